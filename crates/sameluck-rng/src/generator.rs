@@ -1,0 +1,153 @@
+use core::fmt;
+
+use crate::Whole;
+
+const TWO_TO_THE_32: f64 = 4_294_967_296.0;
+
+/// Why a draw was refused. A refused draw uses no word.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawError {
+    /// The list is empty, `n` is below 1, or every weight is 0.
+    Empty,
+    /// `low` is above `high`.
+    Reversed,
+    /// An argument is NaN, or a range is not finite.
+    NotFinite,
+    /// There are more than 2³² possible results, or 2³¹ or more for [`Arduino`](crate::Arduino).
+    TooWide,
+    /// A sample is larger than its list.
+    TooFew,
+}
+
+impl fmt::Display for DrawError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Empty => "there is nothing to choose from",
+            Self::Reversed => "the low end is above the high end",
+            Self::NotFinite => "an argument is NaN or infinite",
+            Self::TooWide => "there are more possible results than one word can choose from",
+            Self::TooFew => "the sample is larger than the list",
+        })
+    }
+}
+
+impl core::error::Error for DrawError {}
+
+/// A source of words, and the draws that are made from them.
+///
+/// With `k` the next word, `f` is `k / 2³²`. Each draw uses one word unless it says otherwise.
+pub trait Generator {
+    /// The next raw output.
+    fn word(&mut self) -> u32;
+
+    /// `f`: a number from 0 up to, and not including, 1.
+    #[inline]
+    fn next(&mut self) -> f64 {
+        f64::from(self.word()) / TWO_TO_THE_32
+    }
+
+    /// `below(max + 1)`, which every whole-number draw is made from.
+    #[inline]
+    fn up_to(&mut self, max: u32) -> Result<u32, DrawError> {
+        let product = u64::from(self.word()) * (u64::from(max) + 1);
+        // JavaScript multiplies in f64, which rounds a product of more than 53 bits.
+        Ok(if max < 1 << 21 {
+            (product >> 32) as u32
+        } else {
+            (product as f64 / TWO_TO_THE_32) as u32
+        })
+    }
+
+    /// `⌊f·n⌋`: a whole number from 0 to `n - 1`, each with a probability within 2⁻³² of `1/n`.
+    #[inline]
+    fn below<T: Whole>(&mut self, n: T) -> Result<T, DrawError> {
+        if n <= T::ZERO {
+            return Err(DrawError::Empty);
+        }
+        self.int(T::ZERO, n.minus_one())
+    }
+
+    /// A whole number from `low` to `high`, both included.
+    #[inline]
+    fn int<T: Whole>(&mut self, low: T, high: T) -> Result<T, DrawError> {
+        if low > high {
+            return Err(DrawError::Reversed);
+        }
+        let max = low.distance_to(high).ok_or(DrawError::TooWide)?;
+        Ok(low.plus(self.up_to(max)?))
+    }
+
+    /// A number from `low` up to, and not including, `high`. Equal ends give `low`.
+    #[inline]
+    fn float(&mut self, low: f64, high: f64) -> Result<f64, DrawError> {
+        if !(high - low).is_finite() {
+            return Err(DrawError::NotFinite);
+        }
+        if low > high {
+            return Err(DrawError::Reversed);
+        }
+        let value = low + self.next() * (high - low);
+        Ok(if value >= high && low < high { high.next_down() } else { value })
+    }
+
+    /// `f < probability`.
+    #[inline]
+    fn chance(&mut self, probability: f64) -> Result<bool, DrawError> {
+        if probability.is_nan() {
+            return Err(DrawError::NotFinite);
+        }
+        Ok(self.next() < probability)
+    }
+
+    /// True `times` in `out_of`: `below(out_of) < times`.
+    #[inline]
+    fn ratio<T: Whole>(&mut self, times: T, out_of: T) -> Result<bool, DrawError> {
+        Ok(self.below(out_of)? < times)
+    }
+
+    /// The item at `below(items.len())`.
+    #[inline]
+    fn pick<'a, T>(&mut self, items: &'a [T]) -> Result<&'a T, DrawError> {
+        Ok(&items[self.below(items.len())?])
+    }
+
+    /// An index, each as likely as its weight. The weights add up to at most 2³².
+    fn weighted(&mut self, weights: &[u32]) -> Result<usize, DrawError> {
+        let total = weights.iter().fold(0, |sum: u64, &weight| sum.saturating_add(weight.into()));
+        let mut rest = self.below(total)?;
+        let mut index = 0;
+        while rest >= u64::from(weights[index]) {
+            rest -= u64::from(weights[index]);
+            index += 1;
+        }
+        Ok(index)
+    }
+
+    /// Fisher–Yates from the last item down. Uses `items.len() - 1` words.
+    #[inline]
+    fn shuffle<T>(&mut self, items: &mut [T]) -> Result<(), DrawError> {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.int(0, last)?);
+        }
+        Ok(())
+    }
+
+    /// Picks `count` items without replacement, moves them to the front and returns them.
+    ///
+    /// The others keep their order, as with `splice` in JavaScript. Uses `count` words.
+    fn sample<'a, T>(
+        &mut self,
+        items: &'a mut [T],
+        count: usize,
+    ) -> Result<&'a mut [T], DrawError> {
+        if count > items.len() {
+            return Err(DrawError::TooFew);
+        }
+        for taken in 0..count {
+            let chosen = taken + self.below(items.len() - taken)?;
+            items[taken..=chosen].rotate_right(1);
+        }
+        Ok(&mut items[..count])
+    }
+}

@@ -1,0 +1,37 @@
+use crate::{Generator, Seeded, seed::seed_word_of_parts};
+
+const INCREMENT: u32 = 0x6D2B_79F5;
+
+/// Tommy Ettinger's mulberry32: one word of state, and a period of 2³².
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mulberry32 {
+    pub(crate) counter: u32,
+}
+
+impl Mulberry32 {
+    /// The generator that JavaScript's `mulberry32(seed)` is. For a salt, pass `seed ^ salt`.
+    pub const fn new(seed: u32) -> Self {
+        Self { counter: seed }
+    }
+}
+
+impl Generator for Mulberry32 {
+    #[inline]
+    fn word(&mut self) -> u32 {
+        self.counter = self.counter.wrapping_add(INCREMENT);
+        let t = self.counter;
+        let t = (t ^ (t >> 15)).wrapping_mul(t | 1);
+        let t = t ^ t.wrapping_add((t ^ (t >> 7)).wrapping_mul(t | 61));
+        t ^ (t >> 14)
+    }
+}
+
+impl Seeded for Mulberry32 {
+    fn from_parts(parts: &[&str]) -> Self {
+        Self::new(seed_word_of_parts(parts))
+    }
+
+    fn from_words(mut word: impl FnMut() -> u32) -> Self {
+        Self::new(word())
+    }
+}

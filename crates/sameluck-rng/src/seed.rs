@@ -1,0 +1,55 @@
+use crate::{Generator, hash::fnv1a_of_parts};
+
+/// A generator that starts from a text seed, and can start others.
+pub trait Seeded: Generator + Sized {
+    /// The generator for the seed that `parts` spell when joined.
+    fn from_parts(parts: &[&str]) -> Self;
+
+    /// A generator whose state is the words that `word` gives.
+    #[doc(hidden)]
+    fn from_words(word: impl FnMut() -> u32) -> Self;
+
+    /// The generator for `seed`.
+    fn from_text(seed: &str) -> Self {
+        Self::from_parts(&[seed])
+    }
+
+    /// A child that draws independently. Each word of its state is one of the parent's next
+    /// words, mixed so that the child does not just continue the parent's sequence.
+    fn fork(&mut self) -> Self {
+        Self::from_words(|| mix(self.word()))
+    }
+
+    /// The stream `name` of `seed`: the first fork of the seed, U+0000 and the name.
+    fn stream(seed: &str, name: &str) -> Self {
+        Self::from_parts(&[seed, "\0", name]).fork()
+    }
+}
+
+/// MurmurHash3's finaliser, after adding the golden ratio so that 0 does not stay 0.
+fn mix(word: u32) -> u32 {
+    let word = word.wrapping_add(0x9E37_79B9);
+    let word = (word ^ (word >> 16)).wrapping_mul(0x85EB_CA6B);
+    let word = (word ^ (word >> 13)).wrapping_mul(0xC2B2_AE35);
+    word ^ (word >> 16)
+}
+
+/// The word that seeds mulberry32 or arduino: a plain decimal number from 0 to 4294967295 is
+/// that number, and any other text is its FNV-1a.
+pub fn seed_word(seed: &str) -> u32 {
+    seed_word_of_parts(&[seed])
+}
+
+pub(crate) fn seed_word_of_parts(parts: &[&str]) -> u32 {
+    plain_decimal(parts).unwrap_or_else(|| fnv1a_of_parts(parts))
+}
+
+fn plain_decimal(parts: &[&str]) -> Option<u32> {
+    let mut digits =
+        parts.iter().flat_map(|part| part.bytes()).map(|byte| char::from(byte).to_digit(10));
+    let first = digits.next()??;
+    digits.try_fold(first, |number, digit| match number {
+        0 => None,
+        _ => number.checked_mul(10)?.checked_add(digit?),
+    })
+}

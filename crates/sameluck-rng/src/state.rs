@@ -1,0 +1,86 @@
+use core::fmt;
+
+use crate::{AnyGenerator, Arduino, Kind, Mulberry32, Sfc32};
+
+const MAX_WORDS: usize = 10;
+
+/// A generator's position. As JSON it is `{"generator": "sfc32", "state": [a, b, c, d]}`.
+///
+/// mulberry32 and arduino have one word. chacha20 has its key's eight little-endian words, the
+/// block's number and how many of that block's 16 words are used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct State {
+    kind: Kind,
+    words: [u32; MAX_WORDS],
+    length: usize,
+}
+
+/// A damaged state: no generator of this kind has these words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct StateError(Kind);
+
+impl fmt::Display for StateError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let expected = match self.0 {
+            Kind::Sfc32 => "4 words",
+            Kind::Mulberry32 | Kind::Arduino => "1 word",
+            #[cfg(feature = "chacha20")]
+            Kind::ChaCha20 => "10 words, the last below 16",
+        };
+        write!(f, "damaged {} state: expected {expected}", self.0.name())
+    }
+}
+
+impl core::error::Error for StateError {}
+
+impl State {
+    fn new(kind: Kind, source: impl IntoIterator<Item = u32>) -> Self {
+        let mut words = [0; MAX_WORDS];
+        let length = words.iter_mut().zip(source).map(|(slot, word)| *slot = word).count();
+        Self { kind, words, length }
+    }
+
+    /// Which generator.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The words of the state.
+    pub fn words(&self) -> &[u32] {
+        &self.words[..self.length]
+    }
+}
+
+impl AnyGenerator {
+    /// The position, to be saved.
+    pub fn state(&self) -> State {
+        match self {
+            Self::Sfc32(sfc32) => State::new(Kind::Sfc32, sfc32.words),
+            Self::Mulberry32(mulberry32) => State::new(Kind::Mulberry32, [mulberry32.counter]),
+            Self::Arduino(arduino) => State::new(Kind::Arduino, [arduino.x as u32]),
+            #[cfg(feature = "chacha20")]
+            Self::ChaCha20(chacha) => State::new(
+                Kind::ChaCha20,
+                chacha.key.into_iter().chain([chacha.block_number, chacha.words_used as u32]),
+            ),
+        }
+    }
+
+    /// The generator at a saved position.
+    pub fn from_state(kind: Kind, words: &[u32]) -> Result<Self, StateError> {
+        Ok(match (kind, words) {
+            (Kind::Sfc32, &[a, b, c, d]) => Self::Sfc32(Sfc32::new([a, b, c, d])),
+            (Kind::Mulberry32, &[counter]) => Self::Mulberry32(Mulberry32::new(counter)),
+            (Kind::Arduino, &[x]) => Self::Arduino(Arduino { x: x as i32 }),
+            #[cfg(feature = "chacha20")]
+            (Kind::ChaCha20, &[a, b, c, d, e, f, g, h, block_number, used @ 0..16]) => {
+                Self::ChaCha20(crate::ChaCha20::at(
+                    [a, b, c, d, e, f, g, h],
+                    block_number,
+                    used as usize,
+                ))
+            }
+            _ => return Err(StateError(kind)),
+        })
+    }
+}
