@@ -1,1 +1,1 @@
-export {};
+export * from "./rng/index.js";
