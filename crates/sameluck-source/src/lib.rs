@@ -1,0 +1,54 @@
+//! Reads, parses and resolves the JavaScript and TypeScript files of a game.
+//!
+//! The lint and the sandbox share this crate, so that the files linted are the files that run.
+
+mod parse;
+mod read;
+mod resolve;
+mod stack;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use parse::{line_and_column, parse};
+pub use read::{MAX_FILE_BYTES, read};
+pub use resolve::{Resolver, is_sameluck_import};
+pub use stack::{stack_bytes_for, with_stack_for};
+
+/// The `Math` functions whose results ECMAScript lets each engine approximate in its own way.
+///
+/// `sameluck/math` has an exactly repeatable version of each. The `**` operator rounds like `pow`.
+pub const INEXACT_MATH: &[&str] = &[
+    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "exp",
+    "expm1", "hypot", "log", "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh",
+];
+
+/// Why a source file cannot be used. It prints as `file: message` or `file:line:column: message`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// The file at fault.
+    pub file: PathBuf,
+    /// The line and column, each from 1, if the fault has a place.
+    pub position: Option<(usize, usize)>,
+    /// The cause, without the file's name.
+    pub message: String,
+}
+
+impl Error {
+    fn new(file: &Path, message: impl Into<String>) -> Self {
+        Self { file: file.to_owned(), position: None, message: message.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.file.display())?;
+        if let Some((line, column)) = self.position {
+            write!(f, ":{line}:{column}")?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+impl std::error::Error for Error {}
