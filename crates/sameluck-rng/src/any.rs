@@ -105,6 +105,11 @@ impl fmt::Display for RecipeError {
 impl core::error::Error for RecipeError {}
 
 impl Recipe {
+    /// The generator `kind` with its usual seeding and no salt.
+    pub const fn new(kind: Kind) -> Self {
+        Self { kind, seeding: None, salt: None }
+    }
+
     /// The generator for `seed`.
     pub fn start(self, seed: &str) -> Result<AnyGenerator, RecipeError> {
         let unknown = |seeding| RecipeError::Seeding(self.kind, seeding);
@@ -184,6 +189,11 @@ impl AnyGenerator {
             Kind::ChaCha20 => Self::ChaCha20(Seeded::stream(seed, name)),
         }
     }
+
+    /// [`Seeded::fork`].
+    pub fn fork(&mut self) -> Self {
+        dispatch!(self, generator => generator.fork().into())
+    }
 }
 
 impl Generator for AnyGenerator {
@@ -200,5 +210,19 @@ impl Generator for AnyGenerator {
     #[inline]
     fn up_to(&mut self, max: u32) -> Result<u32, DrawError> {
         dispatch!(self, generator => generator.up_to(max))
+    }
+
+    #[inline]
+    fn up_to_unbiased(&mut self, max: u32) -> Result<u32, DrawError> {
+        dispatch!(self, generator => generator.up_to_unbiased(max))
+    }
+
+    fn fill_words(&mut self, words: &mut [u32]) {
+        dispatch!(self, generator => generator.fill_words(words))
+    }
+
+    #[inline]
+    fn shuffle<T>(&mut self, items: &mut [T]) -> Result<(), DrawError> {
+        dispatch!(self, generator => generator.shuffle(items))
     }
 }

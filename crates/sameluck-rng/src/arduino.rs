@@ -15,6 +15,27 @@ impl Arduino {
         // A board boots with 1, and `randomSeed(0)` changes nothing.
         Self { x: if seed == 0 { 1 } else { seed as i32 } }
     }
+
+    /// Arduino's `randomSeed(seed)`, which ignores 0.
+    pub const fn random_seed(&mut self, seed: u32) {
+        if seed != 0 {
+            self.x = seed as i32;
+        }
+    }
+
+    /// Arduino's `random(high)`. For 0 it gives 0 and uses no word. Plain `random()` is
+    /// [`word`](Generator::word).
+    #[inline]
+    pub fn random(&mut self, high: i32) -> i32 {
+        if high == 0 { 0 } else { self.word() as i32 % high }
+    }
+
+    /// Arduino's `random(low, high)`, which excludes `high` and wraps as the board does. For
+    /// `low >= high` it gives `low` and uses no word.
+    #[inline]
+    pub fn random_between(&mut self, low: i32, high: i32) -> i32 {
+        if low >= high { low } else { low.wrapping_add(self.random(high.wrapping_sub(low))) }
+    }
 }
 
 impl Generator for Arduino {
@@ -38,6 +59,21 @@ impl Generator for Arduino {
             return Err(DrawError::TooWide);
         }
         Ok(self.word() % (max + 1))
+    }
+
+    fn up_to_unbiased(&mut self, max: u32) -> Result<u32, DrawError> {
+        // Words run from 1 to 2³¹ − 2.
+        const WORDS: u32 = MODULUS as u32 - 1;
+        if max >= WORDS {
+            return Err(DrawError::TooWide);
+        }
+        let n = max + 1;
+        loop {
+            let word = self.word();
+            if (1..=WORDS - WORDS % n).contains(&word) {
+                return Ok(word % n);
+            }
+        }
     }
 }
 

@@ -59,6 +59,25 @@ pub trait Generator {
         })
     }
 
+    /// `below_unbiased(max + 1)`, by Lemire's method.
+    #[inline]
+    fn up_to_unbiased(&mut self, max: u32) -> Result<u32, DrawError> {
+        let Some(n) = max.checked_add(1) else { return Ok(self.word()) };
+        loop {
+            let product = u64::from(self.word()) * u64::from(n);
+            // The first comparison nearly always spares the division.
+            if product as u32 >= n || product as u32 >= n.wrapping_neg() % n {
+                return Ok((product >> 32) as u32);
+            }
+        }
+    }
+
+    /// Fills `words` with the next raw outputs.
+    #[inline]
+    fn fill_words(&mut self, words: &mut [u32]) {
+        words.fill_with(|| self.word());
+    }
+
     /// `⌊f·n⌋`: a whole number from 0 to `n - 1`, each with a probability within 2⁻³² of `1/n`.
     #[inline]
     fn below<T: Whole>(&mut self, n: T) -> Result<T, DrawError> {
@@ -66,6 +85,16 @@ pub trait Generator {
             return Err(DrawError::Empty);
         }
         self.int(T::ZERO, n.minus_one())
+    }
+
+    /// Like [`below`](Self::below), but draws again where a word would favour some results.
+    #[inline]
+    fn below_unbiased<T: Whole>(&mut self, n: T) -> Result<T, DrawError> {
+        if n <= T::ZERO {
+            return Err(DrawError::Empty);
+        }
+        let max = T::ZERO.distance_to(n.minus_one()).ok_or(DrawError::TooWide)?;
+        Ok(T::ZERO.plus(self.up_to_unbiased(max)?))
     }
 
     /// A whole number from `low` to `high`, both included.

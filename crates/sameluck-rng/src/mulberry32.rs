@@ -1,4 +1,4 @@
-use crate::{Generator, Seeded, seed::seed_word_of_parts};
+use crate::{Generator, Seeded, seed::seed_word_of_parts, vectorised};
 
 const INCREMENT: u32 = 0x6D2B_79F5;
 
@@ -13,6 +13,27 @@ impl Mulberry32 {
     pub const fn new(seed: u32) -> Self {
         Self { counter: seed }
     }
+
+    /// Skips `count` words at once, backwards if it is negative.
+    #[inline]
+    pub const fn jump(&mut self, count: i64) {
+        self.counter = self.counter.wrapping_add(INCREMENT.wrapping_mul(count as u32));
+    }
+
+    /// Fills `slots` with the next words, on the widest vectors that the processor has.
+    #[inline]
+    pub(crate) fn fill_as<T>(&mut self, slots: &mut [T], convert: impl Fn(u32) -> T) {
+        let mut copy = self.clone();
+        self.jump(slots.len() as i64);
+        vectorised(
+            #[inline(always)]
+            move || {
+                for slot in slots {
+                    *slot = convert(copy.word());
+                }
+            },
+        );
+    }
 }
 
 impl Generator for Mulberry32 {
@@ -23,6 +44,10 @@ impl Generator for Mulberry32 {
         let t = (t ^ (t >> 15)).wrapping_mul(t | 1);
         let t = t ^ t.wrapping_add((t ^ (t >> 7)).wrapping_mul(t | 61));
         t ^ (t >> 14)
+    }
+
+    fn fill_words(&mut self, words: &mut [u32]) {
+        self.fill_as(words, |word| word);
     }
 }
 

@@ -14,6 +14,20 @@ pub trait Seeded: Generator + Sized {
         Self::from_parts(&[seed])
     }
 
+    /// The generator for the seed that is `number` in decimal, for programs with no formatting.
+    fn from_number(mut number: u32) -> Self {
+        const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+        let mut parts = [""; 10];
+        for part in parts.iter_mut().rev() {
+            *part = DIGITS[(number % 10) as usize];
+            number /= 10;
+            if number == 0 {
+                break;
+            }
+        }
+        Self::from_parts(&parts)
+    }
+
     /// A child that draws independently. Each word of its state is one of the parent's next
     /// words, mixed so that the child does not just continue the parent's sequence.
     fn fork(&mut self) -> Self {
@@ -38,6 +52,16 @@ fn mix(word: u32) -> u32 {
 /// that number, and any other text is its FNV-1a.
 pub fn seed_word(seed: &str) -> u32 {
     seed_word_of_parts(&[seed])
+}
+
+/// The word of JavaScript games that seed with `n >>> 0` or `n | 0`.
+pub fn wrapped_seed(n: f64) -> u32 {
+    (n % 4_294_967_296.0) as i64 as u32
+}
+
+/// The word of JavaScript games that seed with `Math.floor(Math.abs(n))`.
+pub fn absolute_seed(n: f64) -> u32 {
+    wrapped_seed(n.abs())
 }
 
 pub(crate) fn seed_word_of_parts(parts: &[&str]) -> u32 {

@@ -2,7 +2,7 @@ use core::fmt;
 
 use crate::{AnyGenerator, Arduino, Kind, Mulberry32, Sfc32};
 
-const MAX_WORDS: usize = 10;
+pub(crate) const MAX_WORDS: usize = 10;
 
 /// A generator's position. As JSON it is `{"generator": "sfc32", "state": [a, b, c, d]}`.
 ///
@@ -15,19 +15,41 @@ pub struct State {
     length: usize,
 }
 
-/// A damaged state: no generator of this kind has these words.
+/// Why a state makes no generator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct StateError(Kind);
+#[non_exhaustive]
+pub enum StateError {
+    /// No generator of this kind has these words.
+    Damaged(Kind),
+    /// The state is another generator's.
+    WrongKind {
+        /// The generator that was asked for.
+        expected: Kind,
+        /// The generator that the state belongs to.
+        found: Kind,
+    },
+}
 
 impl fmt::Display for StateError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let expected = match self.0 {
+        let kind = match *self {
+            Self::Damaged(kind) => kind,
+            Self::WrongKind { expected, found } => {
+                return write!(
+                    f,
+                    "expected a state of {}, not of {}",
+                    expected.name(),
+                    found.name()
+                );
+            }
+        };
+        let expected = match kind {
             Kind::Sfc32 => "4 words",
             Kind::Mulberry32 | Kind::Arduino => "1 word",
             #[cfg(feature = "chacha20")]
             Kind::ChaCha20 => "10 words, the last below 16",
         };
-        write!(f, "damaged {} state: expected {expected}", self.0.name())
+        write!(f, "damaged {} state: expected {expected}", kind.name())
     }
 }
 
@@ -48,6 +70,13 @@ impl State {
     /// The words of the state.
     pub fn words(&self) -> &[u32] {
         &self.words[..self.length]
+    }
+}
+
+/// Keeps a key out of logs.
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("State").field("kind", &self.kind).finish_non_exhaustive()
     }
 }
 
@@ -80,7 +109,49 @@ impl AnyGenerator {
                     used as usize,
                 ))
             }
-            _ => return Err(StateError(kind)),
+            _ => return Err(StateError::Damaged(kind)),
         })
     }
 }
+
+macro_rules! impl_state {
+    ($type:ident) => {
+        impl crate::$type {
+            /// The position, to be saved.
+            pub fn state(&self) -> State {
+                AnyGenerator::from(self.clone()).state()
+            }
+
+            /// The generator at a saved position, given the [`State::words`].
+            pub fn from_state(words: &[u32]) -> Result<Self, StateError> {
+                AnyGenerator::from_state(Kind::$type, words)?.try_into()
+            }
+        }
+
+        impl From<crate::$type> for AnyGenerator {
+            fn from(generator: crate::$type) -> Self {
+                Self::$type(generator)
+            }
+        }
+
+        impl TryFrom<AnyGenerator> for crate::$type {
+            type Error = StateError;
+
+            fn try_from(any: AnyGenerator) -> Result<Self, StateError> {
+                match any {
+                    AnyGenerator::$type(generator) => Ok(generator),
+                    other => Err(StateError::WrongKind {
+                        expected: Kind::$type,
+                        found: other.state().kind,
+                    }),
+                }
+            }
+        }
+    };
+}
+
+impl_state!(Sfc32);
+impl_state!(Mulberry32);
+impl_state!(Arduino);
+#[cfg(feature = "chacha20")]
+impl_state!(ChaCha20);
