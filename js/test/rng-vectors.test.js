@@ -3,12 +3,12 @@ import { createCipheriv, createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { chacha20 } from "sameluck/chacha20";
-import { published } from "./rng/published.js";
+import { vectorChecks } from "./rng/vectors.js";
 
 const read = (name) =>
   JSON.parse(readFileSync(new URL(`../../testdata/vectors/${name}.json`, import.meta.url)));
 
-for (const [name, comparisons] of Object.entries(published)) {
+for (const [name, comparisons] of Object.entries(vectorChecks)) {
   test(`the ${name} vectors`, () => {
     const all = [...comparisons(read(name))];
     assert.ok(all.length > 0);

@@ -4,6 +4,9 @@ use crate::Whole;
 
 const TWO_TO_THE_32: f64 = 4_294_967_296.0;
 
+/// JavaScript multiplies in f64, which may round a word times more choices than this.
+const EXACT_CHOICES: u32 = 1 << 21;
+
 /// Why a draw was refused. A refused draw uses no word.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,12 +54,11 @@ pub trait Generator {
     #[inline]
     fn up_to(&mut self, max: u32) -> Result<u32, DrawError> {
         let product = u64::from(self.word()) * (u64::from(max) + 1);
-        // JavaScript multiplies in f64, which rounds a product of more than 53 bits.
-        Ok(if max < 1 << 21 {
-            (product >> 32) as u32
-        } else {
-            (product as f64 / TWO_TO_THE_32) as u32
-        })
+        if max < EXACT_CHOICES {
+            return Ok((product >> 32) as u32);
+        }
+        core::hint::cold_path();
+        Ok((product as f64 / TWO_TO_THE_32) as u32)
     }
 
     /// `below_unbiased(max + 1)`, by Lemire's method.
@@ -156,10 +158,7 @@ pub trait Generator {
     /// Fisher–Yates from the last item down. Uses `items.len() - 1` words.
     #[inline]
     fn shuffle<T>(&mut self, items: &mut [T]) -> Result<(), DrawError> {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.int(0, last)?);
-        }
-        Ok(())
+        shuffle(self, items)
     }
 
     /// Picks `count` items without replacement, moves them to the front and returns them.
@@ -179,4 +178,30 @@ pub trait Generator {
         }
         Ok(&mut items[..count])
     }
+}
+
+#[inline(always)]
+pub(crate) fn shuffle<G: Generator + ?Sized, T>(
+    rng: &mut G,
+    items: &mut [T],
+) -> Result<(), DrawError> {
+    let mut length = items.len();
+    // A swap waits until the earlier ones' places are known, so drawing several places ahead is
+    // faster. A 16-bit microcontroller gains nothing, and is short of memory.
+    while usize::BITS > 16 && length > 8 && length as u64 <= u64::from(EXACT_CHOICES) {
+        let mut places = [0; 64];
+        let places = &mut places[..(length - 1).min(64) / 8 * 8];
+        for (place, back) in places.iter_mut().zip(1..) {
+            // The remainder changes nothing, but shows the compiler that the draw is not wide.
+            *place = rng.up_to((length as u32 - back) % EXACT_CHOICES)?;
+        }
+        for &place in &*places {
+            length -= 1;
+            items.swap(length, place as usize);
+        }
+    }
+    for last in (1..length).rev() {
+        items.swap(last, rng.int(0, last)?);
+    }
+    Ok(())
 }

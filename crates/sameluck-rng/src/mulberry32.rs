@@ -1,4 +1,4 @@
-use crate::{Generator, Seeded, seed::seed_word_of_parts, vectorised};
+use crate::{DrawError, Generator, Seeded, seed::seed_word_of_parts, vectorised};
 
 const INCREMENT: u32 = 0x6D2B_79F5;
 
@@ -48,6 +48,19 @@ impl Generator for Mulberry32 {
 
     fn fill_words(&mut self, words: &mut [u32]) {
         self.fill_as(words, |word| word);
+    }
+
+    #[inline]
+    fn shuffle<T>(&mut self, items: &mut [T]) -> Result<(), DrawError> {
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut copy = self.clone();
+                let outcome = crate::generator::shuffle(&mut copy, items);
+                *self = copy;
+                outcome
+            },
+        )
     }
 }
 

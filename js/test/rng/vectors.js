@@ -1,4 +1,4 @@
-// Runs the published vectors. It imports nothing of Node's, so that every engine can run it.
+// Runs the files in testdata/vectors. It imports nothing of Node's, so that every engine can run it.
 
 import {
   absoluteSeed,
@@ -6,18 +6,21 @@ import {
   createGenerator,
   cyrb128,
   cyrb128Old,
+  daySeed,
   fnv1a,
   mulberry32,
   probingDeal,
+  seriesSeed,
   sfc32,
   sfc32CounterFirst,
   wrappedSeed,
 } from "../../src/index.js";
+import { runScript } from "./scripts.js";
 
 const draws = (like, draw) => like.map(() => draw());
 
 /** Each of these yields `[label, actual, expected]` for the vector file of its name. */
-export const published = {
+export const vectorChecks = {
   *mulberry32(vectors) {
     for (const { seed, wrapped, absolute } of vectors.numbers) {
       yield [`number ${seed}`, draws(wrapped, mulberry32(seed).word), wrapped];
@@ -99,5 +102,18 @@ export const published = {
         dealer === "probing" ? probingDeal(arduino(seed), 12) : sfc32(seed).shuffle(cards);
       yield [`${dealer} ${seed}`, dealt, board];
     }
+  },
+
+  *draws(vectors) {
+    for (const [index, script] of vectors.cases.entries()) {
+      yield [`case ${index}`, runScript(script), script.steps.map((step) => step[2])];
+    }
+  },
+
+  *seeds(vectors) {
+    for (const [seed, n, expected] of vectors.series) {
+      yield [`series ${seed} ${n}`, seriesSeed(seed, n), expected];
+    }
+    for (const [zone, at, date] of vectors.days) yield [`${zone} ${at}`, daySeed(zone, at), date];
   },
 };
