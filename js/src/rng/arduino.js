@@ -30,7 +30,7 @@ export function arduinoAt(start) {
   /** @param {number} n */
   const modulo = (n) => n && word() % n;
   const generator = /** @type {Arduino} */ (
-    withDraws("arduino", state, word, (word) => arduino(word()), 2 ** 31, modulo, MODULUS)
+    withDraws("arduino", state, word, (word) => arduino(word()), 2 ** -31, modulo, MODULUS)
   );
   generator.belowUnbiased = (n) => {
     // Words run from 1 to 2³¹ − 2.

@@ -44,13 +44,24 @@ export const refuse = (need, ...got) => {
 };
 
 /**
+ * Room for a generator's state. An array with a buffer of its own never moves, so V8 compiles its
+ * address into the draws.
+ * @param {ArrayLike<number>} words
+ */
+export const stateOf = (words) => {
+  const state = new Int32Array(new ArrayBuffer(4 * words.length));
+  state.set(words);
+  return state;
+};
+
+/**
  * Builds the draws on a source of words. Only arduino, whose words have 31 bits, passes the last
  * three arguments.
  * @param {string} name
  * @param {Int32Array} state The array that `word` advances.
  * @param {() => number} word
  * @param {(word: () => number) => Generator} spawn Makes a generator whose state is these words.
- * @param {number} scale
+ * @param {number} unit
  * @param {(n: number) => number} index
  * @param {number} widest
  * @returns {Generator}
@@ -60,11 +71,11 @@ export const withDraws = (
   state,
   word,
   spawn,
-  scale = WORDS,
-  index = (n) => ((word() / WORDS) * n) >>> 0,
+  unit = 1 / WORDS,
+  index = (n) => (word() * 2 ** -32 * n) >>> 0,
   widest = WORDS,
 ) => {
-  const next = () => word() / scale;
+  const next = () => word() * unit;
   /** @param {number} n */
   const choices = (n) =>
     isWhole(n) && n > 0 && n <= widest ? n : refuse(`a draw needs 1 to ${widest} choices`, n);
@@ -85,9 +96,9 @@ export const withDraws = (
       }
     },
     int: (low, high) =>
-      isWhole(low) && isWhole(high) && low <= high
-        ? low + below(high - low + 1)
-        : refuse("int needs whole numbers low <= high", low, high),
+      isWhole(low) && isWhole(high) && low <= high && high - low < widest
+        ? low + index(high - low + 1)
+        : refuse(`int needs whole numbers low <= high, less than ${widest} apart`, low, high),
     float(low, high) {
       if (!(low === +low && high === +high && low <= high && high - low < 1 / 0)) {
         refuse("float needs finite numbers low <= high", low, high);

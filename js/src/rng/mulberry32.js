@@ -1,4 +1,4 @@
-import { refuse, withDraws } from "./draws.js";
+import { refuse, stateOf, withDraws } from "./draws.js";
 import { seedWord } from "./seeds.js";
 
 /**
@@ -16,7 +16,7 @@ const INCREMENT = 0x6d2b79f5;
  * @returns {Mulberry32}
  */
 export function mulberry32(seed) {
-  const state = Int32Array.of(seedWord(seed));
+  const state = stateOf([seedWord(seed)]);
   const generator = /** @type {Mulberry32} */ (
     withDraws(
       "mulberry32",

@@ -1,4 +1,4 @@
-import { refuse, withDraws } from "./draws.js";
+import { refuse, stateOf, withDraws } from "./draws.js";
 import { cyrb128 } from "./hash.js";
 import { seedText } from "./seeds.js";
 
@@ -15,14 +15,16 @@ export function sfc32(...seed) {
   if (words.length !== 4 || !words.every(Number.isFinite)) {
     refuse("sfc32 needs a seed or four words", ...seed);
   }
-  const state = new Int32Array(/** @type {number[]} */ (words));
+  const state = stateOf(/** @type {number[]} */ (words));
   return withDraws(
     "sfc32",
     state,
     () => {
       const b = state[1];
       const c = state[2];
-      const output = (state[0] + b + state[3]++) | 0;
+      const d = state[3];
+      const output = (((state[0] + d) | 0) + b) | 0;
+      state[3] = (d + 1) | 0;
       state[0] = b ^ (b >>> 9);
       state[1] = c + (c << 3);
       state[2] = ((c << 21) | (c >>> 11)) + output;
