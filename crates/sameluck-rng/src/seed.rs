@@ -56,12 +56,18 @@ pub fn seed_word(seed: &str) -> u32 {
 
 /// The word of JavaScript games that seed with `n >>> 0` or `n | 0`.
 pub fn wrapped_seed(n: f64) -> u32 {
-    (n % 4_294_967_296.0) as i64 as u32
+    if n.is_sign_negative() { absolute_seed(n).wrapping_neg() } else { absolute_seed(n) }
 }
 
 /// The word of JavaScript games that seed with `Math.floor(Math.abs(n))`.
 pub fn absolute_seed(n: f64) -> u32 {
-    wrapped_seed(n.abs())
+    // Reading the bits spares a microcontroller the 14 KB of a floating-point remainder.
+    let significand = n.to_bits() & ((1 << 52) - 1) | 1 << 52;
+    match (n.abs().to_bits() >> 52) as i16 - 1075 {
+        exponent @ -52..0 => (significand >> -exponent) as u32,
+        exponent @ 0..32 => (significand as u32) << exponent,
+        _ => 0,
+    }
 }
 
 pub(crate) fn seed_word_of_parts(parts: &[&str]) -> u32 {

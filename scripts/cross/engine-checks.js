@@ -1,0 +1,20 @@
+// What each JavaScript engine runs.
+
+import "../../js/src/chacha20.js";
+import { vectorChecks } from "../../js/test/rng/vectors.js";
+
+/**
+ * @param {(path: string) => string | Promise<string>} read Reads a file of the repository.
+ * @returns {Promise<{passed: number, failed: string[]}>}
+ */
+export async function check(read) {
+  const report = { passed: 0, failed: [] };
+  for (const [name, comparisons] of Object.entries(vectorChecks)) {
+    const vectors = JSON.parse(await read(`testdata/vectors/${name}.json`));
+    for (const [label, actual, expected] of comparisons(vectors)) {
+      if (JSON.stringify(actual) === JSON.stringify(expected)) report.passed++;
+      else report.failed.push(`${name}: ${label}: ${actual}, not ${expected}`);
+    }
+  }
+  return report;
+}
