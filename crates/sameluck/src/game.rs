@@ -1,0 +1,126 @@
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Bot, Events, GameOption, GeneratorSpec, Luck, Options};
+
+/// The rules of a game, implemented on its state.
+///
+/// Rules are a pure function: all that they remember is in `self`, and all their chance comes
+/// from [`Luck`]. A panic in them is reported as [`Reason::RulesFailed`](crate::Reason).
+pub trait Game: Serialize + DeserializeOwned + 'static {
+    /// The game's name in replays and routes.
+    const ID: &str;
+    /// Raise it whenever a replay could end differently.
+    const VERSION: u32;
+    /// The options that [`setup`](Self::setup) can read.
+    const OPTIONS: &[&dyn GameOption] = &[];
+    /// Whether the seed would give away secrets.
+    const HIDDEN: bool = false;
+    /// Which score wins.
+    const RANKING: Ranking = Ranking::Highest;
+
+    /// A move, or one tick's buttons in a real-time game.
+    type Action: Serialize + DeserializeOwned + PartialEq;
+
+    /// The first state.
+    fn setup(luck: &mut Luck, options: &Options, events: &mut Events) -> Self;
+
+    /// Lists the legal actions, or a sample for bots if you override [`allows`](Self::allows).
+    fn actions(&self, legal: &mut Actions<Self::Action>);
+
+    /// Plays a legal action.
+    fn step(&mut self, action: &Self::Action, luck: &mut Luck, events: &mut Events);
+
+    /// `None` while the game runs, then a score for each seat, within ±(2⁵³ − 1).
+    fn scores(&self) -> Option<Vec<i64>>;
+
+    /// Whether `action` is legal. Override it where listing is too slow. It must not panic,
+    /// since anyone can send any value of the type.
+    #[inline]
+    fn allows(&self, action: &Self::Action) -> bool {
+        let mut search = Actions { wanted: Some(action), found: false, list: Vec::new() };
+        self.actions(&mut search);
+        search.found
+    }
+
+    /// How many play.
+    fn seats(_options: &Options) -> usize {
+        1
+    }
+
+    /// Whose action is next, from 0.
+    fn turn(&self) -> usize {
+        0
+    }
+
+    /// What `seat` may see.
+    fn view(&self, _seat: usize) -> impl Serialize {
+        self
+    }
+
+    /// Draws again all that `seat` has not seen. The leak check compares views before and after.
+    fn redeal(&mut self, _seat: usize, luck: &mut Luck) {
+        luck.note_no_redeal();
+    }
+
+    /// Players for tests and demos. `random` is always there.
+    fn bots() -> Vec<Bot<Self>> {
+        Vec::new()
+    }
+
+    /// The generator behind [`Luck`].
+    fn generator(_options: &Options) -> GeneratorSpec {
+        GeneratorSpec::sfc32()
+    }
+
+    /// The credits bet, if the game is a bet.
+    fn stake(_options: &Options) -> Option<u64> {
+        None
+    }
+
+    /// The options of the daily challenge on `date`, such as `2026-10-23`.
+    fn daily(_date: &str) -> Options {
+        Options::default()
+    }
+}
+
+/// Which score wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ranking {
+    /// Points.
+    Highest,
+    /// Moves, guesses or time.
+    Lowest,
+}
+
+/// Where [`Game::actions`] lists the legal actions. Testing one action stores nothing.
+pub struct Actions<'a, A> {
+    wanted: Option<&'a A>,
+    found: bool,
+    list: Vec<A>,
+}
+
+impl<A: PartialEq> Actions<'_, A> {
+    /// Lists one action.
+    #[inline]
+    pub fn push(&mut self, action: A) {
+        self.extend([action]);
+    }
+
+    /// Lists several actions.
+    #[inline]
+    pub fn extend(&mut self, actions: impl IntoIterator<Item = A>) {
+        match self.wanted {
+            Some(wanted) => {
+                self.found = self.found || actions.into_iter().any(|action| action == *wanted)
+            }
+            None => self.list.extend(actions),
+        }
+    }
+}
+
+pub(crate) fn legal_actions<G: Game>(state: &G) -> Vec<G::Action> {
+    let mut legal = Actions { wanted: None, found: false, list: Vec::new() };
+    state.actions(&mut legal);
+    legal.list
+}

@@ -1,0 +1,157 @@
+//! The few draws that all others are made of, with the log and the tape that tools use.
+
+use std::borrow::Cow;
+
+use sameluck_rng::{AnyGenerator, DrawError, Generator};
+use serde::{Deserialize, Serialize};
+
+use super::Chance;
+
+/// A log stops growing here, so that rules that draw without end cannot fill the memory.
+pub const MAX_LOGGED_DRAWS: usize = 100_000;
+
+/// What the rules asked of one draw.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Odds {
+    /// Outcomes 0 to n − 1, all equally likely.
+    Uniform(u64),
+    /// Each outcome is as likely as its weight. `ratio` has two: false, then true.
+    Weighted(Vec<u64>),
+    /// Outcome 1 with this probability, which lies from 0 to 1; otherwise outcome 0.
+    Chance(f64),
+    /// `next` or `float`. The outcome is 0, and a tape does not change the result.
+    Continuous,
+}
+
+/// One entry of a [log](Chance::watch).
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The stream's name, or `None` for the main generator.
+    pub stream: Option<String>,
+    /// The method that the rules called, such as `int`. A shuffle makes a draw for each swap.
+    pub kind: Cow<'static, str>,
+    /// The possible outcomes.
+    pub odds: Odds,
+    /// Which of them came up.
+    pub outcome: u32,
+    /// What the rules got: a number, an index, or 0 and 1 for false and true.
+    pub result: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Watch {
+    pub tape: Vec<u32>,
+    pub log: Vec<Draw>,
+}
+
+/// Draws from one generator of a [`Chance`]. A host builds the rules' `luck` on it; `kind` is
+/// the name that the log shows.
+pub struct Draws<'a> {
+    pub(super) chance: &'a mut Chance,
+    pub(super) stream: usize,
+}
+
+impl Draws<'_> {
+    /// Draws from the stream `name`.
+    pub fn stream(&mut self, name: &str) -> Draws<'_> {
+        Draws { stream: self.chance.open_stream(name), chance: self.chance }
+    }
+
+    /// A whole number from 0 to `n - 1`.
+    #[inline]
+    pub fn below(&mut self, kind: &'static str, n: i64) -> Result<i64, DrawError> {
+        if n < 1 { Err(DrawError::Empty) } else { self.int(kind, 0, n - 1) }
+    }
+
+    /// Like [`below`](Self::below), but exactly unbiased.
+    pub fn below_unbiased(&mut self, n: i64) -> Result<i64, DrawError> {
+        let outcome = self.generator().below_unbiased(n)? as u32;
+        Ok(self.observe("belowUnbiased", outcome, 0.0, || Odds::Uniform(n as u64)).into())
+    }
+
+    /// A whole number from `low` to `high`.
+    #[inline]
+    pub fn int(&mut self, kind: &'static str, low: i64, high: i64) -> Result<i64, DrawError> {
+        let offset = (self.generator().int(low, high)? - low) as u32;
+        Ok(low
+            + i64::from(
+                self.observe(kind, offset, low as f64, || Odds::Uniform(high.abs_diff(low) + 1)),
+            ))
+    }
+
+    /// A number from `low` up to `high`.
+    pub fn float(&mut self, kind: &'static str, low: f64, high: f64) -> Result<f64, DrawError> {
+        let value = self.generator().float(low, high)?;
+        self.observe(kind, 0, value, || Odds::Continuous);
+        Ok(value)
+    }
+
+    /// True with this probability.
+    pub fn chance(&mut self, probability: f64) -> Result<bool, DrawError> {
+        let hit = self.generator().chance(probability)?;
+        Ok(self.observe("chance", hit.into(), 0.0, || Odds::Chance(probability.clamp(0.0, 1.0)))
+            == 1)
+    }
+
+    /// True `times` in `out_of`.
+    pub fn ratio(&mut self, times: i64, out_of: i64) -> Result<bool, DrawError> {
+        let hit = self.generator().ratio(times, out_of)?;
+        let hits = times.clamp(0, out_of) as u64;
+        Ok(self
+            .observe("ratio", hit.into(), 0.0, || Odds::Weighted(vec![out_of as u64 - hits, hits]))
+            == 1)
+    }
+
+    /// An index, each as likely as its weight.
+    pub fn weighted(&mut self, weights: &[u32]) -> Result<usize, DrawError> {
+        let index = self.generator().weighted(weights)? as u32;
+        let odds = || Odds::Weighted(weights.iter().copied().map(u64::from).collect());
+        Ok(self.observe("weighted", index, 0.0, odds) as usize)
+    }
+
+    pub(crate) fn note_no_redeal(&mut self) {
+        self.chance.no_redeal = true;
+    }
+
+    #[inline]
+    fn generator(&mut self) -> &mut AnyGenerator {
+        &mut self.chance.generators[self.stream].1
+    }
+
+    /// Logs a draw whose result is `base` plus its outcome, and lets the tape replace the outcome.
+    #[inline]
+    fn observe(
+        &mut self,
+        kind: &'static str,
+        outcome: u32,
+        base: f64,
+        odds: impl FnOnce() -> Odds,
+    ) -> u32 {
+        let Some(watch) =
+            self.chance.watch.as_mut().filter(|watch| watch.log.len() < MAX_LOGGED_DRAWS)
+        else {
+            return outcome;
+        };
+        let odds = odds();
+        let outcome_count = match &odds {
+            Odds::Uniform(count) => *count,
+            Odds::Weighted(weights) => weights.len() as u64,
+            Odds::Chance(_) => 2,
+            Odds::Continuous => 1,
+        };
+        let taped =
+            watch.tape.get(watch.log.len()).filter(|&&taped| u64::from(taped) < outcome_count);
+        let outcome = taped.copied().unwrap_or(outcome);
+        let stream = (self.stream > 0).then(|| self.chance.generators[self.stream].0.clone());
+        watch.log.push(Draw {
+            stream,
+            kind: kind.into(),
+            odds,
+            outcome,
+            result: base + f64::from(outcome),
+        });
+        outcome
+    }
+}

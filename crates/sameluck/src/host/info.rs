@@ -1,0 +1,95 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+use crate::error::list_briefly;
+use crate::json::MAX_SAFE_INTEGER;
+use crate::{Error, GeneratorSpec, Json, OptionSpec, Ranking, Reason};
+
+const MAX_SEATS: usize = 1000;
+
+/// What a game says about itself.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameInfo {
+    /// The name in replays and routes.
+    pub id: String,
+    /// It rises whenever a replay could end differently.
+    pub version: u32,
+    /// The options, by name.
+    pub options: BTreeMap<String, OptionSpec>,
+    /// Whether the seed would give away secrets.
+    pub hidden: bool,
+    /// Which score wins.
+    pub ranking: Ranking,
+    /// The bots' names, with `random` among them.
+    pub bots: Vec<String>,
+}
+
+impl GameInfo {
+    /// Finds an option whose default is not among its values.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.options.iter().try_for_each(|(name, spec)| {
+            let name = Json::text(name);
+            spec.admit(&spec.default)
+                .map_err(|fault| Reason::RulesFailed.because(format!("option {name} {fault}")))
+        })
+    }
+
+    /// Refuses a name that is no bot's.
+    pub fn require_bot(&self, name: &str) -> Result<(), Error> {
+        if self.bots.iter().any(|bot| bot == name) {
+            return Ok(());
+        }
+        let (name, known) = (Json::text(name).brief(), list_briefly(self.bots.iter()));
+        Err(Reason::BadOptions.because(format!("{} has no bot {name}; bots: {known}", self.id)))
+    }
+}
+
+/// The parts of a game that depend on its options.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Table {
+    /// How many play.
+    pub seats: usize,
+    /// The game's own generator.
+    pub generator: GeneratorSpec,
+    /// The credits bet, if the game is a bet.
+    pub stake: Option<u64>,
+}
+
+impl Table {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        match self.seats {
+            1..=MAX_SEATS => Ok(()),
+            seats => Err(Reason::RulesFailed
+                .because(format!("seats must be from 1 to {MAX_SEATS}, not {seats}"))),
+        }
+    }
+
+    /// The host's scores, if there is one within ±(2⁵³ − 1) for each seat.
+    pub fn scores(&self, host: &(impl Host + ?Sized)) -> Result<Option<Vec<i64>>, Error> {
+        let Some(scores) = host.scores()? else { return Ok(None) };
+        if scores.len() != self.seats {
+            let (count, seats) = (scores.len(), self.seats);
+            return Err(Reason::RulesFailed
+                .because(format!("scores gave {count} score(s) for {seats} seat(s)")));
+        }
+        match scores.iter().find(|score| !(-MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER).contains(score)) {
+            Some(score) => {
+                Err(Reason::RulesFailed.because(format!("the score {score} is beyond ±(2^53 − 1)")))
+            }
+            None => Ok(Some(scores)),
+        }
+    }
+
+    /// The host's turn, if it is a seat's.
+    pub fn turn(&self, host: &(impl Host + ?Sized)) -> Result<usize, Error> {
+        match host.turn()? {
+            seat if seat < self.seats => Ok(seat),
+            seat => Err(Reason::RulesFailed
+                .because(format!("turn gave seat {seat} of {} seat(s)", self.seats))),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! One interface for native, WebAssembly and JavaScript rules.
+//!
+//! Tools such as the verifier are written once against [`Host`]. A game needs none of this.
+
+mod chance;
+mod draws;
+mod info;
+pub(crate) mod native;
+
+use std::cell::Cell;
+
+pub use chance::Chance;
+pub use draws::{Draw, Draws, MAX_LOGGED_DRAWS, Odds};
+pub use info::{GameInfo, Table};
+pub use native::Native;
+
+use crate::{ActionLog, Error, Events, Json, Options};
+
+/// A loaded game, shared between threads.
+pub trait Rules: Send + Sync {
+    /// What the game says about itself.
+    fn info(&self) -> &GameInfo;
+
+    /// A host with no game in progress and, where rules are sandboxed, fresh module state.
+    fn open(&self) -> Result<Box<dyn Host>, Error>;
+}
+
+/// Runs a game's rules, and holds one state at a time.
+///
+/// Errors have the reason `RulesFailed`, `OverLimit` or `OutOfTime`, and no step. After one,
+/// only [`setup`](Self::setup) or [`load`](Self::load) gives a state to rely on. Those two also
+/// restart a sandbox's time budget.
+pub trait Host {
+    /// What the game says about itself.
+    fn info(&self) -> &GameInfo;
+
+    /// What depends on the options, which must be [resolved](Options::resolve).
+    fn table(&self, options: &Options) -> Result<Table, Error>;
+
+    /// The options of a day's challenge, not yet resolved.
+    fn daily(&self, date: &str) -> Result<Options, Error>;
+
+    /// Starts a game, and clears the bots' memory.
+    fn setup(
+        &mut self,
+        options: &Options,
+        chance: &mut Chance,
+        events: &mut Events,
+    ) -> Result<(), Error>;
+
+    /// The state as JSON text. It is not canonical, so that a 64-bit number keeps every digit.
+    fn state(&self) -> Result<String, Error>;
+
+    /// Replaces the state with one that [`state`](Self::state) gave.
+    fn load(&mut self, state: &str) -> Result<(), Error>;
+
+    /// What `seat` may see.
+    fn view(&self, seat: usize) -> Result<Json, Error>;
+
+    /// Whose action is next.
+    fn turn(&self) -> Result<usize, Error>;
+
+    /// The scores, once the game has ended. [`Table::scores`] also validates them.
+    fn scores(&self) -> Result<Option<Vec<i64>>, Error>;
+
+    /// The actions that the rules list.
+    fn actions(&self) -> Result<Vec<Json>, Error>;
+
+    /// Whether `action` is legal.
+    fn allows(&self, action: &Json) -> Result<bool, Error>;
+
+    /// Plays an action without asking whether it is legal.
+    fn step(
+        &mut self,
+        action: &Json,
+        chance: &mut Chance,
+        events: &mut Events,
+    ) -> Result<(), Error>;
+
+    /// The batch path: plays a running game until the actions run out, the game ends or one is
+    /// illegal. Adds 1 to `steps` for each action played, so the count survives an error.
+    fn play(
+        &mut self,
+        actions: &ActionLog,
+        chance: &mut Chance,
+        steps: &Cell<u64>,
+    ) -> Result<(), Error>;
+
+    /// Draws again all that `seat` has not seen. False if the game has no `redeal`.
+    fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error>;
+
+    /// The action that one of [`GameInfo::bots`] chooses for the seat whose turn it is.
+    /// `chance` is the bot's own.
+    fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error>;
+}

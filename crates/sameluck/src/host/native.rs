@@ -1,0 +1,253 @@
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Chance, GameInfo, Host, Rules, Table};
+use crate::bot::Memory;
+use crate::game::legal_actions;
+use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
+
+/// The game `G`, compiled into this program, for a verifier, a check or the server.
+pub fn rules<G: Game>() -> Arc<dyn Rules> {
+    Arc::new(NativeRules::<G>(Arc::new(Definition::new())))
+}
+
+struct NativeRules<G: Game>(Arc<Definition<G>>);
+
+impl<G: Game> Rules for NativeRules<G> {
+    fn info(&self) -> &GameInfo {
+        &self.0.info
+    }
+
+    fn open(&self) -> Result<Box<dyn Host>, Error> {
+        Ok(Box::new(Native::of(self.0.clone())))
+    }
+}
+
+struct Definition<G: Game> {
+    info: GameInfo,
+    bots: Vec<Bot<G>>,
+}
+
+impl<G: Game> Definition<G> {
+    fn new() -> Self {
+        let bots = G::bots();
+        let own_names = bots.iter().map(|bot| bot.name).filter(|&name| name != "random");
+        let info = GameInfo {
+            id: G::ID.to_owned(),
+            version: G::VERSION,
+            options: G::OPTIONS
+                .iter()
+                .map(|option| (option.name().to_owned(), option.spec()))
+                .collect(),
+            hidden: G::HIDDEN,
+            ranking: G::RANKING,
+            bots: own_names.chain(["random"]).map(str::to_owned).collect(),
+        };
+        Self { info, bots }
+    }
+}
+
+/// The [`Host`] of a game that is compiled into this program. It cannot stop an endless loop.
+pub struct Native<G: Game> {
+    definition: Arc<Definition<G>>,
+    state: Option<G>,
+    /// By bot and seat.
+    memories: BTreeMap<(usize, usize), Memory>,
+}
+
+impl<G: Game> Default for Native<G> {
+    fn default() -> Self {
+        Self::of(Arc::new(Definition::new()))
+    }
+}
+
+impl<G: Game> Native<G> {
+    fn of(definition: Arc<Definition<G>>) -> Self {
+        Self { definition, state: None, memories: BTreeMap::new() }
+    }
+
+    pub(crate) fn game(&self) -> Result<&G, Error> {
+        self.state.as_ref().ok_or_else(no_game)
+    }
+
+    fn game_mut(&mut self) -> Result<&mut G, Error> {
+        self.state.as_mut().ok_or_else(no_game)
+    }
+
+    fn ask<T>(&self, question: impl FnOnce(&G) -> T) -> Result<T, Error> {
+        let game = self.game()?;
+        guard(|| question(game))
+    }
+}
+
+impl<G: Game> Host for Native<G> {
+    fn info(&self) -> &GameInfo {
+        &self.definition.info
+    }
+
+    fn table(&self, options: &Options) -> Result<Table, Error> {
+        guard(|| Table {
+            seats: G::seats(options),
+            generator: G::generator(options),
+            stake: G::stake(options),
+        })
+    }
+
+    fn daily(&self, date: &str) -> Result<Options, Error> {
+        guard(|| G::daily(date))
+    }
+
+    fn setup(
+        &mut self,
+        options: &Options,
+        chance: &mut Chance,
+        events: &mut Events,
+    ) -> Result<(), Error> {
+        self.memories.clear();
+        self.state = Some(guard(|| G::setup(&mut Luck(chance.draws()), options, events))?);
+        Ok(())
+    }
+
+    fn state(&self) -> Result<String, Error> {
+        self.ask(serde_json::to_string)?.map_err(|error| not_json("the state", error))
+    }
+
+    fn load(&mut self, state: &str) -> Result<(), Error> {
+        let unfit = |error| {
+            Reason::RulesFailed.because(format!("the state does not fit the rules: {error}"))
+        };
+        self.state = Some(guard(|| serde_json::from_str(state))?.map_err(unfit)?);
+        Ok(())
+    }
+
+    fn view(&self, seat: usize) -> Result<Json, Error> {
+        self.ask(|game| encode("the view", &game.view(seat)))?
+    }
+
+    fn turn(&self) -> Result<usize, Error> {
+        self.ask(G::turn)
+    }
+
+    fn scores(&self) -> Result<Option<Vec<i64>>, Error> {
+        self.ask(G::scores)
+    }
+
+    fn actions(&self) -> Result<Vec<Json>, Error> {
+        self.ask(|game| {
+            legal_actions(game).iter().map(|action| encode("an action", action)).collect()
+        })?
+    }
+
+    fn allows(&self, action: &Json) -> Result<bool, Error> {
+        self.ask(|game| decode_exactly::<G>(action).is_some_and(|action| game.allows(&action)))
+    }
+
+    fn step(
+        &mut self,
+        action: &Json,
+        chance: &mut Chance,
+        events: &mut Events,
+    ) -> Result<(), Error> {
+        let unfit = |error| {
+            Reason::RulesFailed.because(format!("{} is no action: {error}", action.brief()))
+        };
+        let game = self.game_mut()?;
+        guard(|| action.to().map(|action| game.step(&action, &mut Luck(chance.draws()), events)))?
+            .map_err(unfit)
+    }
+
+    fn play(
+        &mut self,
+        actions: &ActionLog,
+        chance: &mut Chance,
+        steps: &Cell<u64>,
+    ) -> Result<(), Error> {
+        let game = self.game_mut()?;
+        guard(|| {
+            let decoded: Vec<_> = actions.table().iter().map(decode_exactly::<G>).collect();
+            let (mut luck, mut events) = (Luck(chance.draws()), Events::default());
+            for run in actions.runs() {
+                let Some(Some(action)) = decoded.get(run.action as usize) else { return };
+                for _ in 0..run.count {
+                    if !game.allows(action) {
+                        return;
+                    }
+                    game.step(action, &mut luck, &mut events);
+                    let has_ended = game.scores().is_some();
+                    steps.set(steps.get() + 1);
+                    if has_ended {
+                        return;
+                    }
+                }
+            }
+        })
+    }
+
+    fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
+        let game = self.game_mut()?;
+        guard(|| game.redeal(seat, &mut Luck(chance.draws())))?;
+        Ok(!std::mem::take(&mut chance.no_redeal))
+    }
+
+    fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
+        self.definition.info.require_bot(name)?;
+        let game = self.state.as_ref().ok_or_else(no_game)?;
+        guard(|| {
+            let (actions, mut luck) = (legal_actions(game), Luck(chance.draws()));
+            match self.definition.bots.iter().enumerate().find(|(_, bot)| bot.name == name) {
+                Some((index, bot)) => {
+                    let memory = self.memories.entry((index, game.turn())).or_default();
+                    encode("an action", &(bot.choose)(game, &actions, &mut luck, memory))
+                }
+                None if actions.is_empty() => {
+                    Err(Reason::RulesFailed.because("the game runs, and lists no action"))
+                }
+                None => encode("an action", luck.pick(&actions)),
+            }
+        })?
+    }
+}
+
+/// serde skips unknown fields and rounds to `f32`, so an action counts only if it is written
+/// back as it came.
+fn decode_exactly<G: Game>(json: &Json) -> Option<G::Action> {
+    json.to().ok().filter(|action| Json::of(action).is_ok_and(|written| written == *json))
+}
+
+fn encode(what: &str, value: &impl Serialize) -> Result<Json, Error> {
+    Json::of(value).map_err(|error| not_json(what, error))
+}
+
+fn not_json(what: &str, error: serde_json::Error) -> Error {
+    Reason::RulesFailed.because(format!("{what} is not JSON: {error}"))
+}
+
+fn no_game() -> Error {
+    Reason::RulesFailed.because("no game has been set up")
+}
+
+/// Runs the rules, and turns a panic into an error.
+#[inline]
+pub(crate) fn guard<T>(rules: impl FnOnce() -> T) -> Result<T, Error> {
+    panic::catch_unwind(AssertUnwindSafe(rules)).map_err(|payload| {
+        let message = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(payload.downcast_ref::<&str>().copied());
+        Reason::RulesFailed.because(message.unwrap_or("the rules panicked"))
+    })
+}
+
+/// Ends the current call into the rules with `message`.
+#[cold]
+pub(crate) fn fail(message: String) -> ! {
+    if cfg!(panic = "unwind") {
+        // Unlike `panic!`, this prints nothing: the caller gets the message as an error.
+        panic::resume_unwind(Box::new(message))
+    }
+    panic!("{message}")
+}

@@ -1,0 +1,186 @@
+//! Canonical JSON (RFC 8785), in which equal values have equal text.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+/// The largest whole number that JavaScript holds exactly.
+pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
+
+/// A JSON value as canonical text: numbers are f64, −0 is 0, and keys are sorted.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Json(String);
+
+impl Json {
+    /// Reads JSON text. A repeated key, a lone surrogate or a number beyond f64 is an error.
+    pub fn parse(text: &str) -> Result<Self, serde_json::Error> {
+        serde_json::from_str(text)
+    }
+
+    /// The JSON of `value`.
+    pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
+        Self::parse(&serde_json::to_string(value)?)
+    }
+
+    /// The JSON string that holds `text`.
+    pub fn text(text: &str) -> Self {
+        let mut json = String::new();
+        write_string(&mut json, text);
+        Self(json)
+    }
+
+    /// Reads the value as a Rust type.
+    pub fn to<T: DeserializeOwned>(&self) -> Result<T, serde_json::Error> {
+        serde_json::from_str(&self.0)
+    }
+
+    /// The canonical text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The text, cut short enough for a message.
+    pub fn brief(&self) -> String {
+        match self.0.char_indices().nth(80) {
+            Some((end, _)) => format!("{}…", &self.0[..end]),
+            None => self.0.clone(),
+        }
+    }
+
+    pub(crate) fn null() -> Self {
+        Self("null".to_owned())
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        self.0 == "null"
+    }
+
+    /// The value, if it is a whole number that JavaScript holds exactly.
+    pub(crate) fn whole(&self) -> Option<i64> {
+        self.0.parse().ok().filter(|number| (-MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER).contains(number))
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let raw: &RawValue = serde_json::from_str(&self.0).map_err(serde::ser::Error::custom)?;
+        raw.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut text = String::new();
+        CanonicalWriter(&mut text).deserialize(deserializer)?;
+        Ok(Self(text))
+    }
+}
+
+/// Writes while it reads, since a tree of values would take a hundred times the input's memory.
+struct CanonicalWriter<'a>(&'a mut String);
+
+impl<'de> DeserializeSeed<'de> for CanonicalWriter<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for CanonicalWriter<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.0.push_str("null");
+        Ok(())
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+        self.0.push_str(if value { "true" } else { "false" });
+        Ok(())
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
+        if !value.is_finite() {
+            return Err(E::custom("number out of range"));
+        }
+        self.0.push_str(ryu_js::Buffer::new().format_finite(value));
+        Ok(())
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<(), E> {
+        write_string(self.0, value);
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.0.push('[');
+        while items.next_element_seed(CanonicalWriter(self.0))?.is_some() {
+            self.0.push(',');
+        }
+        close(self.0, ']');
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let mut entries: Vec<(String, Json)> = Vec::new();
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        entries.sort_unstable_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(repeated_key(&pair[0].0));
+        }
+        self.0.push('{');
+        for (key, value) in entries {
+            write_string(self.0, &key);
+            self.0.push(':');
+            self.0.push_str(&value.0);
+            self.0.push(',');
+        }
+        close(self.0, '}');
+        Ok(())
+    }
+}
+
+pub(crate) fn repeated_key<E: de::Error>(key: &str) -> E {
+    E::custom(format_args!("the key {} occurs twice", Json::text(key).brief()))
+}
+
+fn close(text: &mut String, bracket: char) {
+    if text.ends_with(',') {
+        text.pop();
+    }
+    text.push(bracket);
+}
+
+/// serde_json escapes exactly what RFC 8785 does.
+fn write_string(text: &mut String, value: &str) {
+    text.push_str(&serde_json::to_string(value).expect("a string is always JSON"));
+}

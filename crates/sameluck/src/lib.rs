@@ -1,0 +1,43 @@
+//! Deterministic games: a game is its seed and its actions.
+//!
+//! Implement [`Game`] on your state, play it in a [`Session`], and [`verify`] the [`Replay`]
+//! anywhere. [`export_game!`] turns the same rules into a WebAssembly module for the browser and
+//! the `sameluck` server. This crate uses no clock, no files and no threads.
+//!
+//! ```
+#![doc = include_str!("../examples/pig.rs")]
+//! ```
+
+mod bot;
+mod catalog;
+mod error;
+mod events;
+mod game;
+mod generator_spec;
+pub mod host;
+mod json;
+mod luck;
+mod options;
+mod replay;
+mod save;
+mod session;
+mod typed_session;
+mod verify;
+#[doc(hidden)]
+pub mod wasm;
+
+pub use bot::Bot;
+pub use catalog::Catalog;
+pub use error::{Error, Reason};
+pub use events::{Event, Events};
+pub use game::{Actions, Game, Ranking};
+pub use generator_spec::GeneratorSpec;
+pub use host::native::rules;
+pub use json::Json;
+pub use luck::{Luck, Whole};
+pub use options::{Choice, GameOption, OptionSpec, Options, Range, TypedOption};
+pub use replay::{ActionLog, Checkpoint, Difference, Limits, Replay, ReplayFile, ReplayText, Run};
+pub use sameluck_rng as rng;
+pub use session::{HostedSession, Setup};
+pub use typed_session::Session;
+pub use verify::{Outcome, Verdict, verify, verify_strictly};
