@@ -1,0 +1,127 @@
+//! Snake on a 20×20 board with deadly walls. An action is one tick's button.
+
+mod body;
+mod bot;
+
+use sameluck::{Actions, Bot, Events, Game, GeneratorSpec, Luck, Options};
+use serde::{Deserialize, Serialize};
+
+use body::Body;
+
+const SIDE: u16 = 20;
+const CELLS: u16 = SIDE * SIDE;
+
+/// `y * 20 + x`, where y grows downward.
+type Cell = u16;
+
+/// One tick's button.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Button {
+    Up,
+    Right,
+    Down,
+    Left,
+    None,
+}
+
+const WAYS: [Button; 4] = [Button::Up, Button::Right, Button::Down, Button::Left];
+
+impl Button {
+    fn reverses(self, heading: Self) -> bool {
+        self as u8 ^ 2 == heading as u8
+    }
+
+    /// The next cell this way, unless a wall is there.
+    fn next_cell(self, cell: Cell) -> Option<Cell> {
+        match self {
+            Self::Up => cell.checked_sub(SIDE),
+            Self::Right => (cell % SIDE < SIDE - 1).then_some(cell + 1),
+            Self::Down => (cell < CELLS - SIDE).then_some(cell + SIDE),
+            Self::Left => (!cell.is_multiple_of(SIDE)).then(|| cell - 1),
+            Self::None => Some(cell),
+        }
+    }
+}
+
+/// The state of a game of Snake.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Snake {
+    body: Body,
+    heading: Button,
+    /// `None` once the board is full.
+    fruit: Option<Cell>,
+    eaten: u16,
+    crashed: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Event {
+    Ate { cell: Cell },
+    Crashed,
+}
+
+impl Game for Snake {
+    const ID: &str = "snake";
+    const VERSION: u32 = 1;
+    type Action = Button;
+
+    fn generator(_: &Options) -> GeneratorSpec {
+        GeneratorSpec::mulberry32().salt(0x1234_ABCD).stream_salt("music", 0x9E37_79B9)
+    }
+
+    fn setup(luck: &mut Luck, _: &Options, _: &mut Events) -> Self {
+        let body = Body::new([8, 9, 10].map(|x| 10 * SIDE + x));
+        Self {
+            fruit: place_fruit(&body, luck),
+            body,
+            heading: Button::Right,
+            eaten: 0,
+            crashed: false,
+        }
+    }
+
+    #[inline]
+    fn actions(&self, legal: &mut Actions<Button>) {
+        legal.extend(WAYS);
+        legal.push(Button::None);
+    }
+
+    #[inline]
+    fn step(&mut self, &button: &Button, luck: &mut Luck, events: &mut Events) {
+        if button != Button::None && !button.reverses(self.heading) {
+            self.heading = button;
+        }
+        let Some(cell) =
+            self.heading.next_cell(self.body.head()).filter(|&cell| self.body.can_enter(cell))
+        else {
+            self.crashed = true;
+            return events.emit(Event::Crashed);
+        };
+        if self.fruit == Some(cell) {
+            self.body.grow_to(cell);
+            self.eaten += 1;
+            self.fruit = place_fruit(&self.body, luck);
+            events.emit(Event::Ate { cell });
+        } else {
+            self.body.move_to(cell);
+        }
+    }
+
+    #[inline]
+    fn scores(&self) -> Option<Vec<i64>> {
+        (self.crashed || self.fruit.is_none()).then(|| vec![self.eaten.into()])
+    }
+
+    fn bots() -> Vec<Bot<Self>> {
+        vec![Bot::new("greedy", bot::greedy)]
+    }
+}
+
+/// A pick from the free cells in row-major order, without listing them.
+fn place_fruit(body: &Body, luck: &mut Luck) -> Option<Cell> {
+    let free = CELLS - body.length();
+    (free > 0).then(|| body.free_cell(luck.below(free)))
+}
