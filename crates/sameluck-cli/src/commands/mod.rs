@@ -1,0 +1,35 @@
+mod diff;
+mod run;
+mod show;
+mod verify;
+
+use std::io::{self, Write};
+
+use sameluck::{Error, Verdict};
+
+use crate::Status;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Run(run::Run),
+    Verify(verify::Verify),
+    Show(show::Show),
+    Diff(diff::Diff),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Self::Run(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Show(command) => command.run(),
+            Self::Diff(command) => command.run(),
+        }
+    }
+}
+
+/// Reports a rejection for a command whose result is something other than a verdict.
+fn reject(error: Error) -> anyhow::Result<Status> {
+    writeln!(io::stderr(), "{}", Verdict::new(Err(error))?)?;
+    Ok(Status::FoundFault)
+}
