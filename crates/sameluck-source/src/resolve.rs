@@ -33,6 +33,11 @@ impl Default for Resolver {
 }
 
 impl Resolver {
+    /// Whether `specifier` names one of Node's built-in modules, such as `fs` or `node:crypto`.
+    pub fn is_node_module(&self, specifier: &str) -> bool {
+        matches!(self.0.resolve("/", specifier), Err(ResolveError::Builtin { .. }))
+    }
+
     /// The absolute path, with links followed, of what `importing_file` imports as `specifier`.
     pub fn resolve(&self, importing_file: &Path, specifier: &str) -> Result<PathBuf, Error> {
         let fail = |cause: &str| {

@@ -1,0 +1,83 @@
+//! The JavaScript and TypeScript lint: the named files, and everything that they import.
+
+mod file;
+mod globals;
+mod links;
+mod loading;
+mod names;
+mod packages;
+mod power;
+mod sorting;
+mod state;
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use sameluck_source::Resolver;
+
+use self::file::Module;
+use self::packages::Reach;
+use crate::{Report, shown};
+
+pub(crate) fn lint(named: BTreeSet<PathBuf>, report: &mut Report) {
+    if named.is_empty() {
+        return;
+    }
+    let modules = match rayon::ThreadPoolBuilder::new().stack_size(file::STACK_BYTES).build() {
+        Ok(pool) => pool.install(|| lint_with_imports(named.clone())),
+        Err(error) => return report.errors.push(format!("cannot start threads: {error}")),
+    };
+    let is_whole = |file: &Path| !is_in_package(file) || named.contains(file);
+    let reach = Reach::new(&modules, is_whole);
+    for (file, module) in &modules {
+        if is_whole(file) {
+            report.files += 1;
+            report.findings.extend(module.findings.iter().map(|(_, finding)| finding.clone()));
+            report.errors.extend(module.errors.iter().map(|(_, error)| error.clone()));
+        } else {
+            report_reached(file, module, &reach, report);
+        }
+    }
+}
+
+fn is_in_package(file: &Path) -> bool {
+    file.components().any(|folder| folder.as_os_str() == "node_modules")
+}
+
+fn lint_with_imports(mut wave: BTreeSet<PathBuf>) -> BTreeMap<PathBuf, Module> {
+    let resolver = Resolver::default();
+    let mut modules = BTreeMap::new();
+    while !wave.is_empty() {
+        let linted: Vec<Module> = wave.par_iter().map(|path| file::lint(path, &resolver)).collect();
+        let imports = linted.iter().flat_map(|module| &module.imports).map(|import| &import.file);
+        let is_new = |file: &&PathBuf| !modules.contains_key(*file) && !wave.contains(*file);
+        let next = imports.filter(is_new).cloned().collect();
+        modules.extend(std::mem::replace(&mut wave, next).into_iter().zip(linted));
+    }
+    modules
+}
+
+/// Reports what a package's file holds in the parts that the game reaches.
+fn report_reached(file: &Path, module: &Module, reach: &Reach, report: &mut Report) {
+    let Some(file_origin) = reach.files.get(file) else { return };
+    report.files += 1;
+    let trace = |offset: Option<u32>| {
+        let part = offset.and_then(|offset| module.links.part_at(offset));
+        let (importer, line) =
+            part.map_or(Some(file_origin), |part| reach.parts.get(&(file, part)))?;
+        Some(format!(" (imported at {}:{line})", shown(importer).display()))
+    };
+    for (offset, finding) in &module.findings {
+        if let Some(trace) = trace(Some(*offset)) {
+            let mut finding = finding.clone();
+            finding.message += &trace;
+            report.findings.push(finding);
+        }
+    }
+    let errors = module.errors.iter();
+    report
+        .errors
+        .extend(errors.filter_map(|(offset, error)| Some(error.clone() + &trace(*offset)?)));
+}

@@ -1,0 +1,37 @@
+//! Finds chance, time and the outside world in a game's rules and bots.
+//!
+//! JavaScript and TypeScript are analysed here; Rust goes through Clippy.
+
+mod inputs;
+mod js;
+mod report;
+mod rust;
+mod source;
+
+use std::path::{Path, PathBuf};
+
+pub use report::{Finding, Report, Rule};
+
+/// Lints files, folders and crates, and what they import. The order of the report is fixed.
+pub fn lint(paths: &[PathBuf]) -> Report {
+    let mut report = Report::default();
+    let inputs = inputs::sort_by_language(paths, &mut report.errors);
+    js::lint(inputs.scripts, &mut report);
+    for (manifest, parts) in &inputs.crates {
+        if let Err(error) = rust::lint(manifest, parts, &mut report) {
+            report.errors.push(error);
+        }
+    }
+    report.findings.sort();
+    // One line with the same fault twice needs one fix, or one waiver.
+    report.findings.dedup_by(|a, b| (&a.file, a.line, &a.message) == (&b.file, b.line, &b.message));
+    report.errors.sort();
+    report.errors.dedup();
+    report
+}
+
+/// The path as users know it: relative to the current folder if it lies inside.
+fn shown(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().and_then(|here| here.canonicalize());
+    here.ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
+}

@@ -1,0 +1,145 @@
+//! Runs Clippy with our configuration and reads what it says.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde::Deserialize;
+
+use super::banned;
+
+/// A library or a program in the workspace.
+pub(super) struct Target {
+    pub manifest: PathBuf,
+    pub name: String,
+    pub is_program: bool,
+    /// The Rust files that it was compiled from.
+    pub files: BTreeSet<PathBuf>,
+}
+
+/// A use of something disallowed.
+pub(super) struct Hit {
+    pub file: PathBuf,
+    pub offset: usize,
+    pub item: String,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    manifest_path: PathBuf,
+    target: CargoTarget,
+    message: Option<Diagnostic>,
+    #[serde(default)]
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct CargoTarget {
+    kind: Vec<String>,
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct Diagnostic {
+    level: String,
+    message: String,
+    rendered: Option<String>,
+    spans: Vec<Span>,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    file_name: PathBuf,
+    byte_start: usize,
+}
+
+pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>), String> {
+    let workspace = workspace_folder(manifest)?;
+    let output = run_clippy(manifest)?;
+    let lines = output.stdout.split(|&byte| byte == b'\n');
+    let (mut targets, mut hits, mut compile_errors) = (Vec::new(), Vec::new(), String::new());
+    for line in lines.filter_map(|line| serde_json::from_slice::<Line>(line).ok()) {
+        let Some(diagnostic) = line.message else {
+            targets.extend(linted_target(line, &workspace));
+            continue;
+        };
+        if diagnostic.level == "error" {
+            compile_errors += &diagnostic.rendered.unwrap_or(diagnostic.message);
+        } else if diagnostic.message.starts_with("use of a disallowed")
+            && let Some(item) = diagnostic.message.split('`').nth(1)
+            && let Some(span) = diagnostic.spans.first()
+            && let Ok(file) = workspace.join(&span.file_name).canonicalize()
+        {
+            hits.push(Hit { file, offset: span.byte_start, item: item.to_owned() });
+        }
+    }
+    if !output.status.success() {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let hint = if stderr.contains("no such command") {
+            "\nAdd Clippy with `rustup component add clippy`."
+        } else {
+            ""
+        };
+        return Err(format!("Clippy could not check it:\n{compile_errors}{}{hint}", stderr.trim()));
+    }
+    Ok((targets, hits))
+}
+
+/// Cargo in the crate's own folder, so that its toolchain and configuration apply.
+fn cargo(manifest: &Path) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
+    command.current_dir(manifest.parent().unwrap_or(manifest));
+    command
+}
+
+fn output_of(command: &mut Command) -> Result<Output, String> {
+    command
+        .output()
+        .map_err(|error| format!("linting Rust needs cargo, which did not start: {error}"))
+}
+
+fn workspace_folder(manifest: &Path) -> Result<PathBuf, String> {
+    let arguments = ["locate-project", "--workspace", "--message-format=plain"];
+    let output = output_of(cargo(manifest).args(arguments))?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).trim().to_owned());
+    }
+    Ok(Path::new(String::from_utf8_lossy(&output.stdout).trim()).with_file_name(""))
+}
+
+fn run_clippy(manifest: &Path) -> Result<Output, String> {
+    let cannot_write = |error| format!("cannot write Clippy's configuration: {error}");
+    let folder = tempfile::tempdir().map_err(cannot_write)?;
+    fs::write(folder.path().join("clippy.toml"), banned::configuration()).map_err(cannot_write)?;
+    let mut command = cargo(manifest);
+    command.env("CLIPPY_CONF_DIR", folder.path());
+    // The crate's own `allow` and `deny` settings must neither hide findings nor stop the build.
+    command.args(["clippy", "--quiet", "--message-format=json", "--", "--cap-lints=allow"]);
+    command.args(banned::LINTS.map(|(lint, _)| format!("--force-warn=clippy::disallowed_{lint}")));
+    output_of(&mut command)
+}
+
+/// The target that a build message announces, if Clippy saw it and it can hold rules.
+fn linted_target(line: Line, workspace: &Path) -> Option<Target> {
+    let kind = line.target.kind.first()?;
+    if matches!(kind.as_str(), "custom-build" | "proc-macro") {
+        return None;
+    }
+    // Beside `libNAME-HASH.rmeta`, the compiler lists its inputs in `NAME-HASH.d`.
+    let metadata = line.filenames.iter().find(|file| file.extension() == Some("rmeta".as_ref()))?;
+    let stem = metadata.file_stem()?.to_str()?.strip_prefix("lib")?;
+    let inputs = fs::read_to_string(metadata.with_file_name(format!("{stem}.d"))).ok()?;
+    if !inputs.contains("CLIPPY_CONF_DIR") {
+        return None;
+    }
+    let files = inputs.lines().filter(|line| line.ends_with(".rs:"));
+    let files = files.map(|line| workspace.join(line.trim_end_matches(':').replace("\\ ", " ")));
+    Some(Target {
+        manifest: line.manifest_path.canonicalize().ok()?,
+        is_program: kind == "bin",
+        name: line.target.name,
+        files: files.filter_map(|file| file.canonicalize().ok()).collect(),
+    })
+}
