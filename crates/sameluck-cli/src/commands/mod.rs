@@ -1,4 +1,5 @@
 mod diff;
+mod lint;
 mod run;
 mod show;
 mod verify;
@@ -15,6 +16,7 @@ pub enum Command {
     Verify(verify::Verify),
     Show(show::Show),
     Diff(diff::Diff),
+    Lint(lint::Lint),
 }
 
 impl Command {
@@ -24,6 +26,7 @@ impl Command {
             Self::Verify(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Lint(command) => command.run(),
         }
     }
 }
