@@ -1,6 +1,8 @@
 mod diff;
+mod draw;
 mod lint;
 mod run;
+mod search;
 mod show;
 mod verify;
 
@@ -16,6 +18,8 @@ pub enum Command {
     Verify(verify::Verify),
     Show(show::Show),
     Diff(diff::Diff),
+    Draw(draw::Draw),
+    Search(search::Search),
     Lint(lint::Lint),
 }
 
@@ -26,6 +30,8 @@ impl Command {
             Self::Verify(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Draw(command) => command.run(),
+            Self::Search(command) => command.run(),
             Self::Lint(command) => command.run(),
         }
     }
