@@ -78,10 +78,16 @@ function jsc() {
 
 const node = () => check((path) => readFileSync(path, "utf8"));
 
+let nodeMath;
 for (const engine of [node, jsc, chromium, firefox]) {
-  const { passed, failed } = await engine();
+  const { passed, failed, ownMath = {} } = await engine();
   console.log(
     [`${engine.name}: ${passed} passed, ${failed.length} failed`, ...failed].join("\n  "),
   );
+  // For contrast, and to show that the digests can tell engines apart.
+  nodeMath ??= ownMath;
+  const differing = Object.keys(ownMath).filter((name) => ownMath[name] !== nodeMath[name]);
+  if (differing.length > 0)
+    console.log(`  its own Math differs from Node's in ${differing.join(" ")}`);
   if (passed === 0 || failed.length > 0) process.exitCode = 1;
 }
