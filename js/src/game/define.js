@@ -1,0 +1,70 @@
+// The shape of a game, as types.
+
+/** @import { Json } from "./json.js" */
+/** @import { Luck } from "./luck.js" */
+/** @import { GeneratorSpec } from "./generator-spec.js" */
+
+/**
+ * One of `choices`, or a number from `min` to `max`. A range takes fractions only if it is written
+ * with one.
+ * @typedef {{default: Json, choices: readonly Json[]} | {default: number, min: number, max: number}} OptionSpec
+ */
+
+/** @typedef {Record<string, OptionSpec>} OptionSpecs */
+
+/**
+ * @template {OptionSpecs} Specs
+ * @typedef {{readonly [Name in keyof Specs]:
+ *   Specs[Name] extends {choices: readonly (infer Choice)[]} ? Choice : number}} OptionValues
+ */
+
+/**
+ * Reports what happened to one seat or, without `seat`, to all. Events are no part of the state.
+ * @template [Event=any]
+ * @typedef {(event: Event, seat?: number) => void} Emit
+ */
+
+/**
+ * The rules of a game: a pure function, whose only chance is `luck`.
+ * @template [State=any]
+ * @template [Action=any]
+ * @template {OptionSpecs} [Specs=any]
+ * @template [View=State]
+ * @template [Event=any]
+ * @typedef {object} Game
+ * @property {string} id The name in replays and routes.
+ * @property {number} version Raise it whenever a replay could end differently.
+ * @property {Specs} [options]
+ * @property {(luck: Luck, options: OptionValues<Specs>, emit: Emit<Event>) => State} setup The first
+ *   state, a plain object of JSON data.
+ * @property {(state: State) => readonly Action[]} actions The legal actions; with `allows`, a sample.
+ * @property {(state: State, action: Action, luck: Luck, emit: Emit<Event>) => NoInfer<State> | void} step
+ *   Changes `state` and returns nothing, or returns the next state.
+ * @property {(state: State) => readonly number[] | null} scores `null` while the game runs, then a
+ *   whole number for each seat.
+ * @property {(state: State, action: Action) => boolean} [allows] Legality, where listing is too slow.
+ * @property {number | ((options: OptionValues<Specs>) => number)} [seats] How many play.
+ * @property {(state: State) => number} [turn] Whose action is next, from 0.
+ * @property {(state: State, seat: number) => View} [view] What that seat may see.
+ * @property {boolean} [hidden] The seed would give away secrets.
+ * @property {(state: State, seat: number, luck: Luck) => NoInfer<State> | void} [redeal] Draws again
+ *   all that `seat` has not seen.
+ * @property {Record<string, (view: View, actions: readonly Action[], luck: Luck, memory: any) => NoInfer<Action>>} [bots]
+ * @property {GeneratorSpec | ((options: OptionValues<Specs>) => GeneratorSpec)} [generator]
+ * @property {"highest" | "lowest"} [ranking] Which score wins.
+ * @property {(options: OptionValues<Specs>) => number} [stake] The credits bet.
+ * @property {(date: string) => Partial<OptionValues<Specs>>} [daily] That day's options.
+ */
+
+/**
+ * Gives `game` back with its types inferred. Write `setup` and `actions` before the functions
+ * that take a state or an action, since TypeScript infers from top to bottom.
+ * @template {object} State
+ * @template Action
+ * @template {OptionSpecs} const Specs
+ * @template [View=State]
+ * @template [Event=any]
+ * @param {Game<State, Action, Specs, View, Event>} game
+ * @returns {Game<State, Action, Specs, View, Event>}
+ */
+export const defineGame = (game) => game;

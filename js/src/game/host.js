@@ -1,0 +1,42 @@
+// One interface for plain and WebAssembly rules, as types. It mirrors the Rust trait `Host`.
+
+/** @import { Chance } from "./chance.js" */
+/** @import { OptionSpecs } from "./define.js" */
+/** @import { GeneratorSpec } from "./generator-spec.js" */
+/** @import { Json, JsonObject } from "./json.js" */
+
+/**
+ * What a game says about itself.
+ * @typedef {{id: string, version: number, options: OptionSpecs, hidden: boolean, ranking: "highest" | "lowest", bots: string[]}} GameInfo
+ */
+
+/** @typedef {{seats: number, generator: GeneratorSpec, stake: number | null}} Table */
+
+/**
+ * A list that collects what the rules emit, or null if nobody listens.
+ * @typedef {{event: Json, seat: number | null}[] | null} Events
+ */
+
+/**
+ * Runs a game's rules, and holds one state. Actions and options come canonical and frozen. A fault
+ * is a GameError with no step.
+ * @typedef {object} Host
+ * @property {GameInfo} info
+ * @property {(options: JsonObject) => Table} table
+ * @property {(date: string) => JsonObject} daily
+ * @property {(options: JsonObject, chance: Chance, events: Events) => void} setup
+ * @property {() => any} liveState The state itself where there is one, and otherwise a copy.
+ * @property {() => string} state
+ * @property {(stateJson: string) => void} load
+ * @property {(seat: number) => Json} view
+ * @property {() => number} turn
+ * @property {() => number[] | null} scores
+ * @property {() => Json[]} actions
+ * @property {(action: Json) => boolean} allows
+ * @property {(action: Json, chance: Chance, events: Events) => void} step
+ * @property {(actions: readonly Json[], repeats: readonly number[], chance: Chance, progress: {steps: number}) => void} play
+ *   Plays a running game until the actions run out, the game ends or one is illegal.
+ * @property {(name: string, chance: Chance) => Json} bot
+ */
+
+export {};

@@ -1,0 +1,116 @@
+import { brief } from "./json.js";
+
+/** @import { Draws as GeneratorDraws } from "../rng/draws.js" */
+
+/**
+ * The rules' only source of chance. It never rewinds. Calling it is `next()`, so it can stand in
+ * for `Math.random`. `stream(name)` continues where that stream stopped, and its draws never shift
+ * another's.
+ * @typedef {(() => number) & Omit<GeneratorDraws, "word" | "state"> & {stream: (name: string) => Luck}} Luck
+ */
+
+/**
+ * The few draws that all others are made of. Their arguments have the right types; they throw on a
+ * bad range. `kind` is the name that a log of draws shows.
+ * @typedef {object} Draws
+ * @property {(kind: string, low: number, high: number) => number} int
+ * @property {(kind: string, low: number, high: number) => number} float
+ * @property {(n: number) => number} belowUnbiased
+ * @property {(probability: number) => boolean} chance
+ * @property {(times: number, outOf: number) => boolean} ratio
+ * @property {(weights: number[]) => number} weighted
+ * @property {(name: string) => Draws} stream
+ */
+
+/**
+ * `open` is true only while the rules may draw. `fault` keeps the first bad draw, so that it fails
+ * the step even if the rules catch it.
+ * @typedef {{open: boolean, fault?: Error}} Gate
+ */
+
+/** @param {unknown} value */
+function whole(value) {
+  if (Number.isSafeInteger(value)) return /** @type {number} */ (value);
+  throw new RangeError(`${brief(value)} is not a whole number`);
+}
+
+/** @param {unknown} value */
+function number(value) {
+  if (typeof value === "number" && !Number.isNaN(value)) return value;
+  throw new RangeError(`${brief(value)} is not a number`);
+}
+
+/** @param {unknown} value */
+function weight(value) {
+  if (typeof value === "number" && value >>> 0 === value) return value;
+  throw new RangeError(`the weight ${brief(value)} is not a whole number from 0 to 4294967295`);
+}
+
+/** @param {any} list */
+function lengthOf(list) {
+  if (typeof list !== "function" && Number.isSafeInteger(list?.length)) return list.length;
+  throw new RangeError(`${brief(list)} is not a list`);
+}
+
+/**
+ * @param {Draws} draws
+ * @param {Gate} gate
+ * @returns {Luck}
+ */
+export function createLuck(draws, gate) {
+  /** @type {(kind: string, draw: (a: any, b: any) => any) => (a?: any, b?: any) => any} */
+  const guarded = (kind, draw) => (a, b) => {
+    try {
+      if (!gate.open) throw new RangeError("it works only in the call that was given it");
+      return draw(a, b);
+    } catch (error) {
+      gate.fault ??= new RangeError(`luck.${kind}: ${/** @type {Error} */ (error)?.message}`);
+      throw gate.fault;
+    }
+  };
+  /** @type {(kind: string, n: number) => number} */
+  const below = (kind, n) => {
+    if (n < 1) throw new RangeError("there is nothing to choose from");
+    return draws.int(kind, 0, n - 1);
+  };
+  /** @type {Map<string, Luck>} */
+  const streams = new Map();
+  const next = guarded("next", () => draws.float("next", 0, 1));
+
+  return Object.assign(() => next(), {
+    next,
+    below: guarded("below", (n) => below("below", whole(n))),
+    belowUnbiased: guarded("belowUnbiased", (n) => draws.belowUnbiased(whole(n))),
+    int: guarded("int", (low, high) => draws.int("int", whole(low), whole(high))),
+    float: guarded("float", (low, high) => draws.float("float", number(low), number(high))),
+    chance: guarded("chance", (probability) => draws.chance(number(probability))),
+    ratio: guarded("ratio", (times, outOf) => draws.ratio(whole(times), whole(outOf))),
+    pick: guarded("pick", (list) => list[below("pick", lengthOf(list))]),
+    weighted: guarded("weighted", (weights) =>
+      draws.weighted(Array.from({ length: lengthOf(weights) }, (_, i) => weight(weights[i]))),
+    ),
+    shuffle: guarded("shuffle", (list) => {
+      for (let last = lengthOf(list) - 1; last > 0; last--) {
+        const other = draws.int("shuffle", 0, last);
+        const item = list[last];
+        list[last] = list[other];
+        list[other] = item;
+      }
+      return list;
+    }),
+    sample: guarded("sample", (list, count) => {
+      const rest = [...list];
+      if (whole(count) < 0 || count > rest.length) {
+        throw new RangeError(`cannot take ${count} of ${rest.length} items`);
+      }
+      return Array.from({ length: count }, () => rest.splice(below("sample", rest.length), 1)[0]);
+    }),
+    stream: guarded("stream", (name) => {
+      if (typeof name !== "string") throw new RangeError(`${brief(name)} is not a name`);
+      // Asked each time, because asking is what opens the stream in this game.
+      const streamDraws = draws.stream(name);
+      if (!streams.has(name)) streams.set(name, createLuck(streamDraws, gate));
+      return streams.get(name);
+    }),
+  });
+}

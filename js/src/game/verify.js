@@ -1,0 +1,115 @@
+import { GameError, within } from "./error.js";
+import { brief, sameJson } from "./json.js";
+import { findGame, openHost, Play } from "./play.js";
+import { readReplay } from "./replay.js";
+import { Runs } from "./runs.js";
+
+/** @import { Game } from "./define.js" */
+/** @import { Reason } from "./error.js" */
+/** @import { Limits, Replay, ReplaySource } from "./replay.js" */
+/** @import { WasmGame } from "./wasm-host.js" */
+
+/**
+ * @typedef {{valid: true, finished: boolean, scores: number[] | null, steps: number}
+ *   | {valid: false, reason: Reason, step?: number, message: string}} Verdict
+ */
+
+/** A rejection is explained from this many checkpoints at most, since each costs a digest. */
+const EXPLAINING_CHECKPOINTS = 64;
+
+/**
+ * Plays a replay by the rules. It is valid if every action is legal and its claim is true.
+ *
+ * The rules run in this thread, with no limit on their time or memory.
+ * @param {Game | WasmGame | readonly (Game | WasmGame)[]} games A game, or several games and versions.
+ * @param {ReplaySource} source
+ * @param {{strict?: boolean, limits?: Partial<Limits>}} [settings] With `strict`, the checkpoints
+ *   must match too.
+ * @returns {Verdict}
+ */
+export function verify(games, source, { strict = false, limits } = {}) {
+  try {
+    const replay = readReplay(source, limits);
+    const game = findGame(/** @type {(Game | WasmGame)[]} */ ([games].flat()), replay);
+    const runs = Runs.of(replay);
+    const play = new Play(openHost(game), replay, null);
+    try {
+      play.playAll(runs);
+      judgeClaim(play.scores, replay);
+    } catch (rejection) {
+      throw explain(rejection, () => firstDivergence(game, replay, runs, EXPLAINING_CHECKPOINTS));
+    }
+    const divergence = strict && firstDivergence(game, replay, runs, Infinity);
+    if (divergence) throw divergence;
+    return { valid: true, finished: play.scores !== null, scores: play.scores, steps: play.steps };
+  } catch (error) {
+    if (!(error instanceof GameError)) throw error;
+    const { reason, step, message } = error;
+    return { valid: false, reason, ...(step !== undefined && { step }), message };
+  }
+}
+
+/**
+ * @param {number[] | null} scores
+ * @param {Replay} replay
+ */
+function judgeClaim(scores, { result }) {
+  if (!result || sameJson(result.scores, scores)) return;
+  /** @param {number[] | null} scores */
+  const describe = (scores) => (scores ? `the scores ${brief(scores)}` : "an unfinished game");
+  const message = `the replay claims ${describe(result.scores)}, but its actions lead to ${describe(scores)}`;
+  throw new GameError("wrong-result", message);
+}
+
+/**
+ * An honest run that is rejected has usually diverged earlier, and this says where.
+ * @param {unknown} rejection
+ * @param {() => GameError | undefined} findDivergence
+ */
+function explain(rejection, findDivergence) {
+  const reasons = ["after-end", "illegal-action", "wrong-result"];
+  if (rejection instanceof GameError && reasons.includes(rejection.reason)) {
+    try {
+      const divergence = findDivergence();
+      if (divergence) rejection.message += ` (${divergence.message})`;
+    } catch {
+      // The search reached the rejected step with every checkpoint matching.
+    }
+  }
+  return rejection;
+}
+
+/**
+ * @param {Game | WasmGame} game
+ * @param {Replay} replay
+ * @param {Runs} runs
+ * @param {number} mostCheckpoints
+ */
+function firstDivergence(game, replay, runs, mostCheckpoints) {
+  if (!replay.checkpoints?.length) return undefined;
+  const checkpoints = [...replay.checkpoints].sort(([a], [b]) => a - b).slice(0, mostCheckpoints);
+  const [play, take] = [new Play(openHost(game), replay, null), runs.cursor()];
+  let earlier = "";
+  for (const [step, digest] of checkpoints) {
+    play.playAll(take(step - play.steps));
+    if (play.steps !== step) {
+      const message = `there is a checkpoint after ${step} steps, and the replay has ${play.steps}`;
+      return new GameError("diverged", message, { step });
+    }
+    if (digestAt(play) !== digest.toLowerCase()) {
+      const message = `the game differs from its checkpoint after ${step} steps${earlier}`;
+      return new GameError("diverged", message, { step });
+    }
+    earlier = `; it still matched after ${step}`;
+  }
+  return undefined;
+}
+
+/** @param {Play} play */
+function digestAt(play) {
+  try {
+    return play.digest();
+  } catch (fault) {
+    throw within(fault, `step ${play.steps}`, play.steps);
+  }
+}

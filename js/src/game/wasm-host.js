@@ -1,0 +1,171 @@
+// Runs a Rust game that `export_game!` has made into a module. See docs/webassembly.md.
+
+import { GameError } from "./error.js";
+import { canonical } from "./json.js";
+
+/** @import { Chance } from "./chance.js" */
+/** @import { Events, GameInfo, Host } from "./host.js" */
+/** @import { Json, JsonObject } from "./json.js" */
+
+const ABI = 1;
+
+/**
+ * A game whose rules are WebAssembly. It goes wherever a plain game does.
+ * @typedef {{id: string, version: number, openHost: () => Host}} WasmGame
+ */
+
+/**
+ * Loads a module from its URL, or from its bytes.
+ * @param {string | URL | BufferSource} source
+ * @returns {Promise<WasmGame>}
+ */
+export async function loadWasmGame(source) {
+  const isUrl = typeof source === "string" || source instanceof URL;
+  const module = await WebAssembly.compile(isUrl ? await download(source) : source);
+  const { id, version } = new WasmHost(module).info;
+  return { id, version, openHost: () => new WasmHost(module) };
+}
+
+/** @param {string | URL} url */
+async function download(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`cannot load ${url}: status ${response.status}`);
+  return response.arrayBuffer();
+}
+
+/** @implements {Host} */
+class WasmHost {
+  /** @type {any} */
+  #exports;
+
+  /** @param {WebAssembly.Module} module */
+  constructor(module) {
+    if (WebAssembly.Module.imports(module).length === 0) {
+      this.#exports = new WebAssembly.Instance(module).exports;
+    }
+    const abi = this.#exports?.sameluck_abi?.();
+    if (abi === undefined) throw new TypeError("this module was not made by export_game!");
+    if (abi !== ABI) throw new TypeError(`this module has ABI ${abi}; update the sameluck package`);
+    /** @type {GameInfo} */
+    this.info = this.#call({ call: "info" });
+  }
+
+  /** @param {JsonObject} options */
+  table(options) {
+    return this.#call({ call: "table", options });
+  }
+
+  /** @param {string} text */
+  daily(text) {
+    return this.#call({ call: "daily", text });
+  }
+
+  /** @type {Host["setup"]} */
+  setup(options, chance, events) {
+    this.#call({ call: "setup", options }, chance, events);
+  }
+
+  liveState() {
+    return JSON.parse(this.state());
+  }
+
+  state() {
+    return this.#call({ call: "state" });
+  }
+
+  /** @param {string} text */
+  load(text) {
+    this.#call({ call: "load", text });
+  }
+
+  /** @param {number} seat */
+  view(seat) {
+    return this.#call({ call: "view", seat });
+  }
+
+  turn() {
+    return this.#call({ call: "turn" });
+  }
+
+  scores() {
+    return this.#call({ call: "scores" });
+  }
+
+  actions() {
+    return this.#call({ call: "actions" });
+  }
+
+  /** @param {Json} action */
+  allows(action) {
+    return this.#call({ call: "allows", text: canonical(action) });
+  }
+
+  /** @type {Host["step"]} */
+  step(action, chance, events) {
+    this.#call({ call: "step", text: canonical(action) }, chance, events);
+  }
+
+  /** @type {Host["play"]} */
+  play(table, repeats, chance, progress) {
+    const runs = repeats.map((count, index) => [index, count]);
+    try {
+      this.#call({ call: "play", actions: { table, runs } }, chance);
+    } finally {
+      progress.steps += this.#exports.sameluck_steps() >>> 0;
+    }
+  }
+
+  /** @type {Host["bot"]} */
+  bot(text, chance) {
+    return this.#call({ call: "bot", text }, chance);
+  }
+
+  /**
+   * @param {object} request
+   * @param {Chance} [chance]
+   * @param {Events} [events]
+   * @returns {any}
+   */
+  #call(request, chance, events = null) {
+    const wire = chance && {
+      seed: chance.seed,
+      generator: chance.generator,
+      positions: chance.positions(),
+    };
+    const bytes = new TextEncoder().encode(
+      JSON.stringify({ ...request, chance: wire, events: events && [] }),
+    );
+    const module = this.#exports;
+    let cause;
+    try {
+      const address = module.sameluck_request(bytes.length) >>> 0;
+      new Uint8Array(module.memory.buffer, address, bytes.length).set(bytes);
+      module.sameluck_call();
+    } catch (trap) {
+      cause = trap;
+    }
+    const reply = this.#reply();
+    if (typeof reply?.error === "string")
+      throw new GameError("rules-failed", reply.error, { cause });
+    // A trap that no panic announced.
+    if (cause) throw new GameError("over-limit", "the rules ran out of stack or memory", { cause });
+    chance?.restore(reply.chance.positions);
+    events?.push(...reply.events);
+    return reply.value;
+  }
+
+  #reply() {
+    const module = this.#exports;
+    try {
+      const [address, length] = [
+        module.sameluck_reply() >>> 0,
+        module.sameluck_reply_length() >>> 0,
+      ];
+      return JSON.parse(
+        new TextDecoder().decode(new Uint8Array(module.memory.buffer, address, length)),
+      );
+    } catch {
+      return undefined;
+    }
+  }
+}
