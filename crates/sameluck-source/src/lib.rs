@@ -36,7 +36,8 @@ pub struct Error {
 }
 
 impl Error {
-    fn new(file: &Path, message: impl Into<String>) -> Self {
+    /// A fault of the whole file.
+    pub fn new(file: &Path, message: impl Into<String>) -> Self {
         Self { file: file.to_owned(), position: None, message: message.into() }
     }
 }
