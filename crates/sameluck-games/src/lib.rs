@@ -1,7 +1,12 @@
 //! The rules and bots of the games that come with sameluck. They use only its public API.
 
+pub mod blackjack;
+pub mod craps;
+pub mod crazy_eights;
 pub mod guess;
 pub mod memory;
+pub mod roulette;
+pub mod slots;
 pub mod snake;
 
 use sameluck::{Catalog, rules};
