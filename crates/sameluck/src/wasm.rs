@@ -161,6 +161,7 @@ fn answer(host: &mut dyn Host, request: &mut Request) -> Result<Box<RawValue>, E
         }
         "redeal" => to_raw_value(&host.redeal(*seat, chance?)?),
         "bot" => to_raw_value(&host.bot(text, chance?)?),
+        "bots_remember" => to_raw_value(&host.bots_remember()?),
         _ => return Err(damaged("its call is unknown")),
     }
     .map_err(|error| Reason::RulesFailed.because(error.to_string()))

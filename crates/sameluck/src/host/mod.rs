@@ -92,4 +92,10 @@ pub trait Host {
     /// The action that one of [`GameInfo::bots`] chooses for the seat whose turn it is.
     /// `chance` is the bot's own.
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error>;
+
+    /// Whether a bot may have kept something in its memory since [`setup`](Self::setup).
+    /// Exact odds merge equal states, which is right only if none has.
+    fn bots_remember(&self) -> Result<bool, Error> {
+        Ok(true)
+    }
 }

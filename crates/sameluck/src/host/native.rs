@@ -210,6 +210,10 @@ impl<G: Game> Host for Native<G> {
             }
         })?
     }
+
+    fn bots_remember(&self) -> Result<bool, Error> {
+        Ok(self.memories.values().flatten().any(|mind| size_of_val(&**mind) > 0))
+    }
 }
 
 /// serde skips unknown fields and rounds to `f32`, so an action counts only if it is written

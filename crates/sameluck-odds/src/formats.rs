@@ -1,0 +1,203 @@
+//! A report as text, JSON and CSV.
+
+use std::fmt::{self, Write};
+
+use sameluck::Json;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::{Value, json};
+
+use crate::report::CONFIDENCE;
+use crate::{Distribution, Fraction, Method, Report};
+
+impl Report {
+    /// The first line of a CSV file. [`csv_rows`](Self::csv_rows) of any reports may follow.
+    pub const CSV_HEADER: &str = "game,options,policy,method,seat,figure,score,fraction,decimal\n";
+
+    /// The options as `bet=red wheel=european`.
+    pub fn options_text(&self) -> String {
+        let plain = |value: &Json| value.to::<String>().unwrap_or_else(|_| value.to_string());
+        let options = self.options.iter().map(|(name, value)| format!("{name}={}", plain(value)));
+        options.collect::<Vec<_>>().join(" ")
+    }
+
+    /// A row for each figure and for each score's probability. An estimate has no fractions.
+    pub fn csv_rows(&self) -> String {
+        let texts = [self.game.clone(), self.options_text(), self.policy.to_string()];
+        let method = if self.is_exact() { "exact" } else { "estimate" };
+        let question = texts.map(|text| csv_cell(&text)).join(",");
+        let mut rows = String::new();
+        for (seat, scores) in self.seats.iter().enumerate() {
+            let mut row = |figure: &str, score: &str, exact: Option<&Fraction>, decimal: f64| {
+                let exact = exact.filter(|_| self.is_exact()).map(Fraction::to_string);
+                let exact = exact.unwrap_or_default();
+                let _ =
+                    writeln!(rows, "{question},{method},{seat},{figure},{score},{exact},{decimal}");
+            };
+            for (name, figure) in figures(scores) {
+                row(name, "", Some(&figure), figure.to_f64());
+            }
+            if let Some([low, high]) = scores.interval() {
+                row("confidence", "", None, CONFIDENCE);
+                row("mean_low", "", None, low);
+                row("mean_high", "", None, high);
+            }
+            for (score, probability) in scores.iter() {
+                row("probability", &score.to_string(), Some(probability), probability.to_f64());
+            }
+        }
+        rows
+    }
+
+    /// The [strategy](Self::strategy) as a CSV file, with its header.
+    pub fn strategy_csv(&self) -> String {
+        let rows = self.strategy.iter().map(|decision| {
+            let [view, action] = [&decision.view, &decision.action].map(|j| csv_cell(j.as_str()));
+            format!("{},{view},{action}\n", decision.seat)
+        });
+        rows.fold("seat,view,action\n".to_owned(), |file, row| file + &row)
+    }
+
+    fn is_exact(&self) -> bool {
+        matches!(self.method, Method::Exact { .. })
+    }
+
+    fn write_seat(&self, f: &mut fmt::Formatter<'_>, scores: &Distribution) -> fmt::Result {
+        let exactly =
+            |figure: &Fraction| if self.is_exact() { format!("  {figure}") } else { String::new() };
+        let range = |show: &dyn Fn(f64) -> String, [low, high]: [f64; 2]| {
+            format!(
+                "  {}% confidence interval: {} to {}",
+                CONFIDENCE * 100.0,
+                show(low),
+                show(high)
+            )
+        };
+        let (decimal, percent) =
+            (|x: f64| format!("{x:.6}"), |x: f64| format!("{:.6}%", x * 100.0));
+        let stake = self.stake.unwrap_or(1) as f64;
+        for (name, figure) in figures(scores) {
+            let interval = scores.interval().map(|[low, high]| match name {
+                "mean" => range(&decimal, [low, high]),
+                "return_to_player" => range(&percent, [1.0 + low / stake, 1.0 + high / stake]),
+                "house_edge" => range(&percent, [-high / stake, -low / stake]),
+                _ => String::new(),
+            });
+            let is_share = matches!(name, "return_to_player" | "house_edge");
+            let number = if is_share { figure.percent() } else { decimal(figure.to_f64()) };
+            let (name, detail) = (name.replace('_', " "), interval.unwrap_or(exactly(&figure)));
+            writeln!(f, "{name:<17}{number:>12}{detail}")?;
+        }
+        let heading = if self.is_exact() { "probability" } else { "share" };
+        writeln!(f, "\n{:>15}  {heading:>12}", "score")?;
+        scores.iter().try_for_each(|(score, probability)| {
+            writeln!(f, "{score:>15}  {:>12}{}", probability.percent(), exactly(probability))
+        })
+    }
+}
+
+fn figures(scores: &Distribution) -> impl Iterator<Item = (&'static str, Fraction)> {
+    let all = [
+        ("mean", Some(scores.mean())),
+        ("variance", Some(scores.variance())),
+        ("return_to_player", scores.return_to_player()),
+        ("house_edge", scores.house_edge()),
+    ];
+    all.into_iter().filter_map(|(name, figure)| Some((name, figure?)))
+}
+
+/// Quotes a game's own text, and keeps a spreadsheet from taking it for a formula.
+fn csv_cell(text: &str) -> String {
+    let is_formula =
+        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+    let text = if is_formula { format!("'{text}") } else { text.to_owned() };
+    if text.contains([',', '"', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let question = format!("{} {}", self.game, self.options_text());
+        write!(f, "{}, policy {}", question.trim_end(), self.policy)?;
+        if let Some(stake) = self.stake {
+            write!(f, ", stake {stake}")?;
+        }
+        match &self.method {
+            Method::Exact { states: 1 } => writeln!(f, "\nExact, from 1 state.")?,
+            Method::Exact { states } => writeln!(f, "\nExact, from {states} states.")?,
+            Method::Simulated { games, seed } => writeln!(
+                f,
+                "\nAn estimate, from {games} games with the seed {}.",
+                Json::text(seed)
+            )?,
+        }
+        for (seat, scores) in self.seats.iter().enumerate() {
+            writeln!(f)?;
+            if self.seats.len() > 1 {
+                writeln!(f, "Seat {seat}")?;
+            }
+            self.write_seat(f, scores)?;
+        }
+        if !self.strategy.is_empty() {
+            writeln!(f, "\nThe best action for each view:")?;
+        }
+        for decision in &self.strategy {
+            if self.seats.len() > 1 {
+                write!(f, "seat {}  ", decision.seat)?;
+            }
+            writeln!(f, "{}  {}", decision.view, decision.action)?;
+        }
+        Ok(())
+    }
+}
+
+/// Each figure is a list by seat: of fractions as text, or for an estimate of numbers. An
+/// estimate has `mean` in place of `expected`, so that no script takes it for exact.
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let number = |figure: &Fraction| match self.is_exact() {
+            true => json!(figure),
+            false => json!(figure.to_f64()),
+        };
+        let by_seat = |figure: &dyn Fn(&Distribution) -> Option<Fraction>| -> Vec<Value> {
+            self.seats.iter().filter_map(figure).map(|figure| number(&figure)).collect()
+        };
+        let means = by_seat(&|scores| Some(scores.mean()));
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("game", &self.game)?;
+        map.serialize_entry("version", &self.version)?;
+        map.serialize_entry("options", &self.options)?;
+        map.serialize_entry("policy", &self.policy.to_string())?;
+        map.serialize_entry("exact", &self.is_exact())?;
+        match &self.method {
+            Method::Exact { states } => {
+                map.serialize_entry("states", states)?;
+                map.serialize_entry("expected", &means)?;
+            }
+            Method::Simulated { games, seed } => {
+                let intervals: Vec<_> = self.seats.iter().map(Distribution::interval).collect();
+                map.serialize_entry("games", games)?;
+                map.serialize_entry("seed", seed)?;
+                map.serialize_entry("mean", &means)?;
+                map.serialize_entry("confidence", &CONFIDENCE)?;
+                map.serialize_entry("interval", &intervals)?;
+            }
+        }
+        map.serialize_entry("variance", &by_seat(&|scores| Some(scores.variance())))?;
+        if let Some(stake) = self.stake {
+            map.serialize_entry("stake", &stake)?;
+            map.serialize_entry("return_to_player", &by_seat(&Distribution::return_to_player))?;
+            map.serialize_entry("house_edge", &by_seat(&Distribution::house_edge))?;
+        }
+        let entry = |(score, share)| json!({ "score": score, "probability": number(share) });
+        let distributions: Vec<Vec<Value>> =
+            self.seats.iter().map(|scores| scores.iter().map(entry).collect()).collect();
+        map.serialize_entry("distribution", &distributions)?;
+        if !self.strategy.is_empty() {
+            map.serialize_entry("strategy", &self.strategy)?;
+        }
+        map.end()
+    }
+}

@@ -1,0 +1,33 @@
+//! Exact odds from the real rules.
+//!
+//! The engine runs a game's own `setup` and `step` with a source of chance that branches at each
+//! draw, merges equal states, and solves the result in big fractions.
+//!
+//! ```
+//! use sameluck_games::craps::Craps;
+//! use sameluck_odds::Question;
+//!
+//! let report = Question::new(sameluck::rules::<Craps>()).option("bet", "pass").solve()?;
+//! assert_eq!(report.seats[0].mean().to_string(), "-7/495");
+//! # Ok::<(), sameluck_odds::Refusal>(())
+//! ```
+
+mod branches;
+mod budget;
+mod components;
+mod explore;
+mod formats;
+mod fraction;
+mod graph;
+mod loops;
+mod question;
+mod refusal;
+mod report;
+mod simulate;
+mod solve;
+
+pub use budget::{Limits, Progress};
+pub use fraction::Fraction;
+pub use question::{Policy, Question};
+pub use refusal::{Cause, Refusal};
+pub use report::{Decision, Distribution, Method, Report};

@@ -1,0 +1,108 @@
+//! Plays seeded games, as `sameluck run` would, and counts how they end.
+
+use std::collections::BTreeMap;
+
+use sameluck::host::Chance;
+use sameluck::{Events, Json};
+
+use crate::budget::Budget;
+use crate::explore::legal_bot_action;
+use crate::question::Seating;
+use crate::{Cause, Decision, Policy, Refusal};
+
+/// With fewer games, the mean is too far from normal for its interval to say much.
+pub(crate) const MIN_GAMES: u64 = 30;
+
+/// Gives the strategy of best play, or `None` if random play is to stand in.
+type Solve<'a> = &'a dyn Fn() -> Result<Option<Vec<Decision>>, Refusal>;
+
+pub(crate) struct Simulator<'a> {
+    seating: &'a mut Seating,
+    budget: &'a Budget<'a>,
+    solve: Solve<'a>,
+    strategy: Option<Vec<Decision>>,
+}
+
+impl<'a> Simulator<'a> {
+    pub fn new(seating: &'a mut Seating, budget: &'a Budget, solve: Solve<'a>) -> Self {
+        Self { seating, budget, solve, strategy: None }
+    }
+
+    pub fn count_endings(
+        mut self,
+        games: u64,
+        seed: &str,
+    ) -> Result<BTreeMap<Vec<i64>, u64>, Refusal> {
+        let mut counts = BTreeMap::new();
+        for game in 0..games {
+            self.budget.reach("simulating", game as usize, games as usize);
+            let seed = format!("{seed}:{game}");
+            let in_game = |refusal: Refusal| refusal.within(format!("seed {}", Json::text(&seed)));
+            *counts.entry(self.play(&seed).map_err(in_game)?).or_default() += 1;
+        }
+        Ok(counts)
+    }
+
+    fn play(&mut self, seed: &str) -> Result<Vec<i64>, Refusal> {
+        let Seating { host, options, table, .. } = self.seating;
+        let (mut chance, mut events) = (Chance::new(seed, &table.generator)?, Events::default());
+        host.setup(options, &mut chance, &mut events)?;
+        let (limit, mut steps) = (self.budget.limits.simulated_steps, 0);
+        loop {
+            if let Some(scores) = self.seating.table.scores(&*self.seating.host)? {
+                return Ok(scores);
+            }
+            if steps == limit {
+                return Err(Cause::NeverEnds.because(format!(
+                    "the game may never end: it still runs after {limit} steps. Try another \
+                     --policy, or raise --max-steps"
+                )));
+            }
+            self.budget.tick();
+            let action = self.choose(seed, steps)?;
+            let played = self.seating.host.step(&action, &mut chance, &mut events);
+            played.map_err(|error| error.at_step(steps.into()))?;
+            steps += 1;
+        }
+    }
+
+    fn choose(&mut self, seed: &str, step: u32) -> Result<Json, Refusal> {
+        if self.seating.policy == Policy::Best
+            && let Some(action) = self.best_action()?
+        {
+            return Ok(action);
+        }
+        let Seating { host, policy, .. } = self.seating;
+        let bot = if let Policy::Bot(name) = policy { name.as_str() } else { "random" };
+        legal_bot_action(host.as_mut(), bot, &mut Chance::for_bot(seed, step.into()))
+    }
+
+    /// `None` leaves the step to `random`. All earlier steps were forced, so the games so far
+    /// are also those of `random`.
+    fn best_action(&mut self) -> Result<Option<Json>, Refusal> {
+        let Seating { host, table, policy, .. } = self.seating;
+        let mut actions = host.actions()?;
+        if actions.iter().all(|action| *action == actions[0]) {
+            return Ok(actions.pop());
+        }
+        if self.strategy.is_none() {
+            let state = host.state()?;
+            self.strategy = (self.solve)()?;
+            // Solving took the wall-clock time that a sandbox allows this game.
+            host.load(&state)?;
+        }
+        let Some(strategy) = &self.strategy else {
+            *policy = Policy::Random;
+            return Ok(None);
+        };
+        let seat = table.turn(&**host)?;
+        let view = host.view(seat)?;
+        match strategy.binary_search_by(|known| (known.seat, &known.view).cmp(&(seat, &view))) {
+            Ok(index) => Ok(Some(strategy[index].action.clone())),
+            Err(_) => Err(Cause::RulesFailed.because(format!(
+                "play reached the view {}, which no branch of the rules leads to",
+                view.brief()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use crate::{mean, toy};
+
+#[test]
+fn two_dice_have_their_textbook_distribution() {
+    let dice = toy!(1, |game, _, luck| game.score = Some(luck.int(1, 6) + luck.int(1, 6)));
+    let scores = &dice.solve().unwrap().seats[0];
+    let shares: Vec<_> = scores.iter().map(|(score, share)| format!("{score}:{share}")).collect();
+    let expected = "2:1/36 3:1/18 4:1/12 5:1/9 6:5/36 7:1/6 8:5/36 9:1/9 10:1/12 11:1/18 12:1/36";
+    assert_eq!(shares.join(" "), expected);
+    assert_eq!(format!("{} {}", scores.mean(), scores.variance()), "7 35/6");
+    assert_eq!((scores.house_edge(), scores.interval()), (None, None));
+}
+
+#[test]
+fn chance_is_the_simplest_fraction_that_rounds_to_it() {
+    macro_rules! odds_of {
+        ($probability:expr) => {
+            mean(&toy!(1, |game, _, luck| game.score = Some(luck.chance($probability).into())))
+        };
+    }
+    assert_eq!(odds_of!(0.1), "1/10");
+    assert_eq!(odds_of!(1.0 / 3.0), "1/3");
+    assert_eq!(odds_of!(0.5), "1/2");
+    assert_eq!(odds_of!(18.0 / 37.0), "18/37");
+    assert_eq!(odds_of!(1e-9), "1/1000000000");
+    assert_eq!([odds_of!(0.0), odds_of!(-2.0), odds_of!(1.0), odds_of!(7.0)], ["0", "0", "1", "1"]);
+    // The neighbour of 0.3 is no longer 3/10. It must round back to itself.
+    let (above, below) = (odds_of!(0.1 + 0.2), odds_of!(0.3));
+    let (times, out_of) = above.split_once('/').unwrap();
+    assert_eq!(times.parse::<f64>().unwrap() / out_of.parse::<f64>().unwrap(), 0.1 + 0.2);
+    assert_eq!(below, "3/10");
+}
+
+#[test]
+fn impossible_outcomes_are_never_run() {
+    let game = toy!(1, |game, _, luck| {
+        assert!(!luck.ratio(0, 5) && luck.ratio(5, 5) && !luck.chance(0.0));
+        game.score =
+            Some([None, Some(4), None, Some(8), None][luck.weighted(&[0, 3, 0, 1, 0])].unwrap());
+    });
+    assert_eq!(mean(&game), "5");
+}
+
+#[test]
+fn shuffles_samples_and_streams_branch() {
+    let derangement = toy!(1, |game, _, luck| {
+        let mut cards = [0, 1, 2, 3, 4, 5];
+        luck.stream("deck").shuffle(&mut cards);
+        game.score = Some((0..).zip(cards).all(|(place, card)| place != card).into());
+    });
+    assert_eq!(mean(&derangement), "53/144");
+    let two_aces = toy!(1, |game, _, luck| {
+        let mut deck: Vec<_> = (0..52).collect();
+        game.score = Some(luck.sample(&mut deck, 2).iter().all(|&card| card < 4).into());
+    });
+    assert_eq!(mean(&two_aces), "1/221");
+}
+
+#[test]
+fn a_deep_and_lopsided_step_is_not_taken_for_a_huge_one() {
+    let game = toy!(1, |game, _, luck| {
+        game.score = Some(((0..300).take_while(|_| luck.ratio(99, 100)).count() >= 2).into());
+    });
+    assert_eq!(mean(&game), "9801/10000");
+}
+
+#[test]
+fn setup_branches_and_may_end_the_game() {
+    let game = toy!(
+        |luck| Toy { at: luck.below_unbiased(3), score: luck.ratio(1, 4).then_some(-8), secret: 0 },
+        1,
+        |game, _, _| game.score = Some(game.at)
+    );
+    assert_eq!(mean(&game), "-5/4");
+}
+
+#[test]
+fn equal_states_merge() {
+    let flips = toy!(1, |game, _, luck| {
+        (game.at, game.secret) = (game.at + 1, game.secret + luck.below(2));
+        game.score = (game.at == 100).then_some(game.secret);
+    });
+    let report = flips.solve().unwrap();
+    assert!(matches!(report.method, sameluck_odds::Method::Exact { states: 5050 }));
+    assert_eq!(report.seats[0].variance().to_string(), "25");
+    let no_heads = report.seats[0].iter().next().unwrap().1;
+    assert_eq!(no_heads.to_string(), format!("1/{}", 1_u128 << 100));
+}
+
+#[test]
+fn a_loop_of_many_states_gives_the_gamblers_ruin() {
+    let ruin = toy!(|_| Toy { at: 20, ..Toy::default() }, 1, |game, _, luck| {
+        game.at += if luck.ratio(1, 3) { 1 } else { -1 };
+        game.score = (game.at % 60 == 0).then_some(game.at / 60);
+    });
+    // (2²⁰ − 1) / (2⁶⁰ − 1)
+    assert_eq!(mean(&ruin), format!("1/{}", (1_u64 << 40) + (1 << 20) + 1));
+}
