@@ -3,6 +3,7 @@ mod draw;
 mod lint;
 mod run;
 mod search;
+mod serve;
 mod show;
 mod verify;
 
@@ -14,6 +15,7 @@ use crate::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Serve(serve::Serve),
     Run(run::Run),
     Verify(verify::Verify),
     Show(show::Show),
@@ -26,6 +28,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Self::Serve(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Show(command) => command.run(),

@@ -1,0 +1,129 @@
+//! Keeps old replays working when a game's code changes.
+
+use std::sync::Arc;
+
+use sameluck::host::Rules;
+use sameluck::{Limits, Reason, Replay, Verdict};
+use sameluck_sandbox::Source;
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+use crate::app::App;
+use crate::challenge::open_dates;
+use crate::games::Games;
+use crate::store::{Store, StoredRules, StoredRun};
+
+/// Stores the offered versions, and loads the stored ones that are no longer offered. It writes
+/// nothing unless every stored run still stands.
+pub(crate) async fn reconcile(store: &Store, games: &mut Games) -> Result<(), Error> {
+    let stored = store.all_rules().await?;
+    let mut changed = Vec::new();
+    for (key @ (game, version), rules) in &games.offered {
+        let source = games.sources.get(key).map(Source::to_bytes);
+        let fingerprint = source
+            .as_ref()
+            .map_or_else(program_fingerprint, |bytes| Sha256::digest(bytes).to_vec());
+        let known = stored.iter().find(|known| (&known.game, &known.version) == (game, version));
+        if known.is_none_or(|known| known.fingerprint != fingerprint) {
+            require_same_endings(store, rules).await?;
+            changed.push(StoredRules {
+                game: game.clone(),
+                version: *version,
+                fingerprint,
+                source,
+            });
+        }
+    }
+    for StoredRules { game, version, source, .. } in stored {
+        let is_wanted = games.current().contains_key(game.as_str())
+            && games.catalog.find(&game, version).is_err();
+        let Some(bytes) = source.filter(|_| is_wanted) else { continue };
+        let unusable = |error: String| {
+            Error::Refused(format!("cannot load the stored {game} version {version}: {error}"))
+        };
+        let source = Source::from_bytes(&bytes).map_err(|error| unusable(error.to_string()))?;
+        games.add(
+            source.load(&games.budget).map_err(|error| unusable(error.to_string()))?,
+            Some(source),
+        );
+    }
+    Ok(store.put_rules(&changed).await?)
+}
+
+/// Linked rules cannot be told apart from their program, so any new build counts as a change.
+fn program_fingerprint() -> Vec<u8> {
+    let program = std::env::current_exe().and_then(|path| path.metadata());
+    let stamp = program.and_then(|file| Ok((file.len(), file.modified()?)));
+    format!("{:?}", stamp.unwrap_or_else(|_| (0, std::time::SystemTime::now()))).into_bytes()
+}
+
+async fn require_same_endings(store: &Store, rules: &Arc<dyn Rules>) -> Result<(), Error> {
+    let info = rules.info();
+    let mut after = 0;
+    loop {
+        let runs = store.runs_of(&info.id, info.version, after).await?;
+        let Some(last) = runs.last() else { return Ok(()) };
+        if after == 0 {
+            tracing::info!(
+                "the code of {} version {} has changed; verifying its stored runs",
+                info.id,
+                info.version
+            );
+        }
+        after = last.id;
+        let rules = rules.clone();
+        let checking = tokio::task::spawn_blocking(move || {
+            runs.iter().try_for_each(|run| recheck(&*rules, run))
+        });
+        checking.await.map_err(std::io::Error::other)??;
+    }
+}
+
+fn recheck(rules: &dyn Rules, run: &StoredRun) -> Result<(), Error> {
+    let info = rules.info();
+    let result = Replay::parse_within(&run.replay, &Limits::WIDEST)
+        .and_then(|replay| sameluck::verify(rules, &replay));
+    let which = format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, run.date);
+    let change = match result {
+        Err(error) if error.reason == Reason::OutOfTime => {
+            return Err(Error::Refused(format!(
+                "cannot verify {which} again: {error}; raise the time budget"
+            )));
+        }
+        Err(error) => format!("would now be {}", Verdict::Rejected(error)),
+        Ok(_)
+            if run
+                .place
+                .is_some_and(|place| place != crate::store::place(info.ranking, run.score)) =>
+        {
+            "would now rank the other way round".to_owned()
+        }
+        Ok(_) => return Ok(()),
+    };
+    let (id, version) = (&info.id, u64::from(info.version));
+    Err(Error::Refused(format!(
+        "the rules of {id} have changed, and its version is still {version}: {which} {change}.\n\
+         Raise the game's version to {}, so that stored runs keep the rules that they were played by, \
+         or undo the change.",
+        version + 1
+    )))
+}
+
+/// A challenge that players may be in the middle of keeps its version, so that must be at hand.
+pub(crate) async fn require_open_challenges(app: &App) -> Result<(), Error> {
+    for game in app.games.current().into_keys() {
+        for date in open_dates(app.now()) {
+            let Some(challenge) = app.store.challenge(game, date).await? else { continue };
+            let version = challenge.version;
+            if app.games.catalog.find(game, version).is_err()
+                && !app.store.forget_if_unplayed(&challenge).await?
+            {
+                return Err(Error::Refused(format!(
+                    "the {game} challenge of {date} opened with version {version}, whose code was linked in and \
+                     could not be stored. Serve version {version} too until that day has closed."
+                )));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+/**
+ * The element with this id, which the page must have.
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page lacks #${id}`);
+  return /** @type {T} */ (element);
+}

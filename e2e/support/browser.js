@@ -1,0 +1,67 @@
+// One real Chromium for a test file.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+  NAMES.map((name) => join(folder, name)),
+);
+const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+
+let browser;
+after(async () => (await browser)?.close());
+
+export const PHONE = {
+  viewport: { width: 390, height: 760 },
+  deviceScaleFactor: 3,
+  hasTouch: true,
+  isMobile: true,
+};
+
+/** A page with storage of its own. The test fails if the page throws or breaks its security policy. */
+export async function openPage(test, options = {}) {
+  if (!executablePath)
+    throw new Error("Chromium is missing: install it, or set CHROMIUM to its path");
+  browser ??= chromium.launch({ executablePath, args: ["--disable-quic"] });
+  const context = await (await browser).newContext({
+    viewport: { width: 1280, height: 800 },
+    ...options,
+  });
+  const page = await context.newPage();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on(
+    "console",
+    (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+  );
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return page;
+}
+
+/**
+ * Takes over the page's animation frames, before it loads. The function that it gives shows
+ * `count` frames, `milliseconds` apart.
+ */
+export async function controlFrames(page) {
+  await page.addInitScript(() => {
+    let [now, lastId] = [0, 0];
+    const waiting = new Map();
+    window.requestAnimationFrame = (callback) => waiting.set(++lastId, callback) && lastId;
+    window.cancelAnimationFrame = (id) => waiting.delete(id);
+    window.showFrames = (count, milliseconds) => {
+      for (let frame = 0; frame < count; frame++) {
+        now += milliseconds;
+        for (const [id, callback] of [...waiting]) if (waiting.delete(id)) callback(now);
+      }
+    };
+  });
+  return (count, milliseconds) =>
+    page.evaluate((args) => window.showFrames(...args), [count, milliseconds]);
+}
