@@ -1,0 +1,34 @@
+/**
+ * Makes an element, as in `h("button.key.wide", {onclick, "aria-label": text}, "7")`. A function is
+ * a listener. Text among the children stays text.
+ * @param {string} name A tag, and its classes after dots.
+ * @param {Record<string, unknown>} [attributes] Those that are false or undefined are left out.
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function h(name, attributes = {}, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const element = document.createElement(tag);
+  if (classes.length) element.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (typeof value === "function") Object.assign(element, { [key]: value });
+    else if (value !== false && value !== undefined) element.setAttribute(key, `${value}`);
+  }
+  element.append(...children);
+  return element;
+}
+
+/**
+ * A picture that screen readers pass over.
+ * @param {string} viewBox
+ * @param {string} markup Never text from outside. It may have classes but no `style`.
+ */
+export function svg(viewBox, markup) {
+  const holder = h("div");
+  holder.innerHTML = `<svg viewBox="${viewBox}" aria-hidden="true">${markup}</svg>`;
+  return /** @type {SVGSVGElement} */ (holder.firstChild);
+}
+
+/** @type {(element: Element, message: string) => void} */
+export const complain = (element, message) =>
+  console.warn(`<${element.localName}>: ${message}; using the default`);

@@ -1,0 +1,326 @@
+// The shell of every game's element. See "Adding an element" in docs/arcade.md.
+
+import { sameJson } from "../../game/json.js";
+import { complain, h } from "./dom.js";
+import { Series } from "./series.js";
+import { Stage } from "./stage.js";
+
+/** @import { Json, JsonObject } from "../../game/json.js" */
+/** @import { Frame, Source, Table } from "./types.js" */
+
+const TEXTS = {
+  en: {
+    newGame: "New game",
+    game: "Game",
+    link: "Link to this game",
+    failed: "The game cannot go on. Check your connection.",
+    retry: "Try again",
+  },
+  de: {
+    newGame: "Neues Spiel",
+    game: "Spiel",
+    link: "Link zu diesem Spiel",
+    failed: "Das Spiel kann nicht weitergehen. Prüfe deine Verbindung.",
+    retry: "Noch einmal versuchen",
+  },
+};
+
+/** The element that gets the keys while nothing has the focus. @type {Element | undefined} */
+let lastUsed;
+
+/**
+ * A subclass overrides `build` and `draw`, and as needed `react`, `onKey`, `automatic` and `ended`.
+ * @template {{title: string, help: string}} [Texts=any]
+ * @template {Frame} [F=Frame]
+ */
+export class GameElement extends HTMLElement {
+  static observedAttributes = ["lang"];
+  /** The pause between steps when a replay is watched. */
+  stepMs = 900;
+  /** Divides every `wait`. */
+  speed = 1;
+  /** @type {Source | undefined} */
+  #source;
+  /** @type {Table | undefined} */
+  #table;
+  /** @type {F | undefined} */
+  #frame;
+  /** @type {"en" | "de"} */
+  #language = "en";
+  #texts;
+  #stage;
+  #queue = Promise.resolve();
+  #waiting = 0;
+
+  /** @param {{rules: URL, texts: {en: Texts, de: Texts}, css: string}} game */
+  constructor({ rules, texts, css }) {
+    super();
+    this.rules = rules;
+    this.#texts = texts;
+    this.#stage = new Stage(this.attachShadow({ mode: "open" }), css, () => this.redraw());
+    this.addEventListener("focusin", () => {
+      lastUsed = this;
+    });
+  }
+
+  /**
+   * Fills the board, and the tools beside the title. It runs again when the language changes.
+   * @type {(board: HTMLElement, tools: HTMLElement) => void}
+   */
+  build(_board, _tools) {}
+
+  /** Shows a frame in full, whatever was shown before. @param {F} _frame */
+  draw(_frame) {}
+
+  /**
+   * Animates and announces a step's events, before its frame is drawn. A resumed game skips it.
+   * @param {F} _frame
+   * @returns {void | Promise<void>}
+   */
+  react(_frame) {}
+
+  /** @type {(event: KeyboardEvent) => boolean | void} Returns true if it has used the key. */
+  onKey(_event) {}
+
+  /** @type {(frame: F) => Json | void} An action that needs no player, such as a bot's. */
+  automatic(_frame) {}
+
+  /** Runs once when a game is played to its end, before `kept` is saved. @param {F} _frame */
+  ended(_frame) {}
+
+  get text() {
+    return { ...TEXTS[this.#language], ...this.#texts[this.#language] };
+  }
+
+  get language() {
+    return this.#language;
+  }
+
+  /** The frame that is on show. There is none until the rules have loaded. */
+  get frame() {
+    return /** @type {F} */ (this.#frame);
+  }
+
+  get seed() {
+    return this.#table?.seed;
+  }
+
+  /** JSON data that is saved with the game and carried on to the next, such as credits. */
+  get kept() {
+    return this.#source?.kept ?? {};
+  }
+
+  get upright() {
+    return this.#stage.upright;
+  }
+
+  get watching() {
+    return !!this.#source?.watching;
+  }
+
+  get offersNewGame() {
+    return !!this.#source?.next;
+  }
+
+  /** Whether an action or its animation is under way. */
+  get busy() {
+    return this.#waiting > 0;
+  }
+
+  get reducedMotion() {
+    return matchMedia("(prefers-reduced-motion)").matches;
+  }
+
+  connectedCallback() {
+    addEventListener("keydown", this.#onKey);
+    if (this.#stage.title.textContent) return;
+    this.#build();
+    const intro = this.getAttribute("init-intro") ?? "true";
+    if (!/^(true|false|)$/.test(intro)) complain(this, "init-intro must be true or false");
+    if (intro !== "false" && !this.reducedMotion) this.#stage.playIntro();
+    if (!this.#source) this.play(new Series(this, this.rules));
+  }
+
+  disconnectedCallback() {
+    removeEventListener("keydown", this.#onKey);
+  }
+
+  attributeChangedCallback() {
+    if (this.#stage.title.textContent) this.#build();
+  }
+
+  focus() {
+    this.#stage.focus();
+  }
+
+  /**
+   * Takes its games from `source`. Call it before the element is in the page, or to start afresh.
+   * @param {Source} source
+   */
+  play(source) {
+    this.#source = source;
+    this.#stage.board.inert = this.#stage.tools.inert = this.watching;
+    return this.#enqueue(async () => this.#sit(await this.#insist(() => source.open())));
+  }
+
+  /** Takes the next seed, or the same one to change `options` before the first action. @param {JsonObject} [options] */
+  newGame(options) {
+    return this.#enqueue(() => this.#source?.next && this.#sit(this.#source.next(options)));
+  }
+
+  /** Plays `action` after those that are under way, if it is legal then. @param {Json} action */
+  act(action) {
+    return this.#enqueue(async () => {
+      if (this.watching || !this.#frame?.actions.some((legal) => sameJson(legal, action))) return;
+      await this.#step(action);
+      await this.#playAutomatic();
+    });
+  }
+
+  /** @param {string} name */
+  botAction(name) {
+    return this.#table?.botAction?.(name);
+  }
+
+  /** Shows a frame, after its animation if `animated`. @param {F} frame */
+  async show(frame, animated = false) {
+    if (animated) await this.react(frame);
+    this.#frame = frame;
+    this.redraw();
+  }
+
+  redraw() {
+    if (!this.#frame) return;
+    const focused = this.shadowRoot?.activeElement;
+    this.draw(this.#frame);
+    const isLost = focused && (!focused.getClientRects().length || focused.matches(":disabled"));
+    if (isLost) this.focus();
+  }
+
+  save() {
+    this.#source?.save?.();
+  }
+
+  /** Tells screen readers. @param {string} text */
+  say(text) {
+    this.#stage.spoken.replaceChildren(h("span", {}, text));
+  }
+
+  /** Waits for an animation, and so not at all under reduced motion. @param {number} ms */
+  async wait(ms) {
+    if (!this.reducedMotion) await new Promise((done) => setTimeout(done, ms / this.speed));
+  }
+
+  #build() {
+    const asked = this.closest("[lang]")?.getAttribute("lang") ?? "";
+    const page = this.parentElement?.closest("[lang]")?.getAttribute("lang") ?? "";
+    const isKnown = /^(en|de)(-|$)/i.test(asked);
+    if (this.lang && !isKnown) complain(this, "lang must be en or de");
+    this.#language = /^de(-|$)/i.test(isKnown ? asked : page) ? "de" : "en";
+    const { node, title, board, tools } = this.#stage;
+    node.lang = this.#language;
+    node.ariaLabel = `${this.text.title}. ${this.text.help}`;
+    title.textContent = this.text.title;
+    board.replaceChildren();
+    tools.replaceChildren();
+    this.build(board, tools);
+    board.hidden = tools.hidden = !this.#frame;
+    this.#showSeed();
+    this.redraw();
+  }
+
+  #showSeed() {
+    const { seed, text } = this;
+    const index = this.#source?.index;
+    const href = seed && this.#source?.link?.();
+    const title = `${text.link}: ${seed}`;
+    const parts = seed ? ["Seed", h("a", { href, title: href && title }, seed)] : [];
+    this.#stage.seed.replaceChildren(...parts, index ? `· ${text.game} ${index + 1}` : "");
+  }
+
+  /** @param {Table} table */
+  async #sit(table) {
+    this.#table = table;
+    this.save();
+    this.#showSeed();
+    this.#stage.board.hidden = this.#stage.tools.hidden = false;
+    await this.show(/** @type {F} */ (table.frame));
+    this.#fire("start");
+    if (!this.watching) await this.#playAutomatic();
+  }
+
+  /** @param {Json} action */
+  async #step(action) {
+    const table = /** @type {Table} */ (this.#table);
+    await this.#insist(() => table.act(action));
+    const frame = /** @type {F} */ (table.frame);
+    if (frame.scores) this.ended(frame);
+    this.save();
+    await this.show(frame, true);
+    if (frame.scores) this.#fire("end", { replay: table.replay?.(), scores: frame.scores });
+  }
+
+  async #playAutomatic() {
+    while (!this.frame.scores) {
+      const action = this.automatic(this.frame);
+      if (action === undefined) return;
+      await this.#step(action);
+    }
+  }
+
+  /** @type {<T>(work: () => T | Promise<T>) => Promise<T>} */
+  async #insist(work) {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        console.error(error);
+        await this.#stage.askToRetry(this.text.failed, this.text.retry);
+      }
+    }
+  }
+
+  /** @param {() => unknown} work */
+  #enqueue(work) {
+    this.#waiting++;
+    this.#queue = this.#queue
+      .then(work)
+      .catch(reportError)
+      .then(() => void this.#waiting--);
+    return this.#queue;
+  }
+
+  /** @type {(name: string, detail?: object) => void} */
+  #fire(name, detail) {
+    const settings = { detail: { seed: this.seed, ...detail }, bubbles: true, composed: true };
+    this.dispatchEvent(new CustomEvent(`sameluck-${name}`, settings));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey = (event) => {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    const path = /** @type {Element[]} */ (event.composedPath());
+    const isMine = path[0] === document.body ? this.#getsLooseKeys() : path.includes(this);
+    if (!isMine) return;
+    this.#stage.skipIntro();
+    const isPress = event.key === "Enter" || event.key === " ";
+    const isControls = path[0].matches(isPress ? "a, button, select, input" : "select, input");
+    if (isControls || !this.#frame || this.watching || !this.onKey(event)) return;
+    event.preventDefault();
+    if (!this.shadowRoot?.activeElement) this.focus();
+  };
+
+  #getsLooseKeys() {
+    /** @param {Element} element */
+    const isInView = (element) => {
+      const { top, height } = element.getBoundingClientRect();
+      return height > 0 && top + height / 2 > 0 && top + height / 2 < innerHeight;
+    };
+    return isInView(this) && (!lastUsed || lastUsed === this || !isInView(lastUsed));
+  }
+}
+
+/** Registers `<sameluck-ID>`, unless another copy of this package has. @type {(id: string, type: CustomElementConstructor) => void} */
+export function define(id, type) {
+  if (!customElements.get(`sameluck-${id}`)) customElements.define(`sameluck-${id}`, type);
+}

@@ -1,0 +1,76 @@
+// What surrounds a game's board: the title, the seed, the intro, and the fit to the element's box.
+
+import { h } from "./dom.js";
+import { SHELL_CSS } from "./style.js";
+
+export class Stage {
+  title = h("b.title");
+  tools = h("div.tools");
+  board = h("div.board");
+  seed = h("p.seed");
+  spoken = h("p.spoken", { role: "status" });
+  node = h("div.stage", { tabindex: 0, role: "group" });
+
+  /**
+   * @param {ShadowRoot} root
+   * @param {string} css The game's own.
+   * @param {() => void} onTurn Called when the layout changes.
+   */
+  constructor(root, css, onTurn) {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(SHELL_CSS + css);
+    root.adoptedStyleSheets = [sheet];
+    const { node } = this;
+    node.append(this.title, this.tools, this.board, this.seed, this.spoken);
+    new ResizeObserver(([{ contentRect: box }]) => {
+      const wide = Math.min(box.width / 960, box.height / 640);
+      const tall = Math.min(box.width / 600, box.height / 960);
+      node.style.scale = `${Math.max(wide, tall)}`;
+      if (this.upright === tall > wide) return;
+      node.classList.toggle("upright");
+      onTurn();
+    }).observe(root.appendChild(h("div.frame", {}, node)));
+    // A clicked button does not take the focus, or Enter would press it again.
+    node.onmousedown = (event) => {
+      if (/** @type {Element} */ (event.target).closest("a, select, input")) return;
+      event.preventDefault();
+      this.focus();
+    };
+  }
+
+  get upright() {
+    return this.node.classList.contains("upright");
+  }
+
+  focus() {
+    this.node.focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: false }));
+  }
+
+  playIntro() {
+    const letters = [...(this.title.textContent ?? "")].map((letter, index) => {
+      const span = h("span", {}, letter);
+      span.style.animationDelay = `${index * 35}ms`;
+      return span;
+    });
+    const intro = h("div.cover.intro", { "aria-hidden": true }, h("p", {}, ...letters));
+    intro.onclick = () => this.skipIntro();
+    intro.onanimationend = (event) => event.target === intro && this.skipIntro();
+    this.node.append(intro);
+  }
+
+  skipIntro() {
+    this.node.querySelector(".intro")?.remove();
+  }
+
+  /**
+   * Covers the board until the player asks to try again.
+   * @type {(message: string, label: string) => Promise<void>}
+   */
+  askToRetry(message, label) {
+    return new Promise((resolve) => {
+      const onclick = () => resolve(cover.remove());
+      const parts = [h("p", { role: "alert" }, message), h("button.primary", { onclick }, label)];
+      const cover = this.node.appendChild(h("div.cover.fault", {}, ...parts));
+    });
+  }
+}

@@ -1,0 +1,15 @@
+// Storage may be blocked, full or damaged. Play then goes on, and lasts as long as the page.
+
+/** @param {string} key */
+export function load(key) {
+  try {
+    return JSON.parse(localStorage[`sameluck.${key}`]);
+  } catch {}
+}
+
+/** @type {(key: string, value: unknown) => void} */
+export function store(key, value) {
+  try {
+    localStorage[`sameluck.${key}`] = JSON.stringify(value);
+  } catch {}
+}

@@ -1,0 +1,44 @@
+// What the shell, the elements and the pages around them share, as types.
+
+/** @import { Json, JsonObject } from "../../game/json.js" */
+/** @import { Replay } from "../../game/replay.js" */
+
+/**
+ * All that an element may draw from: what seat 0 knows after a step.
+ * @template [View=any]
+ * @template [Event=any]
+ * @template [Action=any]
+ * @typedef {object} Frame
+ * @property {number} step How many actions have been played.
+ * @property {JsonObject} options
+ * @property {View} view
+ * @property {Event[]} events Those of the last step.
+ * @property {Event[]} history Every event since the set-up, the last step's included.
+ * @property {number} turn
+ * @property {Action[]} actions What the player may do; none while it is another seat's turn.
+ * @property {number[] | null} scores
+ */
+
+/**
+ * One game in progress, in this page or on a server.
+ * @typedef {object} Table
+ * @property {Frame} frame
+ * @property {string} [seed] Unless a server keeps it.
+ * @property {(action: Json) => void | Promise<void>} act Replaces `frame`.
+ * @property {() => Replay} [replay]
+ * @property {(name: string) => Json} [botAction]
+ */
+
+/**
+ * Where an element's games come from.
+ * @typedef {object} Source
+ * @property {() => Promise<Table>} open The first game, or the one that was left.
+ * @property {(options?: JsonObject) => Table} [next] Without it the element offers no new game.
+ * @property {() => void} [save]
+ * @property {Record<string, any>} [kept] Saved with the game, and carried on to the next.
+ * @property {() => string} [link] An address that opens the present game.
+ * @property {number} [index] The present game's place in its series, from 0.
+ * @property {boolean} [watching] The element takes no input, and is moved on with `show`.
+ */
+
+export {};
