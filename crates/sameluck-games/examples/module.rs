@@ -7,3 +7,8 @@ sameluck::export_game!(sameluck_games::guess::Guess);
 sameluck::export_game!(sameluck_games::memory::Memory);
 #[cfg(game = "snake")]
 sameluck::export_game!(sameluck_games::snake::Snake);
+
+/// Smaller than Rust's default allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -103,7 +103,11 @@ impl std::error::Error for Error {}
 pub(crate) fn list_briefly(items: impl ExactSizeIterator<Item = impl fmt::Display>) -> String {
     const SHOWN: usize = 12;
     let count = items.len();
-    let shown = items.take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    let mut shown = String::new();
+    for (index, item) in items.take(SHOWN).enumerate() {
+        let comma = if index == 0 { "" } else { ", " };
+        shown += &format!("{comma}{item}");
+    }
     match count {
         0 => "none".to_owned(),
         1..=SHOWN => shown,

@@ -1,10 +1,9 @@
-use std::collections::BTreeMap;
-
 use sameluck_rng::{AnyGenerator, Kind, Recipe, RecipeError, Seeding};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Json;
 use crate::error::list_briefly;
+use crate::name_map::NameMap;
 
 /// Which generator a game draws from, and how the seed starts it.
 ///
@@ -16,13 +15,16 @@ use crate::error::list_briefly;
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct GeneratorSpec {
-    recipe: Recipe,
-    stream_salts: BTreeMap<String, u32>,
+    pub(crate) recipe: Recipe,
+    pub(crate) stream_salts: NameMap<u32>,
 }
 
 impl GeneratorSpec {
-    fn new(kind: Kind) -> Self {
-        Self { recipe: Recipe { kind, seeding: None, salt: None }, stream_salts: BTreeMap::new() }
+    pub(crate) fn new(kind: Kind) -> Self {
+        Self {
+            recipe: Recipe { kind, seeding: None, salt: None },
+            stream_salts: NameMap::default(),
+        }
     }
 
     /// The default.
@@ -59,7 +61,7 @@ impl GeneratorSpec {
 
     /// Starts the stream `name` from `seed ^ salt`, as an existing game does.
     pub fn stream_salt(mut self, name: &str, salt: u32) -> Self {
-        self.stream_salts.insert(name.to_owned(), salt);
+        self.stream_salts.insert(name, salt);
         self
     }
 
@@ -68,7 +70,7 @@ impl GeneratorSpec {
     }
 
     pub(crate) fn start(&self, seed: &str) -> Result<AnyGenerator, RecipeError> {
-        if let Some(name) = self.stream_salts.keys().next() {
+        if let Some((name, _)) = self.stream_salts.iter().next() {
             self.start_stream(seed, name)?;
         }
         self.recipe.start(seed)
@@ -83,7 +85,7 @@ impl GeneratorSpec {
 
     pub(crate) fn from_json(json: &Json) -> Result<Self, String> {
         let fields = match json.to() {
-            Ok(name) => Fields { name, seeding: None, salt: None, streams: BTreeMap::new() },
+            Ok(name) => Fields { name, seeding: None, salt: None, streams: NameMap::default() },
             Err(_) => {
                 json.to().ok().filter(|_| json.as_str().starts_with('{')).ok_or_else(|| {
                     let shape =
@@ -122,8 +124,8 @@ struct Fields {
     seeding: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     salt: Option<u32>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    streams: BTreeMap<String, u32>,
+    #[serde(default, skip_serializing_if = "NameMap::is_empty")]
+    streams: NameMap<u32>,
 }
 
 impl Serialize for GeneratorSpec {

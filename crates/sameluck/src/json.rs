@@ -1,10 +1,14 @@
 //! Canonical JSON (RFC 8785), in which equal values have equal text.
 
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 use std::fmt;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
+
+use crate::number::write_number;
 
 /// The largest whole number that JavaScript holds exactly.
 pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
@@ -26,9 +30,8 @@ impl Json {
 
     /// The JSON string that holds `text`.
     pub fn text(text: &str) -> Self {
-        let mut json = String::new();
-        write_string(&mut json, text);
-        Self(json)
+        // serde_json escapes exactly what RFC 8785 does, and cannot fail on a string.
+        Self(serde_json::to_string(text).unwrap_or_default())
     }
 
     /// Reads the value as a Rust type.
@@ -47,6 +50,10 @@ impl Json {
             Some((end, _)) => format!("{}…", &self.0[..end]),
             None => self.0.clone(),
         }
+    }
+
+    pub(crate) fn into_string(self) -> String {
+        self.0
     }
 
     pub(crate) fn null() -> Self {
@@ -127,15 +134,11 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
-        if !value.is_finite() {
-            return Err(E::custom("number out of range"));
-        }
-        self.0.push_str(ryu_js::Buffer::new().format_finite(value));
-        Ok(())
+        write_number(self.0, value).map_err(|_| E::custom("number out of range"))
     }
 
     fn visit_str<E>(self, value: &str) -> Result<(), E> {
-        write_string(self.0, value);
+        self.0.push_str(&Json::text(value).0);
         Ok(())
     }
 
@@ -149,23 +152,51 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let mut entries: Vec<(String, Json)> = Vec::new();
-        while let Some(entry) = map.next_entry()? {
-            entries.push(entry);
+        // A heap, since the slice sorts would add kilobytes to every WebAssembly module.
+        let mut entries = BinaryHeap::new();
+        while let Some((key, value)) = map.next_entry()? {
+            entries.push(Entry { key, value });
         }
-        entries.sort_unstable_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
-        if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(repeated_key(&pair[0].0));
+        let entries = entries.into_sorted_vec();
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(repeated_key(&pair[0].key));
         }
         self.0.push('{');
-        for (key, value) in entries {
-            write_string(self.0, &key);
+        for Entry { key, value } in entries {
+            self.0.push_str(&Json::text(&key).0);
             self.0.push(':');
             self.0.push_str(&value.0);
             self.0.push(',');
         }
         close(self.0, '}');
         Ok(())
+    }
+}
+
+/// An object's entry, ordered by the UTF-16 code units of its key.
+#[derive(Eq)]
+struct Entry {
+    key: String,
+    value: Json,
+}
+
+impl Ord for Entry {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // UTF-8 has the same order, except that U+E000 to U+FFFF must follow the surrogate pairs.
+        let rank = |byte: u8| if matches!(byte, 0xEE | 0xEF) { byte + 0x10 } else { byte };
+        self.key.bytes().map(rank).cmp(other.key.bytes().map(rank))
+    }
+}
+
+impl PartialOrd for Entry {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
     }
 }
 
@@ -180,7 +211,12 @@ fn close(text: &mut String, bracket: char) {
     text.push(bracket);
 }
 
-/// serde_json escapes exactly what RFC 8785 does.
-fn write_string(text: &mut String, value: &str) {
-    text.push_str(&serde_json::to_string(value).expect("a string is always JSON"));
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn keys_are_sorted_by_utf16_code_units() {
+        let sorted = "{\"\":0,\"a\":0,\"\u{d7ff}\":0,\"\u{10000}\":0,\"\u{10ffff}\":0,\"\u{e000}\":0,\"\u{ffff}\":0}";
+        let by_code_points: serde_json::Value = serde_json::from_str(sorted).unwrap();
+        assert_eq!(super::Json::of(&by_code_points).unwrap().as_str(), sorted);
+    }
 }

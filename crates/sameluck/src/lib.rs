@@ -17,6 +17,8 @@ mod generator_spec;
 pub mod host;
 mod json;
 mod luck;
+mod name_map;
+mod number;
 mod options;
 mod replay;
 mod save;

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::error::list_briefly;
+use crate::name_map::NameMap;
 use crate::{Error, Json, Reason};
 
 /// The values of a game's options, by name.
@@ -16,7 +17,7 @@ use crate::{Error, Json, Reason};
 /// assert_eq!(Options::default().with("goal", 50).get(&GOAL), 50);
 /// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Options(BTreeMap<String, Json>);
+pub struct Options(pub(crate) NameMap<Json>);
 
 impl Options {
     /// The value of `option`, or its default.
@@ -26,18 +27,18 @@ impl Options {
 
     /// These options, with `name` set. A session validates them when it starts.
     pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
-        self.0.insert(name.to_owned(), json_of(&value));
+        self.0.insert(name, json_of(&value));
         self
     }
 
     /// Every name and value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Json)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
+        self.0.iter()
     }
 
     /// Validates the options against `specs`, and fills in the defaults.
     pub fn resolve(&self, specs: &BTreeMap<String, OptionSpec>) -> Result<Self, Error> {
-        for (name, value) in &self.0 {
+        for (name, value) in self.iter() {
             let quoted = Json::text(name).brief();
             let Some(spec) = specs.get(name) else {
                 let known = list_briefly(specs.keys());
@@ -47,9 +48,11 @@ impl Options {
             spec.admit(value)
                 .map_err(|fault| Reason::BadOptions.because(format!("option {quoted} {fault}")))?;
         }
-        let value =
-            |name: &String, spec: &OptionSpec| self.0.get(name).unwrap_or(&spec.default).clone();
-        Ok(Self(specs.iter().map(|(name, spec)| (name.clone(), value(name, spec))).collect()))
+        let mut resolved = Self::default();
+        for (name, spec) in specs {
+            resolved.0.insert(name, self.0.get(name).unwrap_or(&spec.default).clone());
+        }
+        Ok(resolved)
     }
 }
 

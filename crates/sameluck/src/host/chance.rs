@@ -12,9 +12,10 @@ pub struct Chance {
     seed: String,
     spec: GeneratorSpec,
     /// The main generator comes first, and its name is unused.
-    pub(super) generators: Vec<(String, AnyGenerator)>,
-    stream_indices: BTreeMap<String, usize>,
-    pub(super) watch: Option<Watch>,
+    pub(crate) generators: Vec<(String, AnyGenerator)>,
+    /// The streams' places in `generators`, in the order of their names.
+    stream_indices: Vec<u32>,
+    pub(crate) watch: Option<Watch>,
     /// Set by the default `Game::redeal`, since Rust cannot ask whether a method is overridden.
     pub(super) no_redeal: bool,
 }
@@ -43,7 +44,7 @@ impl Chance {
             seed: seed.to_owned(),
             spec: spec.clone(),
             generators: vec![(String::new(), main)],
-            stream_indices: BTreeMap::new(),
+            stream_indices: Vec::new(),
             watch: None,
             no_redeal: false,
         })
@@ -96,13 +97,16 @@ impl Chance {
         Ok(format!("{a:08x}{b:08x}{c:08x}{d:08x}"))
     }
 
-    pub(super) fn open_stream(&mut self, name: &str) -> usize {
-        if let Some(&index) = self.stream_indices.get(name) {
-            return index;
-        }
-        let generator =
-            self.spec.start_stream(&self.seed, name).expect("`new` has tried a salted stream");
-        self.stream_indices.insert(name.to_owned(), self.generators.len());
+    pub(crate) fn open_stream(&mut self, name: &str) -> usize {
+        let by_name = |&index: &u32| self.generators[index as usize].0.as_str().cmp(name);
+        let place = match self.stream_indices.binary_search_by(by_name) {
+            Ok(place) => return self.stream_indices[place] as usize,
+            Err(place) => place,
+        };
+        let Ok(generator) = self.spec.start_stream(&self.seed, name) else {
+            unreachable!("`new` has tried a salted stream")
+        };
+        self.stream_indices.insert(place, self.generators.len() as u32);
         self.generators.push((name.to_owned(), generator));
         self.generators.len() - 1
     }
@@ -112,8 +116,8 @@ impl Chance {
             let state = self.generators[index].1.state();
             Position { generator: state.kind().name().to_owned(), state: state.words().to_vec() }
         };
-        let streams =
-            self.stream_indices.iter().map(|(name, &index)| (name.clone(), position(index)));
+        let streams = (1..self.generators.len())
+            .map(|index| (self.generators[index].0.clone(), position(index)));
         Positions { main: position(0), streams: streams.collect() }
     }
 

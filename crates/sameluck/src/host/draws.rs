@@ -41,7 +41,7 @@ pub struct Draw {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Watch {
+pub(crate) struct Watch {
     pub tape: Vec<u32>,
     pub log: Vec<Draw>,
 }

@@ -39,12 +39,16 @@ impl GameInfo {
 
     /// Refuses a name that is no bot's.
     pub fn require_bot(&self, name: &str) -> Result<(), Error> {
-        if self.bots.iter().any(|bot| bot == name) {
-            return Ok(());
-        }
-        let (name, known) = (Json::text(name).brief(), list_briefly(self.bots.iter()));
-        Err(Reason::BadOptions.because(format!("{} has no bot {name}; bots: {known}", self.id)))
+        require_bot(&self.id, &self.bots, name)
     }
+}
+
+pub(super) fn require_bot(id: &str, bots: &[String], name: &str) -> Result<(), Error> {
+    if bots.iter().any(|bot| bot == name) {
+        return Ok(());
+    }
+    let (name, known) = (Json::text(name).brief(), list_briefly(bots.iter()));
+    Err(Reason::BadOptions.because(format!("{id} has no bot {name}; bots: {known}")))
 }
 
 /// The parts of a game that depend on its options.

@@ -1,10 +1,10 @@
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+use super::info::require_bot;
 use super::{Chance, GameInfo, Host, Rules, Table};
 use crate::bot::Memory;
 use crate::game::legal_actions;
@@ -19,7 +19,7 @@ struct NativeRules<G: Game>(Arc<Definition<G>>);
 
 impl<G: Game> Rules for NativeRules<G> {
     fn info(&self) -> &GameInfo {
-        &self.0.info
+        self.0.info()
     }
 
     fn open(&self) -> Result<Box<dyn Host>, Error> {
@@ -28,7 +28,9 @@ impl<G: Game> Rules for NativeRules<G> {
 }
 
 struct Definition<G: Game> {
-    info: GameInfo,
+    /// Made on demand, so that a WebAssembly module need not hold the code for it.
+    info: OnceLock<GameInfo>,
+    bot_names: Vec<String>,
     bots: Vec<Bot<G>>,
 }
 
@@ -36,7 +38,12 @@ impl<G: Game> Definition<G> {
     fn new() -> Self {
         let bots = G::bots();
         let own_names = bots.iter().map(|bot| bot.name).filter(|&name| name != "random");
-        let info = GameInfo {
+        let bot_names = own_names.chain(["random"]).map(str::to_owned).collect();
+        Self { info: OnceLock::new(), bot_names, bots }
+    }
+
+    fn info(&self) -> &GameInfo {
+        self.info.get_or_init(|| GameInfo {
             id: G::ID.to_owned(),
             version: G::VERSION,
             options: G::OPTIONS
@@ -45,9 +52,8 @@ impl<G: Game> Definition<G> {
                 .collect(),
             hidden: G::HIDDEN,
             ranking: G::RANKING,
-            bots: own_names.chain(["random"]).map(str::to_owned).collect(),
-        };
-        Self { info, bots }
+            bots: self.bot_names.clone(),
+        })
     }
 }
 
@@ -56,7 +62,7 @@ pub struct Native<G: Game> {
     definition: Arc<Definition<G>>,
     state: Option<G>,
     /// By bot and seat.
-    memories: BTreeMap<(usize, usize), Memory>,
+    memories: Vec<((usize, usize), Memory)>,
 }
 
 impl<G: Game> Default for Native<G> {
@@ -67,7 +73,11 @@ impl<G: Game> Default for Native<G> {
 
 impl<G: Game> Native<G> {
     fn of(definition: Arc<Definition<G>>) -> Self {
-        Self { definition, state: None, memories: BTreeMap::new() }
+        Self { definition, state: None, memories: Vec::new() }
+    }
+
+    pub(crate) fn bot_names(&self) -> &[String] {
+        &self.definition.bot_names
     }
 
     pub(crate) fn game(&self) -> Result<&G, Error> {
@@ -86,7 +96,7 @@ impl<G: Game> Native<G> {
 
 impl<G: Game> Host for Native<G> {
     fn info(&self) -> &GameInfo {
-        &self.definition.info
+        self.definition.info()
     }
 
     fn table(&self, options: &Options) -> Result<Table, Error> {
@@ -194,13 +204,17 @@ impl<G: Game> Host for Native<G> {
     }
 
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
-        self.definition.info.require_bot(name)?;
+        require_bot(G::ID, self.bot_names(), name)?;
         let game = self.state.as_ref().ok_or_else(no_game)?;
         guard(|| {
             let (actions, mut luck) = (legal_actions(game), Luck(chance.draws()));
             match self.definition.bots.iter().enumerate().find(|(_, bot)| bot.name == name) {
                 Some((index, bot)) => {
-                    let memory = self.memories.entry((index, game.turn())).or_default();
+                    let owner = (index, game.turn());
+                    let memory = match self.memories.iter().position(|(known, _)| *known == owner) {
+                        Some(place) => &mut self.memories[place].1,
+                        None => &mut self.memories.push_mut((owner, None)).1,
+                    };
                     encode("an action", &(bot.choose)(game, &actions, &mut luck, memory))
                 }
                 None if actions.is_empty() => {
@@ -212,7 +226,7 @@ impl<G: Game> Host for Native<G> {
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {
-        Ok(self.memories.values().flatten().any(|mind| size_of_val(&**mind) > 0))
+        Ok(self.memories.iter().flat_map(|(_, memory)| memory).any(|mind| size_of_val(&**mind) > 0))
     }
 }
 

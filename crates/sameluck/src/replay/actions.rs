@@ -9,8 +9,8 @@ pub(super) const FEW_ACTIONS: usize = 8;
 /// into a table so that a host decodes a common action once.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ActionLog {
-    pub(super) table: Vec<Json>,
-    pub(super) runs: Vec<Run>,
+    pub(crate) table: Vec<Json>,
+    pub(crate) runs: Vec<Run>,
 }
 
 /// One action, several times in a row.

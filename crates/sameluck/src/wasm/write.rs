@@ -1,0 +1,108 @@
+//! The parts of a [`Reply`](super::Reply), as the module writes them.
+
+use sameluck_rng::{AnyGenerator, Recipe};
+
+use super::read::LentChance;
+use super::text::{List, array, object, or_null};
+use crate::host::{Draw, Odds, Table};
+use crate::name_map::NameMap;
+use crate::{Event, Game, GeneratorSpec, Json, OptionSpec, Ranking};
+
+pub(super) fn info<G: Game>(bots: &[String]) -> String {
+    let mut specs = NameMap::default();
+    for option in G::OPTIONS {
+        specs.insert(option.name(), option_spec(&option.spec()));
+    }
+    let (id, version, hidden) = (Json::text(G::ID), G::VERSION, G::HIDDEN);
+    let (options, bots) = (object(specs.iter()), array(bots.iter().map(|bot| Json::text(bot))));
+    let ranking = match G::RANKING {
+        Ranking::Highest => "highest",
+        Ranking::Lowest => "lowest",
+    };
+    format!(
+        r#"{{"id":{id},"version":{version},"options":{options},"hidden":{hidden},"ranking":"{ranking}","bots":{bots}}}"#
+    )
+}
+
+fn option_spec(OptionSpec { default, choices, min, max }: &OptionSpec) -> String {
+    let mut fields = List::default();
+    fields.push_entry("default", default);
+    if let Some(choices) = choices {
+        fields.push_entry("choices", &array(choices));
+    }
+    for (key, bound) in [("min", min), ("max", max)] {
+        if let Some(bound) = bound {
+            fields.push_entry(key, bound);
+        }
+    }
+    fields.into_object()
+}
+
+pub(super) fn table(Table { seats, generator, stake }: &Table) -> String {
+    let (generator, stake) = (generator_spec(generator), or_null(stake));
+    format!(r#"{{"seats":{seats},"generator":{generator},"stake":{stake}}}"#)
+}
+
+fn generator_spec(GeneratorSpec { recipe, stream_salts }: &GeneratorSpec) -> String {
+    let Recipe { kind, seeding, salt } = *recipe;
+    let name = Json::text(kind.name());
+    if seeding.is_none() && salt.is_none() && stream_salts.is_empty() {
+        return name.into_string();
+    }
+    let mut fields = List::default();
+    fields.push_entry("name", &name);
+    if let Some(seeding) = seeding {
+        fields.push_entry("seeding", &Json::text(seeding.name()));
+    }
+    if let Some(salt) = salt {
+        fields.push_entry("salt", &salt);
+    }
+    if !stream_salts.is_empty() {
+        fields.push_entry("streams", &object(stream_salts.iter()));
+    }
+    fields.into_object()
+}
+
+pub(super) fn event(Event { event, seat }: &Event) -> String {
+    format!(r#"{{"event":{event},"seat":{}}}"#, or_null(seat))
+}
+
+pub(super) fn chance(lent: &LentChance) -> String {
+    let LentChance { chance, seed, generator, tape, earlier_log, log_room } = lent;
+    let (main, streams) = (position(&chance.generators[0].1), &chance.generators[1..]);
+    let streams = object(streams.iter().map(|(name, stream)| (name.as_str(), position(stream))));
+    let watch = chance.watch.as_ref().map(|watch| {
+        let mut log = List::default();
+        for earlier in earlier_log.items() {
+            log.push(&earlier.0);
+        }
+        for new in watch.log.iter().take(*log_room) {
+            log.push(&draw(new));
+        }
+        format!(r#"{{"tape":{},"log":{}}}"#, tape.0, log.into_array())
+    });
+    let (seed, generator, watch) = (seed.0, generator.0, or_null(&watch));
+    format!(
+        r#"{{"seed":{seed},"generator":{generator},"positions":{{"main":{main},"streams":{streams}}},"watch":{watch}}}"#
+    )
+}
+
+fn position(generator: &AnyGenerator) -> String {
+    let state = generator.state();
+    format!(r#"{{"generator":"{}","state":{}}}"#, state.kind().name(), array(state.words()))
+}
+
+fn draw(Draw { stream, kind, odds, outcome, result }: &Draw) -> String {
+    let float = |number: &f64| serde_json::to_string(number).unwrap_or_default();
+    let odds = match odds {
+        Odds::Uniform(count) => format!(r#"{{"Uniform":{count}}}"#),
+        Odds::Weighted(weights) => format!(r#"{{"Weighted":{}}}"#, array(weights)),
+        Odds::Chance(probability) => format!(r#"{{"Chance":{}}}"#, float(probability)),
+        Odds::Continuous => r#""Continuous""#.to_owned(),
+    };
+    let stream = stream.as_deref().map(Json::text);
+    let (stream, kind, result) = (or_null(&stream), Json::text(kind), float(result));
+    format!(
+        r#"{{"stream":{stream},"kind":{kind},"odds":{odds},"outcome":{outcome},"result":{result}}}"#
+    )
+}
