@@ -110,6 +110,10 @@ pub struct OptionArguments {
 }
 
 impl OptionArguments {
+    pub fn are_given(&self) -> bool {
+        !self.options.is_empty()
+    }
+
     /// The options, validated and with their defaults filled in.
     pub fn resolve(&self, game: &GameInfo) -> Result<Options> {
         let mut options = Options::default();

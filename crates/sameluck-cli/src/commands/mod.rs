@@ -1,3 +1,4 @@
+mod check;
 mod diff;
 mod draw;
 mod lint;
@@ -22,6 +23,7 @@ pub enum Command {
     Diff(diff::Diff),
     Draw(draw::Draw),
     Search(search::Search),
+    Check(check::Check),
     Lint(lint::Lint),
 }
 
@@ -35,6 +37,7 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Draw(command) => command.run(),
             Self::Search(command) => command.run(),
+            Self::Check(command) => command.run(),
             Self::Lint(command) => command.run(),
         }
     }

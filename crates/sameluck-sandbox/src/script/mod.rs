@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicUsize;
 
 use rquickjs::FromJs;
 use rquickjs::function::IntoArgs;
-use sameluck::host::{Chance, GameInfo, Host, Rules, Table};
+use sameluck::host::{Chance, GameInfo, Host, Rules, Table, Unsaved};
 use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -176,6 +176,10 @@ impl Host for ScriptHost {
     fn load(&mut self, state: &str) -> Result<(), Error> {
         self.running.restart()?;
         self.running.call("load", (state,))
+    }
+
+    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
+        self.running.ask("unsaved", ())
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {

@@ -118,6 +118,7 @@ fn built_in(name: &str) -> Option<String> {
             "/sandbox/bridge.js" => include_str!("js/bridge.js"),
             "/sandbox/globals.js" => include_str!("js/globals.js"),
             "/sandbox/guard.js" => include_str!("js/guard.js"),
+            "/sandbox/unsaved.js" => include_str!("js/unsaved.js"),
             // Rust validates it, and knows every generator.
             "/sandbox/generator-spec.js" => "export const readGeneratorSpec = (spec) => spec;",
             // Importing it only registers the generator, and here all draws are made in Rust.

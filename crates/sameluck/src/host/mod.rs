@@ -6,6 +6,7 @@ mod chance;
 mod draws;
 mod info;
 pub(crate) mod native;
+mod unsaved;
 
 use std::cell::Cell;
 
@@ -13,6 +14,7 @@ pub use chance::Chance;
 pub use draws::{Draw, Draws, MAX_LOGGED_DRAWS, Odds};
 pub use info::{GameInfo, Table};
 pub use native::Native;
+pub use unsaved::Unsaved;
 
 use crate::{ActionLog, Error, Events, Json, Options};
 
@@ -53,6 +55,11 @@ pub trait Host {
 
     /// Replaces the state with one that [`state`](Self::state) gave.
     fn load(&mut self, state: &str) -> Result<(), Error>;
+
+    /// What the live state holds and its [JSON](Self::state) does not, as far as the host can see.
+    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
+        Ok(Vec::new())
+    }
 
     /// What `seat` may see.
     fn view(&self, seat: usize) -> Result<Json, Error>;

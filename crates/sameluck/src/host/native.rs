@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::info::require_bot;
-use super::{Chance, GameInfo, Host, Rules, Table};
+use super::{Chance, GameInfo, Host, Rules, Table, Unsaved, unsaved};
 use crate::bot::Memory;
 use crate::game::legal_actions;
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
@@ -132,6 +132,14 @@ impl<G: Game> Host for Native<G> {
         };
         self.state = Some(guard(|| serde_json::from_str(state))?.map_err(unfit)?);
         Ok(())
+    }
+
+    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
+        // No host asks a module, so players need not download the search.
+        if cfg!(target_arch = "wasm32") {
+            return Ok(Vec::new());
+        }
+        self.ask(|game| Vec::from_iter(unsaved::first_in(game)))
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {

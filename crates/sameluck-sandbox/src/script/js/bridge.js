@@ -3,6 +3,7 @@
 import { PlainHost } from "/sameluck/game/plain-host.js";
 import { installGlobals } from "./globals.js";
 import { createGuard } from "./guard.js";
+import { findUnsaved } from "./unsaved.js";
 
 /** @import { Draws } from "/sameluck/game/luck.js" */
 
@@ -70,6 +71,7 @@ export const prepare = (natives) => {
         return events && stringify(events);
       },
       state: () => host.state(),
+      unsaved: () => stringify(findUnsaved(host.liveState())),
       load: (/** @type {string} */ state) => host.load(state),
       view: (/** @type {number} */ seat) => stringify(host.view(seat)),
       turn: () => host.turn(),

@@ -1,0 +1,215 @@
+//! The first play of a game, which asks every question. It makes the `rules` check, and finds what
+//! one play can show of `purity` and `resume`.
+
+use sameluck::Json;
+use sameluck::host::{Chance, Host, Table, Unsaved};
+
+use super::{Effort, purity, resume};
+use crate::fault::{Checked, Fault, Kind, Stop, found};
+use crate::plan::{Plan, Player};
+use crate::trace::{Answers, Failed, Play, Trace, calling};
+use crate::{Check, CheckError};
+
+/// `allows` usually searches the list, so trying all of a long list in every frame is quadratic.
+const ALLOWS_IF_SAMPLED: usize = 32;
+const ALLOWS_AT_MOST: usize = 1024;
+
+const FAILS: Kind = Kind {
+    check: Check::Rules,
+    advice: "No legal play may make the rules throw, panic or draw badly.",
+};
+const REFUSED: Kind = Kind {
+    check: Check::Rules,
+    advice: "Every action that `actions` lists must pass `allows`, and come back from JSON as it was.",
+};
+const STUCK: Kind = Kind {
+    check: Check::Rules,
+    advice: "Give the seat an action, such as a pass, or let `scores` end the game.",
+};
+const BAD_BOT: Kind =
+    Kind { check: Check::Rules, advice: "A bot must return a legal action in every position." };
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Ending {
+    Finished,
+    /// The cap on steps was reached.
+    Capped,
+    /// The cap on JSON was reached.
+    Cut,
+    /// A fault, or the end of a script.
+    #[default]
+    Stopped,
+}
+
+/// Two paths in the state that lead to one object.
+#[derive(Clone, PartialEq)]
+pub struct Sharing {
+    pub since_frame: usize,
+    pub paths: [String; 2],
+}
+
+#[derive(Default)]
+pub struct Observed {
+    pub table: Option<Table>,
+    pub trace: Trace,
+    /// With the one that failed, if any did.
+    pub actions: Vec<Json>,
+    /// The generators before the set-up, and then in each frame.
+    pub chances: Vec<Chance>,
+    pub sharings: Vec<Sharing>,
+    pub ending: Ending,
+    pub fault: Option<Fault>,
+}
+
+impl Observed {
+    /// Each frame in which all questions were answered.
+    pub fn answered(&self) -> impl DoubleEndedIterator<Item = (usize, &str, &Answers)> {
+        let frames = self.trace.frames.iter().enumerate();
+        frames.filter_map(|(at, frame)| Some((at, frame.state.as_str(), frame.answers.as_ref()?)))
+    }
+
+    fn note<T>(&mut self, frame: usize, kind: Kind, result: Result<T, Box<Failed>>) -> Checked<T> {
+        result.or_else(|failed| {
+            let failure = self.trace.failure.insert(failed.at(frame)?);
+            Err(kind.at(frame, &failure.message).into())
+        })
+    }
+}
+
+pub fn observe(host: &mut dyn Host, plan: &Plan, effort: Effort) -> Result<Observed, CheckError> {
+    let mut observed = Observed::default();
+    let fault = found(play(host, plan, effort, &mut observed))?;
+    observed.fault = fault.map(|fault| fault.with_draws_of(&observed.trace));
+    Ok(observed)
+}
+
+fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observed) -> Checked {
+    let mut play = observed.note(0, FAILS, Play::new(host, plan))?;
+    observed.table = Some(play.table.clone());
+    observed.chances.push(play.chance.clone());
+    let (mut effects, mut bytes) = (observed.note(0, FAILS, play.set_up(plan))?, 0);
+    for at in 0.. {
+        let frame = play.frame(effects);
+        let is_covered = effort.covers(plan, at);
+        // Before a failure to save is reported, since this can name the field.
+        let inspected =
+            if is_covered || frame.is_err() { inspect(&play, at, observed) } else { Ok(()) };
+        let frame = observed.note(at, resume::LOSES, frame);
+        let frame = frame.map_err(|stop| inspected.clone().err().unwrap_or(stop))?;
+        observed.trace.frames.push(frame);
+        observed.chances.push(play.chance.clone());
+        inspected?;
+
+        let answers = observed.note(at, FAILS, play.answers())?;
+        let refused =
+            if is_covered { first_refused(&play, &answers, plan, at, effort)? } else { None };
+        let next = choose(&mut play, plan, at, &answers);
+        let frame = &mut observed.trace.frames[at];
+        purity::require_unchanged(&mut play, at, frame, &answers, effort)?;
+        let (is_over, is_stuck) = (answers.scores.is_some(), answers.actions.is_empty());
+        frame.answers = Some(answers);
+        bytes += frame.bytes();
+        if is_over {
+            observed.ending = Ending::Finished;
+            break;
+        }
+        if is_stuck {
+            return Err(STUCK.at(at, "the game has not ended, and lists no action").into());
+        }
+        if let Some(action) = refused {
+            return Err(REFUSED
+                .at(at, format!("{} is listed, and then refused", action.brief()))
+                .into());
+        }
+        let Some(action) = next? else {
+            observed.ending = if plan.bot().is_some() { Ending::Capped } else { Ending::Stopped };
+            break;
+        };
+        if bytes > plan.max_bytes {
+            observed.ending = Ending::Cut;
+            break;
+        }
+        let stepped = play.step(&action);
+        observed.actions.push(action);
+        effects = observed.note(at + 1, FAILS, stepped)?;
+    }
+    Ok(())
+}
+
+/// Looks at the live state for what JSON would not bring back.
+fn inspect(play: &Play, at: usize, observed: &mut Observed) -> Checked {
+    for unsaved in play.host.unsaved().map_err(|error| resume::LOSES.failed(at, "saving", error))? {
+        match unsaved {
+            Unsaved::Value { path, value } => {
+                let message = format!("{path} is {value}, which a save does not bring back");
+                return Err(resume::LOSES.at(at, message).with_path(&path).into());
+            }
+            Unsaved::Shared { path, other } => {
+                let paths = [other, path];
+                if observed.sharings.len() < resume::MAX_SHARINGS
+                    && observed.sharings.iter().all(|known| known.paths != paths)
+                {
+                    observed.sharings.push(Sharing { since_frame: at, paths });
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn first_refused(
+    play: &Play,
+    answers: &Answers,
+    plan: &Plan,
+    at: usize,
+    effort: Effort,
+) -> Checked<Option<Json>> {
+    let listed = &answers.actions;
+    let tries = if effort == Effort::Sampled { ALLOWS_IF_SAMPLED } else { ALLOWS_AT_MOST };
+    let stride = listed.len().div_ceil(tries).max(1);
+    // Mistakes gather at the ends of a list.
+    let spread = listed.iter().skip((at + plan.index) % stride).step_by(stride);
+    let ends = [listed.first(), listed.last()].into_iter().flatten().filter(|_| stride > 1);
+    for action in ends.chain(spread) {
+        if !play.host.allows(action).map_err(|error| FAILS.failed(at, "allows", error))? {
+            return Ok(Some(action.clone()));
+        }
+    }
+    Ok(None)
+}
+
+/// The next action, or `None` where the player stops.
+fn choose(play: &mut Play, plan: &Plan, at: usize, answers: &Answers) -> Checked<Option<Json>> {
+    let of_bot = |stop| match stop {
+        Stop::Fault(fault) => Fault { needs_bot: true, ..*fault }.into(),
+        abort => abort,
+    };
+    let action =
+        match &plan.player {
+            _ if answers.actions.is_empty() => None,
+            Player::Script(actions) => actions.get(at).cloned(),
+            Player::Bot { max_steps, .. } if at >= *max_steps => None,
+            Player::Bot { name, .. } => {
+                let chosen = play.host.bot(name, &mut Chance::for_bot(&plan.seed, at as u64));
+                Some(chosen.map_err(|error| {
+                    of_bot(BAD_BOT.failed(at, &format!("the bot {name}"), error))
+                })?)
+            }
+        };
+    let Some(action) = action else { return Ok(None) };
+    let allowed = calling("allows", play.host.allows(&action));
+    if allowed.map_err(|failed| FAILS.failed(at, &failed.call, failed.error))? {
+        return Ok(Some(action));
+    }
+    let brief = action.brief();
+    match plan.bot() {
+        _ if answers.actions.contains(&action) => {
+            Err(REFUSED.at(at, format!("{brief} is listed, and then refused")).into())
+        }
+        Some(name) => Err(of_bot(
+            BAD_BOT.at(at, format!("the bot {name} chose {brief}, which is not legal")).into(),
+        )),
+        None => Ok(None),
+    }
+}

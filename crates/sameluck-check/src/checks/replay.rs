@@ -1,0 +1,81 @@
+//! `setup` and `replay`: the same seed and actions give the same game, whatever came before.
+
+use sameluck::host::{Chance, Host};
+
+use super::{Case, Effort};
+use crate::fault::{Checked, Kind};
+use crate::isolate::on_fresh_host;
+use crate::plan::Plan;
+use crate::trace::{ASK_ALL, ASK_NOTHING, Play, Trace, follow, require_same};
+use crate::{Check, CheckError};
+
+/// A coin from outside gets through this many plays once in 65,536 times.
+const REPEATS: usize = 16;
+const STRANGER_STEPS: u64 = 64;
+
+const SETUP: Kind = Kind {
+    check: Check::Setup,
+    advice: "`setup` may depend only on `luck` and the options: no clock, no other randomness, no hash order, and nothing that an earlier call changed.",
+};
+pub const REPLAY: Kind = Kind {
+    check: Check::Replay,
+    advice: "The rules use something beside the state, the action and `luck`: a clock, other randomness, hash order, or a variable that outlives a game.",
+};
+
+/// Gives a play in which the rules were asked nothing.
+pub fn check(case: &Case) -> Checked<Trace> {
+    let Case { rules, plan, effort, observed } = *case;
+    let repeats = if effort == Effort::Repeated { REPEATS } else { 1 };
+    on_fresh_host(rules, |host| -> Checked {
+        let first = follow(host, plan, &[], ASK_NOTHING)?;
+        (0..repeats).try_for_each(|_| {
+            let again = follow(host, plan, &[], ASK_NOTHING)?;
+            require_same(SETUP, ("the first time", &first), ("when set up again", &again))
+        })
+    })?;
+
+    let first = on_fresh_host(rules, |host| -> Checked<Trace> {
+        let first = follow(host, plan, &observed.actions, ASK_NOTHING)?;
+        for _ in 0..repeats {
+            let again = follow(host, plan, &observed.actions, ASK_NOTHING)?;
+            require_same(REPLAY, ("in the first play", &first), ("when played again", &again))?;
+        }
+        Ok(first)
+    })?;
+    let later = on_fresh_host(rules, |host| {
+        play_stranger(host, plan);
+        follow(host, plan, &observed.actions, ASK_NOTHING)
+    })?;
+    require_same(REPLAY, ("in the first play", &first), ("after another game", &later))?;
+
+    if effort == Effort::Repeated {
+        let asking = || -> Result<Trace, CheckError> {
+            on_fresh_host(rules, |host| follow(host, plan, &observed.actions, ASK_ALL))
+        };
+        let first = asking()?;
+        for _ in 0..repeats {
+            require_same(REPLAY, ("in the first play", &first), ("when played again", &asking()?))?;
+        }
+    }
+    Ok(first)
+}
+
+/// Sets up an unrelated game. If its options fail, the games that have them will say so.
+pub fn set_up_stranger<'a>(host: &'a mut dyn Host, plan: &Plan) -> Option<Play<'a>> {
+    let stranger = plan.stranger();
+    let mut play = Play::new(host, &stranger).ok()?;
+    play.set_up(&stranger).ok().map(|_| play)
+}
+
+fn play_stranger(host: &mut dyn Host, plan: &Plan) -> Option<()> {
+    let mut play = set_up_stranger(host, plan)?;
+    let mut luck = Chance::for_bot(&plan.seed, u64::MAX - 1);
+    for _ in 0..STRANGER_STEPS {
+        if play.host.scores().ok()?.is_some() {
+            break;
+        }
+        let action = play.host.bot("random", &mut luck).ok()?;
+        play.step(&action).ok()?;
+    }
+    Some(())
+}

@@ -1,0 +1,138 @@
+//! `resume`: saving and resuming at any step changes nothing.
+
+use sameluck::host::Host;
+
+use super::observe::Sharing;
+use super::replay::set_up_stranger;
+use super::{Case, Effort};
+use crate::Check;
+use crate::difference::{self, Difference};
+use crate::fault::{Checked, Fault, Kind, Stop, found};
+use crate::isolate::on_fresh_host;
+use crate::trace::{Failed, Play, calling};
+
+/// A board filled with one object has a pair for each cell.
+pub const MAX_SHARINGS: usize = 4096;
+
+pub const LOSES: Kind = Kind {
+    check: Check::Resume,
+    advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects.",
+};
+const OUTSIDE: Kind = Kind {
+    check: Check::Resume,
+    advice: "The rules remember something that a save does not hold, such as a module's variable, a static or a skipped field. Move it into the state.",
+};
+const SHARED: Kind = Kind {
+    check: Check::Resume,
+    advice: "A save makes two objects of one. Keep an index or a copy in the second place.",
+};
+
+pub fn check(case: &Case) -> Checked {
+    let frames = || case.observed.answered().map(|(at, ..)| at);
+    // Going backward keeps anything outside the state out of step, at the price of one set-up.
+    let mut earliest = None;
+    on_fresh_host(case.rules, |host| -> Checked {
+        set_up_stranger(host, case.plan);
+        for at in frames().rev() {
+            earliest = found(resume_at(case, host, at))?.or(earliest.take());
+            if earliest.is_some() && case.effort == Effort::Sampled {
+                break;
+            }
+        }
+        Ok(())
+    })?;
+    let Some(earliest) = earliest else { return Ok(()) };
+    // A real resume follows a set-up, so that is the better place and values to show.
+    let real = on_fresh_host(case.rules, |host| {
+        found(frames().filter(|_| case.effort != Effort::Sampled).try_for_each(|at| {
+            set_up_stranger(host, case.plan);
+            resume_at(case, host, at)
+        }))
+    })?;
+    Err(blame_sharing(real.unwrap_or(earliest), &case.observed.sharings).into())
+}
+
+/// Loads the frame `at`, and requires the answers and the next step of the first play.
+fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
+    let (observed, trace) = (case.observed, &case.observed.trace);
+    let differs = |frame: usize, difference: Difference, draws: &[_]| -> Stop {
+        let resumed =
+            if frame == at { "after resuming there" } else { "after resuming just before" };
+        OUTSIDE
+            .differs(frame, difference, [("in one sitting", trace.draws(frame)), (resumed, draws)])
+            .into()
+    };
+    let failed = |frame: usize, failed: Box<Failed>| match failed.at(frame) {
+        Ok(failure) => differs(frame, failure.difference(), &failure.draws),
+        Err(error) => error.into(),
+    };
+    let mut play = Play::new(host, case.plan).map_err(|error| failed(at, error))?;
+    let saved = &trace.frames[at];
+    play.chance = observed.chances[at + 1].clone();
+    play.host.load(&saved.state).map_err(|error| unloadable(at, &saved.state, error))?;
+
+    // What is wrong with the loaded state shows in the next one too, so a sample is enough.
+    if case.effort.covers(case.plan, at) || at + 1 == trace.frames.len() {
+        let state = calling("saving", play.host.state()).map_err(|error| failed(at, error))?;
+        let answers = play.answers().map_err(|error| failed(at, error))?;
+        let difference = difference::in_texts("state", &saved.state, &state)
+            .or_else(|| saved.answers.as_ref()?.difference(&answers));
+        if let Some(difference) = difference {
+            return Err(differs(at, difference, &saved.draws));
+        }
+    }
+    let Some(action) = observed.actions.get(at) else { return Ok(()) };
+    let next = play.step(action).and_then(|effects| play.frame(effects));
+    match (trace.frames.get(at + 1), next) {
+        (Some(expected), Ok(next)) => match expected.difference(&next) {
+            Some(difference) => Err(differs(at + 1, difference, &next.draws)),
+            None => Ok(()),
+        },
+        (Some(_), Err(error)) => Err(failed(at + 1, error)),
+        (None, _) => Ok(()),
+    }
+}
+
+fn unloadable(at: usize, state: &str, error: sameluck::Error) -> Stop {
+    let path = path_of_error(state, &error.message);
+    let call =
+        path.as_ref().map_or("loading the save".to_owned(), |path| format!("loading {path}"));
+    match LOSES.failed(at, &call, error) {
+        Stop::Fault(fault) => Fault { path, ..*fault }.into(),
+        abort => abort,
+    }
+}
+
+/// serde_json names a column, and a module's state cannot be inspected. So this marks the `null`
+/// that ends there, which is what NaN became, and looks for the mark.
+fn path_of_error(state: &str, message: &str) -> Option<String> {
+    let column = message.rsplit_once("at line 1 column ")?.1.parse().ok()?;
+    let (before, after) = state.split_at_checked(column)?;
+    let marked = format!("{}0{after}", before.strip_suffix("null")?);
+    Some(difference::in_texts("state", state, &marked)?.path)
+}
+
+/// Sharing does no harm until one of the two is changed, so it is a fault only where it explains one.
+fn blame_sharing(fault: Fault, sharings: &[Sharing]) -> Fault {
+    let is_within = |path: &str, parent: &String| {
+        path.strip_prefix(parent.as_str())
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    };
+    let Some(path) = fault.path.as_deref().filter(|_| fault.kind == OUTSIDE) else { return fault };
+    let culprit = sharings.iter().find(|sharing| {
+        sharing.since_frame < fault.frame
+            && sharing.paths.iter().any(|shared| is_within(path, shared))
+    });
+    // Rules that compare objects with `===` go wrong in some other field.
+    let suspect = culprit.or(sharings.first().filter(|sharing| sharing.since_frame <= fault.frame));
+    let Some(Sharing { since_frame, paths: [first, second] }) = suspect else { return fault };
+    let since =
+        since_frame.checked_sub(1).map_or("setup".to_owned(), |step| format!("step {step}"));
+    let (kind, because) =
+        if culprit.is_some() { (SHARED, "because") } else { (OUTSIDE, "perhaps because") };
+    let message = format!(
+        "{}, {because} {first} and {second} are one object, first at {since}",
+        fault.message
+    );
+    Fault { kind, message, ..fault }
+}

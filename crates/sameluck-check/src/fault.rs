@@ -1,0 +1,148 @@
+//! A fault as a check sees it, before it has a replay.
+
+use sameluck::{Error, Json, Reason};
+use serde::Serialize;
+
+use crate::difference::Difference;
+use crate::plan::Plan;
+use crate::trace::Trace;
+use crate::{Check, CheckError, Drawn, Finding, Side, isolate};
+
+/// A kind of fault. A run reports each kind once, and shrinking keeps to the kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Kind {
+    pub check: Check,
+    pub advice: &'static str,
+}
+
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub kind: Kind,
+    /// How many steps lead to it, so 0 is the set-up.
+    pub frame: usize,
+    pub message: String,
+    pub path: Option<String>,
+    pub sides: Vec<Side>,
+    /// The bot's choice is at fault, so the actions alone do not show it.
+    pub needs_bot: bool,
+}
+
+/// What ends a check early.
+#[derive(Debug, Clone)]
+pub enum Stop {
+    Fault(Box<Fault>),
+    Abort(CheckError),
+}
+
+pub type Checked<T = ()> = Result<T, Stop>;
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(Box::new(fault))
+    }
+}
+
+impl From<CheckError> for Stop {
+    fn from(error: CheckError) -> Self {
+        Self::Abort(error)
+    }
+}
+
+/// Separates a fault, which is a result, from an error, which is not.
+pub fn found(checked: Checked) -> Result<Option<Fault>, CheckError> {
+    match checked {
+        Ok(()) => Ok(None),
+        Err(Stop::Fault(fault)) => Ok(Some(*fault)),
+        Err(Stop::Abort(error)) => Err(error),
+    }
+}
+
+/// The message of a call that failed. Running out of time depends on the machine, so it is never
+/// a finding.
+pub fn failure(call: &str, error: Error) -> Result<String, CheckError> {
+    let place = isolate::take_panic_place().map(|place| format!(" ({place})")).unwrap_or_default();
+    let message = format!("{call} failed: {}{place}", error.message);
+    if error.reason == Reason::OutOfTime { Err(CheckError(message)) } else { Ok(message) }
+}
+
+impl Kind {
+    pub fn at(self, frame: usize, message: impl Into<String>) -> Fault {
+        let message = message.into();
+        Fault { kind: self, frame, message, path: None, sides: Vec::new(), needs_bot: false }
+    }
+
+    pub fn failed(self, frame: usize, call: &str, error: Error) -> Stop {
+        failure(call, error).map_or_else(Stop::Abort, |message| self.at(frame, message).into())
+    }
+
+    /// Two runs, each with its name and its draws, differ.
+    pub fn differs(
+        self,
+        frame: usize,
+        difference: Difference,
+        runs: [(&str, &[Drawn]); 2],
+    ) -> Fault {
+        let Difference { path, values } = difference;
+        let message =
+            format!("{path} is {} {}, and {} {}", values[0], runs[0].0, values[1], runs[1].0);
+        let sides = runs.into_iter().zip(values).map(|((name, draws), value)| Side {
+            name: name.to_owned(),
+            value: Some(value),
+            draws: draws.to_vec(),
+        });
+        Fault { path: Some(path), sides: sides.collect(), ..self.at(frame, message) }
+    }
+}
+
+/// What a finding's replay carries, so that the check can play it as it did before.
+#[derive(Serialize, serde::Deserialize)]
+pub struct Meta {
+    pub check: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bot: Option<String>,
+}
+
+impl Fault {
+    pub fn with_path(self, path: &str) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
+    }
+
+    /// Shows the draws of the step, if no comparison has supplied them.
+    pub fn with_draws_of(mut self, trace: &Trace) -> Self {
+        if self.sides.is_empty() {
+            let draws = trace.draws(self.frame).to_vec();
+            self.sides.push(Side { name: "in that step".to_owned(), value: None, draws });
+        }
+        self
+    }
+
+    /// `actions` lead to the fault, and may go on beyond it.
+    pub fn into_finding(self, plan: &Plan, actions: &[Json]) -> Finding {
+        let step = self.frame.checked_sub(1);
+        let place = match step.and_then(|step| Some((step, actions.get(step)?))) {
+            Some((step, action)) => format!("step {step} ({})", action.brief()),
+            None => "setup".to_owned(),
+        };
+        let mut replay = plan.replay(&actions[..self.frame.min(actions.len())]);
+        let bot = plan.bot().filter(|_| self.needs_bot).map(str::to_owned);
+        replay.meta = Json::of(&Meta { check: self.kind.check.name().to_owned(), bot }).ok();
+        Finding {
+            check: self.kind.check,
+            message: format!("at {place}: {}", self.message),
+            step: step.map(|step| step as u64),
+            path: self.path,
+            sides: self.sides,
+            advice: self.kind.advice,
+            replay,
+            replay_suffices: true,
+            file: None,
+            command: None,
+        }
+    }
+
+    /// For a fault of the game as a whole, where `plan` is only an example.
+    pub fn into_general_finding(self, plan: &Plan, actions: &[Json]) -> Finding {
+        let message = self.message.clone();
+        Finding { message, step: None, replay_suffices: false, ..self.into_finding(plan, actions) }
+    }
+}

@@ -1,0 +1,55 @@
+//! Gives rules a start that owes nothing to earlier games.
+
+use std::cell::Cell;
+use std::sync::Once;
+use std::{panic, thread};
+
+use sameluck::host::{Host, Rules};
+
+use crate::CheckError;
+
+const THREAD_NAME: &str = "sameluck-check rules";
+/// Only the pages that are used take memory.
+const STACK_BYTES: usize = 16 << 20;
+
+thread_local! {
+    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Runs `work` with a new host on a new thread. The host gives a sandboxed game fresh module
+/// state, and the thread gives a native one fresh thread-locals.
+pub fn on_fresh_host<T: Send, E: Send + From<CheckError>>(
+    rules: &dyn Rules,
+    work: impl FnOnce(&mut dyn Host) -> Result<T, E> + Send,
+) -> Result<T, E> {
+    catch_panic_places();
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name(THREAD_NAME.to_owned()).stack_size(STACK_BYTES);
+        let thread = builder
+            .spawn_scoped(scope, || work(&mut *rules.open().map_err(CheckError::from)?))
+            .map_err(|error| CheckError(format!("cannot start a thread: {error}")))?;
+        thread.join().unwrap_or_else(|payload| {
+            let text = payload.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            Err(CheckError(format!("a host panicked: {text}")).into())
+        })
+    })
+}
+
+/// The file and line of this thread's last panic.
+pub fn take_panic_place() -> Option<String> {
+    PANIC_PLACE.take()
+}
+
+/// Shrinking repeats a panic hundreds of times, so on our threads it is noted and not printed.
+fn catch_panic_places() {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let earlier_hook = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| match thread::current().name() {
+            Some(THREAD_NAME) => PANIC_PLACE
+                .set(panic.location().map(|place| format!("{}:{}", place.file(), place.line()))),
+            _ => earlier_hook(panic),
+        }));
+    });
+}

@@ -1,0 +1,43 @@
+//! Bots play a game, and say where it desyncs or leaks: the step, the field and the draws, with a
+//! short replay that shows it.
+//!
+//! In a game's own tests it is one call:
+//!
+//! ```no_run
+//! # use sameluck_games::guess::Guess as MyGame;
+//! sameluck_check::assert_sound::<MyGame>();
+//! ```
+//!
+//! [`Checker`] has the settings, and takes rules in any language.
+
+mod checker;
+mod checks;
+mod difference;
+mod error;
+mod examine;
+mod fault;
+mod finding;
+mod golden;
+mod isolate;
+mod node;
+mod plan;
+mod report;
+mod shrink;
+mod survey;
+mod trace;
+
+pub use checker::Checker;
+pub use error::CheckError;
+pub use finding::{Check, Drawn, Finding, Side};
+pub use golden::Recorded;
+pub use node::Node;
+pub use report::{Coverage, Report};
+
+/// Checks the game `G` with the default settings, as [`Checker::assert_sound`] describes.
+///
+/// # Panics
+/// With the report, if there is a finding.
+#[track_caller]
+pub fn assert_sound<G: sameluck::Game>() {
+    Checker::new(sameluck::rules::<G>()).assert_sound();
+}

@@ -1,0 +1,137 @@
+//! What one game of a check is to be: its seed, its options and who plays.
+
+use std::sync::Arc;
+
+use sameluck::host::{Chance, GameInfo};
+use sameluck::rng::cyrb128;
+use sameluck::{GeneratorSpec, Json, OptionSpec, Options, Replay};
+
+/// One game in this many has other options than the defaults.
+const VARIED_EVERY: usize = 4;
+/// The JSON that one game may produce before it is cut short, which bounds the memory.
+const MAX_BYTES: usize = 128 << 20;
+/// An option's extreme can make a game a thousand times dearer, and must not take all the time.
+const MAX_BYTES_IF_VARIED: usize = 1 << 20;
+
+#[derive(Clone)]
+pub enum Player {
+    Bot {
+        name: String,
+        max_steps: usize,
+    },
+    /// It is followed as far as it is legal.
+    Script(Vec<Json>),
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    pub info: Arc<GameInfo>,
+    pub seed: String,
+    /// Resolved.
+    pub options: Options,
+    pub generator: Option<GeneratorSpec>,
+    pub player: Player,
+    pub max_bytes: usize,
+    /// Shifts which steps are sampled, so that games cover different ones.
+    pub index: usize,
+}
+
+impl Plan {
+    /// Game `index` of a run. It depends on nothing else, so any core may play it.
+    pub fn of_game(
+        info: &Arc<GameInfo>,
+        run_seed: &str,
+        index: usize,
+        (options, may_vary): (&Options, bool),
+        max_steps: usize,
+    ) -> Self {
+        let seed = seed_of(&format!("{run_seed}\0{index}"));
+        let is_varied =
+            may_vary && !info.options.is_empty() && index % VARIED_EVERY == VARIED_EVERY - 1;
+        // The shift lets every bot play the varied games, even if there are two or four bots.
+        let name = info.bots
+            [(index + index / VARIED_EVERY * usize::from(is_varied)) % info.bots.len()]
+        .clone();
+        Self {
+            info: info.clone(),
+            options: if is_varied { vary(info, &seed) } else { options.clone() },
+            seed,
+            generator: None,
+            player: Player::Bot { name, max_steps },
+            max_bytes: if is_varied { MAX_BYTES_IF_VARIED } else { MAX_BYTES },
+            index,
+        }
+    }
+
+    pub fn of_replay(
+        info: &Arc<GameInfo>,
+        replay: &Replay,
+        player: Player,
+    ) -> Result<Self, sameluck::Error> {
+        Ok(Self {
+            info: info.clone(),
+            seed: replay.seed.clone(),
+            options: replay.options.resolve(&info.options)?,
+            generator: replay.generator.clone(),
+            player,
+            max_bytes: usize::MAX,
+            index: 0,
+        })
+    }
+
+    pub fn scripted(&self, actions: &[Json]) -> Self {
+        Self { player: Player::Script(actions.to_vec()), max_bytes: usize::MAX, ..self.clone() }
+    }
+
+    /// The same options and player, with other luck.
+    pub fn reseeded(&self, attempt: usize) -> Self {
+        Self { seed: seed_of(&format!("{}\0other\0{attempt}", self.seed)), ..self.clone() }
+    }
+
+    /// An unrelated game, which leaves behind whatever the rules keep outside their state.
+    pub fn stranger(&self) -> Self {
+        let other = self.reseeded(0);
+        Self { options: vary(&self.info, &other.seed), ..other }
+    }
+
+    pub fn bot(&self) -> Option<&str> {
+        match &self.player {
+            Player::Bot { name, .. } => Some(name),
+            Player::Script(_) => None,
+        }
+    }
+
+    pub fn replay(&self, actions: &[Json]) -> Replay {
+        let mut replay = Replay::new(&self.info.id, self.info.version, &self.seed);
+        replay.options = self.options.clone();
+        replay.generator = self.generator.clone();
+        replay.actions = actions.iter().collect();
+        replay
+    }
+}
+
+/// 128 bits, so that a view never holds it by accident.
+fn seed_of(text: &str) -> String {
+    cyrb128(text).map(|word| format!("{word:08x}")).concat()
+}
+
+fn vary(info: &GameInfo, seed: &str) -> Options {
+    let mut chance = Chance::for_bot(seed, u64::MAX);
+    let mut below = |n: usize| chance.draws().below("below", n as i64).unwrap_or(0) as usize;
+    info.options.iter().fold(Options::default(), |options, (name, spec)| {
+        let values = values_to_try(spec, below(1000) as f64 / 1000.0);
+        options.with(name, &values[below(values.len())])
+    })
+}
+
+/// Every choice; or a range's ends, its default and a value at `fraction` of it.
+fn values_to_try(spec: &OptionSpec, fraction: f64) -> Vec<Json> {
+    let mut values = spec.choices.clone().unwrap_or_default();
+    if let (Some(min), Some(max)) = (&spec.min, &spec.max) {
+        values.extend([spec.default.clone(), min.clone(), max.clone()]);
+        if let (Ok(low), Ok(high)) = (min.to::<f64>(), max.to::<f64>()) {
+            values.extend(Json::of(&(low + ((high - low) * fraction).floor())));
+        }
+    }
+    values
+}

@@ -1,0 +1,194 @@
+use std::fmt;
+use std::fs;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::checks::platform::Platform;
+use crate::finding::count;
+use crate::survey::Survey;
+use crate::{Check, CheckError, Finding};
+
+const PUBLIC_FIELDS_PRINTED: usize = 40;
+
+/// What a check found, and what it tested. It displays as text, and serialises as JSON.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The game's id.
+    pub game: String,
+    /// The version of its rules.
+    pub version: u32,
+    /// How many games were played.
+    pub games: u64,
+    /// How many steps they had in all.
+    pub steps: u64,
+    /// The faults. The game passes if there are none.
+    pub findings: Vec<Finding>,
+    /// What each check tested, and what it could not.
+    pub coverage: Vec<Coverage>,
+    /// The fields of views and events that depend on draws, and that a seat is shown.
+    pub treated_as_public: Vec<String>,
+    /// What the author should know, and is no fault.
+    pub notes: Vec<String>,
+}
+
+/// Something that a check tested, or could not.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The check.
+    pub check: Check,
+    /// Whether this part of it ran.
+    pub tested: bool,
+    /// What ran, or why it did not.
+    pub detail: String,
+}
+
+impl Coverage {
+    pub(crate) fn tested(check: Check, detail: impl Into<String>) -> Self {
+        Self { check, tested: true, detail: detail.into() }
+    }
+
+    pub(crate) fn untested(check: Check, detail: impl Into<String>) -> Self {
+        Self { check, tested: false, detail: detail.into() }
+    }
+}
+
+impl Report {
+    pub(crate) fn of(
+        info: &sameluck::host::GameInfo,
+        survey: Survey,
+        platform: Result<&Platform, &str>,
+        max_steps: usize,
+    ) -> Self {
+        Self {
+            game: info.id.clone(),
+            version: info.version,
+            games: survey.games,
+            steps: survey.steps,
+            coverage: if survey.was_stopped { Vec::new() } else { coverage(&survey, platform) },
+            notes: notes(&survey, max_steps),
+            treated_as_public: survey.public.into_iter().collect(),
+            findings: survey.findings,
+        }
+    }
+
+    /// Writes each finding's replay into `folder`, and notes the file in the finding.
+    pub fn save_replays(&mut self, folder: &Path) -> Result<(), CheckError> {
+        let checks: Vec<_> = self.findings.iter().map(|finding| finding.check).collect();
+        for (index, finding) in self.findings.iter_mut().enumerate() {
+            let earlier = checks[..index].iter().filter(|&&check| check == finding.check).count();
+            let number = if earlier > 0 { format!("-{}", earlier + 1) } else { String::new() };
+            let file = folder.join(format!(
+                "{}-{}{number}.json",
+                file_name(&self.game),
+                finding.check.name()
+            ));
+            fs::create_dir_all(folder)
+                .and_then(|()| fs::write(&file, format!("{}\n", finding.replay)))
+                .map_err(|error| CheckError::cannot("write", &file, error))?;
+            finding.file = Some(file);
+        }
+        Ok(())
+    }
+}
+
+/// A game's id is any text, and must not lead out of a folder.
+pub(crate) fn file_name(id: &str) -> String {
+    id.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
+}
+
+fn coverage(survey: &Survey, platform: Result<&Platform, &str>) -> Vec<Coverage> {
+    let ended = format!("{} of {} ended", survey.finished, count(survey.games, "game"));
+    vec![
+        Coverage::tested(Check::Setup, "each seed set up twice"),
+        Coverage::tested(Check::Replay, "each game played again, also after another game"),
+        Coverage::tested(Check::Resume, "each game saved and resumed at every step"),
+        Coverage::tested(
+            Check::Purity,
+            "view, actions, allows, scores and turn called at every step",
+        ),
+        Coverage::tested(Check::Leak, "views and events searched for the seed and the generators"),
+        match survey.secrecy.redeals {
+            0 if survey.secrecy.lacks_redeal => Coverage::untested(
+                Check::Leak,
+                "the game has no `redeal`, so secrets in its views and actions would go unnoticed",
+            ),
+            0 => Coverage::untested(Check::Leak, "no game ran long enough for a redeal"),
+            redeals => Coverage::tested(
+                Check::Leak,
+                format!("views and actions compared over {}", count(redeals, "redeal")),
+            ),
+        },
+        Coverage::tested(Check::Rules, format!("listed actions tried; {ended}")),
+        match platform.map(Platform::names) {
+            Ok([first, second]) => {
+                Coverage::tested(Check::Platform, format!("each game played {first} and {second}"))
+            }
+            Err(why) => Coverage::untested(Check::Platform, why),
+        },
+    ]
+}
+
+fn notes(survey: &Survey, max_steps: usize) -> Vec<String> {
+    let mut notes = Vec::new();
+    if survey.was_stopped {
+        notes.push(
+            "The check stopped here, since this fault would mislead the other checks.".to_owned(),
+        );
+    } else if let Some(first) = survey.capped.first() {
+        notes.push(format!(
+            "{} reached the cap of {} and did not end, first with the bot {}, the seed {} and the options {}. Later steps are untested.",
+            count(survey.capped.len() as u64, "game"),
+            count(max_steps as u64, "step"),
+            first.bot().unwrap_or_default(),
+            first.seed,
+            serde_json::to_string(&first.options).unwrap_or_default(),
+        ));
+    }
+    if survey.cut > 0 {
+        let games = count(survey.cut, "game");
+        notes.push(format!("{games} reached the cap on JSON and did not end. Options that you set yourself get a higher cap."));
+    }
+    if let Some([first, second]) = survey.sharing.as_ref().filter(|_| !survey.was_stopped) {
+        notes.push(format!("{first} and {second} are one object, and a save makes two of it. That did no harm, and will if a step changes it."));
+    }
+    notes
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |f: &mut fmt::Formatter<'_>, text: String| {
+            writeln!(f, "{}", text.replace(char::is_control, " "))
+        };
+        self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
+        for (heading, tested) in [("Tested:", true), ("Not tested:", false)] {
+            let mut parts = self.coverage.iter().filter(|part| part.tested == tested).peekable();
+            if parts.peek().is_some() {
+                writeln!(f, "{heading}")?;
+            }
+            parts.try_for_each(|part| {
+                line(f, format!("  {:<9}{}", part.check.name(), part.detail))
+            })?;
+        }
+        if !self.treated_as_public.is_empty() {
+            writeln!(
+                f,
+                "Treated as public (it depends on draws and a seat sees it, so it must be no secret):"
+            )?;
+            let (fields, printed) = (&self.treated_as_public, PUBLIC_FIELDS_PRINTED);
+            fields.iter().take(printed).try_for_each(|field| line(f, format!("  {field}")))?;
+            if fields.len() > printed {
+                writeln!(f, "  and {} more", fields.len() - printed)?;
+            }
+        }
+        self.notes.iter().try_for_each(|note| line(f, format!("Note: {note}")))?;
+        let verdict = match self.findings.len() {
+            0 => "no findings".to_owned(),
+            findings => count(findings as u64, "finding"),
+        };
+        let (games, steps) = (count(self.games, "game"), count(self.steps, "step"));
+        line(f, format!("{} version {}: {verdict} in {games} and {steps}", self.game, self.version))
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns a suspicion into a finding with a short replay. Nothing else runs meanwhile.
+
+use sameluck::{Json, Options};
+
+use crate::CheckError;
+use crate::checks::Effort;
+use crate::examine::{Examined, Examiner};
+use crate::fault::{Fault, Kind};
+use crate::plan::{Plan, Player};
+
+/// Counted in steps and not in time, so that every machine gives the same replay.
+const STEPS_FOR_SHRINKING: usize = 20_000;
+/// What starting the hosts of one attempt costs, in steps.
+const STEPS_PER_ATTEMPT: usize = 32;
+
+/// A fault, and the game that shows it.
+pub struct Witness {
+    pub fault: Fault,
+    pub plan: Plan,
+    pub actions: Vec<Json>,
+}
+
+impl Witness {
+    pub fn of(fault: &Fault, plan: &Plan, examined: &Examined) -> Self {
+        let actions = examined.actions[..fault.frame.min(examined.actions.len())].to_vec();
+        Self { fault: fault.clone(), plan: plan.clone(), actions }
+    }
+}
+
+/// Looks again with every probe, which may find an earlier step, or a desync behind the suspicion.
+pub fn confirm(examiner: Examiner, suspect: &Witness) -> Result<Option<Witness>, CheckError> {
+    let mut plan = suspect.plan.clone();
+    match &mut plan.player {
+        Player::Bot { max_steps, .. } if suspect.fault.needs_bot => {
+            *max_steps = suspect.fault.frame + 1
+        }
+        _ => plan = plan.scripted(&suspect.actions),
+    }
+    let examined = examiner.examine(&plan, Effort::Repeated)?;
+    let fault = examined.desync().or(examined.fault(suspect.fault.kind));
+    Ok(fault.map(|fault| Witness::of(fault, &plan, &examined)))
+}
+
+/// Drops ever smaller runs of actions, and keeps each cut that leaves the same kind of fault.
+pub fn shrink(examiner: Examiner, witness: Witness) -> Result<Witness, CheckError> {
+    if witness.fault.needs_bot {
+        return Ok(witness);
+    }
+    let mut shrinker = Shrinker { examiner, kind: witness.fault.kind, budget: STEPS_FOR_SHRINKING };
+    let (mut plan, mut actions) = (witness.plan.clone(), witness.actions.clone());
+    let defaults = Options::default().resolve(&plan.info.options)?;
+    if plan.options != defaults {
+        let plain = Plan { options: defaults, ..plan.clone() };
+        if let Some(shorter) = shrinker.attempt(&plain, &actions)? {
+            (plan, actions) = (plain, shorter);
+        }
+    }
+    loop {
+        let length = actions.len();
+        // Powers of two, so that a turn of two players, or of two cards, goes as one.
+        for size in (0..length.next_power_of_two().ilog2() + 1).rev().map(|power| 1 << power) {
+            let mut start = 0;
+            while start + size <= actions.len() {
+                match shrinker
+                    .attempt(&plan, &[&actions[..start], &actions[start + size..]].concat())?
+                {
+                    Some(shorter) => actions = shorter,
+                    None => start += if size == 2 { 1 } else { size },
+                }
+            }
+        }
+        if actions.len() == length {
+            break;
+        }
+    }
+    if actions.len() == witness.actions.len() && plan.options == witness.plan.options {
+        return Ok(witness);
+    }
+    let shrunk = confirm(examiner, &Witness { fault: witness.fault.clone(), plan, actions })?;
+    Ok(shrunk.filter(|shrunk| shrunk.fault.kind == witness.fault.kind).unwrap_or(witness))
+}
+
+struct Shrinker<'a> {
+    examiner: Examiner<'a>,
+    kind: Kind,
+    budget: usize,
+}
+
+impl Shrinker<'_> {
+    /// The actions up to the fault, if these still lead to it.
+    fn attempt(&mut self, plan: &Plan, actions: &[Json]) -> Result<Option<Vec<Json>>, CheckError> {
+        if self.budget == 0 {
+            return Ok(None);
+        }
+        let examined = self.examiner.examine(&plan.scripted(actions), Effort::EveryFrame)?;
+        self.budget = self.budget.saturating_sub(examined.actions.len() + STEPS_PER_ATTEMPT);
+        Ok(examined.fault(self.kind).map(|fault| Witness::of(fault, plan, &examined).actions))
+    }
+}

@@ -1,0 +1,234 @@
+//! Plays a run's games, and gathers their results in the order of their numbers.
+//!
+//! Games that run side by side only raise suspicions. Each finding comes from a second look while
+//! nothing else runs, so that neither the number of cores nor a `static` can colour it.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use sameluck::host::Chance;
+
+use crate::checks::Effort;
+use crate::checks::leak::Secrecy;
+use crate::checks::observe::Ending;
+use crate::checks::replay::REPLAY;
+use crate::examine::{Examined, Examiner};
+use crate::fault::{Fault, Kind};
+use crate::finding::count;
+use crate::isolate::on_fresh_host;
+use crate::plan::Plan;
+use crate::shrink::{Witness, confirm, shrink};
+use crate::trace::Play;
+use crate::{Check, CheckError, Finding};
+
+/// These are played one at a time, so that most faults are found before any games run at once.
+const FIRST_GAMES: usize = 8;
+const GAMES_PER_BATCH: usize = 64;
+/// Before games are called endless, each bot plays this many times the cap.
+const PATIENCE: usize = 20;
+
+const ENDLESS: Kind = Kind {
+    check: Check::Rules,
+    advice: "`scores` must end the game. If it takes skill to finish, add a bot that can; if it takes longer, raise the cap on steps.",
+};
+const UNGUARDED: Kind = Kind {
+    check: Check::Leak,
+    advice: "A hidden game needs a `view` that leaves out the secrets, and a `redeal` that draws them again.",
+};
+const IDLE_REDEAL: Kind = Kind {
+    check: Check::Leak,
+    advice: "`redeal` must draw again all that the seat has not seen, or the leak check passes whatever the view shows.",
+};
+
+#[derive(Default)]
+pub struct Survey {
+    pub findings: Vec<Finding>,
+    pub games: u64,
+    pub steps: u64,
+    pub finished: u64,
+    /// The games that reached the cap on steps.
+    pub capped: Vec<Plan>,
+    pub cut: u64,
+    pub secrecy: Secrecy,
+    pub public: BTreeSet<String>,
+    pub sharing: Option<[String; 2]>,
+    /// A finding made further games pointless.
+    pub was_stopped: bool,
+    kinds: Vec<Kind>,
+    /// A difference that did not come again, which is reported if nothing explains it.
+    fleeting: Option<Witness>,
+}
+
+impl Survey {
+    pub fn of_games(
+        examiner: Examiner,
+        plan: &(dyn Fn(usize) -> Plan + Sync),
+        (games, max_steps): (usize, usize),
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Self, CheckError> {
+        let mut survey = Self::default();
+        let examine = |index| examiner.examine(&plan(index), Effort::Sampled);
+        let first_games = games.min(FIRST_GAMES.max(2 * plan(0).info.bots.len()));
+        let later = (first_games..games).step_by(GAMES_PER_BATCH);
+        let batches = later.map(|start| start..games.min(start + GAMES_PER_BATCH));
+        for batch in std::iter::once(0..first_games).chain(batches) {
+            let mut results = Vec::new();
+            if batch.start > 0 && survey.fleeting.is_none() {
+                results = batch.clone().into_par_iter().map(examine).collect();
+                // The games may have upset each other, so the batch is played again in turn.
+                if let Some(suspect) = first_desync(&results, |offset| plan(batch.start + offset)) {
+                    (survey.fleeting, results) = (Some(suspect), Vec::new());
+                }
+            }
+            let mut results = results.into_iter();
+            for index in batch.clone() {
+                survey.add(
+                    examiner,
+                    plan(index),
+                    results.next().unwrap_or_else(|| examine(index))?,
+                )?;
+                progress(survey.games);
+                if survey.was_stopped {
+                    return Ok(survey);
+                }
+            }
+            if batch.start == 0 && survey.is_endless(examiner, max_steps)? {
+                break;
+            }
+        }
+        survey.conclude(&plan(0));
+        Ok(survey)
+    }
+
+    /// One game with every probe. Its replay is left as it is.
+    pub fn of_one(examiner: Examiner, plan: Plan) -> Result<Self, CheckError> {
+        let examined = examiner.examine(&plan, Effort::Repeated)?;
+        let mut survey = Self { was_stopped: examined.desync().is_some(), ..Self::default() };
+        let findings = examined
+            .faults
+            .iter()
+            .map(|fault| fault.clone().into_finding(&plan, &examined.actions));
+        survey.findings.extend(findings);
+        survey.count(plan, examined);
+        Ok(survey)
+    }
+
+    fn add(
+        &mut self,
+        examiner: Examiner,
+        plan: Plan,
+        examined: Examined,
+    ) -> Result<(), CheckError> {
+        for fault in &examined.faults {
+            if self.was_stopped || self.kinds.contains(&fault.kind) {
+                continue;
+            }
+            let suspect = Witness::of(fault, &plan, &examined);
+            let Some(witness) = confirm(examiner, &suspect)? else {
+                self.fleeting.get_or_insert(suspect);
+                continue;
+            };
+            let Witness { fault, plan, actions } = shrink(examiner, witness)?;
+            self.was_stopped = fault.kind.check.is_desync();
+            self.kinds.push(fault.kind);
+            self.findings.push(fault.into_finding(&plan, &actions));
+        }
+        self.count(plan, examined);
+        Ok(())
+    }
+
+    fn count(&mut self, plan: Plan, examined: Examined) {
+        self.games += 1;
+        self.steps += examined.actions.len() as u64;
+        match examined.ending {
+            Ending::Finished => self.finished += 1,
+            Ending::Capped => self.capped.push(plan),
+            Ending::Cut => self.cut += 1,
+            Ending::Stopped => {}
+        }
+        self.secrecy.add(examined.secrecy);
+        self.public.extend(examined.public);
+        self.sharing = self.sharing.take().or(examined.sharing);
+    }
+
+    /// Random play may never finish a sound puzzle, so it is a fault only if no bot can finish.
+    fn is_endless(&mut self, examiner: Examiner, max_steps: usize) -> Result<bool, CheckError> {
+        let Some(first) = self.capped.first().filter(|_| self.finished == 0) else {
+            return Ok(false);
+        };
+        let steps = max_steps.saturating_mul(PATIENCE);
+        for bot in &first.info.bots {
+            if !plays_on(examiner, first, bot, steps)? {
+                return Ok(false);
+            }
+        }
+        let (games, cap) = (count(self.games, "game"), count(max_steps as u64, "step"));
+        let message = format!(
+            "no game ends: none of {games} within the cap of {cap}, and no bot within {steps}"
+        );
+        self.findings.push(ENDLESS.at(0, message).into_general_finding(first, &[]));
+        self.was_stopped = true;
+        Ok(true)
+    }
+
+    /// Adds the faults that no single game shows.
+    fn conclude(&mut self, example: &Plan) {
+        if let Some(Witness { fault, plan, actions }) = self.fleeting.take() {
+            let message = format!(
+                "{}. This did not happen again, so the rules depend on outside chance or on games that ran at the same time",
+                fault.message
+            );
+            let finding = Fault { kind: REPLAY, message, ..fault }.into_finding(&plan, &actions);
+            self.findings.push(Finding { replay_suffices: false, ..finding });
+        }
+        let Secrecy { redeals, lacks_redeal, redeal_changes, view_differs_from_state } =
+            self.secrecy;
+        let was_tried = lacks_redeal || redeals > 0;
+        let lacking = match (was_tried && !view_differs_from_state, lacks_redeal) {
+            (true, true) => Some("neither a `view` nor a `redeal`"),
+            (true, false) => Some("no `view`, or one that is the whole state"),
+            (false, true) => Some("no `redeal`"),
+            (false, false) => None,
+        };
+        let fault = match lacking.filter(|_| example.info.hidden) {
+            Some(lacking) => UNGUARDED.at(0, format!("the game is `hidden`, and has {lacking}")),
+            None if redeals > 0 && !redeal_changes => {
+                IDLE_REDEAL.at(0, format!("`redeal` changed nothing in {}", count(redeals, "call")))
+            }
+            None => return,
+        };
+        self.findings.push(fault.into_general_finding(example, &[]));
+    }
+}
+
+fn first_desync(
+    results: &[Result<Examined, CheckError>],
+    plan: impl Fn(usize) -> Plan,
+) -> Option<Witness> {
+    results.iter().enumerate().find_map(|(offset, examined)| {
+        let examined = examined.as_ref().ok()?;
+        Some(Witness::of(examined.desync()?, &plan(offset), examined))
+    })
+}
+
+/// Whether the game still runs after `steps` of `bot`.
+fn plays_on(examiner: Examiner, plan: &Plan, bot: &str, steps: usize) -> Result<bool, CheckError> {
+    on_fresh_host(examiner.rules, |host| {
+        let mut run = || {
+            let mut play = Play::new(host, plan).ok()?;
+            play.set_up(plan).ok()?;
+            for step in 0..steps {
+                // Loading starts a sandbox's time budget afresh.
+                if step % 1024 == 1023 {
+                    play.host.load(&play.host.state().ok()?).ok()?;
+                }
+                let action =
+                    play.host.bot(bot, &mut Chance::for_bot(&plan.seed, step as u64)).ok()?;
+                play.step(&action).ok()?;
+                play.host.scores().ok()?.is_none().then_some(())?;
+            }
+            Some(())
+        };
+        Ok(run().is_some())
+    })
+}

@@ -1,0 +1,240 @@
+//! The record of one play, and the ways to make and compare records.
+
+use sameluck::host::{Chance, Host, Table};
+use sameluck::{Error, Event, Events, Json, Reason};
+use serde::Deserialize;
+
+use crate::difference::{self, Difference};
+use crate::fault::{self, Checked, Kind};
+use crate::plan::Plan;
+use crate::{CheckError, Drawn};
+
+const MAX_SEATS: usize = 1000;
+
+/// The game after its set-up, or after a step.
+#[derive(Clone, Deserialize)]
+pub struct Frame {
+    pub state: String,
+    pub draws: Vec<Drawn>,
+    pub events: Vec<Event>,
+    pub answers: Option<Answers>,
+}
+
+/// What the rules say about a state.
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Answers {
+    pub scores: Option<Vec<i64>>,
+    /// `None`, like no actions, once the game has ended.
+    pub turn: Option<usize>,
+    pub actions: Vec<Json>,
+    pub views: Vec<Json>,
+}
+
+/// A call into the rules that failed.
+#[derive(Clone, Deserialize)]
+pub struct Failure {
+    pub frame: usize,
+    pub message: String,
+    pub draws: Vec<Drawn>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub struct Trace {
+    pub frames: Vec<Frame>,
+    pub failure: Option<Failure>,
+}
+
+/// An error, and the call that gave it.
+pub struct Failed {
+    pub call: String,
+    pub error: Error,
+    pub draws: Vec<Drawn>,
+}
+
+pub fn calling<T>(call: &str, result: Result<T, Error>) -> Result<T, Box<Failed>> {
+    result.map_err(|error| Box::new(Failed { call: call.to_owned(), error, draws: Vec::new() }))
+}
+
+/// A game in progress on a host.
+pub struct Play<'a> {
+    pub host: &'a mut dyn Host,
+    pub table: Table,
+    pub chance: Chance,
+}
+
+/// What the set-up or a step did beside changing the state.
+pub struct Effects {
+    pub draws: Vec<Drawn>,
+    pub events: Vec<Event>,
+}
+
+impl<'a> Play<'a> {
+    /// Makes ready for [`set_up`](Self::set_up).
+    pub fn new(host: &'a mut dyn Host, plan: &Plan) -> Result<Self, Box<Failed>> {
+        let table = host.table(&plan.options).and_then(|table| match table.seats {
+            1..=MAX_SEATS => Ok(table),
+            seats => Err(Reason::RulesFailed
+                .because(format!("seats must be from 1 to {MAX_SEATS}, not {seats}"))),
+        });
+        let table = calling("seats, generator or stake", table)?;
+        let generator = plan.generator.as_ref().unwrap_or(&table.generator);
+        let chance = calling("generator", Chance::new(&plan.seed, generator))?;
+        Ok(Self { host, table, chance })
+    }
+
+    pub fn set_up(&mut self, plan: &Plan) -> Result<Effects, Box<Failed>> {
+        self.watched("setup", |host, chance, events| host.setup(&plan.options, chance, events))
+    }
+
+    pub fn step(&mut self, action: &Json) -> Result<Effects, Box<Failed>> {
+        self.watched("step", |host, chance, events| host.step(action, chance, events))
+    }
+
+    pub fn frame(&self, Effects { draws, events }: Effects) -> Result<Frame, Box<Failed>> {
+        match self.host.state() {
+            Ok(state) => Ok(Frame { state, draws, events, answers: None }),
+            Err(error) => Err(Box::new(Failed { call: "saving".to_owned(), error, draws })),
+        }
+    }
+
+    pub fn answers(&self) -> Result<Answers, Box<Failed>> {
+        let scores = calling("scores", self.table.scores(self.host))?;
+        let (turn, actions) = match scores {
+            Some(_) => (None, Vec::new()),
+            None => (
+                Some(calling("turn", self.table.turn(self.host))?),
+                calling("actions", self.host.actions())?,
+            ),
+        };
+        let views = (0..self.table.seats).map(|seat| calling("view", self.host.view(seat)));
+        Ok(Answers { scores, turn, actions, views: views.collect::<Result<_, _>>()? })
+    }
+
+    fn watched(
+        &mut self,
+        call: &str,
+        rules: impl FnOnce(&mut dyn Host, &mut Chance, &mut Events) -> Result<(), Error>,
+    ) -> Result<Effects, Box<Failed>> {
+        let mut events = Events::listening();
+        self.chance.watch(Vec::new());
+        let result = rules(self.host, &mut self.chance, &mut events);
+        let draws = self.chance.take_log().into_iter().map(Drawn::of).collect();
+        match result {
+            Ok(()) => Ok(Effects { draws, events: events.take() }),
+            Err(error) => Err(Box::new(Failed { call: call.to_owned(), error, draws })),
+        }
+    }
+}
+
+/// What to ask the rules in each frame of [`follow`].
+pub type Ask<'a> = &'a (dyn Fn(&Play, usize) -> Result<Option<Answers>, Box<Failed>> + Sync);
+
+pub const ASK_NOTHING: Ask = &|_, _| Ok(None);
+pub const ASK_ALL: Ask = &|play, _| play.answers().map(Some);
+
+/// Plays `actions`, which were legal before, without asking whether they still are.
+pub fn follow(
+    host: &mut dyn Host,
+    plan: &Plan,
+    actions: &[Json],
+    ask: Ask,
+) -> Result<Trace, CheckError> {
+    let (mut trace, mut frame) = (Trace::default(), 0);
+    let played = Play::new(host, plan).and_then(|mut play| {
+        for action in [None].into_iter().chain(actions.iter().map(Some)) {
+            frame = trace.frames.len();
+            let effects = match action {
+                Some(action) => play.step(action)?,
+                None => play.set_up(plan)?,
+            };
+            trace.frames.push(play.frame(effects)?);
+            trace.frames[frame].answers = ask(&play, frame)?;
+        }
+        Ok(())
+    });
+    trace.failure = played.err().map(|failed| failed.at(frame)).transpose()?;
+    Ok(trace)
+}
+
+impl Failed {
+    pub fn at(self, frame: usize) -> Result<Failure, CheckError> {
+        Ok(Failure { frame, message: fault::failure(&self.call, self.error)?, draws: self.draws })
+    }
+}
+
+impl Failure {
+    /// How a run that failed here differs from one that did not.
+    pub fn difference(&self) -> Difference {
+        let values = ["fine".to_owned(), format!("an error ({})", self.message)];
+        Difference { path: "the outcome".to_owned(), values }
+    }
+}
+
+impl Frame {
+    pub fn difference(&self, other: &Self) -> Option<Difference> {
+        difference::in_texts("state", &self.state, &other.state)
+            .or_else(|| difference::between("draws", &self.draws, &other.draws))
+            .or_else(|| difference::between("events", &self.events, &other.events))
+            .or_else(|| self.answers.as_ref()?.difference(other.answers.as_ref()?))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let answers = self.answers.iter().flat_map(|all| all.actions.iter().chain(&all.views));
+        let texts = answers.chain(self.events.iter().map(|event| &event.event));
+        let texts: usize = texts.map(|json| size_of::<Json>() + json.as_str().len()).sum();
+        self.state.len() + texts + self.draws.len() * size_of::<Drawn>()
+    }
+}
+
+impl Answers {
+    pub fn difference(&self, other: &Self) -> Option<Difference> {
+        let in_view = |(seat, (ours, theirs)): (usize, (&Json, &Json))| {
+            (ours != theirs).then(|| difference::between(&format!("view({seat})"), ours, theirs))?
+        };
+        difference::between("scores", &self.scores, &other.scores)
+            .or_else(|| difference::between("turn", &self.turn, &other.turn))
+            .or_else(|| difference::between("actions", &self.actions, &other.actions))
+            .or_else(|| self.views.iter().zip(&other.views).enumerate().find_map(in_view))
+    }
+}
+
+impl Trace {
+    pub fn draws(&self, frame: usize) -> &[Drawn] {
+        match (self.frames.get(frame), &self.failure) {
+            (Some(frame), _) => &frame.draws,
+            (None, Some(failure)) => &failure.draws,
+            (None, None) => &[],
+        }
+    }
+
+    /// The first frame that differs, as far as both traces go and in what both of them asked.
+    pub fn difference(&self, other: &Self) -> Option<(usize, Difference)> {
+        let frames = self.frames.iter().zip(&other.frames).enumerate();
+        let mut in_frames =
+            frames.filter_map(|(at, (ours, theirs))| Some((at, ours.difference(theirs)?)));
+        in_frames.next().or_else(|| other.failure_unlike(self)).or_else(|| {
+            let (frame, mut difference) = self.failure_unlike(other)?;
+            difference.values.reverse();
+            Some((frame, difference))
+        })
+    }
+
+    /// Our failure, if `other` got through the same call. Messages vary between platforms.
+    fn failure_unlike(&self, other: &Self) -> Option<(usize, Difference)> {
+        let failure = self.failure.as_ref()?;
+        let theirs = other.frames.get(failure.frame)?;
+        let was_in_step = self.frames.len() == failure.frame;
+        (was_in_step || theirs.answers.is_some()).then(|| (failure.frame, failure.difference()))
+    }
+}
+
+/// Fails with `kind` where two named traces first differ.
+pub fn require_same(kind: Kind, first: (&str, &Trace), second: (&str, &Trace)) -> Checked {
+    match first.1.difference(second.1) {
+        Some((frame, difference)) => {
+            let runs = [first, second].map(|(name, trace)| (name, trace.draws(frame)));
+            Err(kind.differs(frame, difference, runs).into())
+        }
+        None => Ok(()),
+    }
+}
