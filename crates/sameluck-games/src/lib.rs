@@ -13,9 +13,18 @@ use sameluck::{Catalog, rules};
 
 /// Every bundled game, compiled natively.
 pub fn catalog() -> Catalog {
-    [rules::<snake::Snake>(), rules::<guess::Guess>(), rules::<memory::Memory>()]
-        .into_iter()
-        .collect()
+    [
+        rules::<snake::Snake>(),
+        rules::<guess::Guess>(),
+        rules::<memory::Memory>(),
+        rules::<roulette::Roulette>(),
+        rules::<craps::Craps>(),
+        rules::<blackjack::Blackjack>(),
+        rules::<slots::Slots>(),
+        rules::<crazy_eights::CrazyEights>(),
+    ]
+    .into_iter()
+    .collect()
 }
 
 /// The same rules as a WebAssembly module, for browsers.
@@ -23,8 +32,13 @@ pub fn catalog() -> Catalog {
 /// The modules are committed, so that Cargo alone can build and install the project.
 pub fn module(id: &str) -> Option<&'static [u8]> {
     Some(match id {
+        "blackjack" => include_bytes!("../modules/blackjack.wasm"),
+        "craps" => include_bytes!("../modules/craps.wasm"),
+        "crazy-eights" => include_bytes!("../modules/crazy-eights.wasm"),
         "guess" => include_bytes!("../modules/guess.wasm"),
         "memory" => include_bytes!("../modules/memory.wasm"),
+        "roulette" => include_bytes!("../modules/roulette.wasm"),
+        "slots" => include_bytes!("../modules/slots.wasm"),
         "snake" => include_bytes!("../modules/snake.wasm"),
         _ => return None,
     })
