@@ -199,6 +199,11 @@ export class PlainHost {
     });
   }
 
+  /** Whether a bot has written to its memory since `setup`. */
+  botsRemember() {
+    return [...this.#memories.values()].some((memory) => Reflect.ownKeys(memory).length > 0);
+  }
+
   /**
    * Runs the rules, and turns whatever they throw into a GameError.
    * @template T

@@ -2,6 +2,7 @@ mod check;
 mod diff;
 mod draw;
 mod lint;
+mod odds;
 mod run;
 mod search;
 mod serve;
@@ -25,6 +26,7 @@ pub enum Command {
     Search(search::Search),
     Check(check::Check),
     Lint(lint::Lint),
+    Odds(odds::Odds),
 }
 
 impl Command {
@@ -39,6 +41,7 @@ impl Command {
             Self::Search(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Lint(command) => command.run(),
+            Self::Odds(command) => command.run(),
         }
     }
 }

@@ -238,6 +238,10 @@ impl Host for ScriptHost {
         self.info.require_bot(name)?;
         self.running.drawing_from(chance, |it| it.ask("bot", (name,)))
     }
+
+    fn bots_remember(&self) -> Result<bool, Error> {
+        self.running.call("botsRemember", ())
+    }
 }
 
 fn encode(value: &(impl Serialize + ?Sized)) -> String {

@@ -182,6 +182,10 @@ impl Host for WasmHost {
         self.rules.info.require_bot(name)?;
         self.advance(with_text("bot", name), chance, &mut Events::default())
     }
+
+    fn bots_remember(&self) -> Result<bool, Error> {
+        self.ask(request("bots_remember"))
+    }
 }
 
 fn request(call: &str) -> Request {

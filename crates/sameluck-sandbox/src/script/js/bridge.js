@@ -95,6 +95,7 @@ export const prepare = (natives) => {
       },
       redeal: (/** @type {number} */ seat) => host.redeal(seat, chance),
       bot: (/** @type {string} */ name) => stringify(host.bot(name, chance)),
+      botsRemember: () => host.botsRemember(),
     };
   };
 };
