@@ -16,6 +16,7 @@ mod app;
 mod challenge;
 mod config;
 mod error;
+mod fairness;
 mod games;
 mod pages;
 mod players;

@@ -30,7 +30,7 @@ pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
         Some(folder) => {
             router.fallback(async move |request: Request| static_file(&folder, request).await)
         }
-        None => router.fallback(get(site_file)),
+        None => router.merge(crate::fairness::routes()).fallback(get(site_file)),
     }
 }
 
