@@ -51,6 +51,7 @@ export class GameElement extends HTMLElement {
   #stage;
   #queue = Promise.resolve();
   #waiting = 0;
+  #isBuilt = false;
 
   /** @param {{rules: URL, texts: {en: Texts, de: Texts}, css: string}} game */
   constructor({ rules, texts, css }) {
@@ -133,7 +134,7 @@ export class GameElement extends HTMLElement {
 
   connectedCallback() {
     addEventListener("keydown", this.#onKey);
-    if (this.#stage.title.textContent) return;
+    if (this.#isBuilt) return;
     this.#build();
     const intro = this.getAttribute("init-intro") ?? "true";
     if (!/^(true|false|)$/.test(intro)) complain(this, "init-intro must be true or false");
@@ -146,7 +147,7 @@ export class GameElement extends HTMLElement {
   }
 
   attributeChangedCallback() {
-    if (this.#stage.title.textContent) this.#build();
+    if (this.#isBuilt) this.#build();
   }
 
   focus() {
@@ -190,7 +191,7 @@ export class GameElement extends HTMLElement {
   }
 
   redraw() {
-    if (!this.#frame) return;
+    if (!this.#frame || !this.#isBuilt) return;
     const focused = this.shadowRoot?.activeElement;
     this.draw(this.#frame);
     const isLost = focused && (!focused.getClientRects().length || focused.matches(":disabled"));
@@ -224,6 +225,7 @@ export class GameElement extends HTMLElement {
     board.replaceChildren();
     tools.replaceChildren();
     this.build(board, tools);
+    this.#isBuilt = true;
     board.hidden = tools.hidden = !this.#frame;
     this.#showSeed();
     this.redraw();

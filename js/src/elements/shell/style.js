@@ -32,7 +32,8 @@ export const SHELL_CSS = `
 .tools :is(button, select) { min-height: 44px; padding: 0 14px; font-size: .85em; white-space: nowrap }
 .upright .tools :is(button, select) { min-height: 54px }
 .seed { grid-area: seed; display: flex; gap: 6px; padding-right: 28px; color: var(--muted); font-size: 16px; white-space: nowrap }
-.seed a { max-width: 150px; overflow: hidden; text-overflow: ellipsis; color: var(--accent) }
+.seed a { max-width: 150px; overflow: hidden; text-overflow: ellipsis }
+:any-link { color: var(--accent) }
 .upright .seed { justify-content: center; padding: 0 0 8px; font-size: 19px }
 .upright .seed a { max-width: 400px }
 .board { grid-area: board; position: relative; height: 100%; min-width: 0 }
