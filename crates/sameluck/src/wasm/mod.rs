@@ -123,14 +123,14 @@ pub fn call<G: Game>(host: &Slot<G>) {
         }));
         Native::default()
     });
-    REPLY.set(match str::from_utf8(&REQUEST.take()) {
-        Ok(request) => answer(host, request).unwrap_or_else(|error| failure(&error.message)),
-        Err(_) => failure("the request is not UTF-8"),
-    });
+    let request = REQUEST.take();
+    let request = str::from_utf8(&request).map_err(|_| damaged("UTF-8"));
+    let reply = request.and_then(|request| answer(host, request));
+    REPLY.set(reply.unwrap_or_else(|error| failure(&error.message)));
 }
 
 fn failure(message: &str) -> String {
-    format!(r#"{{"value":null,"error":{},"chance":null,"events":null}}"#, Json::text(message))
+    format!(r#"{{"error":{}}}"#, Json::text(message))
 }
 
 fn damaged(field: &str) -> Error {
@@ -141,9 +141,8 @@ fn damaged(field: &str) -> Error {
 fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error> {
     let [call, text, seat, options, actions, chance, events] = Part(request.trim_ascii())
         .fields(["call", "text", "seat", "options", "actions", "chance", "events"]);
-    let text =
-        text.given().map_or(Some(String::new()), Part::string).ok_or_else(|| damaged("text"))?;
-    let seat = seat.given().map_or(Some(0), Part::whole).ok_or_else(|| damaged("seat"))? as usize;
+    let text = text.given().unwrap_or(Part(r#""""#)).string().ok_or_else(|| damaged("text"))?;
+    let seat = seat.given().unwrap_or(Part("0")).whole().ok_or_else(|| damaged("seat"))? as usize;
     let options = read::options(options).ok_or_else(|| damaged("options"))?;
     let action = || Part(&text).json().ok_or_else(|| damaged("action"));
     let mut lent = chance.given().and_then(read::chance);

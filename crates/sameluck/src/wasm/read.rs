@@ -55,11 +55,9 @@ pub(super) fn chance(part: Part) -> Option<LentChance> {
     let logged = earlier_log.items().count();
     let log_room = MAX_LOGGED_DRAWS.saturating_sub(logged);
     if watch.given().is_some() {
-        let mut outcomes = Vec::new();
-        for outcome in tape.items().skip(logged).take(log_room) {
-            outcomes.push(outcome.whole()?);
-        }
-        chance.watch(outcomes);
+        let outcomes = tape.wholes()?;
+        let unused = outcomes.get(logged..outcomes.len().min(MAX_LOGGED_DRAWS));
+        chance.watch(unused.unwrap_or_default().to_vec());
     }
     Some(LentChance { chance, seed, generator, tape, earlier_log, log_room })
 }
