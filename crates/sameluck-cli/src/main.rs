@@ -3,6 +3,7 @@
 mod commands;
 mod games;
 mod replays;
+mod scaffold;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

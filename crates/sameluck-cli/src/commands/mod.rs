@@ -2,6 +2,7 @@ mod check;
 mod diff;
 mod draw;
 mod lint;
+mod new;
 mod odds;
 mod run;
 mod search;
@@ -18,6 +19,7 @@ use crate::Status;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Serve(serve::Serve),
+    New(new::New),
     Run(run::Run),
     Verify(verify::Verify),
     Show(show::Show),
@@ -33,6 +35,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Self::Serve(command) => command.run(),
+            Self::New(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Show(command) => command.run(),

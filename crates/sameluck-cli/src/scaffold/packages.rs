@@ -1,0 +1,113 @@
+//! Where a new project gets sameluck from, while it is in no registry.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use sameluck::Json;
+
+use super::Language;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The crates that a game and its tests are built from.
+const CRATES: [&str; 3] = ["sameluck", "sameluck-check", "sameluck-rng"];
+
+/// What goes into a template's gaps.
+pub struct Packages {
+    /// The manifest's lines that name them.
+    lines: String,
+    /// How a script calls this command.
+    command: String,
+}
+
+impl Packages {
+    pub fn find(from: Option<PathBuf>, language: Language) -> Result<Self> {
+        // The npm package's launcher says where it is installed.
+        let installed = env::var_os("SAMELUCK_NODE_MODULES").filter(|_| language == Language::Ts);
+        let built_from = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let folder = from.or(installed.map(PathBuf::from)).unwrap_or(built_from);
+        let missing = || {
+            format!(
+                "sameluck {VERSION} is not in {}; pass --from with a git checkout, or with the folder that its \
+                 scripts/pack made",
+                folder.display()
+            )
+        };
+        let folder = folder.canonicalize().with_context(missing)?;
+        match language {
+            Language::Ts => Self::from_npm(&folder)?.with_context(missing),
+            Language::Rust => {
+                let paths = CRATES.map(|name| folder.join("crates").join(name));
+                ensure!(paths.iter().all(|path| path.join("Cargo.toml").is_file()), missing());
+                let line = |(name, path): (&&str, &PathBuf)| {
+                    format!("{name} = {{ path = {} }}", quoted("", path))
+                };
+                let lines: Vec<_> = CRATES.iter().zip(&paths).map(line).collect();
+                Ok(Self { lines: lines.join("\n"), command: "sameluck".to_owned() })
+            }
+        }
+    }
+
+    fn from_npm(folder: &Path) -> Result<Option<Self>> {
+        let find = |name: &str| {
+            let (packed, installed) =
+                (folder.join(format!("{name}-{VERSION}.tgz")), folder.join(name));
+            if packed.is_file() {
+                Some(packed)
+            } else {
+                installed.join("package.json").is_file().then_some(installed)
+            }
+        };
+        let line = |name: &str, path: &Path| format!("\"{name}\": {}", quoted("file:", path));
+        let Some(library) = find("sameluck").or_else(|| find("js")) else { return Ok(None) };
+        let (mut lines, platform) = (line("sameluck", &library), platform_package());
+        let command = match find(&platform) {
+            Some(binary) => {
+                lines = format!("{lines},\n    {}", line(&platform, &binary));
+                "sameluck".to_owned()
+            }
+            None => {
+                let json = Json::text(&own_path_for_shell()?).to_string();
+                json[1..json.len() - 1].to_owned()
+            }
+        };
+        Ok(Some(Self { lines, command }))
+    }
+
+    pub fn fill(&self, template: &str) -> String {
+        template
+            .replace("{{version}}", VERSION)
+            .replace("{{sameluck}}", &self.command)
+            .replace("{{packages}}", &self.lines)
+    }
+}
+
+/// A JSON string is a TOML string too.
+fn quoted(prefix: &str, path: &Path) -> Json {
+    Json::text(&format!("{prefix}{}", path.display()))
+}
+
+pub fn own_path_for_shell() -> Result<String> {
+    let path = env::current_exe()?.display().to_string();
+    Ok(if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    })
+}
+
+/// Named after Node's `process.platform` and `process.arch`.
+fn platform_package() -> String {
+    let system = match env::consts::OS {
+        "macos" => "darwin",
+        "windows" => "win32",
+        other => other,
+    };
+    let processor = match env::consts::ARCH {
+        "x86_64" => "x64",
+        "aarch64" => "arm64",
+        other => other,
+    };
+    format!("sameluck-{system}-{processor}")
+}

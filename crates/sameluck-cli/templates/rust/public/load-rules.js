@@ -1,0 +1,7 @@
+import { loadWasmGame } from "/sameluck/index.js";
+
+/**
+ * The module that the server verifies with is the one that the browser plays.
+ * @param {string} folder
+ */
+export const loadRules = (folder) => loadWasmGame(`${folder}/rules.wasm`);
