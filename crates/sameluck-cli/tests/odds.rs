@@ -39,7 +39,7 @@ fn odds(arguments: &str) -> (i32, String, String) {
     ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    for id in ["craps", "crazy-eights"] {
+    for id in ["blackjack", "craps", "crazy-eights"] {
         fs::write(folder.path().join(format!("{id}.wasm")), sameluck_games::module(id).unwrap())
             .unwrap();
     }
@@ -99,7 +99,7 @@ fn a_refusal_names_its_cause_and_the_way_out() {
         ("craps --max-states 3", ["more than 3 states", "--max-states"]),
         ("craps --max-outcomes 35", ["more than 35 ways", "--max-outcomes"]),
         ("blackjack --max-memory 1", ["1 MiB", "--max-memory"]),
-        ("blackjack --max-steps 2", ["more than 2 steps", "--max-steps"]),
+        ("blackjack.wasm --policy basic --max-steps 1", ["more than 1 steps", "--max-steps"]),
         ("craps --policy nobody", ["no bot", "random"]),
         ("craps --option bet=field", ["field", "dont-pass"]),
         ("craps --simulate 0", ["at least 30 games", "not 0"]),

@@ -72,6 +72,14 @@ fn blackjack_has_its_published_edge_and_basic_strategy() {
     assert_simulation_agrees(Question::new(rules).policy("basic"), &best, 20_000);
 }
 
+/// Solving four hands is left to the benchmark, since it takes a minute in a release build.
+#[test]
+fn four_hands_of_blackjack_agree_with_their_published_edge() {
+    let question = Question::new(rules::<Blackjack>()).option("hands", 4).policy("basic");
+    let [low, high] = question.simulate(20_000, "casino").unwrap().seats[0].interval().unwrap();
+    assert!((low..high).contains(&(2.0 * -0.005_117_34)), "{low} to {high}");
+}
+
 #[test]
 fn slots_agree_with_a_count_of_symbols() {
     use Symbol::*;

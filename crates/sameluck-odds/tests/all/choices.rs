@@ -178,3 +178,48 @@ fn tangled_loops_agree_with_value_iteration() {
         }
     }
 }
+
+/// Seat 0 wants to quit only if seat 1 would, and seat 1 only if seat 0 would not.
+#[derive(Serialize, Deserialize)]
+struct Standoff(usize, Option<[i64; 2]>);
+
+impl Game for Standoff {
+    const ID: &str = "standoff";
+    const VERSION: u32 = 1;
+    type Action = bool;
+
+    fn seats(_: &Options) -> usize {
+        2
+    }
+
+    fn setup(_: &mut Luck, _: &Options, _: &mut Events) -> Self {
+        Self(0, None)
+    }
+
+    fn turn(&self) -> usize {
+        self.0
+    }
+
+    fn actions(&self, legal: &mut Actions<bool>) {
+        legal.extend([false, true]);
+    }
+
+    fn step(&mut self, &quits: &bool, luck: &mut Luck, _: &mut Events) {
+        self.1 = if quits {
+            Some([[0, 2], [-1, 1]][self.0])
+        } else {
+            luck.ratio(1, 100).then_some([1, 0])
+        };
+        self.0 = 1 - self.0;
+    }
+
+    fn scores(&self) -> Option<Vec<i64>> {
+        self.1.map(Vec::from)
+    }
+}
+
+#[test]
+fn best_replies_that_go_round_in_a_circle_are_refused() {
+    let standoff = Question::new(rules::<Standoff>()).policy("best");
+    assert_refused(&standoff, Cause::NoBestPlay, &["--policy"]);
+}
