@@ -153,3 +153,34 @@ test("a tapped eight asks for a suit", async (t) => {
   const { card, suit } = (await frameOf(page)).history.find(({ type }) => type === "played");
   assert.deepEqual([card[0], suit], ["8", "H"]);
 });
+
+test("a watched round ends as it was played, and winds back to its start", async (t) => {
+  const ids = ["roulette", "craps", "blackjack", "slots", "crazy-eights"];
+  const markup = ids.map((id) => `<sameluck-${id} init-seed="58"></sameluck-${id}>`).join("");
+  const page = await openElements(t, markup);
+  const rounds = await page.locator("main > *").evaluateAll(async (games) => {
+    const rounds = [];
+    for (const game of games) {
+      const frames = [game.frame];
+      const show = game.show.bind(game);
+      game.show = (frame, animated) => frames.push(frame) && show(frame, animated);
+      while (!game.frame.scores) await game.act(game.frame.actions.at(-1));
+      const result = () => game.shadowRoot.querySelector(".message").textContent;
+      const table = () => game.shadowRoot.querySelector(".felt").textContent;
+      const played = result();
+
+      game.show = show;
+      await game.play({ watching: true, open: async () => ({ seed: "58", frame: frames[0] }) });
+      const start = table();
+      for (const frame of frames.slice(1)) await game.show(frame, true);
+      const watched = result();
+      await game.show(frames[0]);
+      rounds.push({ played, watched, start, rewound: table() });
+    }
+    return rounds;
+  });
+  for (const { played, watched, start, rewound } of rounds) {
+    assert.match(played, /^You (win|lose|keep)/);
+    assert.deepEqual([watched, rewound], [played, start]);
+  }
+});

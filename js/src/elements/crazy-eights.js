@@ -36,7 +36,8 @@ const css = `${CARD_CSS}
 .return { left: 20px; top: 200px; width: 170px; font-size: 16px; color: #d7e6f3 }
 .upright .return { inset: auto 0 6px; width: auto; font-size: 18px; text-align: center }
 .felt .choosing button.card:disabled { filter: brightness(.76) }
-.wish { inset: 0; display: grid; grid: auto auto auto / repeat(4, 116px); place-content: center; gap: 18px 12px; background: #06182ae6; text-align: center }
+.wish { inset: 0 0 172px; display: grid; grid: auto auto auto / repeat(4, 116px); place-content: center; gap: 18px 12px; background: #0a2238; text-align: center }
+.upright .wish { bottom: 284px }
 .wish > b { grid-column: 1 / -1; font-size: 28px }
 .felt .wish button { display: grid; place-content: center; gap: 8px; padding: 16px 0; background: #fffdf6; color: #1b2230; font-size: 18px; text-transform: capitalize }
 .felt .wish svg { height: 64px }

@@ -76,9 +76,9 @@ const de = {
 const css = `${WHEEL_CSS}
 .felt { display: grid; grid: "wheel recent recent" 34px "wheel message message" 1fr "wheel bet spin" 60px "wheel return return" 28px "layout layout layout" auto / 262px 1fr 190px; gap: 8px 16px; padding: 14px 22px 16px; align-items: center }
 .upright .felt { grid: "layout wheel" auto "layout recent" 34px "layout message" 1fr "layout bet" auto "layout return" 112px "layout spin" 96px / auto minmax(0, 1fr); gap: 12px 14px; padding: 20px 14px }
-.wheel { grid-area: wheel; z-index: 2; margin-right: 6px; transition: scale .5s; transform-origin: 100% 0 }
+.wheel { grid-area: wheel; z-index: 2; margin-right: 6px; transition: scale .5s, box-shadow .5s; transform-origin: 100% 0 }
 .upright .wheel { margin: 0 }
-.upright .spinning .wheel { scale: 2.38 }
+.upright .spinning .wheel { scale: 2.38; box-shadow: 0 0 0 200px #0007 }
 .message { grid-area: message }
 .upright .message { font-size: 25px }
 .felt select { grid-area: bet; width: 100%; min-width: 0; height: 100%; padding: 0 12px; text-overflow: ellipsis }

@@ -53,9 +53,9 @@ export class Wheel {
       this.#rotor.replaceChildren(rotorPicture(this.#pockets), this.#orbit);
     }
     this.#orbit.hidden = this.#result.hidden = !pocket;
+    this.#result.textContent = pocket ?? "";
     if (!pocket) return;
     this.#turnTo(pocket);
-    this.#result.textContent = pocket;
     this.#result.style.background = PAINT[colorOf(pocket)];
   }
 
