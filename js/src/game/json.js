@@ -3,10 +3,8 @@
 /** @typedef {null | boolean | number | string | readonly Json[] | JsonObject} Json */
 /** @typedef {{readonly [key: string]: Json}} JsonObject */
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
-
 /** @param {string} text */
-export const hasLoneSurrogate = (text) => LONE_SURROGATE.test(text);
+export const hasLoneSurrogate = (text) => !text.isWellFormed();
 
 /**
  * An object literal from any realm, and not a list or an instance of a class.
@@ -71,9 +69,11 @@ export function brief(value) {
  * @returns {T}
  */
 export function frozenCopy(value) {
-  const text = canonical(value);
-  if (typeof value === "string") return value;
-  return JSON.parse(text, (_, part) => Object.freeze(part));
+  // Most actions are a word or a number, and bots copy one at every step.
+  if (typeof value === "string" ? value.isWellFormed() : value && Number.isFinite(value)) {
+    return value;
+  }
+  return JSON.parse(canonical(value), (_, part) => Object.freeze(part));
 }
 
 /**

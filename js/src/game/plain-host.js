@@ -119,7 +119,7 @@ export class PlainHost {
   }
 
   actions() {
-    return this.#guard(() => Array.from(this.#listed(), frozenCopy));
+    return this.#guard(() => [...this.#listed()].map(frozenCopy));
   }
 
   /** @param {Json} action */
@@ -185,8 +185,9 @@ export class PlainHost {
    */
   bot(name, chance) {
     return this.#guard(() => {
-      const [bots, listed] = [this.#game.bots ?? {}, this.#listed()];
-      if (!Object.hasOwn(bots, name)) {
+      const bots = this.#game.bots;
+      const listed = this.#listed();
+      if (!bots || !Object.hasOwn(bots, name)) {
         if (listed.length === 0) throw failed("the game runs, and lists no action");
         return frozenCopy(this.#openLuck(chance).pick(listed));
       }

@@ -7,7 +7,7 @@ use corosensei::stack::DefaultStack;
 use rquickjs::context::intrinsic;
 use rquickjs::function::IntoArgs;
 use rquickjs::{Context, Ctx, FromJs, Function, Module, Object, Persistent, Runtime, Value};
-use sameluck::{Error, Reason};
+use sameluck::{Error, Json, Reason};
 
 use super::Script;
 use super::faults::Faults;
@@ -35,7 +35,7 @@ type Intrinsics = (
 
 /// The fields are dropped in this order, and values must go before their context.
 pub(super) struct Engine {
-    bridge: Persistent<Object<'static>>,
+    methods: Vec<(String, Persistent<Function<'static>>)>,
     guard: Persistent<Object<'static>>,
     context: Context,
     faults: Rc<Faults>,
@@ -52,39 +52,22 @@ impl Engine {
         let mut stack =
             DefaultStack::new(RULES_STACK_BYTES + SPARE_STACK_BYTES).map_err(cannot_start)?;
         let faults = Rc::new(Faults::new(script.program.clone(), script.budget));
-        let (bridge, guard, context) = corosensei::on_stack(&mut stack, || {
+        let (methods, guard, context) = corosensei::on_stack(&mut stack, || {
             let runtime = watched_runtime(script, &faults, stopwatch).map_err(cannot_start)?;
             let context = Context::custom::<Intrinsics>(&runtime).map_err(cannot_start)?;
             let (connect, guard) = context.with(|ctx| {
-                let prepared = (|| {
-                    let prepare: Function = import(&ctx, "/sandbox/bridge.js")?.get("prepare")?;
-                    let natives = natives(&ctx, &faults, chance, &script.printed_bytes)?;
-                    let connect: Function = prepare.call((natives,))?;
-                    let guard: Object = ctx.globals().get("__sameluck")?;
-                    Ok((Persistent::save(&ctx, connect), Persistent::save(&ctx, guard)))
-                })();
-                prepared.map_err(|error| faults.explain(&ctx, error))
+                prepare(&ctx, script, &faults, chance).map_err(|error| faults.explain(&ctx, error))
             })?;
             // To QuickJS, 0 means no limit.
             runtime.set_memory_limit(script.budget.memory_bytes.max(1));
-            let bridge = context.with(|ctx| {
-                let bridge = (|| {
-                    let game: Value = import(&ctx, &script.program.entry)?.get("default")?;
-                    ctx.drain_jobs().map_err(|_| rquickjs::Error::Unknown)?;
-                    connect.restore(&ctx)?.call::<_, Object>((game,))
-                })();
-                let guard = guard.clone().restore(&ctx).map_err(cannot_start)?;
-                faults.settle(&guard, bridge).map(|bridge| Persistent::save(&ctx, bridge))
-            });
-            match bridge {
-                Ok(bridge) => Ok((bridge, guard, context)),
-                Err(error) => {
-                    drop(guard);
-                    Err(error)
-                }
-            }
+            let (methods, guard) = context.with(|ctx| {
+                let guard = guard.restore(&ctx).map_err(cannot_start)?;
+                let methods = faults.settle(&guard, run_modules(&ctx, script, connect))?;
+                Ok((methods, Persistent::save(&ctx, guard)))
+            })?;
+            Ok((methods, guard, context))
         })?;
-        Ok(Self { bridge, guard, context, faults, stack: RefCell::new(stack) })
+        Ok(Self { methods, guard, context, faults, stack: RefCell::new(stack) })
     }
 
     /// Calls a method of `js/bridge.js`.
@@ -93,10 +76,14 @@ impl Engine {
         method: &str,
         arguments: impl for<'js> IntoArgs<'js>,
     ) -> Result<T, Error> {
+        let (_, function) = self
+            .methods
+            .iter()
+            .find(|(name, _)| name == method)
+            .expect("the bridge has the method");
         let result = corosensei::on_stack(&mut *self.stack.borrow_mut(), || {
             self.context.with(|ctx| {
-                let result = (self.bridge.clone().restore(&ctx))
-                    .and_then(|bridge| bridge.get::<_, Function>(method)?.call(arguments));
+                let result = function.clone().restore(&ctx).and_then(|it| it.call(arguments));
                 let guard = self.guard.clone().restore(&ctx).map_err(cannot_start)?;
                 self.faults.settle(&guard, result)
             })
@@ -108,8 +95,13 @@ impl Engine {
         }
     }
 
+    /// Whether a call was cut short past its `finally` blocks, or left work behind.
+    pub fn is_spoilt(&self) -> bool {
+        self.faults.has_struck() || self.has_jobs()
+    }
+
     /// Whether an `await` or a `then` is waiting, which a browser would run between steps.
-    pub fn has_jobs(&self) -> bool {
+    fn has_jobs(&self) -> bool {
         self.context.runtime().is_job_pending()
     }
 
@@ -123,6 +115,35 @@ impl Engine {
             steps
         })
     }
+}
+
+/// Sets the sandbox up, and gives the function that connects a game to it.
+fn prepare(
+    ctx: &Ctx,
+    script: &Script,
+    faults: &Rc<Faults>,
+    chance: &LentChance,
+) -> rquickjs::Result<(Persistent<Function<'static>>, Persistent<Object<'static>>)> {
+    let prepare: Function = import(ctx, "/sandbox/bridge.js")?.get("prepare")?;
+    let connect: Function =
+        prepare.call((natives(ctx, faults, chance, &script.printed_bytes)?,))?;
+    // Compiles every module before memory is limited, since the compiler copes badly without it.
+    let root = format!("import {};", Json::text(&script.program.entry));
+    Module::declare(ctx.clone(), "/sandbox/root.js", root)?;
+    Ok((
+        Persistent::save(ctx, connect),
+        Persistent::save(ctx, ctx.globals().get::<_, Object>("__sameluck")?),
+    ))
+}
+
+fn run_modules(
+    ctx: &Ctx,
+    script: &Script,
+    connect: Persistent<Function<'static>>,
+) -> rquickjs::Result<Vec<(String, Persistent<Function<'static>>)>> {
+    let game: Value = import(ctx, &script.program.entry)?.get("default")?;
+    ctx.drain_jobs().map_err(|_| rquickjs::Error::Unknown)?;
+    connect.restore(ctx)?.call::<_, Object>((game,))?.props().collect()
 }
 
 fn watched_runtime(

@@ -1,9 +1,9 @@
 //! Says what a thrown value means.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use rquickjs::{Coerced, Ctx, Exception, FromJs, Object, Value};
+use rquickjs::{Coerced, Ctx, Exception, FromJs, Object, Type, Value};
 use sameluck::{Error, Reason};
 
 use super::program::Program;
@@ -24,15 +24,22 @@ pub(super) struct Faults {
     budget: Budget,
     /// The first of the current call.
     fatal: RefCell<Option<Error>>,
+    has_struck: Cell<bool>,
 }
 
 impl Faults {
     pub fn new(program: Arc<Program>, budget: Budget) -> Self {
-        Self { program, budget, fatal: RefCell::new(None) }
+        Self { program, budget, fatal: RefCell::new(None), has_struck: Cell::new(false) }
     }
 
     pub fn record(&self, fault: Error) {
         self.fatal.borrow_mut().get_or_insert(fault);
+        self.has_struck.set(true);
+    }
+
+    /// Whether any call so far has had such a fault.
+    pub fn has_struck(&self) -> bool {
+        self.has_struck.get()
     }
 
     pub fn is_fatal(&self) -> bool {
@@ -93,8 +100,9 @@ impl Faults {
     }
 
     fn uncatchable(&self, thrown: &Value) -> Option<Error> {
-        // With no room even for an error, QuickJS throws null.
-        if thrown.is_null() && !was_thrown_by_rules(thrown) {
+        // With no room even for an error, QuickJS throws null, or no value at all.
+        let is_nothing = thrown.type_of() == Type::Uninitialized;
+        if is_nothing || (thrown.is_null() && !was_thrown_by_rules(thrown)) {
             return Some(self.budget.out_of_memory());
         }
         let error = thrown.as_exception()?;

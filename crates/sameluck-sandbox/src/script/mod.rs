@@ -96,7 +96,7 @@ impl Running {
         }
         let engine = self.engine.borrow();
         self.stopwatch.time(|| engine.call(method, arguments)).inspect_err(|error| {
-            if error.reason != Reason::RulesFailed || engine.has_jobs() {
+            if error.reason != Reason::RulesFailed || engine.is_spoilt() {
                 self.stopped_by.replace(Some(error.clone()));
             }
         })
