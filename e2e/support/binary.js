@@ -34,9 +34,10 @@ export const sameluck = (args, options) =>
   execFileSync(BINARY, args, { encoding: "utf8", ...options });
 
 /** Starts `sameluck serve` on a free port, with its database in `cwd`. */
-export async function serve(cwd, args = [], binary = BINARY) {
+export async function serve(cwd, args = [], binary = BINARY, env = undefined) {
   const process = spawn(binary, ["serve", "--listen", "127.0.0.1:0", ...args], {
     cwd,
+    env,
     stdio: ["ignore", "pipe", "pipe"],
   });
   servers.add(process);
@@ -52,6 +53,7 @@ export async function serve(cwd, args = [], binary = BINARY) {
   failed.catch(() => {});
   return {
     url,
+    log: () => log,
     async stop(signal = "SIGTERM") {
       process.kill(signal);
       return (await ended)[0];

@@ -1,31 +1,58 @@
 // A client for the routes of `sameluck serve`. See docs/server.md.
 
+import { freshSeed } from "./rng/seeds.js";
+
 /** @import { Reason } from "./game/error.js" */
 /** @import { GameInfo } from "./game/host.js" */
-/** @import { JsonObject } from "./game/json.js" */
+/** @import { Json, JsonObject } from "./game/json.js" */
 /** @import { Replay } from "./game/replay.js" */
 /** @import { Verdict } from "./game/verify.js" */
 
 /**
- * A day's challenge. It can be passed to `new Session(game, daily)`.
- * @typedef {{date: string, seed: string, version: number, options: JsonObject, closes_at: string}} Daily
+ * A day's challenge. Unless it is `dealt`, it can be passed to `new Session(game, daily)`.
+ * @typedef {object} Daily
+ * @property {string} date
+ * @property {string} seed Absent if the game is dealt.
+ * @property {number} version
+ * @property {JsonObject} options
+ * @property {string} closes_at When the day turns.
+ * @property {string} accepts_until When the grace period ends, and replays become public.
+ * @property {true} [dealt] The server keeps the seed: play with `joinDealt` and `actDealt`.
+ * @property {"shared" | "per-player"} [dealing]
+ * @property {string | null} [commitment] To the deal. With a deal per player it needs the token.
  */
 
-/** @typedef {{scores: {rank: number, name: string, score: number}[], next: string | null}} BoardPage */
+/**
+ * Where a server-dealt game stands, as the player may see it.
+ * @typedef {object} DealtPosition
+ * @property {number} step How many actions the player has played; pass it to `actDealt`.
+ * @property {Json} view
+ * @property {Json[]} events Those since the player's last action began, or of the set-up.
+ * @property {Json[]} actions
+ * @property {number[] | null} scores Each seat's, once the game has ended. The player has seat 0.
+ * @property {string} commitment
+ * @property {number} [rank] Once the game has ended.
+ * @property {Replay} [replay] Once the deal is revealed.
+ */
+
+/** @typedef {{scores: {rank: number, name: string, score: number, run: number}[], next: string | null}} BoardPage */
 
 /** The server refused a request. */
 export class ServerError extends Error {
   /**
    * @param {number} status
    * @param {{detail?: string, reason?: Reason, step?: number}} problem
+   * @param {number} [retryAfter]
    */
-  constructor(status, { detail, reason, step }) {
+  constructor(status, { detail, reason, step }, retryAfter) {
     super(detail ?? `the server answered with status ${status}`);
     this.name = "ServerError";
     this.status = status;
     /** A verdict's reason, if a replay was rejected. */
     this.reason = reason;
     this.step = step;
+    /** The seconds to wait, after a 429 or a 503. */
+    this.retryAfter = retryAfter;
   }
 }
 
@@ -45,10 +72,11 @@ export class Client {
   /**
    * Today's challenge.
    * @param {string} gameId
+   * @param {{token?: string}} [player] Needed only for the commitment to a player's own deal.
    * @returns {Promise<Daily>}
    */
-  daily(gameId) {
-    return this.#request(dailyPath(gameId));
+  daily(gameId, { token } = {}) {
+    return this.#request(dailyPath(gameId), undefined, token);
   }
 
   /**
@@ -69,7 +97,7 @@ export class Client {
    *   player's rank and best score.
    */
   submit(token, date, replay) {
-    return this.#request(scoresPath(replay.game, date), replay, token);
+    return this.#request(`${dayPath(replay.game, date)}/scores`, replay, token);
   }
 
   /**
@@ -83,7 +111,56 @@ export class Client {
     const query = new URLSearchParams();
     if (limit !== undefined) query.set("limit", String(limit));
     if (after) query.set("after", after);
-    return this.#request(`${scoresPath(gameId, date)}?${query}`);
+    return this.#request(`${dayPath(gameId, date)}/scores?${query}`);
+  }
+
+  /**
+   * The player's row on a board. The error's status is 404 if there is none.
+   * @param {string} token
+   * @param {string} gameId
+   * @param {string} date
+   * @returns {Promise<{rank: number, best: number, run: number}>}
+   */
+  standing(token, gameId, date) {
+    return this.#request(`${dayPath(gameId, date)}/standing`, undefined, token);
+  }
+
+  /**
+   * The replay of a board row's `run`. The error's status is 403 until its day has closed.
+   * @param {string} gameId
+   * @param {string} date
+   * @param {number | string} run
+   * @returns {Promise<Replay>}
+   */
+  runReplay(gameId, date, run) {
+    return this.#request(`${dayPath(gameId, date)}/runs/${encodeURIComponent(run)}`);
+  }
+
+  /**
+   * Starts the player's one attempt at a server-dealt game, or gives the last answer again.
+   * @param {string} token
+   * @param {string} gameId
+   * @param {string} date
+   * @param {{text?: string}} [mixing] Goes into the seed where each player has a deal of their own,
+   *   so that the server cannot choose it. By default it is random.
+   * @returns {Promise<DealtPosition>}
+   */
+  joinDealt(token, gameId, date, { text = freshSeed() } = {}) {
+    return this.#request(`${dayPath(gameId, date)}/attempt`, { text }, token);
+  }
+
+  /**
+   * Plays one action of a server-dealt game. Sending it again gives the same answer and plays
+   * nothing. If the game has moved on otherwise, the error's status is 409: join again.
+   * @param {string} token
+   * @param {string} gameId
+   * @param {string} date
+   * @param {number} step The `step` of the last answer.
+   * @param {unknown} action
+   * @returns {Promise<DealtPosition>}
+   */
+  actDealt(token, gameId, date, step, action) {
+    return this.#request(`${dayPath(gameId, date)}/attempt/actions`, { step, action }, token);
   }
 
   /**
@@ -111,7 +188,9 @@ export class Client {
       body: body && JSON.stringify(body),
     });
     if (response.ok) return response.json();
-    throw new ServerError(response.status, (await response.json().catch(() => null)) ?? {});
+    const problem = (await response.json().catch(() => null)) ?? {};
+    const retryAfter = Number(response.headers.get("retry-after")) || undefined;
+    throw new ServerError(response.status, problem, retryAfter);
   }
 }
 
@@ -119,4 +198,4 @@ export class Client {
 const dailyPath = (gameId) => `/games/${encodeURIComponent(gameId)}/daily`;
 
 /** @type {(gameId: string, date: string) => string} */
-const scoresPath = (gameId, date) => `${dailyPath(gameId)}/${encodeURIComponent(date)}/scores`;
+const dayPath = (gameId, date) => `${dailyPath(gameId)}/${encodeURIComponent(date)}`;

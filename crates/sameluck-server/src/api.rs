@@ -1,46 +1,104 @@
-//! The routes under `/api`.
+//! The routes under `/api`. One table gives both the router and the OpenAPI document.
+
+mod boards;
+mod dealt;
+mod openapi;
+mod schemas;
 
 use std::sync::Arc;
 
-use axum::body::Bytes;
-use axum::extract::rejection::BytesRejection;
-use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::extract::{Path, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
 use axum::{Json, Router};
-use jiff::civil::Date;
 use sameluck::host::Rules;
-use sameluck::{Reason, Replay, Verdict};
+use sameluck::{Replay, Verdict};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::app::App;
-use crate::challenge::{Challenge, closing_time, date_at, open_dates};
+use crate::calendar::parse_date;
+use crate::challenge::{Challenge, Dealing};
+use crate::net::{SmallBody, Upload, limit_rate};
 use crate::players::{authenticate, clean_name};
 use crate::problem::{Problem, as_problem};
-use crate::store::{BoardPage, Cursor};
-
-const DEFAULT_PAGE_ROWS: u32 = 50;
-const MAX_PAGE_ROWS: u32 = 200;
+use openapi::{Operation, Token};
 
 type AppState = State<Arc<App>>;
 
-pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
-    Router::new()
-        .route("/games", get(list_games))
-        .route("/verify", post(verify))
-        .route("/players", post(create_player).layer(DefaultBodyLimit::max(4096)))
-        .route("/games/{id}/daily", get(daily))
-        .route("/games/{id}/daily/{date}/scores", get(board).post(submit))
+fn operations() -> Vec<Operation> {
+    vec![
+        Operation::get("/games", "listGames", list_games).answers(
+            200,
+            "Games",
+            "The games on offer",
+        ),
+        Operation::post("/verify", "verify", "Replay", verify).answers(
+            200,
+            "Verdict",
+            "The replay's verdict; nothing is stored",
+        ),
+        Operation::post("/players", "createPlayer", "NewPlayer", create_player).answers(
+            201,
+            "Player",
+            "The new player's token",
+        ),
+        Operation::get("/games/{id}/daily", "daily", daily).token(Token::Optional).answers(
+            200,
+            "Daily",
+            "Today's challenge",
+        ),
+        Operation::get("/games/{id}/daily/{date}/scores", "board", boards::page)
+            .query(&["limit", "after"])
+            .answers(200, "BoardPage", "One page of each player's best"),
+        Operation::post("/games/{id}/daily/{date}/scores", "submit", "Replay", boards::submit)
+            .token(Token::Required)
+            .answers(201, "Accepted", "The run is verified and on disk")
+            .answers(200, "Accepted", "The player has sent this run before"),
+        Operation::get("/games/{id}/daily/{date}/standing", "standing", boards::standing)
+            .token(Token::Required)
+            .answers(200, "Standing", "The player's rank and best score"),
+        Operation::get("/games/{id}/daily/{date}/runs/{run}", "runReplay", boards::replay).answers(
+            200,
+            "Replay",
+            "A run's replay, once its day has closed",
+        ),
+        Operation::post("/games/{id}/daily/{date}/attempt", "joinDealt", "Joining", dealt::join)
+            .token(Token::Required)
+            .answers(
+                200,
+                "Position",
+                "The player's one attempt at a dealt game, started or resumed",
+            ),
+        Operation::post(
+            "/games/{id}/daily/{date}/attempt/actions",
+            "actDealt",
+            "Acting",
+            dealt::act,
+        )
+        .token(Token::Required)
+        .answers(
+            200,
+            "Position",
+            "The dealt game after the action; a repeat plays nothing",
+        ),
+        Operation::get("/openapi.json", "openApi", async || Json(openapi::document(&operations())))
+            .answers(200, "OpenApi", "This document"),
+    ]
+}
+
+pub(crate) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
+    operations()
+        .into_iter()
+        .fold(Router::new(), |router, operation| router.route(operation.path, operation.handler))
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route"))
-        .layer(DefaultBodyLimit::max(app.limits.bytes))
+        .layer(from_fn_with_state(app.clone(), limit_rate))
         .layer(map_response(as_problem))
         .layer(map_response(async |mut response: Response| {
-            response
-                .headers_mut()
-                .insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+            let headers = response.headers_mut();
+            headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+            headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
             response
         }))
 }
@@ -50,100 +108,65 @@ async fn list_games(State(app): AppState) -> Json<Value> {
     Json(json!({ "games": games }))
 }
 
-async fn verify(
-    State(app): AppState,
-    body: Result<Bytes, BytesRejection>,
-) -> Result<Json<Verdict>, Problem> {
-    let body = replay_body(&app, body)?;
-    let result = app.work(move |app| {
-        let replay = Replay::from_bytes(&body, &app.limits)?;
+async fn verify(State(app): AppState, upload: Upload) -> Result<Json<Verdict>, Problem> {
+    let result = app.work(upload.bytes.len(), move |app| {
+        let Upload { bytes, room: _room } = { upload };
+        let replay = Replay::from_bytes(&bytes, &app.limits)?;
+        drop(bytes);
         sameluck::verify(app.games.catalog.find(&replay.game, replay.version)?.as_ref(), &replay)
     });
     Ok(Json(Verdict::new(result.await?)?))
 }
 
-/// The body is read whatever its stated type, so that a plain `curl -d` works.
-async fn create_player(State(app): AppState, body: Bytes) -> Result<impl IntoResponse, Problem> {
+async fn create_player(
+    State(app): AppState,
+    body: SmallBody,
+) -> Result<impl IntoResponse, Problem> {
     #[derive(Deserialize)]
     struct NewPlayer {
         name: String,
     }
 
-    let player: NewPlayer = serde_json::from_slice(
-        body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body),
-    )
-    .map_err(|error| {
-        Problem::new(StatusCode::BAD_REQUEST, format!(r#"send {{"name": "…"}}: {error}"#))
-    })?;
+    let player: NewPlayer = body.parse(r#"{"name": "…"}"#)?;
     let name = clean_name(&player.name)?;
     let token = sameluck_rng::fresh_seed().map_err(Problem::internal)?;
     app.store.add_player(name, &token, app.now()).await?;
     Ok((StatusCode::CREATED, Json(json!({ "token": &*token }))))
 }
 
-async fn daily(State(app): AppState, Path(id): Path<String>) -> Result<Json<Value>, Problem> {
-    let date = date_at(app.now());
-    let challenge = Challenge::open(&app, current_rules(&app, &id)?, date).await?;
+async fn daily(
+    State(app): AppState,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Result<Json<Value>, Problem> {
+    let challenge = Challenge::of(&app, current_rules(&app, &id)?, app.today()).await?;
     let mut daily = json!({
-        "date": date.to_string(),
+        "date": challenge.date.to_string(),
         "version": challenge.version,
         "options": challenge.options,
-        "closes_at": closing_time(date).map_err(Problem::internal)?.to_string(),
+        "closes_at": challenge.closes_at.to_string(),
+        "accepts_until": challenge.accepts_until.to_string(),
     });
-    if !app.games.catalog.find(&id, challenge.version)?.info().hidden {
+    let Some(dealing) = challenge.dealing else {
         daily["seed"] = challenge.seed.into();
-    }
+        return Ok(Json(daily));
+    };
+    daily["dealt"] = true.into();
+    daily["dealing"] = dealing.name().into();
+    daily["commitment"] = match dealing {
+        Dealing::Shared => challenge.deal(0, "").commitment.into(),
+        Dealing::PerPlayer if headers.contains_key(header::AUTHORIZATION) => {
+            challenge.deal(authenticate(&app.store, &headers).await?, "").commitment.into()
+        }
+        Dealing::PerPlayer => Value::Null,
+    };
     Ok(Json(daily))
 }
 
-async fn submit(
-    State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
-    headers: HeaderMap,
-    body: Result<Bytes, BytesRejection>,
-) -> Result<impl IntoResponse, Problem> {
-    let (current, date, now) = (current_rules(&app, &id)?, parse_date(&date)?, app.now());
-    let player = authenticate(&app.store, &headers).await?;
-    let body = replay_body(&app, body)?;
-    if !open_dates(now).contains(&date) {
-        let message = format!("the board of {date} is not open; today is {}", date_at(now));
-        return Err(Reason::WrongChallenge.because(message).into());
-    }
-    let challenge = Challenge::open(&app, current, date).await?;
-    let rules = app.games.catalog.find(&id, challenge.version)?.clone();
-    let (challenge_id, ranking) = (challenge.id, rules.info().ranking);
-    let judged =
-        app.work(move |app| challenge.judge(&*rules, &Replay::from_bytes(&body, &app.limits)?));
-    let (score, replay) = judged.await??;
-    let standing = app.store.add_run(challenge_id, player, score, ranking, &replay, now).await?;
-    let status = if standing.is_new { StatusCode::CREATED } else { StatusCode::OK };
-    Ok((status, Json(json!({"score": score, "rank": standing.rank, "best": standing.best}))))
-}
-
-#[derive(Deserialize)]
-struct Paging {
-    limit: Option<u32>,
-    after: Option<String>,
-}
-
-async fn board(
-    State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<BoardPage>, Problem> {
-    current_rules(&app, &id)?;
-    let bad_request = |detail: String| Problem::new(StatusCode::BAD_REQUEST, detail);
-    let rows = paging.limit.unwrap_or(DEFAULT_PAGE_ROWS);
-    if !(1..=MAX_PAGE_ROWS).contains(&rows) {
-        return Err(bad_request(format!("limit must be from 1 to {MAX_PAGE_ROWS}")));
-    }
-    let after = paging.after.as_deref().map_or(Some(Cursor::START), Cursor::parse);
-    let after = after
-        .ok_or_else(|| bad_request("after must be the `next` of the page before".to_owned()))?;
-    Ok(Json(match app.store.challenge(&id, parse_date(&date)?).await? {
-        Some(challenge) => app.store.board(challenge.id, after, rows).await?,
-        None => BoardPage::default(),
-    }))
+/// The challenge that a route names.
+async fn challenge_of(app: &Arc<App>, id: &str, date: &str) -> Result<Challenge, Problem> {
+    Challenge::of(app, current_rules(app, id)?, parse_date(date).map_err(Problem::bad_request)?)
+        .await
 }
 
 fn current_rules<'a>(app: &'a App, id: &str) -> Result<&'a Arc<dyn Rules>, Problem> {
@@ -152,23 +175,4 @@ fn current_rules<'a>(app: &'a App, id: &str) -> Result<&'a Arc<dyn Rules>, Probl
         .latest(id)
         .map_err(|error| Problem::from(error).with_status(StatusCode::NOT_FOUND))?;
     Ok(app.games.current()[id])
-}
-
-fn parse_date(text: &str) -> Result<Date, Problem> {
-    let date = text.parse::<Date>().ok().filter(|date| date.to_string() == text);
-    date.ok_or_else(|| {
-        Problem::new(
-            StatusCode::BAD_REQUEST,
-            "the date must be a real day, written like 2026-10-23",
-        )
-    })
-}
-
-fn replay_body(app: &App, body: Result<Bytes, BytesRejection>) -> Result<Bytes, Problem> {
-    body.map_err(|rejection| match rejection.status() {
-        status @ StatusCode::PAYLOAD_TOO_LARGE => {
-            Problem::from(app.limits.too_large()).with_status(status)
-        }
-        status => Problem::new(status, rejection.body_text()),
-    })
 }

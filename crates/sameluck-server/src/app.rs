@@ -1,15 +1,21 @@
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use sameluck::Limits;
-use tokio::sync::Semaphore;
+use sameluck::host::Rules;
+use tower_http::cors::CorsLayer;
 
+use crate::calendar::Calendar;
+use crate::challenge::{Challenge, Dealing};
 use crate::games::Games;
+use crate::monitoring::Metrics;
+use crate::net::{Clients, Rooms};
 use crate::problem::Problem;
 use crate::store::Store;
+use crate::workers::Workers;
 
 pub(crate) type Clock = Box<dyn Fn() -> SystemTime + Send + Sync>;
 
@@ -19,45 +25,45 @@ pub(crate) struct App {
     pub games: Games,
     pub limits: Limits,
     pub static_folder: Option<PathBuf>,
-    clock: Clock,
-    workers: Arc<Semaphore>,
+    pub clock: Clock,
+    pub calendar: Calendar,
+    pub secret: String,
+    pub secret_seeds: bool,
+    pub dealing: Dealing,
+    pub cors: Option<CorsLayer>,
+    pub clients: Clients,
+    pub rooms: Rooms,
+    pub workers: Workers,
+    pub metrics: Metrics,
 }
 
 impl App {
-    pub fn new(
-        store: Store,
-        games: Games,
-        limits: Limits,
-        static_folder: Option<PathBuf>,
-        clock: Clock,
-    ) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self {
-            store,
-            games,
-            limits,
-            static_folder,
-            clock,
-            workers: Arc::new(Semaphore::new(cores)),
-        }
-    }
-
     pub fn now(&self) -> Timestamp {
         (self.clock)().try_into().unwrap_or_default()
     }
 
-    /// Runs rules or parses a replay off the request threads, on as many threads as there are cores.
+    pub fn today(&self) -> Date {
+        self.calendar.date_at(self.now())
+    }
+
+    /// During an update, another server on the same database may have opened it with newer rules.
+    pub fn rules_of(
+        &self,
+        Challenge { game, version, .. }: &Challenge,
+    ) -> Result<Arc<dyn Rules>, Problem> {
+        let rules = self.games.catalog.find(game, *version).cloned();
+        rules.map_err(|_| {
+            Problem::unavailable(format!("this server lacks version {version} of {game}"))
+        })
+    }
+
+    /// Runs rules, or parses a replay of `bytes`, off the request threads.
     pub async fn work<T: Send + 'static>(
         self: &Arc<Self>,
+        bytes: usize,
         job: impl FnOnce(&Self) -> T + Send + 'static,
     ) -> Result<T, Problem> {
-        let permit = self.workers.clone().acquire_owned().await.map_err(Problem::internal)?;
         let app = self.clone();
-        let working = tokio::task::spawn_blocking(move || {
-            // Held here, since the job goes on when its client hangs up.
-            let _permit = permit;
-            job(&app)
-        });
-        working.await.map_err(Problem::internal)
+        self.workers.run(bytes, move || job(&app)).await
     }
 }

@@ -2,89 +2,153 @@
 
 use std::sync::Arc;
 
+use hmac::{Hmac, KeyInit, Mac};
+use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp};
 use sameluck::host::Rules;
-use sameluck::{Error, Json, Options, Reason, Replay};
+use sameluck::{Deal, Error, GeneratorSpec, Json, Options, Reason, Replay};
 use serde::Serialize;
+use sha2::Sha256;
 
 use crate::app::App;
 use crate::problem::Problem;
+use crate::store::NewRun;
 
-/// A run that began before midnight may be sent for this long after it.
-const GRACE: SignedDuration = SignedDuration::from_mins(15);
+/// Who gets which deal of a hidden game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Dealing {
+    /// Everyone gets the same deal, which is revealed when the day closes.
+    #[default]
+    Shared,
+    /// Each player gets a deal of their own, which is revealed when their game ends.
+    PerPlayer,
+}
 
-/// Fixed when it is first asked for, so that a new version of the rules waits for the next day.
+impl Dealing {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Shared => "shared",
+            Self::PerPlayer => "per-player",
+        }
+    }
+
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        [Self::Shared, Self::PerPlayer].into_iter().find(|dealing| dealing.name() == name)
+    }
+}
+
+/// Fixed when it is first asked for, so that new rules and settings wait for the next day, and a
+/// day whose secrets are out never opens again.
 #[derive(Clone)]
 pub(crate) struct Challenge {
     pub id: i64,
     pub game: String,
+    pub date: Date,
     pub version: u32,
+    /// For a dealt game, the day's secret.
     pub seed: String,
     pub options: Options,
+    pub dealing: Option<Dealing>,
+    pub closes_at: Timestamp,
+    pub accepts_until: Timestamp,
 }
 
-pub(crate) fn date_at(moment: Timestamp) -> Date {
-    TimeZone::UTC.to_datetime(moment).date()
+/// A secret for one purpose, which gives away neither `key` nor any other purpose's.
+fn derive(key: &str, purpose: &str) -> String {
+    let mac = Hmac::<Sha256>::new_from_slice(key.as_bytes()).expect("HMAC takes any key");
+    let code = mac.chain_update(purpose).finalize().into_bytes();
+    code.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(crate) fn closing_time(date: Date) -> Result<Timestamp, jiff::Error> {
-    TimeZone::UTC.to_timestamp(date.tomorrow()?.into())
-}
-
-/// The days whose boards take runs: today, and just after midnight yesterday too.
-pub(crate) fn open_dates(now: Timestamp) -> [Date; 2] {
-    [date_at(now), date_at(now - GRACE)]
+pub(crate) fn not_open(app: &App, date: Date) -> Problem {
+    let message = format!("the board of {date} is not open; today is {}", app.today());
+    Reason::WrongChallenge.because(message).into()
 }
 
 impl Challenge {
-    /// The challenge of `date`, opened with the `current` rules if it is new.
-    pub async fn open(
-        app: &Arc<App>,
-        current: &Arc<dyn Rules>,
-        date: Date,
-    ) -> Result<Self, Problem> {
-        let info = current.info();
+    /// The challenge of `date`. If it is new and that day is open, it gets the `current` rules.
+    pub async fn of(app: &Arc<App>, current: &Arc<dyn Rules>, date: Date) -> Result<Self, Problem> {
+        let (info, rules) = (current.info(), current.clone());
         if let Some(challenge) = app.store.challenge(&info.id, date).await? {
             return Ok(challenge);
         }
-        let (rules, seed) = (current.clone(), date.to_string());
-        let daily = app
-            .work(move |_| rules.open()?.daily(&date.to_string())?.resolve(&rules.info().options))
-            .await?;
+        if !app.calendar.open_dates(app.now()).contains(&date) {
+            return Err(not_open(app, date));
+        }
+        let daily = app.work(0, move |_| {
+            rules.open()?.daily(&date.to_string())?.resolve(&rules.info().options)
+        });
         let options = daily
+            .await?
             .map_err(|error| Problem::internal(error.within(format!("daily of {}", info.id))))?;
-        Ok(app.store.open_challenge(&info.id, date, info.version, &seed, &options).await?)
+        let dealing = info.hidden.then_some(app.dealing);
+        let seed = match dealing {
+            Some(dealing) => derive(&app.secret, &format!("{} {} {date}", dealing.name(), info.id)),
+            None if app.secret_seeds => derive(&app.secret, &format!("seed {} {date}", info.id)),
+            None => date.to_string(),
+        };
+        let (closes_at, accepts_until) =
+            app.calendar.closing_times(date).map_err(Problem::internal)?;
+        let (game, version) = (info.id.clone(), info.version);
+        let new =
+            Self { id: 0, game, date, version, seed, options, dealing, closes_at, accepts_until };
+        Ok(app.store.open_challenge(&new).await?)
     }
 
-    /// Verifies a run. Gives the first seat's score, and the replay as it is to be stored.
-    pub fn judge(&self, rules: &dyn Rules, run: &Replay) -> Result<(i64, Replay), Error> {
-        if rules.info().hidden {
-            let message =
-                format!("{} has no board: its seed would give away its secrets", self.game);
-            return Err(Reason::WrongChallenge.because(message));
+    /// Whether the grace period is over, so that the day's secrets may be shown.
+    pub fn has_closed(&self, app: &App) -> bool {
+        app.now() >= self.accepts_until
+    }
+
+    pub fn require_open(&self, app: &App) -> Result<(), Problem> {
+        match self.date > app.today() || self.has_closed(app) {
+            true => Err(not_open(app, self.date)),
+            false => Ok(()),
         }
+    }
+
+    /// The deal of a dealt game for `player`. Its commitment does not depend on `text`.
+    pub fn deal(&self, player: i64, text: &str) -> Deal {
+        match self.dealing {
+            Some(Dealing::PerPlayer) => {
+                Deal::new(&derive(&self.seed, &format!("player {player}")), Some(text))
+            }
+            _ => Deal::new(&self.seed, None),
+        }
+    }
+
+    /// Verifies a run of `player`, and gives it as it is to be stored.
+    pub fn judge(&self, rules: &dyn Rules, player: i64, run: Replay) -> Result<NewRun, Error> {
         require_same("game", &run.game, &self.game)?;
         require_same("version", &run.version, &self.version)?;
-        require_same("seed", &run.seed, &self.seed)?;
+        if self.dealing.is_some() {
+            run.require_commitment(&self.deal(player, "").commitment)?;
+        } else {
+            require_same("seed", &run.seed, &self.seed)?;
+        }
         let options =
             run.options.resolve(&rules.info().options).unwrap_or_else(|_| run.options.clone());
         require_same("options", &options, &self.options)?;
-        if let Some(generator) = &run.generator {
+        if let Some(generator) = run.generator.as_ref().filter(|_| self.dealing.is_none()) {
             require_same("generator", generator, &rules.open()?.table(&options)?.generator)?;
         }
-        let outcome = sameluck::verify(rules, run)?;
-        let Some(scores @ [score, ..]) = outcome.scores.as_deref() else {
+        let outcome = sameluck::verify(rules, &run)?;
+        let Some(scores @ &[score, ..]) = outcome.scores.as_deref() else {
             return Err(Reason::Unfinished
                 .because(format!("the game has not ended after {} steps", outcome.steps)));
         };
         // Only what was verified is kept, with its runs merged so that one run has one form.
-        let mut verified = Replay::new(&self.game, self.version, &self.seed);
+        let mut verified = Replay::new(&self.game, self.version, &run.seed);
         verified.options = options;
         verified.actions = run.actions.first(outcome.steps);
         verified.claim = Some(Some(scores.to_vec()));
-        Ok((*score, verified))
+        if self.dealing.is_some() {
+            (verified.generator, verified.deal) =
+                (Some(GeneratorSpec::chacha20()), run.deal.clone());
+        }
+        drop(run);
+        Ok(NewRun::new(score, rules.info().ranking, &verified))
     }
 }
 

@@ -1,15 +1,19 @@
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use sameluck::Limits;
 use sameluck::host::Rules;
 use sameluck_sandbox::{Budget, Source};
 
 use crate::app::{App, Clock};
-use crate::games::Offer;
-use crate::store::Store;
-use crate::{Error, Server, versions};
+use crate::calendar::Calendar;
+use crate::games::{Games, Offer};
+use crate::monitoring::Metrics;
+use crate::net::{self, Clients, Rooms};
+use crate::store::{Opening, Store};
+use crate::workers::Workers;
+use crate::{Admin, Dealing, Error, Server, versions};
 
 /// What a server serves, and where it keeps its scores.
 pub struct Config {
@@ -19,10 +23,23 @@ pub struct Config {
     budget: Budget,
     static_folder: Option<PathBuf>,
     clock: Clock,
+    time_zone: String,
+    grace: Duration,
+    secret_seeds: bool,
+    dealing: Dealing,
+    cors_origins: Vec<String>,
+    rate_limit: u32,
+    trusted_proxies: Vec<String>,
 }
 
 impl Config {
-    /// A server with no games. `database` is `sqlite:PATH`; the file is made if it is missing.
+    /// The default of [`grace`](Self::grace).
+    pub const DEFAULT_GRACE: Duration = Duration::from_mins(15);
+    /// The default of [`rate_limit`](Self::rate_limit).
+    pub const DEFAULT_RATE_LIMIT: u32 = 600;
+
+    /// A server with no games. `database` is `sqlite:PATH`, whose file is made if it is missing, or
+    /// `postgres://…`, which any number of servers can share.
     pub fn new(database: &str) -> Self {
         Self {
             database: database.to_owned(),
@@ -31,6 +48,13 @@ impl Config {
             budget: Budget::default(),
             static_folder: None,
             clock: Box::new(SystemTime::now),
+            time_zone: "UTC".to_owned(),
+            grace: Self::DEFAULT_GRACE,
+            secret_seeds: false,
+            dealing: Dealing::default(),
+            cors_origins: Vec::new(),
+            rate_limit: Self::DEFAULT_RATE_LIMIT,
+            trusted_proxies: Vec::new(),
         }
     }
 
@@ -74,6 +98,44 @@ impl Config {
         Self { static_folder: Some(folder.into()), ..self }
     }
 
+    /// Where the day turns at midnight: `UTC`, the default, or a name such as `Europe/Berlin`.
+    pub fn time_zone(self, name: &str) -> Self {
+        Self { time_zone: name.to_owned(), ..self }
+    }
+
+    /// How long after the turn of the day its board still takes runs; at most 12 hours.
+    pub fn grace(self, grace: Duration) -> Self {
+        Self { grace, ..self }
+    }
+
+    /// Derives each day's seed from the server's secret, so that nobody can practise tomorrow's
+    /// game. By default the seed is the date.
+    pub fn secret_seeds(self, secret_seeds: bool) -> Self {
+        Self { secret_seeds, ..self }
+    }
+
+    /// Who gets which deal of a hidden game.
+    pub fn dealing(self, dealing: Dealing) -> Self {
+        Self { dealing, ..self }
+    }
+
+    /// Lets pages of `origin`, such as `https://example.com` or `*` for all, use the server.
+    pub fn cors_origin(mut self, origin: &str) -> Self {
+        self.cors_origins.push(origin.to_owned());
+        self
+    }
+
+    /// How many API requests a client may make in a minute; 0 for no limit.
+    pub fn rate_limit(self, requests_a_minute: u32) -> Self {
+        Self { rate_limit: requests_a_minute, ..self }
+    }
+
+    /// Believes the `X-Forwarded-For` of a proxy: an address, or a range such as `10.0.0.0/8`.
+    pub fn trusted_proxy(mut self, addresses: &str) -> Self {
+        self.trusted_proxies.push(addresses.to_owned());
+        self
+    }
+
     /// Replaces the clock, for tests that turn the day.
     pub fn clock(self, clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
         Self { clock: Box::new(clock), ..self }
@@ -84,11 +146,37 @@ impl Config {
         if let Some(folder) = self.static_folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(Error::Refused(format!("{} is not a folder", folder.display())));
         }
-        let mut games = crate::games::Games::load(self.offers, self.budget)?;
-        let store = Store::open(&self.database).await?;
+        let calendar = Calendar::new(&self.time_zone, self.grace)?;
+        let cors = net::cors(&self.cors_origins)?;
+        let clients = Clients::new(self.rate_limit, &self.trusted_proxies)?;
+        let mut games = Games::load(self.offers, self.budget)?;
+        let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
         versions::reconcile(&store, &mut games).await?;
-        let app = App::new(store, games, self.limits, self.static_folder, self.clock);
+        let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
+        let candidate = format!("{}{}", half()?, half()?);
+        let app = App {
+            secret: store.secret(&candidate).await?,
+            store,
+            games,
+            limits: self.limits,
+            static_folder: self.static_folder,
+            clock: self.clock,
+            calendar,
+            secret_seeds: self.secret_seeds,
+            dealing: self.dealing,
+            cors,
+            clients,
+            rooms: Rooms::new(&self.limits),
+            workers: Workers::start()?,
+            metrics: Metrics::default(),
+        };
         versions::require_open_challenges(&app).await?;
         Ok(Server(Arc::new(app)))
+    }
+
+    /// Opens a database that a server has set up, for an operator's work on it.
+    pub async fn admin(self) -> Result<Admin, Error> {
+        let games = Games::load(self.offers, self.budget)?;
+        Ok(Admin { store: Store::open(&self.database, Opening::AsItIs).await?, games })
     }
 }

@@ -11,53 +11,66 @@
 //! }
 //! ```
 
+mod admin;
 mod api;
 mod app;
+mod calendar;
 mod challenge;
 mod config;
+mod dealer;
 mod error;
 mod fairness;
 mod games;
+mod monitoring;
+mod net;
 mod pages;
 mod players;
 mod problem;
 mod store;
 mod versions;
+mod workers;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
+use axum::middleware::from_fn_with_state;
 use tokio::net::TcpListener;
 
+pub use admin::{Admin, Recheck};
+pub use challenge::Dealing;
 pub use config::Config;
 pub use error::Error;
+pub use store::BoardRow;
 
 use app::App;
-
-/// How long requests that are under way get to finish once the server is told to stop.
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
 
 /// A server whose database is open and whose games are loaded. [`Config::open`] makes one.
 pub struct Server(Arc<App>);
 
 impl Server {
-    /// Every route, for an `axum` application of your own.
+    /// Every route, for an `axum` application of your own. Limits on connections are then yours
+    /// to set, and the rate limit needs `ConnectInfo<SocketAddr>`.
     pub fn router(&self) -> Router {
-        pages::routes(&self.0).nest("/api", api::routes(&self.0)).with_state(self.0.clone())
+        let app = &self.0;
+        let router = pages::routes(app).merge(monitoring::routes()).nest("/api", api::routes(app));
+        let router = app.cors.clone().into_iter().fold(router, Router::layer);
+        router.layer(from_fn_with_state(app.clone(), monitoring::observe)).with_state(app.clone())
     }
 
-    /// Answers requests until Ctrl-C or SIGTERM.
-    pub async fn serve(self, listener: TcpListener) -> Result<(), Error> {
-        let serving = axum::serve(listener, self.router()).with_graceful_shutdown(stop_signal());
-        let impatience = async {
-            stop_signal().await;
-            tokio::time::sleep(SHUTDOWN_GRACE).await;
-        };
-        tokio::select! {
-            result = serving => result?,
-            () = impatience => {}
-        }
+    /// Answers requests until Ctrl-C or SIGTERM, and lets those that are under way finish.
+    pub fn serve(self, listener: TcpListener) -> impl Future<Output = Result<(), Error>> {
+        self.serve_until(listener, stop_signal())
+    }
+
+    /// Like [`serve`](Self::serve), until `stop` completes.
+    pub async fn serve_until(
+        self,
+        listener: TcpListener,
+        stop: impl Future<Output = ()>,
+    ) -> Result<(), Error> {
+        let address = listener.local_addr()?;
+        tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
+        net::serve(&self.0, self.router(), listener, stop).await;
         self.close().await;
         Ok(())
     }
@@ -68,17 +81,23 @@ impl Server {
     }
 }
 
-async fn stop_signal() {
+/// On Unix it listens from the call on, so a signal that comes before the first poll is not fatal.
+fn stop_signal() -> impl Future<Output = ()> {
     #[cfg(unix)]
-    if let Ok(mut terminate) =
-        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
-    {
-        tokio::select! {
-            _ = terminate.recv() => return,
-            Ok(()) = tokio::signal::ctrl_c() => return,
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        signal(SignalKind::terminate()).ok().zip(signal(SignalKind::interrupt()).ok())
+    };
+    async move {
+        #[cfg(unix)]
+        if let Some((mut terminate, mut interrupt)) = signals {
+            tokio::select! {
+                _ = terminate.recv() => return,
+                _ = interrupt.recv() => return,
+            }
         }
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
+        if tokio::signal::ctrl_c().await.is_err() {
+            std::future::pending().await
+        }
     }
 }

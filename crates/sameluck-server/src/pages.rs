@@ -19,8 +19,8 @@ static SITE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// A name on a board could not run as script even if a page did treat it as markup.
-const CONTENT_SECURITY_POLICY: &str =
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'";
+const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; \
+     form-action 'self'; frame-ancestors 'self'";
 
 pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
     let router = Router::new()

@@ -16,11 +16,24 @@ pub(crate) struct Problem {
     detail: String,
     reason: Option<Reason>,
     step: Option<u64>,
+    retry_after_seconds: u64,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
-        Self { status, detail: detail.into(), reason: None, step: None }
+        Self { status, detail: detail.into(), reason: None, step: None, retry_after_seconds: 1 }
+    }
+
+    pub fn bad_request(detail: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, detail)
+    }
+
+    pub fn unavailable(detail: impl Into<String>) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
+    }
+
+    pub fn retry_after(self, seconds: u64) -> Self {
+        Self { retry_after_seconds: seconds, ..self }
     }
 
     /// The cause goes to the log, and not to the client.
@@ -37,7 +50,7 @@ impl Problem {
 impl From<sameluck::Error> for Problem {
     fn from(error: sameluck::Error) -> Self {
         match error.reason {
-            Reason::OutOfTime => Self::new(StatusCode::SERVICE_UNAVAILABLE, error.message),
+            Reason::OutOfTime => Self::unavailable(error.message),
             reason => Self {
                 reason: Some(reason),
                 step: error.step,
@@ -49,7 +62,20 @@ impl From<sameluck::Error> for Problem {
 
 impl From<sqlx::Error> for Problem {
     fn from(error: sqlx::Error) -> Self {
-        Self::internal(crate::Error::from(error))
+        let will_pass = match &error {
+            sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => true,
+            // SQLite is busy; PostgreSQL has lost the connection, broken a deadlock, run out of
+            // something, or is stopping or starting.
+            sqlx::Error::Database(error) => error.code().is_some_and(|code| {
+                code == "5" || (code.len() == 5 && matches!(&code[..2], "08" | "40" | "53" | "57"))
+            }),
+            _ => false,
+        };
+        if !will_pass {
+            return Self::internal(crate::Error::from(error));
+        }
+        tracing::warn!(%error, "the database is unavailable");
+        Self::unavailable("the database is busy or unreachable; try again")
     }
 }
 
@@ -68,6 +94,9 @@ impl IntoResponse for Problem {
             response
                 .headers_mut()
                 .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        if matches!(self.status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) {
+            response.headers_mut().insert(header::RETRY_AFTER, self.retry_after_seconds.into());
         }
         response
     }

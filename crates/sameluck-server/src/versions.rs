@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use sameluck::host::Rules;
 use sameluck::{Limits, Reason, Replay, Verdict};
-use sameluck_sandbox::Source;
+use sameluck_sandbox::{Budget, Source};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
 use crate::app::App;
-use crate::challenge::open_dates;
 use crate::games::Games;
 use crate::store::{Store, StoredRules, StoredRun};
 
@@ -38,16 +37,23 @@ pub(crate) async fn reconcile(store: &Store, games: &mut Games) -> Result<(), Er
         let is_wanted = games.current().contains_key(game.as_str())
             && games.catalog.find(&game, version).is_err();
         let Some(bytes) = source.filter(|_| is_wanted) else { continue };
-        let unusable = |error: String| {
-            Error::Refused(format!("cannot load the stored {game} version {version}: {error}"))
-        };
-        let source = Source::from_bytes(&bytes).map_err(|error| unusable(error.to_string()))?;
-        games.add(
-            source.load(&games.budget).map_err(|error| unusable(error.to_string()))?,
-            Some(source),
-        );
+        let (rules, source) = load_stored(&game, version, &bytes, &games.budget)?;
+        games.add(rules, Some(source));
     }
     Ok(store.put_rules(&changed).await?)
+}
+
+pub(crate) fn load_stored(
+    game: &str,
+    version: u32,
+    bytes: &[u8],
+    budget: &Budget,
+) -> Result<(Arc<dyn Rules>, Source), Error> {
+    let unusable = |error: String| {
+        Error::Refused(format!("cannot load the stored {game} version {version}: {error}"))
+    };
+    let source = Source::from_bytes(bytes).map_err(|error| unusable(error.to_string()))?;
+    Ok((source.load(budget).map_err(|error| unusable(error.to_string()))?, source))
 }
 
 /// Linked rules cannot be told apart from their program, so any new build counts as a change.
@@ -59,31 +65,36 @@ fn program_fingerprint() -> Vec<u8> {
 
 async fn require_same_endings(store: &Store, rules: &Arc<dyn Rules>) -> Result<(), Error> {
     let info = rules.info();
-    let mut after = 0;
-    loop {
-        let runs = store.runs_of(&info.id, info.version, after).await?;
-        let Some(last) = runs.last() else { return Ok(()) };
-        if after == 0 {
-            tracing::info!(
-                "the code of {} version {} has changed; verifying its stored runs",
-                info.id,
-                info.version
-            );
+    for (challenge, date) in store.challenges_of(&info.id, info.version).await? {
+        let mut after = 0;
+        loop {
+            let runs = store.runs_of(challenge, after).await?;
+            let Some(last) = runs.last() else { break };
+            if after == 0 {
+                let (game, version) = (&info.id, info.version);
+                tracing::info!(
+                    game,
+                    version,
+                    date,
+                    "the code has changed; verifying its stored runs"
+                );
+            }
+            after = last.id;
+            let (rules, date) = (rules.clone(), date.clone());
+            let checking = tokio::task::spawn_blocking(move || {
+                runs.iter().try_for_each(|run| recheck(&*rules, &date, run))
+            });
+            checking.await.map_err(std::io::Error::other)??;
         }
-        after = last.id;
-        let rules = rules.clone();
-        let checking = tokio::task::spawn_blocking(move || {
-            runs.iter().try_for_each(|run| recheck(&*rules, run))
-        });
-        checking.await.map_err(std::io::Error::other)??;
     }
+    Ok(())
 }
 
-fn recheck(rules: &dyn Rules, run: &StoredRun) -> Result<(), Error> {
+fn recheck(rules: &dyn Rules, date: &str, run: &StoredRun) -> Result<(), Error> {
     let info = rules.info();
     let result = Replay::parse_within(&run.replay, &Limits::WIDEST)
         .and_then(|replay| sameluck::verify(rules, &replay));
-    let which = format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, run.date);
+    let which = format!("run {} ({:?}, score {}, on {date})", run.id, run.name, run.score);
     let change = match result {
         Err(error) if error.reason == Reason::OutOfTime => {
             return Err(Error::Refused(format!(
@@ -91,11 +102,7 @@ fn recheck(rules: &dyn Rules, run: &StoredRun) -> Result<(), Error> {
             )));
         }
         Err(error) => format!("would now be {}", Verdict::Rejected(error)),
-        Ok(_)
-            if run
-                .place
-                .is_some_and(|place| place != crate::store::place(info.ranking, run.score)) =>
-        {
+        Ok(_) if run.place != crate::store::place(info.ranking, run.score) => {
             "would now rank the other way round".to_owned()
         }
         Ok(_) => return Ok(()),
@@ -112,7 +119,7 @@ fn recheck(rules: &dyn Rules, run: &StoredRun) -> Result<(), Error> {
 /// A challenge that players may be in the middle of keeps its version, so that must be at hand.
 pub(crate) async fn require_open_challenges(app: &App) -> Result<(), Error> {
     for game in app.games.current().into_keys() {
-        for date in open_dates(app.now()) {
+        for date in app.calendar.open_dates(app.now()) {
             let Some(challenge) = app.store.challenge(game, date).await? else { continue };
             let version = challenge.version;
             if app.games.catalog.find(game, version).is_err()

@@ -31,7 +31,7 @@ async fn arcade() -> Site {
 #[tokio::test]
 async fn the_daily_challenge_is_the_date_and_closes_at_midnight() {
     let site = arcade().await;
-    let expected = json!({"date": TODAY, "seed": TODAY, "version": 1, "options": {}, "closes_at": "2026-10-24T00:00:00Z"});
+    let expected = json!({"date": TODAY, "seed": TODAY, "version": 1, "options": {}, "closes_at": "2026-10-24T00:00:00Z", "accepts_until": "2026-10-24T00:15:00Z"});
     assert_eq!(site.get("/api/games/snake/daily").await, (200, expected));
     let (_, guess) = site.get("/api/games/guess/daily").await;
     assert_eq!((guess.get("seed"), &guess["options"]), (None, &json!({"max": 100})));

@@ -38,7 +38,9 @@ pub use host::native::rules;
 pub use json::Json;
 pub use luck::{Luck, Whole};
 pub use options::{Choice, GameOption, OptionSpec, Options, Range, TypedOption};
-pub use replay::{ActionLog, Checkpoint, Difference, Limits, Replay, ReplayFile, ReplayText, Run};
+pub use replay::{
+    ActionLog, Checkpoint, Deal, Difference, Limits, Replay, ReplayFile, ReplayText, Run,
+};
 pub use sameluck_rng as rng;
 pub use session::{HostedSession, Setup};
 pub use typed_session::Session;

@@ -153,12 +153,17 @@ impl<H: Host + ?Sized> HostedSession<H> {
 
     /// The action that the bot `name` chooses. It is not played.
     pub fn bot_action_json(&mut self, name: &str) -> Result<Json, Error> {
+        self.bot_action_with(name, &mut Chance::for_bot(&self.record.seed, self.steps))
+    }
+
+    /// Like [`bot_action_json`](Self::bot_action_json), with `luck` as the bot's own.
+    pub fn bot_action_with(&mut self, name: &str, luck: &mut Chance) -> Result<Json, Error> {
         self.require_intact()?;
         self.host.info().require_bot(name)?;
         if self.scores.is_some() {
             return Err(Reason::AfterEnd.because("the game has ended").at_step(self.steps));
         }
-        let chosen = self.host.bot(name, &mut Chance::for_bot(&self.record.seed, self.steps));
+        let chosen = self.host.bot(name, luck);
         chosen.map_err(|fault| {
             fault.within(format_args!("the bot {name} failed")).at_step(self.steps)
         })

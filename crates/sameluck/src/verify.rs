@@ -36,6 +36,7 @@ pub fn verify_strictly(rules: &dyn Rules, replay: &Replay) -> Result<Outcome, Er
 }
 
 fn start(rules: &dyn Rules, replay: &Replay) -> Result<HostedSession, Error> {
+    replay.require_true_deal()?;
     require_same_game(rules.info(), replay)?;
     HostedSession::start_unrecorded(rules.open()?, Setup::of(replay))
 }

@@ -1,10 +1,12 @@
 // Reads and validates replays. See docs/replays.md.
 
+import { isDeal, requireTrueDeal } from "./deal.js";
 import { GameError } from "./error.js";
 import { readGeneratorSpec } from "./generator-spec.js";
 import { brief, isPlainObject } from "./json.js";
 import { parseStrictly } from "./strict-json.js";
 
+/** @import { Deal } from "./deal.js" */
 /** @import { GeneratorSpec } from "./generator-spec.js" */
 /** @import { Json, JsonObject } from "./json.js" */
 
@@ -22,7 +24,7 @@ import { parseStrictly } from "./strict-json.js";
  * @property {number[]} [repeats] How often each action occurs in a row.
  * @property {{scores: number[] | null}} [result] A claim, which the verifier checks.
  * @property {[steps: number, digest: string][]} [checkpoints]
- * @property {Json} [deal]
+ * @property {Deal} [deal] A server-dealt game's commitment, and what opens it.
  * @property {Json} [meta] Your own data, which is ignored.
  */
 
@@ -180,12 +182,15 @@ function validate(value) {
   optional("checkpoints", "a list of [steps done, 32 hex digits]", (list) =>
     isListOf(list, isCheckpoint),
   );
+  optional("deal", "{commitment, secret, text}, each as text", isDeal);
   if (value.repeats && value.repeats.length !== value.actions.length) {
     throw malformed(
       `"repeats" has ${value.repeats.length} number(s) for ${value.actions.length} action(s)`,
     );
   }
-  return /** @type {Replay} */ (value);
+  const replay = /** @type {Replay} */ (value);
+  requireTrueDeal(replay);
+  return replay;
 }
 
 /** @param {unknown} generator */

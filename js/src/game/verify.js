@@ -1,3 +1,4 @@
+import { requireCommitment } from "./deal.js";
 import { GameError, within } from "./error.js";
 import { brief, sameJson } from "./json.js";
 import { findGame, openHost, Play } from "./play.js";
@@ -23,13 +24,14 @@ const EXPLAINING_CHECKPOINTS = 64;
  * The rules run in this thread, with no limit on their time or memory.
  * @param {Game | WasmGame | readonly (Game | WasmGame)[]} games A game, or several games and versions.
  * @param {ReplaySource} source
- * @param {{strict?: boolean, limits?: Partial<Limits>}} [settings] With `strict`, the checkpoints
- *   must match too.
+ * @param {{strict?: boolean, commitment?: string, limits?: Partial<Limits>}} [settings] With
+ *   `strict`, the checkpoints must match too. With `commitment`, the game must have been dealt under it.
  * @returns {Verdict}
  */
-export function verify(games, source, { strict = false, limits } = {}) {
+export function verify(games, source, { strict = false, commitment, limits } = {}) {
   try {
     const replay = readReplay(source, limits);
+    if (commitment !== undefined) requireCommitment(replay, commitment);
     const game = findGame(/** @type {(Game | WasmGame)[]} */ ([games].flat()), replay);
     const runs = Runs.of(replay);
     const play = new Play(openHost(game), replay, null);

@@ -1,3 +1,4 @@
+mod admin;
 mod check;
 mod diff;
 mod draw;
@@ -17,9 +18,11 @@ use sameluck::{Error, Verdict};
 use crate::Status;
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Command {
     Serve(serve::Serve),
     New(new::New),
+    Admin(admin::Admin),
     Run(run::Run),
     Verify(verify::Verify),
     Show(show::Show),
@@ -36,6 +39,7 @@ impl Command {
         match self {
             Self::Serve(command) => command.run(),
             Self::New(command) => command.run(),
+            Self::Admin(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Show(command) => command.run(),

@@ -22,6 +22,9 @@ pub struct Verify {
     /// Also reject a replay whose checkpoints do not match
     #[arg(long)]
     strict: bool,
+    /// Also reject a replay that was not dealt under this commitment, as published before play
+    #[arg(long, value_name = "HEX")]
+    commitment: Option<String>,
     /// Print the verdicts as JSON
     #[arg(long)]
     json: bool,
@@ -77,6 +80,9 @@ impl Verify {
         limits: &Limits,
     ) -> Result<Outcome, Error> {
         let replay = text.parse(limits)?;
+        if let Some(commitment) = &self.commitment {
+            replay.require_commitment(commitment)?;
+        }
         let verify = if self.strict { sameluck::verify_strictly } else { sameluck::verify };
         verify(catalog.find(&replay.game, replay.version)?.as_ref(), &replay)
     }

@@ -1,10 +1,8 @@
-use jiff::Timestamp;
-use sameluck::{Ranking, Replay};
+use sameluck::Ranking;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
-use sqlx::SqliteConnection;
+use sqlx::AnyConnection;
 
-use super::Store;
+use super::{Store, tallies};
 
 /// A score as a number of which lower is better, so that one index orders every board.
 pub(crate) fn place(ranking: Ranking, score: i64) -> i64 {
@@ -14,25 +12,35 @@ pub(crate) fn place(ranking: Ranking, score: i64) -> i64 {
     }
 }
 
-/// Where a player stands after sending a run.
+/// Where a player stands on a board.
+#[derive(Serialize)]
 pub(crate) struct Standing {
-    /// False if the player has sent these actions before.
-    pub is_new: bool,
     pub best: i64,
     pub rank: i64,
+    pub run: i64,
 }
 
 #[derive(Default, Serialize)]
 pub(crate) struct BoardPage {
-    scores: Vec<BoardRow>,
-    next: Option<String>,
+    pub scores: Vec<BoardRow>,
+    pub next: Option<String>,
 }
 
-#[derive(Serialize)]
-struct BoardRow {
-    rank: i64,
-    name: String,
-    score: i64,
+/// A player's best run on a board.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct BoardRow {
+    /// 1 plus the number of better scores.
+    pub rank: i64,
+    /// The player's name, which others may have too.
+    pub name: String,
+    /// The first seat's score.
+    pub score: i64,
+    /// The run's id.
+    pub run: i64,
+    /// The player's id, which only operators see.
+    #[serde(skip)]
+    pub player: i64,
 }
 
 /// The last row of a page. Unlike an offset, it holds its place while scores arrive.
@@ -52,75 +60,36 @@ impl Cursor {
 }
 
 impl Store {
-    /// `replay` is verified, and in the one form that its actions have.
-    pub async fn add_run(
-        &self,
-        challenge: i64,
-        player: i64,
-        score: i64,
-        ranking: Ranking,
-        replay: &Replay,
-        now: Timestamp,
-    ) -> sqlx::Result<Standing> {
-        let replay = replay.to_string();
-        let mut transaction = self.writer.begin().await?;
-        let query = sqlx::query_scalar(
-            "INSERT INTO runs (challenge, player, replay_sha256, score, created_at, replay)
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id",
-        );
-        let query =
-            query.bind(challenge).bind(player).bind(Sha256::digest(&replay).to_vec()).bind(score);
-        let run: Option<i64> =
-            query.bind(now.to_string()).bind(replay).fetch_optional(&mut *transaction).await?;
-        if let Some(run) = run {
-            let query = sqlx::query(
-                "INSERT INTO bests (challenge, player, run, score, place) VALUES ($1, $2, $3, $4, $5)
-                 ON CONFLICT (challenge, player) DO UPDATE SET run = $3, score = $4, place = $5
-                 WHERE $5 < bests.place",
-            );
-            let query = query
-                .bind(challenge)
-                .bind(player)
-                .bind(run)
-                .bind(score)
-                .bind(place(ranking, score));
-            query.execute(&mut *transaction).await?;
-        }
-        let query =
-            sqlx::query_scalar("SELECT score FROM bests WHERE challenge = $1 AND player = $2");
-        let best = query.bind(challenge).bind(player).fetch_one(&mut *transaction).await?;
-        let better = count_through(
-            &mut transaction,
-            challenge,
-            Cursor { place: place(ranking, best), run: 0 },
-        )
-        .await?;
-        transaction.commit().await?;
-        Ok(Standing { is_new: run.is_some(), best, rank: better + 1 })
+    pub async fn standing(&self, challenge: i64, player: i64) -> sqlx::Result<Option<Standing>> {
+        let mut snapshot = self.begin_snapshot().await?;
+        standing(&mut snapshot, challenge, player).await
     }
 
     pub async fn board(&self, challenge: i64, after: Cursor, rows: u32) -> sqlx::Result<BoardPage> {
         // One snapshot, so that the ranks fit the rows.
-        let mut snapshot = self.readers.begin().await?;
+        let mut snapshot = self.begin_snapshot().await?;
         let query = sqlx::query_as(
-            "SELECT name, score, place, run FROM bests JOIN players ON players.id = player
+            "SELECT (SELECT name FROM players WHERE id = player), score, place, run, player FROM bests
              WHERE challenge = $1 AND (place, run) > ($2, $3) ORDER BY place, run LIMIT $4",
         );
-        let query = query.bind(challenge).bind(after.place).bind(after.run).bind(rows + 1);
-        let mut found: Vec<(String, i64, i64, i64)> = query.fetch_all(&mut *snapshot).await?;
+        let query =
+            query.bind(challenge).bind(after.place).bind(after.run).bind(i64::from(rows) + 1);
+        let mut found: Vec<(String, i64, i64, i64, i64)> = query.fetch_all(&mut *snapshot).await?;
         let has_more = found.len() > rows as usize;
         found.truncate(rows as usize);
 
-        let earlier_rows = count_through(&mut snapshot, challenge, after).await?;
-        // A tie that began on the page before keeps its rank.
-        let mut rank =
-            count_through(&mut snapshot, challenge, Cursor { run: 0, ..after }).await? + 1;
-        let (mut page, mut last) = (BoardPage::default(), after);
-        for ((name, score, place, run), position) in found.into_iter().zip(earlier_rows + 1..) {
-            if place != last.place {
-                rank = position;
+        let (mut page, mut rank, mut last) = (BoardPage::default(), 0, after);
+        // Where the page starts is unknown while its rows are a tie that began on the page before.
+        let mut first_position = None;
+        for ((name, score, place, run, player), index) in found.into_iter().zip(0..) {
+            if index == 0 || place != last.place {
+                rank = match first_position {
+                    Some(first) => first + index,
+                    None => tallies::rank(&mut snapshot, challenge, place).await?,
+                };
+                first_position = (place != after.place).then_some(rank - index);
             }
-            page.scores.push(BoardRow { rank, name, score });
+            page.scores.push(BoardRow { rank, name, score, run, player });
             last = Cursor { place, run };
         }
         page.next = has_more.then(|| format!("{}_{}", last.place, last.run));
@@ -128,14 +97,58 @@ impl Store {
     }
 }
 
-/// How many rows of the board come no later than `cursor`. No run has the id 0.
-async fn count_through(
-    connection: &mut SqliteConnection,
+pub(super) async fn standing(
+    connection: &mut AnyConnection,
     challenge: i64,
-    cursor: Cursor,
-) -> sqlx::Result<i64> {
-    let query = sqlx::query_scalar(
-        "SELECT COUNT(*) FROM bests WHERE challenge = $1 AND (place, run) <= ($2, $3)",
-    );
-    query.bind(challenge).bind(cursor.place).bind(cursor.run).fetch_one(connection).await
+    player: i64,
+) -> sqlx::Result<Option<Standing>> {
+    let Some(Best { run, score, place }) = best(connection, challenge, player).await? else {
+        return Ok(None);
+    };
+    Ok(Some(Standing {
+        best: score,
+        rank: tallies::rank(connection, challenge, place).await?,
+        run,
+    }))
+}
+
+pub(super) struct Best {
+    pub run: i64,
+    pub score: i64,
+    pub place: i64,
+}
+
+pub(super) async fn best(
+    connection: &mut AnyConnection,
+    challenge: i64,
+    player: i64,
+) -> sqlx::Result<Option<Best>> {
+    let query =
+        sqlx::query_as("SELECT run, score, place FROM bests WHERE challenge = $1 AND player = $2");
+    let row = query.bind(challenge).bind(player).fetch_optional(connection).await?;
+    Ok(row.map(|(run, score, place)| Best { run, score, place }))
+}
+
+/// Changes a player's row on a locked board from `old` to `new`, and the tallies with it.
+pub(super) async fn replace_best(
+    connection: &mut AnyConnection,
+    challenge: i64,
+    player: i64,
+    old: Option<Best>,
+    new: Option<Best>,
+) -> sqlx::Result<()> {
+    if let Some(old) = old {
+        let query = sqlx::query("DELETE FROM bests WHERE run = $1");
+        query.bind(old.run).execute(&mut *connection).await?;
+        tallies::add(connection, challenge, old.place, -1).await?;
+    }
+    if let Some(Best { run, score, place }) = new {
+        let query = sqlx::query(
+            "INSERT INTO bests (challenge, player, run, score, place) VALUES ($1, $2, $3, $4, $5)",
+        );
+        let query = query.bind(challenge).bind(player).bind(run).bind(score).bind(place);
+        query.execute(&mut *connection).await?;
+        tallies::add(connection, challenge, place, 1).await?;
+    }
+    Ok(())
 }

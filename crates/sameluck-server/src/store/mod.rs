@@ -1,77 +1,82 @@
-//! Storage in SQLite. A write returns only once it is on disk.
+//! Storage in SQLite or PostgreSQL, by the same statements. A write returns only once it is on disk.
 
+mod attempts;
 mod boards;
 mod challenges;
+mod connect;
 mod players;
+mod removal;
 mod rules;
+mod runs;
+mod tallies;
 
-use std::time::Duration;
+use sqlx::{Any, AnyConnection, AnyPool, Transaction};
 
-use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{SqlSafeStr, SqlitePool};
-
+pub(crate) use attempts::Attempt;
+pub use boards::BoardRow;
 pub(crate) use boards::{BoardPage, Cursor, place};
-pub(crate) use rules::{StoredRules, StoredRun};
+pub(crate) use connect::Opening;
+pub(crate) use rules::StoredRules;
+pub(crate) use runs::{NewRun, StoredRun};
 
-use crate::Error;
-
-/// A released migration never changes, since databases record its checksum.
-const MIGRATIONS: &[(&str, &str)] =
-    &[("daily boards", include_str!("../../migrations/0001_daily_boards.sql"))];
+#[derive(Clone, Copy, PartialEq)]
+enum Engine {
+    Sqlite,
+    Postgres,
+}
 
 pub(crate) struct Store {
+    engine: Engine,
     /// SQLite has one writer, and waiting here for it is fairer than its own polling.
-    writer: SqlitePool,
-    readers: SqlitePool,
+    writer: AnyPool,
+    readers: AnyPool,
 }
 
 impl Store {
-    pub async fn open(url: &str) -> Result<Self, Error> {
-        let path = sqlite_path(url)?;
-        let cannot_open =
-            |cause: String| Error::Refused(format!("cannot open the database {path}: {cause}"));
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full)
-            .busy_timeout(Duration::from_secs(10));
-        let writer =
-            SqlitePoolOptions::new().max_connections(1).connect_with(options.clone()).await;
-        let writer = writer.map_err(|error| cannot_open(error.to_string()))?;
-        migrator().run(&writer).await.map_err(|error| match error {
-            MigrateError::VersionMissing(_) => {
-                cannot_open("a newer release wrote it; update sameluck".to_owned())
-            }
-            error => cannot_open(error.to_string()),
-        })?;
-        Ok(Self {
-            writer,
-            readers: SqlitePoolOptions::new().max_connections(4).connect_lazy_with(options),
-        })
-    }
-
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
     }
+
+    pub async fn ping(&self) -> sqlx::Result<()> {
+        sqlx::query("SELECT id FROM secret").execute(&self.readers).await.map(drop)
+    }
+
+    /// The server's secret. The first `candidate` that any server offers is kept for good.
+    pub async fn secret(&self, candidate: &str) -> sqlx::Result<String> {
+        let query =
+            sqlx::query("INSERT INTO secret (id, key) VALUES (1, $1) ON CONFLICT DO NOTHING");
+        query.bind(candidate).execute(&self.writer).await?;
+        sqlx::query_scalar("SELECT key FROM secret").fetch_one(&self.readers).await
+    }
+
+    async fn begin_writing(&self) -> sqlx::Result<Transaction<'static, Any>> {
+        let statement = match self.engine {
+            // Otherwise a write that follows a read fails at once if another process wrote between.
+            Engine::Sqlite => "BEGIN IMMEDIATE",
+            Engine::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
+        };
+        self.writer.begin_with(statement).await
+    }
+
+    async fn begin_snapshot(&self) -> sqlx::Result<Transaction<'static, Any>> {
+        let statement = match self.engine {
+            Engine::Sqlite => "BEGIN",
+            Engine::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+        };
+        self.readers.begin_with(statement).await
+    }
+
+    /// Makes the writers of one board take turns until they commit, as all of SQLite's do anyway.
+    async fn lock_board(&self, connection: &mut AnyConnection, challenge: i64) -> sqlx::Result<()> {
+        if self.engine == Engine::Postgres {
+            let query = sqlx::query("SELECT id FROM challenges WHERE id = $1 FOR NO KEY UPDATE");
+            query.bind(challenge).execute(connection).await?;
+        }
+        Ok(())
+    }
 }
 
-fn sqlite_path(url: &str) -> Result<&str, Error> {
-    let path = url.strip_prefix("sqlite:").map(|path| path.strip_prefix("//").unwrap_or(path));
-    // The URL is not repeated, since another database's may hold a password.
-    path.filter(|&path| !path.is_empty() && path != ":memory:").ok_or_else(|| {
-        Error::Refused(
-            "the database must be an SQLite file, given as sqlite:PATH, such as sqlite:scores.db"
-                .to_owned(),
-        )
-    })
-}
-
-fn migrator() -> Migrator {
-    let migration = |(&(name, sql), version): (&(&'static str, &'static str), i64)| {
-        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
-    };
-    Migrator::with_migrations(MIGRATIONS.iter().zip(1..).map(migration).collect())
+fn damaged(error: impl std::error::Error + Send + Sync + 'static) -> sqlx::Error {
+    sqlx::Error::Decode(error.into())
 }

@@ -1,48 +1,72 @@
 //! A server in a temporary folder, called without a socket.
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use std::sync::Arc;
+mod database;
+pub mod openapi;
+
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
+use axum::Router;
 use axum::body::{Body, to_bytes};
-use axum::http::Request;
-use sameluck_server::{Config, Error, Server};
+use axum::http::{HeaderMap, Request};
+pub use database::Database;
+use sameluck_server::{Admin, Config, Error};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use tower::ServiceExt;
 
 pub const TODAY: &str = "2026-10-23";
 /// Noon of that day in UTC, in seconds since 1970.
 pub const NOON: i64 = 1_792_756_800;
 
+/// Noon of the day after, when the boards of `TODAY` have closed.
+pub const TOMORROW_NOON: i64 = NOON + 24 * 3600;
+
+#[derive(Clone)]
 pub struct Site {
-    server: Server,
-    folder: Arc<TempDir>,
+    router: Router,
+    pub database: Arc<Database>,
+    pub openapi: Arc<Value>,
     time: Arc<AtomicI64>,
+    /// The headers and body of every response so far.
+    transcript: Arc<Mutex<String>>,
 }
 
 impl Site {
     pub async fn open(configure: impl FnOnce(Config) -> Config) -> Self {
-        Self::open_in(Arc::new(tempfile::tempdir().unwrap()), Arc::new(NOON.into()), configure)
-            .await
-            .unwrap()
+        Self::on(Database::sqlite(), configure).await
+    }
+
+    pub async fn on(database: Database, configure: impl FnOnce(Config) -> Config) -> Self {
+        Self::open_in(Arc::new(database), Arc::new(NOON.into()), configure).await.unwrap()
     }
 
     /// Another server on the same database and clock.
     pub async fn restart(&self, configure: impl FnOnce(Config) -> Config) -> Result<Self, Error> {
-        Self::open_in(self.folder.clone(), self.time.clone(), configure).await
+        Self::open_in(self.database.clone(), self.time.clone(), configure).await
     }
 
     async fn open_in(
-        folder: Arc<TempDir>,
+        database: Arc<Database>,
         time: Arc<AtomicI64>,
         configure: impl FnOnce(Config) -> Config,
     ) -> Result<Self, Error> {
         let seconds = time.clone();
-        let config = Config::new(&format!("sqlite:{}", folder.path().join("scores.db").display()))
+        let config = Config::new(&database.url)
             .clock(move || UNIX_EPOCH + Duration::from_secs(seconds.load(Ordering::SeqCst) as u64));
-        Ok(Self { server: configure(config).open().await?, folder, time })
+        let router = configure(config).open().await?.router();
+        let request = Request::get("/api/openapi.json").body(Body::empty()).unwrap();
+        let openapi = Arc::new(call(&router, request).await.2);
+        Ok(Self { router, database, openapi, time, transcript: Arc::default() })
+    }
+
+    pub async fn admin(&self) -> Admin {
+        Config::new(&self.database.url).admin().await.unwrap()
+    }
+
+    pub fn transcript(&self) -> String {
+        self.transcript.lock().unwrap().clone()
     }
 
     pub fn set_time(&self, seconds: i64) {
@@ -60,18 +84,27 @@ impl Site {
         self.send(request.body(body.into()).unwrap()).await
     }
 
+    pub async fn get_as(&self, token: &str, path: &str) -> (u16, Value) {
+        let request = Request::get(path).header("authorization", format!("Bearer {token}"));
+        self.send(request.body(Body::empty()).unwrap()).await
+    }
+
     async fn send(&self, request: Request<Body>) -> (u16, Value) {
-        let is_api = request.uri().path().starts_with("/api");
-        let response = self.server.router().oneshot(request).await.unwrap();
-        let status = response.status().as_u16();
-        if is_api && status >= 400 {
-            assert_eq!(response.headers()["content-type"], "application/problem+json");
+        let (status, _, body) = self.exchange(request).await;
+        (status, body)
+    }
+
+    /// Asserts that an answer of the API has the form that the OpenAPI document gives.
+    pub async fn exchange(&self, request: Request<Body>) -> (u16, HeaderMap, Value) {
+        let method = request.method().as_str().to_lowercase();
+        let path = request.uri().path().to_owned();
+        let (status, headers, body) = call(&self.router, request).await;
+        if path.starts_with("/api/") && method != "options" {
+            assert_eq!(headers["content-type"] == "application/problem+json", status >= 400);
+            openapi::require_described(&self.openapi, &method, &path, status, &body);
         }
-        let body = to_bytes(response.into_body(), usize::MAX).await.unwrap();
-        (
-            status,
-            serde_json::from_slice(&body).unwrap_or_else(|_| String::from_utf8_lossy(&body).into()),
-        )
+        self.transcript.lock().unwrap().push_str(&format!("{headers:?} {body}\n"));
+        (status, headers, body)
     }
 
     pub async fn player(&self, name: &str) -> String {
@@ -113,4 +146,12 @@ impl Site {
             }
         }
     }
+}
+
+async fn call(router: &Router, request: Request<Body>) -> (u16, HeaderMap, Value) {
+    let (head, body) = router.clone().oneshot(request).await.unwrap().into_parts();
+    let body = to_bytes(body, usize::MAX).await.unwrap();
+    let body =
+        serde_json::from_slice(&body).unwrap_or_else(|_| String::from_utf8_lossy(&body).into());
+    (head.status.as_u16(), head.headers, body)
 }

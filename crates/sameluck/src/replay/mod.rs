@@ -1,6 +1,7 @@
 //! The replay format: a game as its seed and its actions.
 
 mod actions;
+mod deal;
 mod difference;
 mod file;
 mod read;
@@ -11,6 +12,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub use actions::{ActionLog, Run};
+pub use deal::Deal;
 pub use difference::Difference;
 pub use file::{ReplayFile, ReplayText};
 
@@ -39,7 +41,7 @@ pub struct Replay {
     /// Digests along the way, in the order of their steps.
     pub checkpoints: Vec<Checkpoint>,
     /// A server-dealt game's commitment, and what opens it.
-    pub deal: Option<Json>,
+    pub deal: Option<Deal>,
     /// The user's own data, which is ignored.
     pub meta: Option<Json>,
 }
@@ -134,10 +136,11 @@ impl Serialize for Replay {
                 self.checkpoints.iter().map(|point| (point.steps, &point.digest)).collect();
             map.serialize_entry("checkpoints", &pairs)?;
         }
-        for (key, value) in [("deal", &self.deal), ("meta", &self.meta)] {
-            if let Some(value) = value {
-                map.serialize_entry(key, value)?;
-            }
+        if let Some(deal) = &self.deal {
+            map.serialize_entry("deal", deal)?;
+        }
+        if let Some(meta) = &self.meta {
+            map.serialize_entry("meta", meta)?;
         }
         map.end()
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::file::decode;
 use super::syntax::{Count, Fields, describe, nests_deeper};
-use super::{ActionLog, Checkpoint, FORMAT, Limits, Replay};
+use super::{ActionLog, Checkpoint, Deal, FORMAT, Limits, Replay};
 use crate::{Error, GeneratorSpec, Json, Reason};
 
 const KEYS: [&str; 12] = [
@@ -145,13 +145,18 @@ fn validate(fields: Fields) -> Result<(Replay, u64), Error> {
         checkpoints: reader
             .optional("checkpoints", "a list of [steps done, 32 hex digits]", checkpoints)?
             .unwrap_or_default(),
-        deal: reader.take("deal"),
+        deal: reader.optional(
+            "deal",
+            "{commitment, secret, text}, each as text",
+            Deal::from_json,
+        )?,
         meta: reader.take("meta"),
     };
     let steps = match fields.repeats {
         Some(repeats) => apply_repeats(&mut replay.actions, &repeats)?,
         None => replay.actions.steps(),
     };
+    replay.require_true_deal()?;
     Ok((replay, steps))
 }
 

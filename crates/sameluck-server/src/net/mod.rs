@@ -1,0 +1,11 @@
+//! What keeps one client from using up the server: limits on connections, bodies and requests.
+
+mod bodies;
+mod clients;
+mod connections;
+mod cors;
+
+pub(crate) use bodies::{Download, Rooms, SmallBody, Upload};
+pub(crate) use clients::{Clients, limit_rate};
+pub(crate) use connections::serve;
+pub(crate) use cors::cors;

@@ -1,0 +1,30 @@
+//! Dealt games, storage, days and limits. The storage suite runs on SQLite and on PostgreSQL.
+
+mod days;
+mod dealt;
+mod limits;
+mod readers;
+mod secrecy;
+mod storage;
+#[path = "../support/mod.rs"]
+mod support;
+
+/// Runs each `async fn(Database)` on both kinds of database.
+#[macro_export]
+macro_rules! on_both_databases {
+    ($($test:ident),+ $(,)?) => {$(
+        mod $test {
+            #[tokio::test]
+            async fn sqlite() {
+                super::$test($crate::support::Database::sqlite()).await;
+            }
+
+            #[tokio::test]
+            async fn postgres() {
+                if let Some(database) = $crate::support::Database::postgres().await {
+                    super::$test(database).await;
+                }
+            }
+        }
+    )+};
+}
