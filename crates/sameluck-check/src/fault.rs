@@ -25,6 +25,8 @@ pub struct Fault {
     pub sides: Vec<Side>,
     /// The bot's choice is at fault, so the actions alone do not show it.
     pub needs_bot: bool,
+    /// The listed action that was refused. It ends the replay, since a long list is only sampled.
+    pub refused: Option<Json>,
 }
 
 /// What ends a check early.
@@ -48,6 +50,15 @@ impl From<CheckError> for Stop {
     }
 }
 
+impl Stop {
+    pub fn of_bot(self) -> Self {
+        match self {
+            Self::Fault(fault) => Fault { needs_bot: true, ..*fault }.into(),
+            abort => abort,
+        }
+    }
+}
+
 /// Separates a fault, which is a result, from an error, which is not.
 pub fn found(checked: Checked) -> Result<Option<Fault>, CheckError> {
     match checked {
@@ -68,7 +79,15 @@ pub fn failure(call: &str, error: Error) -> Result<String, CheckError> {
 impl Kind {
     pub fn at(self, frame: usize, message: impl Into<String>) -> Fault {
         let message = message.into();
-        Fault { kind: self, frame, message, path: None, sides: Vec::new(), needs_bot: false }
+        Fault {
+            kind: self,
+            frame,
+            message,
+            path: None,
+            sides: Vec::new(),
+            needs_bot: false,
+            refused: None,
+        }
     }
 
     pub fn failed(self, frame: usize, call: &str, error: Error) -> Stop {
@@ -107,6 +126,11 @@ impl Fault {
         Self { path: Some(path.to_owned()), ..self }
     }
 
+    /// Those of a game's actions that lead to the fault.
+    pub fn lead(&self, actions: &[Json]) -> Vec<Json> {
+        actions.iter().take(self.frame).chain(&self.refused).cloned().collect()
+    }
+
     /// Shows the draws of the step, if no comparison has supplied them.
     pub fn with_draws_of(mut self, trace: &Trace) -> Self {
         if self.sides.is_empty() {
@@ -123,7 +147,7 @@ impl Fault {
             Some((step, action)) => format!("step {step} ({})", action.brief()),
             None => "setup".to_owned(),
         };
-        let mut replay = plan.replay(&actions[..self.frame.min(actions.len())]);
+        let mut replay = plan.replay(&self.lead(actions));
         let bot = plan.bot().filter(|_| self.needs_bot).map(str::to_owned);
         replay.meta = Json::of(&Meta { check: self.kind.check.name().to_owned(), bot }).ok();
         Finding {

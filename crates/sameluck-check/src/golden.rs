@@ -9,9 +9,10 @@ use sameluck::{Checkpoint, Error, HostedSession, Json, Limits, Reason, Replay, R
 
 use crate::fault::failure;
 use crate::finding::count;
-use crate::isolate::on_fresh_host;
+use crate::isolate::on_fresh_thread;
 use crate::plan::{Plan, Player};
 use crate::report::file_name;
+use crate::trace::{ASK_NOTHING, follow};
 use crate::{Check, CheckError, Coverage, Finding, Side};
 
 /// A recorded replay has a checkpoint after each of its first steps, to place a change exactly.
@@ -55,9 +56,12 @@ pub fn check(
         let why = format!("{} holds no replay{which} of this game", folder.display());
         return Ok((None, Coverage::untested(Check::Golden, why)));
     }
-    let mut findings = Vec::new();
+    let (mut findings, mut changed) = (Vec::new(), 0);
     for (place, replay) in &replays {
-        findings.extend(judge(rules, place, replay)?);
+        if on_fresh_thread(|| sameluck::verify_strictly(rules, replay))?.is_err() {
+            changed += 1;
+            findings.extend(judge(rules, place, replay)?);
+        }
     }
     let (broken, total) = (findings.len(), count(replays.len() as u64, "replay"));
     let shortest = findings.into_iter().min_by_key(|finding| finding.replay.actions.steps());
@@ -68,11 +72,17 @@ pub fn check(
         ),
         ..finding
     });
-    Ok((finding, Coverage::tested(Check::Golden, format!("{total} in {}", folder.display()))))
+    let mut detail = format!("{total} in {}", folder.display());
+    if finding.is_none() && changed > 0 {
+        detail += &format!(
+            "; {changed} end as recorded through other states, which is safe if only the state's layout has changed"
+        );
+    }
+    Ok((finding, Coverage::tested(Check::Golden, detail)))
 }
 
 fn judge(rules: &dyn Rules, place: &str, replay: &Replay) -> Result<Option<Finding>, CheckError> {
-    let verdict = on_fresh_host(rules, |_| Ok::<_, CheckError>(sameluck::verify(rules, replay)))?;
+    let verdict = on_fresh_thread(|| sameluck::verify(rules, replay))?;
     let Err(rejection) = verdict else { return Ok(None) };
     let mut shown = replay.clone();
     if let Some(step) = rejection.step {
@@ -80,8 +90,7 @@ fn judge(rules: &dyn Rules, place: &str, replay: &Replay) -> Result<Option<Findi
         shown.claim = None;
         shown.checkpoints.retain(|checkpoint| checkpoint.steps <= step + 1);
     }
-    let (step, sides) =
-        on_fresh_host(rules, |_| Ok::<_, CheckError>(locate(rules, replay, &rejection)))?;
+    let (step, sides) = on_fresh_thread(|| locate(rules, replay, &rejection))?;
     Ok(Some(Finding {
         check: Check::Golden,
         path: (rejection.reason == Reason::WrongResult).then(|| "scores".to_owned()),
@@ -112,13 +121,7 @@ fn locate(rules: &dyn Rules, replay: &Replay, rejection: &Error) -> (Option<u64>
             Plan::of_replay(&rules.info().clone().into(), replay, Player::Script(Vec::new()))
                 .ok()?;
         let actions: Vec<Json> = replay.actions.expanded().take(frame as usize).cloned().collect();
-        let trace = crate::trace::follow(
-            &mut *rules.open().ok()?,
-            &plan,
-            &actions,
-            crate::trace::ASK_NOTHING,
-        )
-        .ok()?;
+        let trace = follow(&mut *rules.open().ok()?, &plan, &actions, ASK_NOTHING).ok()?;
         Some(Side {
             name: "there today".to_owned(),
             value: None,
@@ -143,7 +146,7 @@ pub fn record(
     }
     let mut lines = Vec::new();
     for plan in plans {
-        let replay = on_fresh_host(rules, |_| Ok::<_, CheckError>(play(rules.open()?, &plan)?))?;
+        let replay = on_fresh_thread(|| play(rules.open()?, &plan))??;
         lines.push(format!("{replay}\n"));
     }
     // Through a second file, so that a full disk leaves the old replays whole.

@@ -22,16 +22,20 @@ pub fn on_fresh_host<T: Send, E: Send + From<CheckError>>(
     rules: &dyn Rules,
     work: impl FnOnce(&mut dyn Host) -> Result<T, E> + Send,
 ) -> Result<T, E> {
+    on_fresh_thread(|| work(&mut *rules.open().map_err(CheckError::from)?))?
+}
+
+pub fn on_fresh_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, CheckError> {
     catch_panic_places();
     thread::scope(|scope| {
         let builder = thread::Builder::new().name(THREAD_NAME.to_owned()).stack_size(STACK_BYTES);
         let thread = builder
-            .spawn_scoped(scope, || work(&mut *rules.open().map_err(CheckError::from)?))
+            .spawn_scoped(scope, work)
             .map_err(|error| CheckError(format!("cannot start a thread: {error}")))?;
-        thread.join().unwrap_or_else(|payload| {
+        thread.join().map_err(|payload| {
             let text = payload.downcast_ref::<String>().map(String::as_str);
             let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Err(CheckError(format!("a host panicked: {text}")).into())
+            CheckError(format!("a host panicked: {text}"))
         })
     })
 }

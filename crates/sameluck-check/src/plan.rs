@@ -46,12 +46,12 @@ impl Plan {
         max_steps: usize,
     ) -> Self {
         let seed = seed_of(&format!("{run_seed}\0{index}"));
-        let is_varied =
-            may_vary && !info.options.is_empty() && index % VARIED_EVERY == VARIED_EVERY - 1;
-        // The shift lets every bot play the varied games, even if there are two or four bots.
-        let name = info.bots
-            [(index + index / VARIED_EVERY * usize::from(is_varied)) % info.bots.len()]
-        .clone();
+        let varies = may_vary && !info.options.is_empty();
+        let is_varied = varies && index % VARIED_EVERY == VARIED_EVERY - 1;
+        // The bots take turns in the varied games, and apart from that in the others.
+        let varied_before = if varies { index / VARIED_EVERY } else { 0 };
+        let turn = if is_varied { varied_before } else { index - varied_before };
+        let name = info.bots[turn % info.bots.len()].clone();
         Self {
             info: info.clone(),
             options: if is_varied { vary(info, &seed) } else { options.clone() },
@@ -88,10 +88,12 @@ impl Plan {
         Self { seed: seed_of(&format!("{}\0other\0{attempt}", self.seed)), ..self.clone() }
     }
 
-    /// An unrelated game, which leaves behind whatever the rules keep outside their state.
+    /// An unrelated game with the default options. It leaves behind whatever the rules keep outside their state.
     pub fn stranger(&self) -> Self {
-        let other = self.reseeded(0);
-        Self { options: vary(&self.info, &other.seed), ..other }
+        let defaults = self.info.options.iter();
+        let options =
+            defaults.fold(Options::default(), |all, (name, spec)| all.with(name, &spec.default));
+        Self { options, ..self.reseeded(0) }
     }
 
     pub fn bot(&self) -> Option<&str> {

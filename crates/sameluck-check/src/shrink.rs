@@ -22,7 +22,7 @@ pub struct Witness {
 
 impl Witness {
     pub fn of(fault: &Fault, plan: &Plan, examined: &Examined) -> Self {
-        let actions = examined.actions[..fault.frame.min(examined.actions.len())].to_vec();
+        let actions = fault.lead(&examined.actions);
         Self { fault: fault.clone(), plan: plan.clone(), actions }
     }
 }
@@ -94,6 +94,6 @@ impl Shrinker<'_> {
         }
         let examined = self.examiner.examine(&plan.scripted(actions), Effort::EveryFrame)?;
         self.budget = self.budget.saturating_sub(examined.actions.len() + STEPS_PER_ATTEMPT);
-        Ok(examined.fault(self.kind).map(|fault| Witness::of(fault, plan, &examined).actions))
+        Ok(examined.fault(self.kind).map(|fault| fault.lead(&examined.actions)))
     }
 }

@@ -26,6 +26,8 @@ const FIRST_GAMES: usize = 8;
 const GAMES_PER_BATCH: usize = 64;
 /// Before games are called endless, each bot plays this many times the cap.
 const PATIENCE: usize = 20;
+/// A low cap is a way to save time, and must not make a sound game endless.
+const LEAST_PATIENT_STEPS: usize = 10_000;
 
 const ENDLESS: Kind = Kind {
     check: Check::Rules,
@@ -156,7 +158,7 @@ impl Survey {
         let Some(first) = self.capped.first().filter(|_| self.finished == 0) else {
             return Ok(false);
         };
-        let steps = max_steps.saturating_mul(PATIENCE);
+        let steps = max_steps.saturating_mul(PATIENCE).max(LEAST_PATIENT_STEPS);
         for bot in &first.info.bots {
             if !plays_on(examiner, first, bot, steps)? {
                 return Ok(false);

@@ -58,7 +58,7 @@ const CHECK: &str = "sameluck check game.ts --games 4 --max-steps 20";
 fn assert_caught(file: &str, name: &str, place: Value, says: &str) {
     let project = Project::new(file, name, true);
     // Starting Node takes longer than the check, so only some games pay for it.
-    let needs_node = place[0] == "platform" || file == "leaks";
+    let needs_node = file == "rules" || file == "leaks";
     let check = format!("{CHECK}{}", if needs_node { "" } else { " --one-platform" });
     let place_in = |report: &Value| {
         let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report:#}") };
@@ -113,6 +113,7 @@ caught! {
         holdsACycle: ["resume", 2, "state.room.doors[0].from"] "is a way back to state.room"
         sharesRows: ["resume", 0, "state.rows[1][0]"] ", because state.rows[0] and state.rows[1] are one object, first at setup"
         findsByIdentity: ["resume", 0, "state.place"] "state.hand[1] and state.chosen are one object"
+        keepsAnOptionInTheModule: ["resume", 0, "state.gold"] "is 2 in one sitting, and 1 after"
         keepsAComboInTheModule: ["resume", 2, "state.points"] "1 in one sitting, and 0 after resuming"
     }
     leaks {
@@ -172,6 +173,12 @@ fn sharing_that_does_no_harm_is_a_note() {
         Project::new("saves", "findsByIdentity", false).shell(&format!("{CHECK} --one-platform"));
     assert_eq!(status, 0);
     assert!(output.contains("Note: state.hand[1] and state.chosen are one object"), "{output}");
+}
+
+#[test]
+fn a_table_that_setup_builds_is_no_fault() {
+    let (status, output) = Project::new("leaks", "buildsATableOnce", false).shell(CHECK);
+    assert_eq!(status, 0, "{output}");
 }
 
 #[test]

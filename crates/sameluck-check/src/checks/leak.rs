@@ -8,9 +8,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::observe::{Observed, observe};
+use super::replay::set_up_stranger;
 use super::{Case, Effort};
 use crate::difference::{self, for_each_leaf};
-use crate::fault::{Checked, Kind, Stop};
+use crate::fault::{Checked, Kind, Stop, found};
 use crate::isolate::on_fresh_host;
 use crate::plan::{Plan, Player};
 use crate::trace::Answers;
@@ -22,6 +23,7 @@ const SMALLEST_WORD: u32 = 1_000_000;
 const SHORTEST_SEED: usize = 32;
 const CONFIRMING_GAMES: usize = 32;
 const REDEALS_IF_THOROUGH: usize = 4;
+const REDEALS_IF_IDLE: u64 = 32;
 
 const SEED: Kind = Kind {
     check: Check::Leak,
@@ -62,6 +64,8 @@ pub fn check_redeals(case: &Case, secrecy: &mut Secrecy) -> Checked {
     });
     let attempts = if case.effort == Effort::Sampled { 1 } else { REDEALS_IF_THOROUGH };
     on_fresh_host(case.rules, |host| {
+        // Sound rules may build their tables in `setup`.
+        set_up_stranger(host, case.plan);
         for (at, state, answers) in covered().filter(|(.., answers)| answers.scores.is_none()) {
             for (seat, attempt) in (0..answers.views.len())
                 .flat_map(|seat| (0..attempts).map(move |attempt| (seat, attempt)))
@@ -75,6 +79,16 @@ pub fn check_redeals(case: &Case, secrecy: &mut Secrecy) -> Checked {
                     return Ok(());
                 }
             }
+        }
+        // A coin comes up the same half the time, and a short run must not call that idle.
+        let first = covered().next().filter(|(.., answers)| answers.scores.is_none());
+        for attempt in 0..REDEALS_IF_IDLE {
+            let Some((at, state, answers)) = first.filter(|_| !secrecy.redeal_changes) else {
+                break;
+            };
+            let redeal =
+                Redeal { at, seat: attempt as usize % answers.views.len(), state, answers };
+            found(redeal.check(host, Chance::for_bot(&case.plan.seed, attempt), secrecy))?;
         }
         Ok(())
     })

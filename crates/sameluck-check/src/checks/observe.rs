@@ -7,7 +7,7 @@ use sameluck::host::{Chance, Host, Table, Unsaved};
 use super::{Effort, purity, resume};
 use crate::fault::{Checked, Fault, Kind, Stop, found};
 use crate::plan::{Plan, Player};
-use crate::trace::{Answers, Failed, Play, Trace, calling};
+use crate::trace::{Answers, Failed, Play, Trace};
 use crate::{Check, CheckError};
 
 /// `allows` usually searches the list, so trying all of a long list in every frame is quadratic.
@@ -117,9 +117,7 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             return Err(STUCK.at(at, "the game has not ended, and lists no action").into());
         }
         if let Some(action) = refused {
-            return Err(REFUSED
-                .at(at, format!("{} is listed, and then refused", action.brief()))
-                .into());
+            return Err(refusal(at, action));
         }
         let Some(action) = next? else {
             observed.ending = if plan.bot().is_some() { Ending::Capped } else { Ending::Stopped };
@@ -179,35 +177,32 @@ fn first_refused(
     Ok(None)
 }
 
+fn refusal(at: usize, action: Json) -> Stop {
+    let message = format!("{} is listed, and then refused", action.brief());
+    Fault { refused: Some(action), ..REFUSED.at(at, message) }.into()
+}
+
 /// The next action, or `None` where the player stops.
 fn choose(play: &mut Play, plan: &Plan, at: usize, answers: &Answers) -> Checked<Option<Json>> {
-    let of_bot = |stop| match stop {
-        Stop::Fault(fault) => Fault { needs_bot: true, ..*fault }.into(),
-        abort => abort,
+    let action = match &plan.player {
+        _ if answers.actions.is_empty() => None,
+        Player::Script(actions) => actions.get(at).cloned(),
+        Player::Bot { max_steps, .. } if at >= *max_steps => None,
+        Player::Bot { name, .. } => {
+            let chosen = play.host.bot(name, &mut Chance::for_bot(&plan.seed, at as u64));
+            Some(chosen.map_err(|error| {
+                Stop::of_bot(BAD_BOT.failed(at, &format!("the bot {name}"), error))
+            })?)
+        }
     };
-    let action =
-        match &plan.player {
-            _ if answers.actions.is_empty() => None,
-            Player::Script(actions) => actions.get(at).cloned(),
-            Player::Bot { max_steps, .. } if at >= *max_steps => None,
-            Player::Bot { name, .. } => {
-                let chosen = play.host.bot(name, &mut Chance::for_bot(&plan.seed, at as u64));
-                Some(chosen.map_err(|error| {
-                    of_bot(BAD_BOT.failed(at, &format!("the bot {name}"), error))
-                })?)
-            }
-        };
     let Some(action) = action else { return Ok(None) };
-    let allowed = calling("allows", play.host.allows(&action));
-    if allowed.map_err(|failed| FAILS.failed(at, &failed.call, failed.error))? {
+    if play.host.allows(&action).map_err(|error| FAILS.failed(at, "allows", error))? {
         return Ok(Some(action));
     }
     let brief = action.brief();
     match plan.bot() {
-        _ if answers.actions.contains(&action) => {
-            Err(REFUSED.at(at, format!("{brief} is listed, and then refused")).into())
-        }
-        Some(name) => Err(of_bot(
+        _ if answers.actions.contains(&action) => Err(refusal(at, action)),
+        Some(name) => Err(Stop::of_bot(
             BAD_BOT.at(at, format!("the bot {name} chose {brief}, which is not legal")).into(),
         )),
         None => Ok(None),

@@ -39,7 +39,7 @@ pub fn check(case: &Case, platform: &Platform) -> Checked {
     let Case { plan, effort, observed, .. } = *case;
     let last = observed.actions.len();
     let is_asked = |at: usize| effort.covers(plan, at) || at == last;
-    let second = match platform {
+    let mut second = match platform {
         Platform::Node(node) => {
             node.follow(plan, observed, &(0..=last).map(is_asked).collect::<Vec<_>>())?
         }
@@ -59,6 +59,11 @@ pub fn check(case: &Case, platform: &Platform) -> Checked {
             })?
         }
     };
+    // A failure of the first play is already a finding of its own.
+    if let Some(failure) = &observed.trace.failure {
+        second.frames.truncate(failure.frame);
+        second.failure.take_if(|theirs| theirs.frame >= failure.frame);
+    }
     let [ours, theirs] = platform.names();
     require_same(DIFFERS, (ours, &observed.trace), (theirs, &second))
 }

@@ -51,6 +51,11 @@ fn shown(answers: &Answers, events: &[Event]) -> BTreeMap<(Option<usize>, String
     let mut values: BTreeMap<_, Vec<Value>> = BTreeMap::new();
     let mut add = |seat, root: &str, value: &Value| {
         for_each_leaf(root, value, &mut |path, leaf| {
+            // An event's name stands for the event itself.
+            let path = path
+                .strip_suffix(".type")
+                .filter(|rest| *rest == root && root.ends_with(')'))
+                .unwrap_or(path);
             values.entry((seat, path.to_owned())).or_default().push(leaf.clone());
         });
     };

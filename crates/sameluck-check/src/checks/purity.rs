@@ -5,7 +5,7 @@ use sameluck::{Error, Json};
 use super::{Case, Effort};
 use crate::Check;
 use crate::difference;
-use crate::fault::{Checked, Kind};
+use crate::fault::{Checked, Kind, Stop};
 use crate::isolate::on_fresh_host;
 use crate::trace::{Answers, Frame, Play, Trace, calling, follow, require_same};
 
@@ -73,7 +73,7 @@ pub fn require_unchanged(
                 return Err(changed(&format!("`{}`", question.name()), difference).into());
             }
         }
-        return Err(changed("the rules and the bot were asked", difference).into());
+        return Err(Stop::from(changed("the bot chose", difference)).of_bot());
     }
     // Two changes can cancel, as when `actions` reverses a list and `allows` reverses it back.
     if effort != Effort::Sampled {
@@ -119,5 +119,6 @@ pub fn check(case: &Case, unasked: &Trace) -> Checked {
         let name = format!("if `{}` is called along the way", question.name());
         require_same(IMPURE, unasked, (&name, &asked))?;
     }
-    Err(stop)
+    // No question does it alone, which leaves the bot.
+    Err(stop.of_bot())
 }

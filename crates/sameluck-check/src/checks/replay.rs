@@ -60,7 +60,7 @@ pub fn check(case: &Case) -> Checked<Trace> {
     Ok(first)
 }
 
-/// Sets up an unrelated game. If its options fail, the games that have them will say so.
+/// Sets up an unrelated game. If that fails, the games of the run will say so.
 pub fn set_up_stranger<'a>(host: &'a mut dyn Host, plan: &Plan) -> Option<Play<'a>> {
     let stranger = plan.stranger();
     let mut play = Play::new(host, &stranger).ok()?;

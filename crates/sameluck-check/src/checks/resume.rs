@@ -136,3 +136,15 @@ fn blame_sharing(fault: Fault, sharings: &[Sharing]) -> Fault {
     );
     Fault { kind, message, ..fault }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    #[test]
+    fn the_null_that_serde_refuses_gets_its_path() {
+        let state = r#"{"é":[1],"speeds":[2.5,null,null]}"#;
+        let error = serde_json::from_str::<BTreeMap<String, Vec<f64>>>(state).unwrap_err();
+        assert_eq!(super::path_of_error(state, &error.to_string()).unwrap(), "state.speeds[1]");
+    }
+}

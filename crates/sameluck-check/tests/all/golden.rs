@@ -71,7 +71,9 @@ fn a_move_that_is_no_longer_legal_needs_a_new_version() {
 
 #[test]
 fn a_new_layout_of_the_state_breaks_nothing() {
-    assert_passes(&run::<Dice<1, 6, 7>>(&recorded()));
+    let report = run::<Dice<1, 6, 7>>(&recorded());
+    assert_passes(&report);
+    assert!(report.to_string().contains("8 end as recorded through other states"), "{report}");
 }
 
 #[test]

@@ -26,7 +26,8 @@ fn assert_caught(broken: Checker, repaired: Checker, place: Place) -> Finding {
     let found = (finding.check.name(), finding.step, finding.path.as_deref());
     assert_eq!(found, (place.check, place.step, place.path), "{report}");
     assert!(finding.message.contains(place.says), "{report}");
-    assert_eq!(finding.replay.actions.steps(), place.step.map_or(0, |step| step + 1), "{report}");
+    let steps = place.step.map_or(0, |step| step + 1) + u64::from(place.says.ends_with("refused"));
+    assert_eq!(finding.replay.actions.steps(), steps, "{report}");
     if finding.replay_suffices {
         let saved = sameluck::Replay::parse(&finding.replay.to_string()).unwrap();
         let again = broken.replay(&saved).unwrap();

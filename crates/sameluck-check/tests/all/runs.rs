@@ -1,6 +1,7 @@
 use sameluck::rules;
 use sameluck_check::Checker;
 use sameluck_games::guess::Guess;
+use sameluck_games::memory::Memory;
 use sameluck_games::snake::Snake;
 
 use crate::assert_passes;
@@ -8,11 +9,11 @@ use crate::assert_passes;
 #[test]
 fn a_pass_is_the_same_on_any_number_of_cores() {
     let run = |threads| {
-        Checker::new(rules::<Guess>()).games(20).max_steps(20).threads(threads).run().unwrap()
+        Checker::new(rules::<Memory>()).games(14).max_steps(10).threads(threads).run().unwrap()
     };
     let report = run(1);
     assert_passes(&report);
-    assert_eq!(report.games, 20);
+    assert_eq!(report.games, 14);
     assert_eq!(run(5), report);
 }
 

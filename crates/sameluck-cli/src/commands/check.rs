@@ -2,6 +2,7 @@ use std::env;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -144,7 +145,11 @@ impl Check {
                 Err(why) => checker.one_platform(&why.to_string()),
             },
             None => match sameluck_games::module(&rules.info().id) {
-                Some(module) => checker.module(Source::wasm(module).load(&Budget::default())?),
+                Some(module) => {
+                    // A bundled module is known to end, however busy the machine is.
+                    let budget = Budget { time: Duration::from_secs(3600), ..Budget::default() };
+                    checker.module(Source::wasm(module).load(&budget)?)
+                }
                 None => checker,
             },
         })

@@ -29,3 +29,15 @@ export const redealsACopy = (broken: boolean) => ({
 });
 
 export const lacksARedeal = (broken: boolean) => (broken ? { ...cards, redeal: undefined } : cards);
+
+let names: string[];
+
+/** Sound, although its module has a variable. */
+export const buildsATableOnce = () => ({
+  ...cards,
+  setup(luck) {
+    names ??= [..."-A23456789"];
+    return cards.setup(luck);
+  },
+  view: ({ shown }) => ({ shown: shown.map((card) => names[card]) }),
+});

@@ -70,3 +70,18 @@ export const keepsAComboInTheModule = (broken: boolean) => ({
     if ((broken ? ++combo : ++state.combo) === 3) state.points++;
   },
 });
+
+let wage = 0;
+
+export const keepsAnOptionInTheModule = (broken: boolean) => ({
+  ...base,
+  options: { wage: { default: 1, min: 1, max: 2 } },
+  setup(_, options) {
+    wage = options.wage;
+    return { steps: 0, gold: 0, wage };
+  },
+  step(state) {
+    state.steps++;
+    state.gold += broken ? wage : state.wage;
+  },
+});

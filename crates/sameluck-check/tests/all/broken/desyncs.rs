@@ -160,3 +160,22 @@ impl<const BROKEN: bool> Game for MarkingScores<BROKEN> {
 }
 
 caught!(scores_that_leave_a_mark: MarkingScores, "purity", Some(2), Some("state.bonus"), "true if `scores` is called");
+
+#[derive(Default, Serialize, Deserialize)]
+struct ScribblingBot<const BROKEN: bool> {
+    steps: u32,
+    plan: Cell<u32>,
+}
+
+impl<const BROKEN: bool> Game for ScribblingBot<BROKEN> {
+    usual!(setup, actions, step, scores);
+
+    fn bots() -> Vec<sameluck::Bot<Self>> {
+        let scribble = |game: &Self, _: &[u32], _: &mut Luck, _: &mut ()| {
+            game.plan.replace(if BROKEN { game.steps / 2 } else { 0 })
+        };
+        vec![sameluck::Bot::new("scribble", scribble)]
+    }
+}
+
+caught!(a_bot_that_writes: ScribblingBot, "purity", Some(1), Some("state.plan"), "1 after the bot chose");

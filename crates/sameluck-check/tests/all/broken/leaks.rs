@@ -208,3 +208,32 @@ fn a_view_with_the_seed() {
     assert!(finding.message.ends_with("holds the seed"), "{finding}");
     assert_passes(&checker::<Titled<false>>().replay(&replay).unwrap());
 }
+
+/// Its one secret is a coin, and it ends after one step.
+#[derive(Default, Serialize, Deserialize)]
+struct Coin {
+    steps: u32,
+    is_heads: bool,
+}
+
+impl Game for Coin {
+    usual!(setup, actions, step);
+    const HIDDEN: bool = true;
+
+    fn scores(&self) -> Option<Vec<i64>> {
+        (self.steps == 1).then(|| vec![0])
+    }
+
+    fn view(&self, _: usize) -> impl Serialize {}
+
+    fn redeal(&mut self, _: usize, luck: &mut Luck) {
+        self.is_heads = luck.ratio(1, 2);
+    }
+}
+
+#[test]
+fn a_redeal_that_comes_up_the_same_is_not_idle() {
+    for seed in 0..10 {
+        assert_passes(&checker::<Coin>().games(1).seed(&seed.to_string()).run().unwrap());
+    }
+}

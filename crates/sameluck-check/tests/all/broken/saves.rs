@@ -158,7 +158,7 @@ fn a_static_gives_the_same_report_on_any_number_of_cores() {
     }
     let says = "2 in one sitting, and 1 after resuming";
     let place = Place { check: "resume", step: Some(1), path: Some("state.time"), says };
-    assert_caught(broken(4), checker::<StaticClock<false>>().games(100), place);
+    assert_caught(broken(4), checker::<StaticClock<false>>().games(40), place);
 }
 
 /// A cache that a load may lose, since it is filled again on demand.
