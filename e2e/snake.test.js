@@ -2,11 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sameluck, serve, temporaryFolder } from "./support/binary.js";
+import { serve, temporaryFolder } from "./support/binary.js";
 import { controlFrames, openPage, PHONE } from "./support/browser.js";
-
-const TICK_MS = 125;
-const KEYS = { up: "ArrowUp", right: "ArrowRight", down: "ArrowDown", left: "ArrowLeft" };
+import { planSnake, runsOf, steerSnake, TICK_MS } from "./support/snake.js";
 
 const server = await serve(temporaryFolder());
 
@@ -30,26 +28,12 @@ async function finish({ page, frames }, name = "tester") {
   return (await request).postDataJSON();
 }
 
-const runsOf = ({ actions, repeats }) =>
-  actions.map((action, run) => `${repeats?.[run] ?? 1} ${action}`);
-
 test("a keyboard game eats fruit, and its score is on the board after a restart", async (t) => {
   const folder = temporaryFolder();
   const first = await serve(folder);
   const { seed } = await (await fetch(`${first.url}/api/games/snake/daily`)).json();
-  const plan = JSON.parse(
-    sameluck(["run", "snake", "--seed", seed, "--bot", "greedy", "--max-steps", "80"], {
-      stdio: "pipe",
-    }),
-  );
-
   const game = await openSnake(t, first.url);
-  await game.page.keyboard.press("Space");
-  await game.frames(1, 0);
-  for (const [run, action] of plan.actions.entries()) {
-    if (action !== "none") await game.page.keyboard.press(KEYS[action]);
-    await game.frames(plan.repeats[run], TICK_MS);
-  }
+  await steerSnake(game, planSnake(seed, 80));
   const name = "<img src=x onerror=alert(1)>";
   const [score] = (await finish(game, name)).result.scores;
   assert.ok(score >= 2, `the snake ate ${score} fruit`);
@@ -96,11 +80,10 @@ test("hiding the tab pauses the game until the player goes on", async (t) => {
   assert.deepEqual(runsOf(await finish(game)), ["2 none", "1 down", "9 none"]);
 });
 
-test("on a phone, one swipe steers round two corners and the canvas has the screen's pixels", async (t) => {
+test("on a phone, one swipe steers round two corners on a board that is wholly in view", async (t) => {
   const game = await openSnake(t, server.url, PHONE);
-  const canvas = game.page.locator("canvas");
-  const { x, y, width } = await canvas.boundingBox();
-  assert.equal(await canvas.evaluate((element) => element.width), Math.round(width * 3));
+  const { x, y, width, height } = await game.page.locator(".field > svg").boundingBox();
+  assert.ok(width > 300 && y + height < PHONE.viewport.height);
 
   const touch = await game.page.context().newCDPSession(game.page);
   for (const [type, dx, dy] of [

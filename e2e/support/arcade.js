@@ -13,6 +13,12 @@ import { openPage } from "./browser.js";
 
 export const LANDSCAPE = { viewport: { width: 960, height: 640 } };
 export const UPRIGHT = { viewport: { width: 600, height: 960 } };
+export const DESK = {
+  viewport: { width: 1280, height: 800 },
+  permissions: ["clipboard-read", "clipboard-write"],
+};
+/** The element on a page of the site. */
+export const GAME = "#game > *";
 
 const TYPES = { js: "text/javascript", wasm: "application/wasm", css: "text/css" };
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");

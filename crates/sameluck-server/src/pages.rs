@@ -16,6 +16,10 @@ use crate::app::App;
 
 static SITE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 
+const HEAD: &str = include_str!("head.html");
+const MASTHEAD: &str = include_str!("masthead.html");
+
+const HTML: &str = "text/html; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// A name on a board could not run as script even if a page did treat it as markup.
@@ -35,21 +39,38 @@ pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
 }
 
 async fn site_file(uri: Uri) -> Response {
-    let path = Some(uri.path().trim_start_matches('/'))
-        .filter(|path| !path.is_empty())
-        .unwrap_or("index.html");
-    let media_type = match path.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        Some("js") => JAVASCRIPT,
-        _ => return not_found(),
+    let path = uri.path().trim_start_matches('/');
+    let media_type = match path.rsplit_once('.') {
+        None => return site_page(uri.path()),
+        Some((_, "css")) => "text/css; charset=utf-8",
+        Some((_, "svg")) => "image/svg+xml",
+        Some((_, "js")) => JAVASCRIPT,
+        Some(_) => return not_found(),
     };
     SITE.get_file(path).map_or_else(not_found, |found| file(media_type, found.contents()))
 }
 
+fn site_page(path: &str) -> Response {
+    let name = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index");
+    let html = SITE.get_file(format!("{name}.html")).and_then(|found| found.contents_utf8());
+    html.map_or_else(not_found, |html| file(HTML, with_shared_parts(path, html)))
+}
+
+/// The page at `path`, with `<!-- head -->` and `<!-- masthead -->` filled in.
+pub(crate) fn with_shared_parts(path: &str, html: &str) -> String {
+    let link = format!(r#"<a href="{path}""#);
+    let masthead = MASTHEAD.replace(&link, &format!(r#"{link} aria-current="page""#));
+    html.replace("<!-- head -->", HEAD).replace("<!-- masthead -->", &masthead)
+}
+
+/// Pages on any origin may embed the elements, which load their modules from beside them.
 async fn package_file(Path(path): Path<String>) -> Response {
-    sameluck_js::file(&path).map_or_else(not_found, |text| file(JAVASCRIPT, text))
+    let module = path.strip_prefix("elements/modules/").and_then(|name| name.strip_suffix(".wasm"));
+    let found = match module {
+        Some(id) => sameluck_games::module(id).map(|bytes| file("application/wasm", bytes)),
+        None => sameluck_js::file(&path).map(|text| file(JAVASCRIPT, text)),
+    };
+    ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], found.unwrap_or_else(not_found)).into_response()
 }
 
 async fn rules_file(

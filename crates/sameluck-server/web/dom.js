@@ -1,3 +1,5 @@
+export { h } from "/sameluck/elements/shell/dom.js";
+
 /**
  * The element with this id, which the page must have.
  * @template {HTMLElement} [T=HTMLElement]

@@ -1,42 +1,49 @@
-// The player's name and token, kept in this browser.
+// The player's name and token, and their own best runs, kept in this browser.
 
-import { ServerError } from "/sameluck/index.js";
+import { ServerError } from "/sameluck/client.js";
+import { load, store } from "/sameluck/elements/shell/storage.js";
+import { client } from "./server.js";
 
-/** @import { Client, Replay } from "/sameluck/index.js" */
-
-const KEY = "sameluck.player";
+/** @import { Frame } from "/sameluck/elements/shell/types.js" */
+/** @import { Replay } from "/sameluck/index.js" */
 
 /** @type {{name: string, token: string} | undefined} */
-let player;
-try {
-  const { name, token } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
-  if (typeof name === "string" && typeof token === "string") player = { name, token };
-} catch {
-  // Storage is blocked or damaged, so the player lasts as long as the page.
-}
+let player = load("player");
+if (typeof player?.name !== "string" || typeof player.token !== "string") player = undefined;
 
 export const playerName = () => player?.name ?? "";
 
 /**
- * Submits a run. A new name makes a new player, and so does a token that the server has forgotten.
- * @param {Client} client
+ * Makes a request with the token of `name`. A new name makes a new player, and so does a token that
+ * the server has forgotten.
+ * @template T
  * @param {string} name
- * @param {string} date
- * @param {Replay<unknown>} replay
+ * @param {(token: string) => Promise<T>} request
  */
-export async function submitAs(client, name, date, replay) {
+export async function asPlayer(name, request) {
   if (player?.name === name) {
     try {
-      return await client.submit(player.token, date, replay);
+      return await request(player.token);
     } catch (error) {
       if (!(error instanceof ServerError && error.status === 401)) throw error;
     }
   }
   player = { name, token: await client.createPlayer(name) };
-  try {
-    localStorage.setItem(KEY, JSON.stringify(player));
-  } catch {
-    // As above.
-  }
-  return client.submit(player.token, date, replay);
+  store("player", player);
+  return request(player.token);
 }
+
+/**
+ * The server shows no replay before its day has closed, so the player's own is kept here. A game
+ * that the server dealt has no seed yet, and is kept as the frames that were shown.
+ * @typedef {{date: string, name: string, score: number, replay?: Replay, frames?: Frame[]}} OwnRun
+ */
+
+/** @type {(id: string) => OwnRun | undefined} */
+export const ownRun = (id) => load(`own.${id}`);
+
+/** @type {(id: string, run: OwnRun) => void} */
+export const keepOwnRun = (id, run) => store(`own.${id}`, run);
+
+/** @param {string} id */
+export const ownRunLink = (id) => `/replay?own=${id}`;

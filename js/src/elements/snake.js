@@ -249,6 +249,7 @@ export class SnakeElement extends GameElement {
     if (this.frame.scores) return;
     if (!this.#isMuted) wakeAudio();
     this.focus();
+    if (!this.#loop.isRunning()) this.#parts.board.scrollIntoView({ block: "nearest" });
     this.#loop.start();
     this.redraw();
   }

@@ -16,7 +16,7 @@ use sameluck_odds::{Question, Refusal, Report};
 use tokio::sync::watch;
 
 use crate::app::App;
-use crate::pages::file;
+use crate::pages::{file, with_shared_parts};
 use crate::problem::Problem;
 
 struct Files {
@@ -56,7 +56,7 @@ async fn download(media_type: &str, pick: fn(&Files) -> &Bytes) -> Result<Respon
 
 fn compute() -> Result<Files, Refusal> {
     let mut reports = questions().iter().map(Question::solve).collect::<Result<Vec<_>, _>>()?;
-    let page = page::render(&reports).into();
+    let page = with_shared_parts("/fairness", &page::render(&reports)).into();
     // The page has made a chart of blackjack's many thousand decisions.
     reports.iter_mut().for_each(|report| report.strategy.clear());
     let rows: String = reports.iter().map(Report::csv_rows).collect();

@@ -54,7 +54,7 @@ export class Stage {
     });
     const intro = h("div.cover.intro", { "aria-hidden": true }, h("p", {}, ...letters));
     intro.onclick = () => this.skipIntro();
-    intro.onanimationend = (event) => event.target === intro && this.skipIntro();
+    intro.onanimationend = (event) => event.animationName === "leave" && this.skipIntro();
     this.node.append(intro);
   }
 

@@ -49,7 +49,9 @@ button:enabled:active { translate: 0 2px }
 .spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }
 .cover { position: absolute; inset: 0; z-index: 99; display: grid; place-content: center; gap: 20px; padding: 40px; text-align: center }
 .fault { background: var(--surface) }
-.intro { background: #17784d; color: #fff; font-size: 58px; font-weight: 800; animation: leave .3s 1.3s both }
+.intro { background: radial-gradient(#17784d, #0c432b); color: #fff; font-size: 58px; font-weight: 800; animation: leave .3s 1.3s both }
+.upright .intro { font-size: 46px }
+.intro::after { content: "sameluck"; font-size: 22px; font-weight: 400; letter-spacing: .3em; animation: pop .4s .5s both }
 .intro span { display: inline-block; white-space: pre; animation: pop .4s both }
 @keyframes leave { to { opacity: 0 } }
 @keyframes pop { from { opacity: 0; scale: .4 } 70% { scale: 1.1 } }

@@ -1,0 +1,111 @@
+// A challenge that the server deals. The page never has its seed, and sends one action at a time.
+
+import { ServerError } from "/sameluck/client.js";
+import { load, store } from "/sameluck/elements/shell/storage.js";
+import { LocalTable } from "/sameluck/elements/shell/table.js";
+import { byId, h } from "../dom.js";
+import { GAMES, resultOf } from "../games.js";
+import { asPlayer, keepOwnRun } from "../player.js";
+import { client, rulesOf } from "../server.js";
+import { askForName, hideCard, shareChoices, showCard } from "./card.js";
+
+/** @import { DealtPosition } from "/sameluck/client.js" */
+/** @import { Frame, Table } from "/sameluck/elements/shell/types.js" */
+/** @import { Challenge } from "./main.js" */
+/** @typedef {{date: string, name: string, token: string, frames: Frame[]}} Attempt */
+
+/** Long enough to see the last card turn. */
+const END_PAUSE_MS = 900;
+
+/** Asking again would not help. @param {unknown} error */
+const isRefusal = (error) =>
+  error instanceof ServerError && error.status < 500 && ![408, 429].includes(error.status);
+
+/** @param {{commitment?: string | null}} deal */
+function showCommitment({ commitment }) {
+  byId("commitment").hidden = !commitment;
+  byId("commitment-text").textContent = commitment ?? "";
+}
+
+/** @param {Challenge} challenge */
+export async function playDealt(challenge) {
+  const { id, daily, game } = challenge;
+  showCommitment(daily);
+  /** @type {Attempt | undefined} */
+  const saved = load(`dealt.${id}`);
+  if (saved?.date === daily.date && Array.isArray(saved.frames)) {
+    try {
+      return await sit(challenge, saved, await client.joinDealt(saved.token, id, daily.date));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+    }
+  }
+
+  // Any seed's first frame shows the empty table behind the card.
+  const rules = await rulesOf(id, daily.version);
+  const { frame } = new LocalTable(rules, { seed: "0", options: daily.options });
+  await game.play({ open: async () => ({ frame, act() {} }), watching: true });
+  const practise = h("a.button.quiet", { href: `/play?game=${id}` }, "Practise first");
+  showCard(`Today’s ${GAMES.get(id)?.title}`, "You have one attempt.", [practise]);
+  const words = byId("words", HTMLInputElement);
+  byId("mixing").hidden = daily.dealing !== "per-player";
+  askForName({ label: "Start", failure: "The game could not start." }, (name) =>
+    asPlayer(name, async (token) => {
+      // The server commits to its part of a player's own deal before it hears the player's.
+      if (daily.dealing === "per-player") showCommitment(await client.daily(id, { token }));
+      const text = words.value.trim() || undefined;
+      const answer = await client.joinDealt(token, id, daily.date, { text });
+      hideCard();
+      await sit(challenge, { date: daily.date, name, token, frames: [] }, answer);
+      game.focus();
+    }),
+  );
+}
+
+/** @type {(challenge: Challenge, attempt: Attempt, first: DealtPosition) => Promise<void>} */
+async function sit({ id, daily, game, restart, refreshBoard }, attempt, first) {
+  const { date, name, token, frames } = attempt;
+  let last = first;
+  if (byId("commitment").hidden) showCommitment(first);
+
+  /** The server tells only of the last step, so the earlier events are kept here. @param {DealtPosition} answer */
+  function record(answer) {
+    const { step, view, events, actions, scores } = answer;
+    const history = [...(frames[step - 1]?.history ?? []), ...events];
+    const frame = { step, options: daily.options, view, events, history, turn: 0, scores };
+    last = answer;
+    frames[step] ??= { ...frame, actions: [] };
+    store(`dealt.${id}`, attempt);
+    return { ...frame, actions };
+  }
+
+  /** @type {Table} */
+  const table = {
+    frame: record(first),
+    async act(action) {
+      try {
+        table.frame = record(await client.actDealt(token, id, date, last.step, action));
+      } catch (error) {
+        // Another tab has played on, or the day has closed.
+        if (isRefusal(error)) restart();
+        throw error;
+      }
+    },
+  };
+
+  function showResult() {
+    const { rank, replay, scores } = last;
+    const score = scores?.[0] ?? 0;
+    // Steps that were played in another browser leave gaps.
+    keepOwnRun(id, { date, name, score, replay, frames: frames.filter(Boolean) });
+    const standing = rank ? `You are number ${rank} today.` : "Your game is on the board.";
+    const more = h("a.button", { href: `/play?game=${id}` }, "Play freely");
+    showCard(resultOf(id, score), standing, [more, ...shareChoices(id, date, score, rank)]);
+    refreshBoard();
+    return more;
+  }
+
+  game.addEventListener("sameluck-end", () => setTimeout(() => showResult().focus(), END_PAUSE_MS));
+  await game.play({ open: async () => table });
+  if (table.frame.scores) showResult();
+}
