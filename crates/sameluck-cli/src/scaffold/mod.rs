@@ -71,13 +71,13 @@ pub fn create(folder: &Path, language: Language, from: Option<PathBuf>) -> Resul
                 "README.md", "package.json.template", "public/load-rules.js", "src/rules.test.ts", "src/rules.ts",
                 "tsconfig.json"
             ));
-            files.push((".gitignore", "build\nnode_modules\nsameluck.db*\n"));
+            files.push((".gitignore", "build\nnode_modules\nsameluck.db*\n.sameluck\n"));
             // Without this, npm would link a local sameluck and leave out its dependencies.
             files.push((".npmrc", "install-links=true\n"));
         }
         Language::Rust => {
             files.extend(templates!("rust": "Cargo.toml.template", "README.md", "public/load-rules.js", "src/lib.rs"));
-            files.push((".gitignore", "target\nsameluck.db*\n"));
+            files.push((".gitignore", "target\nsameluck.db*\n.sameluck\n"));
         }
     }
     for (path, text) in files {
