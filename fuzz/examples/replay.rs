@@ -8,6 +8,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut limits = Limits::default();
     limits.steps = 10_000;
     limits.bytes = 3_000;
+    limits.values = 100;
     let lines = ReplayFile::new(bytes, &limits).into_iter().flatten().map_while(Result::ok);
     for result in lines.map(|line| line.parse(&limits)).chain([Replay::from_bytes(bytes, &limits)])
     {

@@ -32,7 +32,8 @@ pub(crate) struct App {
     pub dealing: Dealing,
     pub cors: Option<CorsLayer>,
     pub clients: Clients,
-    pub rooms: Rooms,
+    pub uploads: Rooms,
+    pub downloads: Rooms,
     pub workers: Workers,
     pub metrics: Metrics,
 }

@@ -154,11 +154,14 @@ impl Config {
         versions::reconcile(&store, &mut games).await?;
         let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
         let candidate = format!("{}{}", half()?, half()?);
+        // Otherwise a replay of many tiny values could take thirty times its size in memory.
+        let mut limits = self.limits;
+        limits.values = limits.values.min(limits.bytes.max(Limits::default().bytes) / 64);
         let app = App {
             secret: store.secret(&candidate).await?,
             store,
             games,
-            limits: self.limits,
+            limits,
             static_folder: self.static_folder,
             clock: self.clock,
             calendar,
@@ -166,7 +169,8 @@ impl Config {
             dealing: self.dealing,
             cors,
             clients,
-            rooms: Rooms::new(&self.limits),
+            uploads: Rooms::new(&limits),
+            downloads: Rooms::new(&limits),
             workers: Workers::start()?,
             metrics: Metrics::default(),
         };

@@ -14,7 +14,7 @@ use crate::problem::Problem;
 
 /// Parsing can take ten times a replay's size, so larger ones than this take turns on one thread,
 /// where they also hold up nobody's ordinary game.
-const LARGE_BYTES: usize = 256 << 10;
+pub(crate) const LARGE_BYTES: usize = 256 << 10;
 const QUEUE_JOBS: usize = 256;
 /// A job that has waited longer is refused, so that slow rules cannot build up a long delay.
 const QUEUE_WAIT: Duration = Duration::from_secs(10);

@@ -15,27 +15,36 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::app::App;
 use crate::problem::Problem;
+use crate::workers::LARGE_BYTES;
 
 const SMALL_BODY_BYTES: usize = 4096;
 /// So much of each body takes no room, so that ordinary games get through a flood of large ones.
 const FREE_BYTES: usize = 16 << 10;
-const MIN_ROOM_BYTES: usize = 24 << 20;
-/// A body has this long, and a second more for each `BYTES_A_SECOND` that have come.
+const ORDINARY_ROOM_BYTES: usize = 8 << 20;
+/// glibc gives a block of over 32 MiB straight back when it is freed, and keeps smaller ones for
+/// the thread. Only the pages that are written take memory.
+const RETURNABLE_BYTES: usize = 33 << 20;
+/// A body has this long and a second for each `BYTES_A_SECOND` that have come, but no longer a pause.
 const BODY_TIME: Duration = Duration::from_secs(10);
 const BYTES_A_SECOND: f64 = 65_536.0;
 
-/// The memory for all replays that are on their way in, and for those on their way out, in KiB.
+/// The memory for all replays that are on their way in, or out. Large ones have their own, so that
+/// they cannot keep ordinary ones out.
 pub(crate) struct Rooms {
-    uploads: Arc<Semaphore>,
-    downloads: Arc<Semaphore>,
-    kibibytes: usize,
+    ordinary_kibibytes: Arc<Semaphore>,
+    large_kibibytes: Arc<Semaphore>,
+    largest_bytes: usize,
 }
 
 impl Rooms {
     pub fn new(limits: &Limits) -> Self {
-        let kibibytes = limits.bytes.max(MIN_ROOM_BYTES).div_ceil(1024).min(1 << 28);
-        let room = || Arc::new(Semaphore::new(kibibytes));
-        Self { uploads: room(), downloads: room(), kibibytes }
+        let largest_bytes = limits.bytes.clamp(Limits::default().bytes, u32::MAX as usize);
+        let room = |bytes: usize| Arc::new(Semaphore::new(bytes.div_ceil(1024)));
+        Self {
+            ordinary_kibibytes: room(ORDINARY_ROOM_BYTES),
+            large_kibibytes: room(largest_bytes),
+            largest_bytes,
+        }
     }
 }
 
@@ -44,16 +53,19 @@ impl Rooms {
 pub(crate) struct Room(Option<OwnedSemaphorePermit>);
 
 impl Room {
-    fn grow_to(&mut self, bytes: usize, from: &Arc<Semaphore>) -> Result<(), Problem> {
-        let held = self.0.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
-        let more = bytes.saturating_sub(FREE_BYTES).div_ceil(1024) - held;
-        let more = from.clone().try_acquire_many_owned(more.try_into().unwrap_or(u32::MAX));
-        let more = more
+    fn grow_to(&mut self, bytes: usize, rooms: &Rooms) -> Result<(), Problem> {
+        let from =
+            if bytes > LARGE_BYTES { &rooms.large_kibibytes } else { &rooms.ordinary_kibibytes };
+        let held = self.0.take().filter(|held| Arc::ptr_eq(held.semaphore(), from));
+        // One that was stored under a higher limit takes all the room, and still gets out.
+        let wanted = bytes.min(rooms.largest_bytes).saturating_sub(FREE_BYTES).div_ceil(1024);
+        let more = wanted - held.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
+        let mut all = from
+            .clone()
+            .try_acquire_many_owned(more as u32)
             .map_err(|_| Problem::unavailable("too many large replays are under way; try again"))?;
-        match &mut self.0 {
-            Some(held) => held.merge(more),
-            None => self.0 = Some(more),
-        }
+        held.into_iter().for_each(|held| all.merge(held));
+        self.0 = Some(all);
         Ok(())
     }
 }
@@ -117,7 +129,8 @@ async fn read(request: Request, app: &App, limit: usize) -> Result<Option<Upload
     let (mut bytes, mut room) = (Vec::new(), Room::default());
     loop {
         let earned = Duration::from_secs_f64(bytes.len() as f64 / BYTES_A_SECOND);
-        let frame = timeout_at(started + BODY_TIME + earned, body.frame()).await;
+        let frame =
+            timeout_at(Instant::now().min(started + earned) + BODY_TIME, body.frame()).await;
         let frame = frame
             .map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
         let Some(frame) = frame else { return Ok(Some(Upload { bytes, room })) };
@@ -126,7 +139,10 @@ async fn read(request: Request, app: &App, limit: usize) -> Result<Option<Upload
         if bytes.len() + data.len() > limit {
             return Ok(None);
         }
-        room.grow_to(bytes.len() + data.len(), &app.rooms.uploads)?;
+        room.grow_to(bytes.len() + data.len(), &app.uploads)?;
+        if bytes.len() + data.len() > LARGE_BYTES {
+            bytes.reserve(RETURNABLE_BYTES.saturating_sub(bytes.len()));
+        }
         bytes.extend_from_slice(data);
     }
 }
@@ -140,8 +156,7 @@ pub(crate) struct Download {
 impl Download {
     pub fn reserve(app: &App, bytes: usize) -> Result<Self, Problem> {
         let mut room = Room::default();
-        // One that was stored under a higher limit takes all the room, and still gets out.
-        room.grow_to(bytes.min(app.rooms.kibibytes.saturating_mul(1024)), &app.rooms.downloads)?;
+        room.grow_to(bytes, &app.downloads)?;
         Ok(Self { text: String::new(), _room: room })
     }
 

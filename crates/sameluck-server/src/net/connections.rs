@@ -12,7 +12,7 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -24,14 +24,15 @@ use crate::app::App;
 const MAX_CONNECTIONS: usize = 900;
 const MAX_CONNECTIONS_A_CLIENT: usize = 256;
 /// It bounds a request's headers, and what each connection buffers.
-const BUFFER_BYTES: usize = 32 << 10;
+const BUFFER_BYTES: usize = 16 << 10;
 /// For a request's headers, and for the silence between requests.
 const HEADER_TIME: Duration = Duration::from_secs(10);
 /// After this a connection takes no new request, and after twice as much more it is cut, which
 /// ends a client that never reads its answer.
 const CONNECTION_TIME: Duration = Duration::from_mins(1);
 /// Closing on unread data resets the connection, and the client would lose our refusal.
-const LINGER_TIME: Duration = Duration::from_secs(2);
+const LINGER_TIME: Duration = Duration::from_secs(10);
+const LINGER_PAUSE: Duration = Duration::from_secs(2);
 /// How long requests that are under way get to finish once the server is told to stop.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(10);
 
@@ -123,5 +124,9 @@ async fn converse(
         }
     }
     let _ = stream.shutdown().await;
-    let _ = timeout(LINGER_TIME, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
+    let mut unwanted = vec![0; BUFFER_BYTES];
+    let discarding = async {
+        while let Ok(Ok(1..)) = timeout(LINGER_PAUSE, stream.read(&mut unwanted)).await {}
+    };
+    let _ = timeout(LINGER_TIME, discarding).await;
 }

@@ -20,7 +20,7 @@ pub(crate) struct NewRun {
 impl NewRun {
     /// `replay` is in the one form that its actions have.
     pub fn new(score: i64, ranking: Ranking, replay: &Replay) -> Self {
-        let replay = replay.to_string();
+        let replay = serde_json::to_string(replay).expect("a replay is always JSON");
         let replay_sha256 = Sha256::digest(&replay).to_vec();
         Self { score, place: place(ranking, score), replay, replay_sha256 }
     }

@@ -152,6 +152,27 @@ async fn overload_gets_503_while_the_rest_of_the_server_answers() {
 }
 
 #[tokio::test]
+async fn a_replay_of_too_many_values_is_refused_before_it_is_parsed() {
+    let mut limits = sameluck::Limits::default();
+    limits.values = 20;
+    let site = Site::open(|config| claim(config).limits(limits)).await;
+    let many: Vec<_> = (1..40).collect();
+    let keys: serde_json::Map<_, _> = many.iter().map(|n| (n.to_string(), json!(0))).collect();
+    for (actions, key, value, is_over) in [
+        (json!(vec![json!({"x": [1, 2], "y": "],"}); 39]), "repeats", json!(many), false),
+        (json!([many]), "meta", json!(r#"\",,,,,,,,,,,,,,,,,,,,,,,,,\"#), false),
+        (json!(many), "meta", json!(null), true),
+        (json!([keys]), "meta", json!(null), true),
+        (json!([]), "meta", json!({"actions": vec![0; 39]}), true),
+        (json!([]), "result", json!({"scores": vec![0; 39]}), true),
+    ] {
+        let replay = json!({"sameluck": 1, "game": "claim", "version": 1, "seed": "", "actions": actions, key: value});
+        let (_, verdict) = site.post("/api/verify", None, format!("{replay:#}")).await;
+        assert_eq!(verdict["reason"] == "over-limit", is_over, "{replay}: {verdict}");
+    }
+}
+
+#[tokio::test]
 async fn metrics_count_by_route_and_hold_no_clients_text() {
     let site = Site::open(claim).await;
     let token = site.player("a").await;

@@ -35,6 +35,15 @@ impl From<Run> for (u32, u32) {
     }
 }
 
+/// A very long log jumps to over 32 MiB, of which only the written pages take memory. glibc gives
+/// such a block back when it is freed, and would keep each smaller one on the way for the thread.
+pub(super) fn push_run(runs: &mut Vec<Run>, run: Run) {
+    if cfg!(target_env = "gnu") && runs.len() == 1 << 17 {
+        runs.reserve(1 << 22);
+    }
+    runs.push(run);
+}
+
 impl ActionLog {
     /// Appends `action`, `count` times.
     pub fn push(&mut self, action: &Json, count: u32) {
@@ -55,7 +64,7 @@ impl ActionLog {
                     self.table.len() - 1
                 },
             );
-        self.runs.push(Run { action: index as u32, count });
+        push_run(&mut self.runs, Run { action: index as u32, count });
     }
 
     /// How many steps the runs add up to.

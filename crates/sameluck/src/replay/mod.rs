@@ -6,6 +6,7 @@ mod difference;
 mod file;
 mod read;
 mod syntax;
+mod values;
 
 use std::fmt;
 
@@ -68,6 +69,9 @@ pub struct Limits {
     pub nesting: usize,
     /// The default is 1,024.
     pub seed_characters: usize,
+    /// About how many different actions, plus values outside `actions` and `repeats`, there may be.
+    /// Each takes some 100 bytes of memory however short it is. By default there is no limit.
+    pub values: usize,
 }
 
 impl Limits {
@@ -80,12 +84,19 @@ impl Limits {
         steps: u32::MAX,
         nesting: Self::MAX_NESTING,
         seed_characters: usize::MAX,
+        values: usize::MAX,
     };
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { bytes: 16 << 20, steps: 5_000_000, nesting: 64, seed_characters: 1024 }
+        Self {
+            bytes: 16 << 20,
+            steps: 5_000_000,
+            nesting: 64,
+            seed_characters: 1024,
+            values: usize::MAX,
+        }
     }
 }
 
@@ -123,10 +134,10 @@ impl Serialize for Replay {
         if let Some(generator) = &self.generator {
             map.serialize_entry("generator", generator)?;
         }
-        let (actions, repeats): (Vec<_>, Vec<_>) = self.actions.iter().unzip();
-        map.serialize_entry("actions", &actions)?;
-        if repeats.iter().any(|&count| count > 1) {
-            map.serialize_entry("repeats", &repeats)?;
+        let repeats = || self.actions.iter().map(|(_, count)| count);
+        map.serialize_entry("actions", &List(|| self.actions.iter().map(|(action, _)| action)))?;
+        if repeats().any(|count| count > 1) {
+            map.serialize_entry("repeats", &List(repeats))?;
         }
         if let Some(scores) = &self.claim {
             map.serialize_entry("result", &Claim { scores })?;
@@ -143,6 +154,15 @@ impl Serialize for Replay {
             map.serialize_entry("meta", meta)?;
         }
         map.end()
+    }
+}
+
+/// Serialises an iterator's items, of which there may be millions, without collecting them.
+struct List<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
     }
 }
 

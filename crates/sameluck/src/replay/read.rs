@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::file::decode;
 use super::syntax::{Count, Fields, describe, nests_deeper};
+use super::values::has_more_values;
 use super::{ActionLog, Checkpoint, Deal, FORMAT, Limits, Replay};
 use crate::{Error, GeneratorSpec, Json, Reason};
 
@@ -43,6 +44,11 @@ impl Replay {
         if nests_deeper(text, nesting) {
             return Err(Reason::OverLimit
                 .because(format!("the replay nests deeper than the limit of {nesting}")));
+        }
+        if has_more_values(text, limits.values) {
+            let limit =
+                format!("the limit of {} different actions and other values", limits.values);
+            return Err(Reason::OverLimit.because(format!("the replay has more than {limit}")));
         }
         let fields = serde_json::from_str(text).map_err(|error| match error.is_data() {
             true => malformed(describe(&error)),

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::actions::{ActionLog, FEW_ACTIONS, Run};
+use super::actions::{ActionLog, FEW_ACTIONS, Run, push_run};
 use crate::Json;
 use crate::json::repeated_key;
 
@@ -111,7 +111,7 @@ impl<'de> Visitor<'de> for ActionList {
                     others.insert(text, index);
                 }
             }
-            runs.push(Run { action: index as u32, count: 1 });
+            push_run(runs, Run { action: index as u32, count: 1 });
         }
         Ok(self)
     }

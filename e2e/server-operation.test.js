@@ -1,0 +1,186 @@
+// The binary as an operator meets it: settings, logs, commands, slow clients and stopping.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client, loadWasmGame, verify } from "../js/src/node.js";
+import { BINARY, ROOT, serve, temporaryFolder } from "./support/binary.js";
+
+const run = (args, options) => spawnSync(BINARY, args, { encoding: "utf8", ...options });
+
+/** Sends `text`, and gives the socket and all that the server says until it hangs up. */
+async function talk(server, text) {
+  const { hostname, port } = new URL(server.url);
+  const socket = connect(port, hostname).setEncoding("utf8");
+  await once(socket, "connect");
+  socket.write(text);
+  let heard = "";
+  socket.on("data", (more) => {
+    heard += more;
+  });
+  return { socket, answer: once(socket, "end").then(() => heard) };
+}
+
+const post = (path, length, more = "") =>
+  `POST ${path} HTTP/1.1\r\nhost: test\r\ncontent-length: ${length}\r\n${more}\r\n`;
+
+async function playGuess(client, name) {
+  const token = await client.createPlayer(name);
+  const { date, commitment } = await client.daily("guess", { token });
+  let position = await client.joinDealt(token, "guess", date);
+  while (!position.scores) {
+    const { step, view } = position;
+    position = await client.actDealt(token, "guess", date, step, (view.low + view.high) >> 1);
+  }
+  return { ...position, token, date, commitment };
+}
+
+describe("the server", { concurrency: true, timeout: 120_000 }, () => {
+  test("drops slow clients, refuses a large body at once, and answers others meanwhile", async () => {
+    const server = await serve(temporaryFolder());
+    const silent = await talk(server, "");
+    const slowHeaders = await talk(server, "GET /api/games HTTP/1.1\r\n");
+    const slowBody = await talk(server, `${post("/api/verify", 100)}{`);
+    assert.match(await (await talk(server, post("/api/verify", 1e9))).answer, /^HTTP\S+ 413/);
+    const large = await fetch(`${server.url}/api/players`, {
+      method: "POST",
+      body: "x".repeat(1e6),
+    });
+    assert.equal(large.status, 413);
+    assert.ok((await new Client(server.url).games()).length > 0);
+    assert.deepEqual([await silent.answer, await slowHeaders.answer], ["", ""]);
+    assert.match(await slowBody.answer, /^HTTP\S+ 408/);
+  });
+
+  test("finishes a request that is under way when it is told to stop", async () => {
+    const server = await serve(temporaryFolder());
+    const body = '{"name": "last"}';
+    const head = post("/api/players", body.length, "expect: 100-continue\r\n");
+    const { socket, answer } = await talk(server, head);
+    await once(socket, "data");
+    const stopped = server.stop();
+    while (!server.log().includes("stopping")) await sleep(20);
+    await assert.rejects(fetch(server.url));
+    socket.write(body);
+    assert.match(await answer, /HTTP\S+ 201.*"token"/s);
+    assert.equal(await stopped, 0);
+  });
+
+  test("takes flags from the environment, below those on the command line", async () => {
+    const env = {
+      ...process.env,
+      SAMELUCK_RATE_LIMIT: "3",
+      SAMELUCK_SECRET_SEEDS: "1",
+      SAMELUCK_MAX_STEPS: "1",
+      SAMELUCK_TIME_ZONE: "Mars/Olympus",
+      SAMELUCK_STATIC: "",
+      SAMELUCK_CORS_ORIGIN: "https://a.example,https://b.example",
+    };
+    const server = await serve(temporaryFolder(), ["--time-zone", "Asia/Kolkata"], BINARY, env);
+    const client = new Client(server.url);
+    const { seed, closes_at } = await client.daily("snake");
+    assert.match(`${seed} ${closes_at}`, /^[0-9a-f]{64} .*T18:30:00Z$/);
+    const replay = { sameluck: 1, game: "snake", version: 1, seed, actions: ["up", "up"] };
+    assert.equal((await client.verify(replay)).reason, "over-limit");
+    const origin = "https://b.example";
+    const { headers } = await fetch(`${server.url}/api/games`, { headers: { origin } });
+    assert.equal(headers.get("access-control-allow-origin"), origin);
+    await assert.rejects(client.games(), (error) => error.status === 429 && error.retryAfter > 0);
+    const help = run(["serve", "--help"], {
+      env: { SAMELUCK_DB: "postgres://me:hunter2@/" },
+    }).stdout;
+    assert.ok(help.includes("SAMELUCK_DB") && !help.includes("hunter2"));
+  });
+
+  test("logs JSON without secrets, and reveals a deal that both verifiers check alike", async () => {
+    const server = await serve(temporaryFolder(), ["--deal-per-player", "--log-level", "debug"]);
+    const { replay, commitment, token } = await playGuess(new Client(server.url), "a");
+    await server.stop();
+    const lines = server
+      .log()
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    assert.ok(lines.some(({ route, status }) => route === "/api/players" && status === 201));
+    assert.ok(![token, replay.deal.secret].some((secret) => server.log().includes(secret)));
+
+    const guess = await loadWasmGame(
+      readFileSync(join(ROOT, "crates/sameluck-games/modules/guess.wasm")),
+    );
+    const dealt = (change) => ({ ...replay, deal: { ...replay.deal, ...change } });
+    const otherHash = createHash("sha256").update("sameluck commitment:é").digest("hex");
+    const redealt = {
+      ...replay,
+      seed: "é",
+      actions: [],
+      result: null,
+      deal: { secret: "é", commitment: otherHash },
+    };
+    const cases = [
+      [replay, undefined],
+      [dealt({ commitment: commitment.toUpperCase() }), undefined],
+      [dealt({ commitment: otherHash }), "malformed"],
+      [dealt({ secret: "other" }), "malformed"],
+      [dealt({ text: "other" }), "malformed"],
+      [dealt({ text: null }), "malformed"],
+      [dealt({ text: 7 }), "malformed"],
+      [dealt({ more: 1 }), "malformed"],
+      [{ ...replay, deal: Object.values(replay.deal) }, "malformed"],
+      [{ ...replay, seed: "other" }, "malformed"],
+      [{ ...replay, generator: "sfc32" }, "malformed"],
+      [{ ...replay, deal: null }, "wrong-challenge"],
+      [redealt, "wrong-challenge"],
+    ];
+    const input = cases.map(([replay]) => JSON.stringify(replay)).join("\n");
+    const { stdout } = run(["verify", "-", "--json", "--commitment", commitment], { input });
+    const verdicts = stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    assert.deepEqual(
+      verdicts.map(({ reason }) => reason),
+      cases.map(([, reason]) => reason),
+    );
+    assert.deepEqual(
+      cases.map(([replay]) => verify(guess, replay, { commitment })),
+      verdicts,
+    );
+  });
+
+  test("lets an operator list, verify and correct a board while it runs", async () => {
+    const cwd = temporaryFolder();
+    const client = new Client((await serve(cwd)).url);
+    const { date, step } = await playGuess(client, "a");
+    for (const name of ["b", "c"]) await playGuess(client, name);
+    const admin = (...args) => run(["admin", ...args], { cwd });
+    assert.equal(
+      admin("board", "guess", date, "--limit", "2").stdout,
+      `rank\tscore\trun\tplayer\tname\n1\t${step}\t1\t1\ta\n1\t${step}\t2\t2\tb\n`,
+    );
+    assert.equal(admin("verify-board", "guess", date).stdout, "3 run(s) verified, 0 failed\n");
+    assert.equal(admin("remove-score", "1").status, 0);
+    assert.equal(admin("remove-player", "3").status, 0);
+    assert.equal(admin("remove-player", "3").status, 2);
+    const names = async () => (await client.board("guess", date)).scores.map((row) => row.name);
+    assert.deepEqual(await names(), ["b"]);
+
+    const stricter = join(cwd, "stricter.js");
+    writeFileSync(
+      stricter,
+      `export default { id: "guess", version: 1, options: { max: { default: 100, min: 10, max: 9999 } },
+        setup: () => ({}), actions: () => [], step() {}, scores: () => null };`,
+    );
+    const found = admin("verify-board", "guess", date, "--game", stricter, "--remove");
+    assert.match(
+      `${found.status} ${found.stdout}`,
+      /^1 run 2 .*illegal-action.*1 failed and removed/s,
+    );
+    assert.deepEqual(await names(), []);
+  });
+});
