@@ -160,7 +160,8 @@ test("the viewer opens a dropped file of any game, and says what is wrong with a
   const cheat = { ...JSON.parse(lines[0]), result: { scores: [99] } };
   for (const [content, message] of [
     [JSON.stringify(cheat), /not valid: .*claims/],
-    ["", /not a sameluck replay/],
+    ['{"sameluck": 1,}', /not JSON: .*position 15/],
+    ["null", /not a sameluck replay/],
     [[0x89, 0x50, 0x4e, 0x47], /cannot be read/],
   ]) {
     await drop(content);

@@ -58,10 +58,10 @@ function filmOfText(text) {
   let replay;
   try {
     replay = JSON.parse(text.replace(/^\ufeff+/, ""));
-  } catch {
-    // The check below says so.
+  } catch (error) {
+    throw new Unfit(`This is not JSON: ${/** @type {Error} */ (error).message}.`);
   }
-  if (replay?.sameluck === undefined) throw new Unfit("This is not a sameluck replay.");
+  if (replay?.sameluck === undefined) throw new Unfit("This JSON is not a sameluck replay.");
   return filmOfReplay(replay);
 }
 
