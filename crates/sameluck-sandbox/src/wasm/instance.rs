@@ -3,17 +3,17 @@
 use sameluck::wasm::{ABI, Reply, Request};
 use sameluck::{Error, Reason};
 use wasmi::{
-    CompilationMode, Config, Engine, Memory, Module, Store, StoreLimits, StoreLimitsBuilder,
-    TrapCode, TypedFunc, TypedResumableCall, WasmParams, WasmResults,
+    CompilationMode, Config, Engine, Memory, Module, Store, TrapCode, TypedFunc,
+    TypedResumableCall, WasmParams, WasmResults,
 };
 
+use super::limiter::Limiter;
 use crate::budget::{Budget, Stopwatch, out_of_stack};
 
 /// The clock is read each time this much fuel has been used: about a millisecond's worth.
 const FUEL_SLICE: u64 = 1 << 20;
 const MAX_CALL_DEPTH: usize = 20_000;
 const MAX_VALUE_STACK_BYTES: usize = 8 << 20;
-const MAX_TABLE_ELEMENTS: usize = 1 << 20;
 
 pub(super) fn compile(bytes: &[u8]) -> Result<Module, Error> {
     if !bytes.starts_with(b"\0asm") {
@@ -41,7 +41,7 @@ pub(super) fn compile(bytes: &[u8]) -> Result<Module, Error> {
 }
 
 pub(super) struct Instance {
-    store: Store<StoreLimits>,
+    store: Store<Limiter>,
     budget: Budget,
     memory: Memory,
     request: TypedFunc<u32, u32>,
@@ -53,15 +53,8 @@ pub(super) struct Instance {
 
 impl Instance {
     pub fn new(module: &Module, budget: &Budget) -> Result<Self, Error> {
-        // A trap, since rules could shrug off a `memory.grow` that only fails.
-        let limits = StoreLimitsBuilder::new()
-            .trap_on_grow_failure(true)
-            .memory_size(budget.memory_bytes)
-            .memories(1)
-            .table_elements(MAX_TABLE_ELEMENTS)
-            .tables(1);
-        let mut store = Store::new(module.engine(), limits.build());
-        store.limiter(|limits| limits);
+        let mut store = Store::new(module.engine(), Limiter { memory_bytes: budget.memory_bytes });
+        store.limiter(|limiter| limiter);
         let missing = |name: &str| {
             unfit(format!(
                 "the module does not export {name} as a game does; its crate needs \
@@ -160,12 +153,12 @@ impl Instance {
 }
 
 /// Calls an export that only reads a number, and so needs no clock.
-fn read(store: &mut Store<StoreLimits>, export: TypedFunc<(), u32>) -> Option<u32> {
+fn read(store: &mut Store<Limiter>, export: TypedFunc<(), u32>) -> Option<u32> {
     refuel(store, 0);
     export.call(store, ()).ok()
 }
 
-fn refuel(store: &mut Store<StoreLimits>, at_least: u64) {
+fn refuel(store: &mut Store<Limiter>, at_least: u64) {
     store.set_fuel(FUEL_SLICE.saturating_add(at_least)).expect("the engine counts fuel");
 }
 

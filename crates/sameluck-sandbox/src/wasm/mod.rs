@@ -1,6 +1,7 @@
 //! Rules that are a WebAssembly module, run by wasmi.
 
 mod instance;
+mod limiter;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;

@@ -113,6 +113,13 @@ fn each_limit_stops_a_module() {
     assert_eq!(error.reason, Reason::OverLimit);
 }
 
+/// Growing by this much takes more than a whole slice of fuel.
+#[test]
+fn fuel_that_runs_out_while_memory_grows_is_no_fault() {
+    let roomy = UNRULY.load(&Budget { memory_bytes: 128 << 20, ..PATIENT }).unwrap();
+    assert_eq!(verify(&*roomy, &["take100-mib", "count"]).map(|outcome| outcome.steps), Ok(2));
+}
+
 #[test]
 fn a_host_works_again_after_a_trap() {
     let mut host = UNRULY.load(&PATIENT).unwrap().open().unwrap();

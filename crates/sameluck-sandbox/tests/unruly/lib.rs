@@ -22,6 +22,7 @@ pub enum Deed {
     Hog,
     HogPolitely,
     Take20Mib,
+    Take100Mib,
     Panic,
     BadDraw,
 }
@@ -55,6 +56,7 @@ impl Game for Unruly {
             },
             Deed::HogPolitely => drop(black_box(&mut Vec::<u8>::new()).try_reserve(1 << 30)),
             Deed::Take20Mib => drop(black_box(Vec::<u8>::with_capacity(20 << 20))),
+            Deed::Take100Mib => drop(black_box(Vec::<u8>::with_capacity(100 << 20))),
             Deed::Panic => panic!("the dragon woke"),
             Deed::BadDraw => self.0 = *luck.pick(&[]),
         }
