@@ -159,7 +159,7 @@ impl Config {
         limits.values = limits.values.min(limits.bytes.max(Limits::default().bytes) / 64);
         let app = App {
             secret: store.secret(&candidate).await?,
-            store,
+            store: store.batching(),
             games,
             limits,
             static_folder: self.static_folder,

@@ -1,6 +1,7 @@
 use jiff::Timestamp;
 
-use super::{NewRun, Store, runs};
+use super::submissions::{self, Submission};
+use super::{NewRun, Store};
 
 /// A player's one try at a dealt game.
 #[derive(Clone)]
@@ -46,7 +47,8 @@ impl Store {
             return Ok(false);
         }
         if let Some(run) = run {
-            runs::insert(&mut transaction, challenge, player, run, now).await?;
+            let submission = Submission { challenge, player, run, at: now };
+            submissions::insert(&mut transaction, challenge, vec![submission]).await?;
         }
         transaction.commit().await.map(|()| true)
     }

@@ -1,8 +1,7 @@
 use sameluck::Ranking;
 use serde::Serialize;
-use sqlx::AnyConnection;
 
-use super::{Store, tallies};
+use super::{Store, bests, tallies};
 
 /// A score as a number of which lower is better, so that one index orders every board.
 pub(crate) fn place(ranking: Ranking, score: i64) -> i64 {
@@ -62,7 +61,10 @@ impl Cursor {
 impl Store {
     pub async fn standing(&self, challenge: i64, player: i64) -> sqlx::Result<Option<Standing>> {
         let mut snapshot = self.begin_snapshot().await?;
-        standing(&mut snapshot, challenge, player).await
+        let bests = bests::of_players(&mut snapshot, challenge, &[player]).await?;
+        let Some(best) = bests.get(&player) else { return Ok(None) };
+        let rank = tallies::ranks(&mut snapshot, challenge, &[best.place]).await?[0];
+        Ok(Some(Standing { best: best.score, rank, run: best.run }))
     }
 
     pub async fn board(&self, challenge: i64, after: Cursor, rows: u32) -> sqlx::Result<BoardPage> {
@@ -85,7 +87,7 @@ impl Store {
             if index == 0 || place != last.place {
                 rank = match first_position {
                     Some(first) => first + index,
-                    None => tallies::rank(&mut snapshot, challenge, place).await?,
+                    None => tallies::ranks(&mut snapshot, challenge, &[place]).await?[0],
                 };
                 first_position = (place != after.place).then_some(rank - index);
             }
@@ -95,60 +97,4 @@ impl Store {
         page.next = has_more.then(|| format!("{}_{}", last.place, last.run));
         Ok(page)
     }
-}
-
-pub(super) async fn standing(
-    connection: &mut AnyConnection,
-    challenge: i64,
-    player: i64,
-) -> sqlx::Result<Option<Standing>> {
-    let Some(Best { run, score, place }) = best(connection, challenge, player).await? else {
-        return Ok(None);
-    };
-    Ok(Some(Standing {
-        best: score,
-        rank: tallies::rank(connection, challenge, place).await?,
-        run,
-    }))
-}
-
-pub(super) struct Best {
-    pub run: i64,
-    pub score: i64,
-    pub place: i64,
-}
-
-pub(super) async fn best(
-    connection: &mut AnyConnection,
-    challenge: i64,
-    player: i64,
-) -> sqlx::Result<Option<Best>> {
-    let query =
-        sqlx::query_as("SELECT run, score, place FROM bests WHERE challenge = $1 AND player = $2");
-    let row = query.bind(challenge).bind(player).fetch_optional(connection).await?;
-    Ok(row.map(|(run, score, place)| Best { run, score, place }))
-}
-
-/// Changes a player's row on a locked board from `old` to `new`, and the tallies with it.
-pub(super) async fn replace_best(
-    connection: &mut AnyConnection,
-    challenge: i64,
-    player: i64,
-    old: Option<Best>,
-    new: Option<Best>,
-) -> sqlx::Result<()> {
-    if let Some(old) = old {
-        let query = sqlx::query("DELETE FROM bests WHERE run = $1");
-        query.bind(old.run).execute(&mut *connection).await?;
-        tallies::add(connection, challenge, old.place, -1).await?;
-    }
-    if let Some(Best { run, score, place }) = new {
-        let query = sqlx::query(
-            "INSERT INTO bests (challenge, player, run, score, place) VALUES ($1, $2, $3, $4, $5)",
-        );
-        let query = query.bind(challenge).bind(player).bind(run).bind(score).bind(place);
-        query.execute(&mut *connection).await?;
-        tallies::add(connection, challenge, place, 1).await?;
-    }
-    Ok(())
 }

@@ -1,6 +1,9 @@
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 
+use super::batching::Batched;
 use super::{Store, damaged};
 use crate::challenge::{Challenge, Dealing};
 
@@ -17,8 +20,32 @@ macro_rules! delete_unplayed {
 }
 pub(super) use delete_unplayed;
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Day {
+    game: String,
+    date: Date,
+}
+
+impl Batched for Day {
+    type Answer = Option<Challenge>;
+
+    async fn answer_all(store: &Store, batch: Vec<Self>) -> sqlx::Result<Vec<Self::Answer>> {
+        let mut found = HashMap::new();
+        for day in &batch {
+            if !found.contains_key(day) {
+                found.insert(day, store.read_challenge(&day.game, day.date).await?);
+            }
+        }
+        Ok(batch.iter().map(|day| found[day].clone()).collect())
+    }
+}
+
 impl Store {
     pub async fn challenge(&self, game: &str, date: Date) -> sqlx::Result<Option<Challenge>> {
+        self.days.ask(self, Day { game: game.to_owned(), date }).await
+    }
+
+    async fn read_challenge(&self, game: &str, date: Date) -> sqlx::Result<Option<Challenge>> {
         let query = sqlx::query_as(
             "SELECT id, version, seed, options, dealing, closes_at, accepts_until FROM challenges
              WHERE game = $1 AND date = $2",

@@ -69,7 +69,7 @@ impl Store {
         let settings = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
                         PRAGMA synchronous = FULL; PRAGMA fullfsync = ON";
         let (writer, readers) = (pool(&url("rw"), 1, settings)?, pool(&url("rw"), 4, settings)?);
-        Self { engine: Engine::Sqlite, writer, readers }.migrated(opening).await
+        Self::new(Engine::Sqlite, writer, readers).migrated(opening).await
     }
 
     async fn open_postgres(url: &str, opening: Opening) -> Result<Self, sqlx::error::BoxDynError> {
@@ -84,7 +84,7 @@ impl Store {
                         WHERE current_setting('synchronous_commit') = 'off';
                         SET idle_in_transaction_session_timeout = '30s'";
         let (writer, readers) = (pool(url, 4, settings)?, pool(url, 6, settings)?);
-        Self { engine: Engine::Postgres, writer, readers }.migrated(opening).await
+        Self::new(Engine::Postgres, writer, readers).migrated(opening).await
     }
 
     async fn migrated(self, opening: Opening) -> Result<Self, sqlx::error::BoxDynError> {
@@ -155,10 +155,11 @@ async fn require_known_schema(
     }
 }
 
-/// A connection is tested before each use and replaced if dead, so a database may restart.
+/// A connection to PostgreSQL is tested before each use and replaced if dead, so it may restart.
 fn pool(url: &str, connections: u32, settings: &'static str) -> sqlx::Result<AnyPool> {
     AnyPoolOptions::new()
         .max_connections(connections)
+        .test_before_acquire(!url.starts_with("sqlite:"))
         .acquire_timeout(CONNECTION_WAIT)
         .after_connect(move |connection, _| {
             Box::pin(async move { sqlx::Executor::execute(connection, settings).await.map(drop) })

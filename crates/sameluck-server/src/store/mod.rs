@@ -1,6 +1,8 @@
 //! Storage in SQLite or PostgreSQL, by the same statements. A write returns only once it is on disk.
 
 mod attempts;
+mod batching;
+mod bests;
 mod boards;
 mod challenges;
 mod connect;
@@ -8,6 +10,7 @@ mod players;
 mod removal;
 mod rules;
 mod runs;
+mod submissions;
 mod tallies;
 
 use sqlx::{Any, AnyConnection, AnyPool, Transaction};
@@ -17,7 +20,10 @@ pub use boards::BoardRow;
 pub(crate) use boards::{BoardPage, Cursor, place};
 pub(crate) use connect::Opening;
 pub(crate) use rules::StoredRules;
-pub(crate) use runs::{NewRun, StoredRun};
+pub(crate) use runs::StoredRun;
+pub(crate) use submissions::NewRun;
+
+use batching::Batcher;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Engine {
@@ -25,14 +31,33 @@ enum Engine {
     Postgres,
 }
 
+#[derive(Clone)]
 pub(crate) struct Store {
     engine: Engine,
     /// SQLite has one writer, and waiting here for it is fairer than its own polling.
     writer: AnyPool,
     readers: AnyPool,
+    tokens: Batcher<players::TokenHash>,
+    days: Batcher<challenges::Day>,
+    submissions: Batcher<submissions::Submission>,
 }
 
 impl Store {
+    fn new(engine: Engine, writer: AnyPool, readers: AnyPool) -> Self {
+        let (tokens, days, submissions) = Default::default();
+        Self { engine, writer, readers, tokens, days, submissions }
+    }
+
+    /// For a server: what each submission needs is done for many at once.
+    pub fn batching(self) -> Self {
+        Self {
+            tokens: Batcher::start(self.clone()),
+            days: Batcher::start(self.clone()),
+            submissions: Batcher::start(self.clone()),
+            ..self
+        }
+    }
+
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
@@ -75,6 +100,21 @@ impl Store {
         }
         Ok(())
     }
+}
+
+/// `(1, 2), (3, 4)`. Whole numbers are safe to write into a statement.
+fn rows_of<const WIDTH: usize>(rows: impl Iterator<Item = [i64; WIDTH]>) -> String {
+    let row = |row: [i64; WIDTH]| format!("({})", row.map(|number| number.to_string()).join(", "));
+    rows.map(row).collect::<Vec<_>>().join(", ")
+}
+
+/// `($1, $2), ($3, $4)`.
+fn parameters(rows: usize, width: usize) -> String {
+    let row = |row| {
+        let names = (1..=width).map(|column| format!("${}", row * width + column));
+        format!("({})", names.collect::<Vec<_>>().join(", "))
+    };
+    (0..rows).map(row).collect::<Vec<_>>().join(", ")
 }
 
 fn damaged(error: impl std::error::Error + Send + Sync + 'static) -> sqlx::Error {

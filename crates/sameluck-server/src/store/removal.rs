@@ -1,5 +1,5 @@
 use super::Store;
-use super::boards::{self, Best};
+use super::bests::{self, Best, Bests};
 
 impl Store {
     /// Removes a run; its player's next best takes its row. False if there is no such run.
@@ -15,9 +15,9 @@ impl Store {
              ORDER BY place, id LIMIT 1",
         );
         let next = query.bind(challenge).bind(player).bind(run).fetch_optional(&mut *transaction);
-        let next = next.await?.map(|(run, score, place)| Best { run, score, place });
-        let old = boards::best(&mut transaction, challenge, player).await?;
-        boards::replace_best(&mut transaction, challenge, player, old, next).await?;
+        let next = next.await?.map(|(run, score, place)| (player, Best { run, score, place }));
+        let old = bests::of_players(&mut transaction, challenge, &[player]).await?;
+        bests::replace(&mut transaction, challenge, &old, &Bests::from_iter(next)).await?;
         sqlx::query("DELETE FROM runs WHERE id = $1").bind(run).execute(&mut *transaction).await?;
         transaction.commit().await.map(|()| true)
     }
@@ -28,8 +28,8 @@ impl Store {
         let query = sqlx::query_scalar("SELECT challenge FROM bests WHERE player = $1 ORDER BY 1");
         for challenge in query.bind(player).fetch_all(&mut *transaction).await? {
             self.lock_board(&mut transaction, challenge).await?;
-            let old = boards::best(&mut transaction, challenge, player).await?;
-            boards::replace_best(&mut transaction, challenge, player, old, None).await?;
+            let old = bests::of_players(&mut transaction, challenge, &[player]).await?;
+            bests::replace(&mut transaction, challenge, &old, &Bests::new()).await?;
         }
         let mut removed = 0;
         for statement in [

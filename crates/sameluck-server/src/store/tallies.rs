@@ -4,49 +4,60 @@
 //! a best at `place` is counted in the bucket `key >> shift` on each of nine levels, and all that
 //! lies before it is in at most 63 buckets a level.
 
-use sqlx::AnyConnection;
+use std::collections::{BTreeMap, BTreeSet};
 
-macro_rules! with_levels {
-    ($statement:literal) => {
-        concat!(
-            "WITH levels (bits) AS (VALUES (0), (6), (12), (18), (24), (30), (36), (42), (48)) ",
-            $statement
-        )
-    };
+use sqlx::{AnyConnection, AssertSqlSafe};
+
+use super::rows_of;
+
+/// The shift and the bucket of `place` on each level. Places lie within ±(2⁵³ − 1).
+fn buckets(place: i64) -> impl Iterator<Item = (i64, i64)> {
+    (0..54).step_by(6).map(move |shift| (shift, (place + (1 << 53)) >> shift))
 }
 
-/// Places lie within ±(2⁵³ − 1), so keys have 54 bits.
-fn key(place: i64) -> i64 {
-    place + (1 << 53)
-}
-
-/// Adds `players`, which may be negative, to those whose best is at `place`.
+/// Each change is a place, and how many more players have their best there; it may be negative.
 pub(super) async fn add(
     connection: &mut AnyConnection,
     challenge: i64,
-    place: i64,
-    players: i64,
+    changes: &[(i64, i64)],
 ) -> sqlx::Result<()> {
-    // Without a WHERE, SQLite reads ON as the start of a join's condition.
-    let query = sqlx::query(with_levels!(
-        "INSERT INTO tallies (challenge, shift, bucket, players)
-         SELECT $1, bits, $2 >> bits, $3 FROM levels WHERE true
-         ON CONFLICT (challenge, shift, bucket) DO UPDATE SET players = tallies.players + $3"
-    ));
-    query.bind(challenge).bind(key(place)).bind(players).execute(connection).await.map(drop)
+    let mut sums = BTreeMap::<_, i64>::new();
+    for &(place, players) in changes {
+        buckets(place).for_each(|bucket| *sums.entry(bucket).or_default() += players);
+    }
+    sums.retain(|_, players| *players != 0);
+    if sums.is_empty() {
+        return Ok(());
+    }
+    let row = |((shift, bucket), players)| [challenge, shift, bucket, players];
+    let statement = format!(
+        "INSERT INTO tallies (challenge, shift, bucket, players) VALUES {}
+         ON CONFLICT (challenge, shift, bucket) DO UPDATE SET players = tallies.players + excluded.players",
+        rows_of(sums.into_iter().map(row))
+    );
+    sqlx::query(AssertSqlSafe(statement)).persistent(false).execute(connection).await.map(drop)
 }
 
-/// 1 plus the number of players whose best is better than `place`.
-pub(super) async fn rank(
+/// For each of `places`, of which there is at least one: 1 plus the number of better players.
+pub(super) async fn ranks(
     connection: &mut AnyConnection,
     challenge: i64,
-    place: i64,
-) -> sqlx::Result<i64> {
-    let query = sqlx::query_scalar(with_levels!(
-        "SELECT 1 + CAST(COALESCE(SUM((
-             SELECT SUM(players) FROM tallies WHERE challenge = $1 AND shift = bits
-             AND bucket >= (($2 >> bits) & (-64)) AND bucket < ($2 >> bits)
-         )), 0) AS BIGINT) FROM levels"
-    ));
-    query.bind(challenge).bind(key(place)).fetch_one(connection).await
+    places: &[i64],
+) -> sqlx::Result<Vec<i64>> {
+    // Places that lie near each other share their upper buckets.
+    let wanted = BTreeSet::from_iter(places.iter().copied().flat_map(buckets));
+    let statement = format!(
+        "WITH wanted (bits, own) AS (VALUES {})
+         SELECT CAST(bits AS BIGINT), CAST(own AS BIGINT), CAST(COALESCE((
+             SELECT SUM(players) FROM tallies WHERE challenge = {challenge} AND shift = bits
+             AND bucket >= (own & (-64)) AND bucket < own
+         ), 0) AS BIGINT) FROM wanted",
+        rows_of(wanted.into_iter().map(<[i64; 2]>::from))
+    );
+    let query = sqlx::query_as(AssertSqlSafe(statement)).persistent(false);
+    let rows = query.fetch_all(connection).await?.into_iter();
+    let before: BTreeMap<(i64, i64), i64> =
+        rows.map(|(shift, bucket, players)| ((shift, bucket), players)).collect();
+    let rank = |&place| 1 + buckets(place).map(|bucket| before[&bucket]).sum::<i64>();
+    Ok(places.iter().map(rank).collect())
 }
