@@ -1,7 +1,7 @@
 //! The arguments that name replay files and their limits.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -39,12 +39,11 @@ impl LimitArguments {
 /// The replays of a file, or of standard input for `-`.
 pub fn open(path: &Path, limits: &Limits) -> Result<impl Iterator<Item = Result<ReplayText>>> {
     let cannot_read = move || format!("cannot read {}", path.display());
-    let input: Box<dyn BufRead> = match path.to_str() {
-        Some("-") => Box::new(io::stdin().lock()),
-        _ => {
-            Box::new(BufReader::with_capacity(1 << 16, File::open(path).with_context(cannot_read)?))
-        }
+    let input: Box<dyn Read + Send> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).with_context(cannot_read)?),
     };
+    let input = BufReader::with_capacity(1 << 16, input);
     let replays = ReplayFile::new(input, limits).with_context(cannot_read)?;
     Ok(replays.map(move |replay| replay.with_context(cannot_read)))
 }

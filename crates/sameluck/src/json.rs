@@ -52,6 +52,10 @@ impl Json {
         }
     }
 
+    pub(crate) fn raw(&self) -> Result<&RawValue, serde_json::Error> {
+        serde_json::from_str(&self.0)
+    }
+
     pub(crate) fn into_string(self) -> String {
         self.0
     }
@@ -84,8 +88,7 @@ impl fmt::Debug for Json {
 
 impl Serialize for Json {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let raw: &RawValue = serde_json::from_str(&self.0).map_err(serde::ser::Error::custom)?;
-        raw.serialize(serializer)
+        self.raw().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 

@@ -1,4 +1,4 @@
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -12,6 +12,8 @@ use crate::{Status, is_closed_pipe};
 /// Replays are verified on every core, a batch at a time, so memory does not grow with the file.
 const BATCH_BYTES: usize = 1 << 20;
 const BATCH_REPLAYS: usize = 1024;
+/// Few, so that no core is left with much when the others have finished a batch.
+const REPLAYS_A_JOB: usize = 4;
 
 /// Play replays again, and print a verdict for each
 #[derive(clap::Args)]
@@ -50,27 +52,40 @@ impl Verify {
     fn verify_file(&self, path: &Path, catalog: &Catalog, status: &mut Status) -> Result<()> {
         let limits = self.limits.limits();
         let mut replays = replays::open(path, &limits)?;
-        let mut output = BufWriter::new(io::stdout().lock());
-        loop {
-            let batch = next_batch(&mut replays)?;
-            if batch.is_empty() {
-                return Ok(());
-            }
-            let results: Vec<_> =
-                batch.par_iter().map(|text| self.verify(text, catalog, &limits)).collect();
-            for (text, result) in batch.iter().zip(results) {
-                let place = || format!("{}:{}", path.display(), text.line);
-                let verdict = Verdict::new(result).with_context(place)?;
-                if matches!(verdict, Verdict::Rejected(_)) {
-                    *status = Status::FoundFault;
-                }
-                match self.json {
-                    true => writeln!(output, "{}", serde_json::to_string(&verdict)?)?,
-                    false => writeln!(output, "{}: {verdict}", place())?,
+        let judge = |text: &ReplayText| self.judge(path, text, catalog, &limits);
+        // Within the pool, so that one core prints and reads on while the others verify.
+        rayon::scope(|_| {
+            let (mut batch, mut judged) = (next_batch(&mut replays)?, Vec::new());
+            while !batch.is_empty() {
+                let next;
+                (next, judged) = rayon::join(
+                    || print(judged, status).map(|()| next_batch(&mut replays)),
+                    || batch.par_iter().with_max_len(REPLAYS_A_JOB).map(judge).collect(),
+                );
+                match next? {
+                    Ok(next) => batch = next,
+                    Err(unreadable) => return print(judged, status).and(Err(unreadable)),
                 }
             }
-            output.flush()?;
-        }
+            print(judged, status)
+        })
+    }
+
+    /// The verdict's line, and whether the replay is valid.
+    fn judge(
+        &self,
+        path: &Path,
+        text: &ReplayText,
+        catalog: &Catalog,
+        limits: &Limits,
+    ) -> Result<(String, bool)> {
+        let place = || format!("{}:{}", path.display(), text.line);
+        let verdict = Verdict::new(self.verify(text, catalog, limits)).with_context(place)?;
+        let line = match self.json {
+            true => serde_json::to_string(&verdict)?,
+            false => format!("{}: {verdict}", place()),
+        };
+        Ok((line, matches!(verdict, Verdict::Valid(_))))
     }
 
     fn verify(
@@ -86,6 +101,18 @@ impl Verify {
         let verify = if self.strict { sameluck::verify_strictly } else { sameluck::verify };
         verify(catalog.find(&replay.game, replay.version)?.as_ref(), &replay)
     }
+}
+
+fn print(judged: Vec<Result<(String, bool)>>, status: &mut Status) -> Result<()> {
+    let mut output = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    for result in judged {
+        let (line, is_valid) = result?;
+        if !is_valid {
+            *status = Status::FoundFault;
+        }
+        writeln!(output, "{line}")?;
+    }
+    Ok(output.flush()?)
 }
 
 fn next_batch(replays: &mut impl Iterator<Item = Result<ReplayText>>) -> Result<Vec<ReplayText>> {

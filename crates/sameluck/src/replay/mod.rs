@@ -135,7 +135,10 @@ impl Serialize for Replay {
             map.serialize_entry("generator", generator)?;
         }
         let repeats = || self.actions.iter().map(|(_, count)| count);
-        map.serialize_entry("actions", &List(|| self.actions.iter().map(|(action, _)| action)))?;
+        let table: Result<Vec<_>, _> = self.actions.table.iter().map(Json::raw).collect();
+        let table = table.map_err(serde::ser::Error::custom)?;
+        let actions = || self.actions.runs.iter().filter_map(|run| table.get(run.action as usize));
+        map.serialize_entry("actions", &List(actions))?;
         if repeats().any(|count| count > 1) {
             map.serialize_entry("repeats", &List(repeats))?;
         }
