@@ -1,5 +1,6 @@
 //! Plays seeded games, as `sameluck run` would, and counts how they end.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use sameluck::host::Chance;
@@ -47,26 +48,33 @@ impl<'a> Simulator<'a> {
         let Seating { host, options, table, .. } = self.seating;
         let (mut chance, mut events) = (Chance::new(seed, &table.generator)?, Events::default());
         host.setup(options, &mut chance, &mut events)?;
-        let (limit, mut steps) = (self.budget.limits.simulated_steps, 0);
+        let (limit, steps) = (self.budget.limits.simulated_steps.into(), Cell::new(0));
         loop {
             if let Some(scores) = self.seating.table.scores(&*self.seating.host)? {
                 return Ok(scores);
             }
-            if steps == limit {
+            let before = steps.get();
+            if before == limit {
                 return Err(Cause::NeverEnds.because(format!(
                     "the game may never end: it still runs after {limit} steps. Try another \
                      --policy, or raise --max-steps"
                 )));
             }
-            self.budget.tick();
-            let action = self.choose(seed, steps)?;
-            let played = self.seating.host.step(&action, &mut chance, &mut events);
-            played.map_err(|error| error.at_step(steps.into()))?;
-            steps += 1;
+            if self.seating.policy == Policy::Random {
+                let played = self.seating.host.play_randomly(seed, &mut chance, &steps, limit);
+                played.map_err(|error| error.at_step(steps.get()))?;
+            }
+            if steps.get() == before {
+                let action = self.choose(seed, before)?;
+                let played = self.seating.host.step(&action, &mut chance, &mut events);
+                played.map_err(|error| error.at_step(before))?;
+                steps.set(before + 1);
+            }
+            (before..steps.get()).for_each(|_| self.budget.tick());
         }
     }
 
-    fn choose(&mut self, seed: &str, step: u32) -> Result<Json, Refusal> {
+    fn choose(&mut self, seed: &str, step: u64) -> Result<Json, Refusal> {
         if self.seating.policy == Policy::Best
             && let Some(action) = self.best_action()?
         {
@@ -74,7 +82,7 @@ impl<'a> Simulator<'a> {
         }
         let Seating { host, policy, .. } = self.seating;
         let bot = if let Policy::Bot(name) = policy { name.as_str() } else { "random" };
-        legal_bot_action(host.as_mut(), bot, &mut Chance::for_bot(seed, step.into()))
+        legal_bot_action(host.as_mut(), bot, &mut Chance::for_bot(seed, step))
     }
 
     /// `None` leaves the step to `random`. All earlier steps were forced, so the games so far

@@ -120,7 +120,14 @@ impl<A: PartialEq> Actions<'_, A> {
 }
 
 pub(crate) fn legal_actions<G: Game>(state: &G) -> Vec<G::Action> {
-    let mut legal = Actions { wanted: None, found: false, list: Vec::new() };
+    list_actions_into(state, Vec::new())
+}
+
+/// Uses the memory of `list` again.
+#[inline]
+pub(crate) fn list_actions_into<G: Game>(state: &G, mut list: Vec<G::Action>) -> Vec<G::Action> {
+    list.clear();
+    let mut legal = Actions { wanted: None, found: false, list };
     state.actions(&mut legal);
     legal.list
 }

@@ -147,22 +147,56 @@ export class PlainHost {
    */
   play(actions, repeats, chance, progress) {
     this.#guard(() => {
-      const [game, gate, luck] = [this.#game, this.#gate, this.#openLuck(chance)];
-      gate.open = false;
+      const luck = this.#openLuck(chance);
+      this.#gate.open = false;
       for (let run = 0; run < actions.length; run++) {
         const action = actions[run];
         for (let left = repeats[run]; left > 0; left--) {
-          if (!this.#allows(action)) return;
-          gate.open = true;
-          this.#accept("step", game.step(this.#state, action, luck, ignore));
-          gate.open = false;
-          const hasEnded = game.scores(this.#state) !== null;
-          if (gate.fault) return;
-          progress.steps++;
-          if (hasEnded) return;
+          if (!this.#allows(action) || !this.#playOn(action, luck, progress)) return;
         }
       }
     });
+  }
+
+  /**
+   * Like `play`, by the bot `random`, unless the game has its own of that name.
+   * @param {(played: number, count: number) => number} pick The index of the bot's action.
+   * @param {number} limit
+   * @param {HasDraws} chance
+   * @param {{steps: number}} progress
+   */
+  playRandomly(pick, limit, chance, progress) {
+    if (Object.hasOwn(this.#game.bots ?? {}, "random")) return;
+    this.#guard(() => {
+      const luck = this.#openLuck(chance);
+      this.#gate.open = false;
+      for (let played = 0; played < limit; played++) {
+        const listed = this.#listed();
+        if (listed.length === 0) return;
+        const action = frozenCopy(listed[pick(played, listed.length)]);
+        if (this.#game.allows && !this.#allows(action)) return;
+        if (!this.#playOn(action, luck, progress)) return;
+      }
+    });
+  }
+
+  /**
+   * One step of a batch. True if the game goes on.
+   * @param {Json} action
+   * @param {Luck} luck
+   * @param {{steps: number}} progress
+   */
+  #playOn(action, luck, progress) {
+    const game = this.#game;
+    const gate = this.#gate;
+    gate.open = true;
+    const next = game.step(this.#state, action, luck, ignore);
+    gate.open = false;
+    if (next !== undefined) this.#accept("step", next);
+    const goesOn = game.scores(this.#state) === null;
+    if (gate.fault) return false;
+    progress.steps++;
+    return goesOn;
   }
 
   /**

@@ -123,6 +123,21 @@ impl Running {
         result
     }
 
+    /// For the batch paths, which add to `steps` even if they fail.
+    fn play(
+        &self,
+        method: &str,
+        arguments: impl for<'js> IntoArgs<'js>,
+        chance: &mut Chance,
+        steps: &Cell<u64>,
+    ) -> Result<(), Error> {
+        // Forgets where an earlier call was stopped.
+        self.engine.borrow().take_steps();
+        let played = self.drawing_from(chance, |it| it.call(method, arguments));
+        steps.set(steps.get() + u64::from(self.engine.borrow().take_steps()));
+        played
+    }
+
     /// For `setup` and `step`.
     fn advance(
         &self,
@@ -222,12 +237,19 @@ impl Host for ScriptHost {
             let (indices, repeats): (Vec<_>, Vec<_>) =
                 batch.runs().iter().map(|run| (run.action, run.count)).unzip();
             let arguments = (encode(batch.table()), encode(&indices), encode(&repeats));
-            // Forgets where an earlier call was stopped.
-            self.running.engine.borrow().take_steps();
-            let played = self.running.drawing_from(chance, |it| it.call("play", arguments));
-            steps.set(steps.get() + u64::from(self.running.engine.borrow().take_steps()));
-            played
+            self.running.play("play", arguments, chance, steps)
         })
+    }
+
+    fn play_randomly(
+        &mut self,
+        seed: &str,
+        chance: &mut Chance,
+        steps: &Cell<u64>,
+        limit: u64,
+    ) -> Result<(), Error> {
+        let arguments = (seed, steps.get() as f64, limit as f64);
+        self.running.play("playRandomly", arguments, chance, steps)
     }
 
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {

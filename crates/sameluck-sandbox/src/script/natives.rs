@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rquickjs::function::Opt;
 use rquickjs::{Ctx, Exception, Function, Object, Result, Value};
-use sameluck::host::{Chance, Draws};
+use sameluck::host::{Chance, Draws, RandomBot};
 use sameluck::rng::DrawError;
 
 use super::faults::{Faults, stop};
@@ -48,8 +48,16 @@ pub(super) fn natives<'js>(
     native!("draws", chance, move |ctx: Ctx<'js>, Opt(stream): Opt<String>| {
         draws(&ctx, Rc::new(Stream { chance: chance.clone(), name: stream }))
     });
+    natives.set("randomBot", Function::new(ctx.clone(), random_bot)?)?;
     natives.set("inexactMath", sameluck_source::INEXACT_MATH.join(" "))?;
     Ok(natives)
+}
+
+fn random_bot(ctx: Ctx<'_>, seed: String, first_step: f64) -> Result<Function<'_>> {
+    let bot = RefCell::new(RandomBot::new(&seed));
+    Function::new(ctx, move |played: f64, count: usize| {
+        bot.borrow_mut().pick((first_step + played) as u64, count)
+    })
 }
 
 struct Stream {

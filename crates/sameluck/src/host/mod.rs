@@ -6,6 +6,7 @@ mod chance;
 mod draws;
 mod info;
 pub(crate) mod native;
+mod random_bot;
 mod unsaved;
 
 use std::cell::Cell;
@@ -14,6 +15,7 @@ pub use chance::Chance;
 pub use draws::{Draw, Draws, MAX_LOGGED_DRAWS, Odds};
 pub use info::{GameInfo, Table};
 pub use native::Native;
+pub use random_bot::RandomBot;
 pub use unsaved::Unsaved;
 
 use crate::{ActionLog, Error, Events, Json, Options};
@@ -92,6 +94,19 @@ pub trait Host {
         chance: &mut Chance,
         steps: &Cell<u64>,
     ) -> Result<(), Error>;
+
+    /// The batch path for the bot `random` in the running game of `seed`, from step `steps` until
+    /// the game ends or `steps` is `limit`. It may stop earlier, such as before an illegal action,
+    /// and leave the rest to [`bot`](Self::bot) and [`step`](Self::step).
+    fn play_randomly(
+        &mut self,
+        _seed: &str,
+        _chance: &mut Chance,
+        _steps: &Cell<u64>,
+        _limit: u64,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Draws again all that `seat` has not seen. False if the game has no `redeal`.
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error>;

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::info::require_bot;
-use super::{Chance, GameInfo, Host, Rules, Table, Unsaved, unsaved};
+use super::{Chance, GameInfo, Host, RandomBot, Rules, Table, Unsaved, unsaved};
 use crate::bot::Memory;
-use crate::game::legal_actions;
+use crate::game::{legal_actions, list_actions_into};
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
 
 /// The game `G`, compiled into this program, for a verifier, a check or the server.
@@ -201,6 +201,30 @@ impl<G: Game> Host for Native<G> {
                         return;
                     }
                 }
+            }
+        })
+    }
+
+    fn play_randomly(
+        &mut self,
+        seed: &str,
+        chance: &mut Chance,
+        steps: &Cell<u64>,
+        limit: u64,
+    ) -> Result<(), Error> {
+        if self.definition.bots.iter().any(|own| own.name == "random") {
+            return Ok(());
+        }
+        let game = self.game_mut()?;
+        guard(|| {
+            let (mut luck, mut events) = (Luck(chance.draws()), Events::default());
+            let (mut bot, mut listed) = (RandomBot::new(seed), Vec::new());
+            while steps.get() < limit && game.scores().is_none() {
+                listed = list_actions_into(game, listed);
+                let picked = bot.pick(steps.get(), listed.len()).map(|index| &listed[index]);
+                let Some(action) = picked.filter(|action| game.allows(action)) else { return };
+                game.step(action, &mut luck, &mut events);
+                steps.set(steps.get() + 1);
             }
         })
     }

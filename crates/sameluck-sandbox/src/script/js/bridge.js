@@ -15,6 +15,7 @@ import { findUnsaved } from "./unsaved.js";
  * @property {(line: string) => boolean} print False once the output has reached its cap.
  * @property {(stream?: string) => Omit<Draws, "stream">} draws
  * @property {(stream: string) => void} openStream
+ * @property {(seed: string, firstStep: number) => (played: number, count: number) => number} randomBot
  * @property {string} inexactMath
  */
 
@@ -92,6 +93,10 @@ export const prepare = (natives) => {
         const distinct = frozen(table);
         const actions = parse(indices).map((/** @type {number} */ index) => distinct[index]);
         host.play(actions, parse(repeats), chance, guard);
+      },
+      /** @type {(seed: string, firstStep: number, limit: number) => void} */
+      playRandomly(seed, firstStep, limit) {
+        host.playRandomly(natives.randomBot(seed, firstStep), limit - firstStep, chance, guard);
       },
       redeal: (/** @type {number} */ seat) => host.redeal(seat, chance),
       bot: (/** @type {string} */ name) => stringify(host.bot(name, chance)),
