@@ -1,5 +1,6 @@
 mod admin;
 mod check;
+mod completions;
 mod diff;
 mod draw;
 mod lint;
@@ -32,6 +33,7 @@ pub enum Command {
     Check(check::Check),
     Lint(lint::Lint),
     Odds(odds::Odds),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -49,6 +51,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Lint(command) => command.run(),
             Self::Odds(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }
