@@ -6,7 +6,7 @@ use std::path::Path;
 use oxc::allocator::Allocator;
 use oxc::codegen::Codegen;
 use oxc::semantic::SemanticBuilder;
-use oxc::transformer::{TransformOptions, Transformer};
+use oxc_transformer::{TransformOptions, Transformer};
 use sameluck_source::{Error, MAX_FILE_BYTES, Resolver, parse, read, with_stack_for};
 
 fn read_saved(bytes: &[u8]) -> Result<String, Error> {

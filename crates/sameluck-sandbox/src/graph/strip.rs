@@ -7,7 +7,7 @@ use oxc::ast::ast::{Program, Statement};
 use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
 use oxc::diagnostics::OxcDiagnostic;
 use oxc::semantic::SemanticBuilder;
-use oxc::transformer::{TransformOptions, Transformer};
+use oxc_transformer::{TransformOptions, Transformer};
 use sameluck::Json;
 use sameluck_source::{Error, line_and_column, parse, with_stack_for};
 

@@ -1,10 +1,11 @@
-//! `cargo bench -p sameluck-rng`: our draws beside those of `rand`'s `SmallRng` and `fastrand`.
+//! Our draws beside those of `rand`'s `SmallRng`.
 
 use std::hint::black_box;
 use std::time::Instant;
 
 use rand::{Rng, RngExt, SeedableRng, rngs::SmallRng, seq::SliceRandom};
 use sameluck_rng::{Mulberry32, Seeded, Sfc32};
+use serde_json::{Value, json};
 
 const ROLLS: usize = 1000;
 const FILL_BYTES: usize = 16 * 1024;
@@ -57,28 +58,14 @@ fn small_rng() -> [f64; 3] {
     )
 }
 
-fn fastrand() -> [f64; 3] {
-    use fastrand::Rng;
-    measure(Rng::with_seed(1), |rng| rng.u32(1..=6), Rng::shuffle, Rng::fill)
-}
-
-fn main() {
-    let mut best = [[f64::INFINITY; 3]; 4];
+pub fn measure_all() -> Value {
+    let mut best = [[f64::INFINITY; 3]; 3];
     // The generators take turns, so that a busy spell slows them all alike.
     for _ in 0..300 {
-        let turn = [small_rng(), fastrand(), ours(Mulberry32::fill_bytes), ours(Sfc32::fill_bytes)];
+        let turn = [small_rng(), ours(Mulberry32::fill_bytes), ours(Sfc32::fill_bytes)];
         for (best, time) in best.as_flattened_mut().iter_mut().zip(turn.as_flattened()) {
             *best = best.min(*time);
         }
     }
-    let instructions = sameluck_rng::vector_instructions();
-    println!("Nanoseconds, and speed relative to SmallRng ({instructions})");
-    println!("{:12}{:>18}{:>18}{:>18}", "", "die roll", "52-card shuffle", "16 KiB fill");
-    for (name, times) in ["SmallRng", "fastrand", "mulberry32", "sfc32"].iter().zip(best) {
-        print!("{name:12}");
-        for (time, reference) in times.into_iter().zip(best[0]) {
-            print!("{time:>11.2} {:>5.2}x", reference / time);
-        }
-        println!();
-    }
+    json!({"SmallRng": best[0], "mulberry32": best[1], "sfc32": best[2]})
 }

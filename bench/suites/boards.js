@@ -1,34 +1,42 @@
 // What a board page and a player's rank cost at 1,000,000 scores, against 100,000.
-//   node crates/sameluck-server/benches/boards.js [postgres]
 // It fills the boards with the sqlite3 or psql command, and times requests to the real server.
 
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { Client } from "../../../js/src/node.js";
-import { BINARY, cleanUps, ROOT, serve, temporaryFolder } from "./support.js";
+import { Client } from "sameluck";
+import { cleanUps, ROOT, serve, temporaryFolder } from "../support/programs.js";
+import { figure } from "../support/rows.js";
 
 const SIZES = [100_000, 1_000_000];
 const PLAYERS_ASKED = 100;
 const ROUNDS = 5;
-/** Player n's score on each board, in SQL. */
+/** Player n's score on each board, in SQL: one of 50, or all different. */
 const BOARDS = [
-  { name: "50 different scores", date: "2001-01-01", score: "id * 7919 % 50" },
-  { name: "all scores different", date: "2001-01-02", score: "id * 2654435761 % 4294967311" },
+  { date: "2001-01-01", score: "id * 7919 % 50" },
+  { date: "2001-01-02", score: "id * 2654435761 % 4294967311" },
 ];
 
 /** @type {(command: string, ...args: string[]) => Promise<string>} */
 const run = async (command, ...args) => (await promisify(execFile)(command, args)).stdout.trim();
 
-/** @returns {Promise<{url: string, sql: (text: string) => Promise<string>}>} */
-async function newDatabase() {
-  const folder = temporaryFolder();
-  if (process.argv[2] !== "postgres") {
-    const file = join(folder, "scores.db");
-    const quickly = "PRAGMA synchronous = OFF; PRAGMA cache_size = -500000;";
-    return { url: `sqlite:${file}`, sql: (text) => run("sqlite3", "-bail", file, quickly + text) };
-  }
+/** @typedef {{url: string, sql: (text: string) => Promise<string>}} Database */
+
+/** @returns {Promise<Database>} */
+async function newSqlite() {
+  const file = join(temporaryFolder(), "scores.db");
+  const quickly = "PRAGMA synchronous = OFF; PRAGMA cache_size = -500000;";
+  return { url: `sqlite:${file}`, sql: (text) => run("sqlite3", "-bail", file, quickly + text) };
+}
+
+/** @returns {Promise<Database>} */
+async function newPostgres() {
+  // Under root it runs as another user, who may not reach the checkout.
+  const folder = mkdtempSync(join(tmpdir(), "sameluck-bench-"));
+  cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
   const script = join(ROOT, "scripts/postgres");
   const [url, psql] = [await run(script, "start", folder), join(await run(script, "find"), "psql")];
   cleanUps.push(() => execFileSync(script, ["stop", folder]));
@@ -37,9 +45,11 @@ async function newDatabase() {
   return { url, sql: (text) => run(psql, "-qtA", url, "-c", quickly + text) };
 }
 
-/** @param {number} size */
-async function filledServer(size) {
-  const { url, sql } = await newDatabase();
+/**
+ * @param {Database} database
+ * @param {number} size
+ */
+async function filledServer({ url, sql }, size) {
   const client = new Client((await serve(url)).url);
   const tokens = [];
   for (let n = 1; n <= PLAYERS_ASKED; n++) tokens.push(await client.createPlayer(`player ${n}`));
@@ -81,33 +91,48 @@ async function filledServer(size) {
 /** @param {number[]} times */
 const mean = (times) => times.reduce((sum, time) => sum + time) / times.length;
 
-console.log(`${BINARY}: milliseconds a request, at ${SIZES.join(" and ")} scores`);
-const servers = [await filledServer(SIZES[0]), await filledServer(SIZES[1])];
-let worst = 0;
-for (const [index, { name, date }] of BOARDS.entries()) {
-  /** @type {Record<string, (server: typeof servers[0], player: number) => Promise<unknown>>} */
-  const requests = {
-    "first page": ({ client }) => client.board("snake", date),
-    "page in the middle": ({ client, rows }, player) => {
-      const { best, run } = rows[index][player];
-      return client.board("snake", date, { after: `${-best}_${run}` });
-    },
-    "player's rank": ({ client, tokens }, player) => client.standing(tokens[player], "snake", date),
-  };
-  for (const [kind, request] of Object.entries(requests)) {
-    // The servers take turns and each request counts at its quickest, to keep other work out.
-    const times = servers.map(() => Array(PLAYERS_ASKED).fill(Infinity));
-    for (let n = 0; n < 2 * ROUNDS * PLAYERS_ASKED; n++) {
-      const [server, player, started] = [n % 2, (n >> 1) % PLAYERS_ASKED, performance.now()];
-      await request(servers[server], player);
-      times[server][player] = Math.min(times[server][player], performance.now() - started);
+/**
+ * The milliseconds of each kind of request, on each of two servers.
+ * @param {Awaited<ReturnType<typeof filledServer>>[]} servers
+ */
+async function timeRequests(servers) {
+  const pairs = [];
+  for (const [index, { date }] of BOARDS.entries()) {
+    /** @type {((server: typeof servers[0], player: number) => Promise<unknown>)[]} */
+    const requests = [
+      ({ client }) => client.board("snake", date),
+      ({ client, rows }, player) => {
+        const { best, run } = rows[index][player];
+        return client.board("snake", date, { after: `${-best}_${run}` });
+      },
+      ({ client, tokens }, player) => client.standing(tokens[player], "snake", date),
+    ];
+    for (const request of requests) {
+      // The servers take turns and each request counts at its quickest, to keep other work out.
+      const times = servers.map(() => Array(PLAYERS_ASKED).fill(Infinity));
+      for (let n = 0; n < 2 * ROUNDS * PLAYERS_ASKED; n++) {
+        const [server, player, started] = [n % 2, (n >> 1) % PLAYERS_ASKED, performance.now()];
+        await request(servers[server], player);
+        times[server][player] = Math.min(times[server][player], performance.now() - started);
+      }
+      pairs.push(times.map(mean));
     }
-    const [small, large] = times.map(mean);
-    worst = Math.max(worst, large / small);
-    console.log(
-      `${name}, ${kind}: ${small.toFixed(2)}, ${large.toFixed(2)}, ratio ${(large / small).toFixed(2)}`,
-    );
+  }
+  return pairs;
+}
+
+export default async function* () {
+  for (const [engine, create] of Object.entries({ SQLite: newSqlite, PostgreSQL: newPostgres })) {
+    const servers = [];
+    for (const size of SIZES) servers.push(await filledServer(await create(), size));
+    const pairs = await timeRequests(servers);
+    const [[small, large]] = pairs.sort((a, b) => b[1] / b[0] - a[1] / a[0]);
+    yield {
+      work: `A page or a rank among 1,000,000 scores, and 100,000; ${engine}`,
+      ours: figure(large, "ms"),
+      beside: figure(small, "ms"),
+      ratio: large / small,
+      atMost: 2,
+    };
   }
 }
-console.log(`worst ratio ${worst.toFixed(2)}; the target is at most 2`);
-process.exit(worst <= 2 ? 0 : 1);

@@ -1,4 +1,4 @@
-// `node js/bench/draws.js`: our draws beside the same ones made from seedrandom's generators.
+// Our draws beside the same ones made from seedrandom's generators. Prints nanoseconds as JSON.
 
 import { mulberry32, sfc32 } from "sameluck";
 import seedrandom from "seedrandom";
@@ -51,11 +51,4 @@ for (let round = 0; round < 300; round++) {
   }
 }
 
-const table = {};
-for (const { name, draw, best } of runs) {
-  const rivals = runs.filter((run) => run.draw === draw && run.name.startsWith("seedrandom"));
-  const ratio = Math.min(...rivals.map((run) => run.best)) / best;
-  table[name] = { ...table[name], [draw]: `${best.toFixed(2)} (${ratio.toFixed(2)}x)` };
-}
-console.log("Nanoseconds, and speed relative to seedrandom's fastest at that draw");
-console.table(table);
+console.log(JSON.stringify(runs.map(({ name, draw, best }) => ({ name, draw, best }))));

@@ -1,0 +1,32 @@
+// Draws, beside rand's SmallRng in Rust and seedrandom's fastest in Node. Their numbers differ by
+// design, so there are no answers to compare.
+
+import { ask, onCores, WORKLOADS } from "../support/programs.js";
+import { figure } from "../support/rows.js";
+
+const OURS = ["mulberry32", "sfc32"];
+
+/** @type {(work: string, ours: number, peer: string, theirs: number) => import("../support/rows.js").Row} */
+const row = (work, ours, peer, theirs) => ({
+  work,
+  ours: figure(ours, "ns"),
+  beside: `${figure(theirs, "ns")}, ${peer}`,
+  ratio: theirs / ours,
+  atLeast: 1,
+});
+
+export default function* () {
+  const rust = ask(onCores(1, WORKLOADS, "draws"));
+  for (const name of OURS) {
+    for (const [index, draw] of ["die roll", "52-card shuffle", "16 KiB fill"].entries()) {
+      yield row(`${name} in Rust, ${draw}`, rust[name][index], "SmallRng", rust.SmallRng[index]);
+    }
+  }
+  /** @type {{name: string, draw: string, best: number}[]} */
+  const node = ask(onCores(1, "node", "bench/peers/seedrandom.js"));
+  const peers = node.filter(({ name }) => !OURS.includes(name)).sort((a, b) => a.best - b.best);
+  for (const { name, draw, best } of node.filter(({ name }) => OURS.includes(name))) {
+    const [fastest] = peers.filter((peer) => peer.draw === draw);
+    yield row(`${name} in Node, ${draw}`, best, fastest.name, fastest.best);
+  }
+}

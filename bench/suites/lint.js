@@ -1,0 +1,56 @@
+// Linting 200 files, beside ESLint. Both must find the planted faults, and nothing else.
+
+import assert from "node:assert/strict";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { onCores, ROOT, race, run, SAMELUCK, temporaryFolder } from "../support/programs.js";
+import { figure } from "../support/rows.js";
+
+const FILES = 200;
+const GAMES_A_FILE = 8;
+const FAULTS = ["Math.random()", "Date.now()", "Math.sin(n)", "n ** 0.5", "navigator.language"];
+
+export default function* () {
+  const folder = temporaryFolder();
+  const config = join(folder, "eslint.config.mjs");
+  copyFileSync(join(ROOT, "bench/peers/eslint.config.js"), config);
+  const snake = readFileSync(join(ROOT, "bench/ours/snake.js"), "utf8");
+  const [, rules] = snake.replace("export default", "return").split('from "sameluck";');
+  const [files, planted] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
+  let lineCount = 0;
+  for (let n = 0; n < FILES; n++) {
+    const games = Array.from(
+      { length: GAMES_A_FILE },
+      (_, i) => `export function game${i}() {${rules}}`,
+    );
+    const fault = `export const fault = (n) => n + ${FAULTS[n % FAULTS.length]};`;
+    const text = ['import { defineGame } from "sameluck";', ...games, fault].join("\n");
+    files.push(join(folder, `${n}.mjs`));
+    writeFileSync(files[n], text);
+    planted.push(`${n}.mjs:${text.split("\n").length}`);
+    lineCount += text.split("\n").length;
+  }
+
+  const eslint = ["node", "bench/node_modules/eslint/bin/eslint.js", "--format", "json"];
+  const [ours, theirs] = race(
+    5,
+    () => run(onCores(1, SAMELUCK, "lint", "--json", ...files), { status: 1 }),
+    () => run(onCores(1, ...eslint, ...files), { status: 1 }),
+  );
+  /** @type {(findings: {file: string, line: number}[]) => void} */
+  const requirePlanted = (findings) =>
+    assert.deepEqual(findings.map((f) => `${basename(f.file)}:${f.line}`).sort(), planted.sort());
+  requirePlanted(JSON.parse(ours.output).findings);
+  /** @type {{filePath: string, messages: {line: number}[]}[]} */
+  const reports = JSON.parse(theirs.output);
+  requirePlanted(
+    reports.flatMap((r) => r.messages.map(({ line }) => ({ file: r.filePath, line }))),
+  );
+  yield {
+    work: `Lint ${FILES} files, ${figure(lineCount, "lines")}`,
+    ours: figure(1000 * ours.seconds, "ms"),
+    beside: `${figure(1000 * theirs.seconds, "ms")}, ESLint`,
+    ratio: theirs.seconds / ours.seconds,
+    atLeast: 50,
+  };
+}

@@ -1,0 +1,25 @@
+//! Replays of Snake, played by the bot `greedy`.
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use sameluck::host::Chance;
+use sameluck::{HostedSession, Setup};
+use sameluck_games::snake::Snake;
+
+/// Game `n` is what `sameluck run snake --seed n --bot greedy` prints. With `shared_seed` all have
+/// that seed, as on a day's board, and differ in the bot's luck.
+pub fn print_replays(games: u32, shared_seed: Option<&str>) -> Result<()> {
+    let (rules, mut output) = (sameluck::rules::<Snake>(), BufWriter::new(io::stdout().lock()));
+    for number in (1..=games).map(|number| number.to_string()) {
+        let setup = Setup::new(shared_seed.unwrap_or(&number));
+        let mut session = HostedSession::start_on(rules.open()?, setup)?;
+        while session.scores().is_none() {
+            let mut luck = Chance::for_bot(&number, session.steps());
+            let action = session.bot_action_with("greedy", &mut luck)?;
+            session.act_json(&action)?;
+        }
+        writeln!(output, "{}", session.replay())?;
+    }
+    Ok(output.flush()?)
+}
