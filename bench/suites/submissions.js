@@ -59,7 +59,8 @@ async function round(start, { date, replays, connections }) {
 
 export default async function* () {
   const date = new Date().toISOString().slice(0, 10);
-  const all = run([WORKLOADS, "snake", "20000", date]).output.trim().split("\n");
+  const all = [...new Set(run([WORKLOADS, "snake", "22000", date]).output.trim().split("\n"))];
+  assert.ok(all.length >= 20_000);
   /** @type {Parameters<typeof round>[0][]} */
   const servers = [
     (file) => serve(`sqlite:${file}`),

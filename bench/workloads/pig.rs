@@ -41,6 +41,7 @@ impl Game for Pig {
         self.seat
     }
 
+    #[inline]
     fn actions(&self, legal: &mut Actions<Move>) {
         if self.banked[self.seat] + self.at_risk < GOAL {
             legal.push(Move::Roll);
@@ -48,6 +49,7 @@ impl Game for Pig {
         legal.push(Move::Hold);
     }
 
+    #[inline(always)]
     fn step(&mut self, action: &Move, luck: &mut Luck, _: &mut Events) {
         match action {
             Move::Roll => match luck.int(1, 6) {
@@ -59,6 +61,7 @@ impl Game for Pig {
         (self.at_risk, self.seat) = (0, 1 - self.seat);
     }
 
+    #[inline]
     fn scores(&self) -> Option<Vec<i64>> {
         self.banked.iter().any(|&points| points >= GOAL).then(|| self.banked.to_vec())
     }

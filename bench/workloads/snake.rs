@@ -8,7 +8,7 @@ use sameluck::{HostedSession, Setup};
 use sameluck_games::snake::Snake;
 
 /// Game `n` is what `sameluck run snake --seed n --bot greedy` prints. With `shared_seed` all have
-/// that seed, as on a day's board, and differ in the bot's luck.
+/// that seed, as on a day's board, and differ by a random opening that is too short to crash.
 pub fn print_replays(games: u32, shared_seed: Option<&str>) -> Result<()> {
     let (rules, mut output) = (sameluck::rules::<Snake>(), BufWriter::new(io::stdout().lock()));
     for number in (1..=games).map(|number| number.to_string()) {
@@ -16,7 +16,9 @@ pub fn print_replays(games: u32, shared_seed: Option<&str>) -> Result<()> {
         let mut session = HostedSession::start_on(rules.open()?, setup)?;
         while session.scores().is_none() {
             let mut luck = Chance::for_bot(&number, session.steps());
-            let action = session.bot_action_with("greedy", &mut luck)?;
+            let bot =
+                if shared_seed.is_some() && session.steps() < 9 { "random" } else { "greedy" };
+            let action = session.bot_action_with(bot, &mut luck)?;
             session.act_json(&action)?;
         }
         writeln!(output, "{}", session.replay())?;

@@ -47,7 +47,7 @@ pub(crate) struct Budget<'a> {
     pub limits: &'a Limits,
     listener: &'a dyn Fn(Progress),
     progress: Cell<Progress>,
-    ticks: Cell<u32>,
+    ticks: Cell<u64>,
     bytes: Cell<u64>,
 }
 
@@ -64,8 +64,13 @@ impl<'a> Budget<'a> {
 
     /// Counts a small piece of work, so that the listener also hears from within one large step.
     pub fn tick(&self) {
-        self.ticks.set(self.ticks.get().wrapping_add(1));
-        if self.ticks.get().is_multiple_of(1024) {
+        self.tick_times(1);
+    }
+
+    pub fn tick_times(&self, times: u64) {
+        let ticks = self.ticks.get() + times;
+        self.ticks.set(ticks % 1024);
+        if ticks >= 1024 {
             (self.listener)(self.progress.get());
         }
     }

@@ -1,7 +1,8 @@
 //! Plays seeded games, as `sameluck run` would, and counts how they end.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
 
 use sameluck::host::Chance;
 use sameluck::{Events, Json};
@@ -34,14 +35,16 @@ impl<'a> Simulator<'a> {
         games: u64,
         seed: &str,
     ) -> Result<BTreeMap<Vec<i64>, u64>, Refusal> {
-        let mut counts = BTreeMap::new();
+        let (mut counts, mut seed) = (HashMap::<_, u64>::new(), format!("{seed}:"));
+        let shared_bytes = seed.len();
         for game in 0..games {
             self.budget.reach("simulating", game as usize, games as usize);
-            let seed = format!("{seed}:{game}");
+            seed.truncate(shared_bytes);
+            let _ = write!(seed, "{game}");
             let in_game = |refusal: Refusal| refusal.within(format!("seed {}", Json::text(&seed)));
             *counts.entry(self.play(&seed).map_err(in_game)?).or_default() += 1;
         }
-        Ok(counts)
+        Ok(counts.into_iter().collect())
     }
 
     fn play(&mut self, seed: &str) -> Result<Vec<i64>, Refusal> {
@@ -70,7 +73,7 @@ impl<'a> Simulator<'a> {
                 played.map_err(|error| error.at_step(before))?;
                 steps.set(before + 1);
             }
-            (before..steps.get()).for_each(|_| self.budget.tick());
+            self.budget.tick_times(steps.get() - before);
         }
     }
 

@@ -194,6 +194,12 @@ impl AnyGenerator {
     pub fn fork(&mut self) -> Self {
         dispatch!(self, generator => generator.fork().into())
     }
+
+    /// Out of line, so that a draw from the default generator is small enough to be inlined.
+    #[inline(never)]
+    fn up_to_by_dispatch(&mut self, max: u32) -> Result<u32, DrawError> {
+        dispatch!(self, generator => generator.up_to(max))
+    }
 }
 
 impl Generator for AnyGenerator {
@@ -209,7 +215,10 @@ impl Generator for AnyGenerator {
 
     #[inline]
     fn up_to(&mut self, max: u32) -> Result<u32, DrawError> {
-        dispatch!(self, generator => generator.up_to(max))
+        match self {
+            Self::Sfc32(generator) => generator.up_to(max),
+            _ => self.up_to_by_dispatch(max),
+        }
     }
 
     #[inline]

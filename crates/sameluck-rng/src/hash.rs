@@ -12,7 +12,7 @@ pub fn cyrb128(text: &str) -> [u32; 4] {
 
 /// cyrb128 with its older ending, which holds only 96 bits.
 pub fn cyrb128_old(text: &str) -> [u32; 4] {
-    let [h1, h2, h3, h4] = cyrb128_lanes(&[text]);
+    let [h1, h2, h3, h4] = Cyrb128::of(&[text]).mixed();
     [h1 ^ h2 ^ h3 ^ h4, h2 ^ h1, h3 ^ h1, h4 ^ h1]
 }
 
@@ -21,26 +21,47 @@ pub(crate) fn fnv1a_of_parts(parts: &[&str]) -> u32 {
 }
 
 pub(crate) fn cyrb128_of_parts(parts: &[&str]) -> [u32; 4] {
-    let [h1, h2, h3, h4] = cyrb128_lanes(parts);
-    let all = h1 ^ h2 ^ h3 ^ h4;
-    [all, h2 ^ all, h3 ^ all, h4 ^ all]
+    Cyrb128::of(parts).finish()
 }
 
-fn cyrb128_lanes(parts: &[&str]) -> [u32; 4] {
-    let [m1, m2, m3, m4] = [597_399_067, 2_869_860_233, 951_274_213, 2_716_044_179_u32];
-    let [mut h1, mut h2, mut h3, mut h4] =
-        [1_779_033_703, 3_144_134_277, 1_013_904_242, 2_773_480_762_u32];
-    for unit in code_units(parts) {
-        h1 = h2 ^ (h1 ^ unit).wrapping_mul(m1);
-        h2 = h3 ^ (h2 ^ unit).wrapping_mul(m2);
-        h3 = h4 ^ (h3 ^ unit).wrapping_mul(m3);
-        h4 = h1 ^ (h4 ^ unit).wrapping_mul(m4);
+/// cyrb128 of a text so far, so that texts with the same start share its work.
+#[derive(Clone, Copy)]
+pub struct Cyrb128([u32; 4]);
+
+impl Cyrb128 {
+    const MULTIPLIERS: [u32; 4] = [597_399_067, 2_869_860_233, 951_274_213, 2_716_044_179];
+
+    /// After the `parts`, joined.
+    pub fn of(parts: &[&str]) -> Self {
+        let start = Self([1_779_033_703, 3_144_134_277, 1_013_904_242, 2_773_480_762]);
+        code_units(parts).fold(start, Self::and)
     }
-    h1 = (h3 ^ (h1 >> 18)).wrapping_mul(m1);
-    h2 = (h4 ^ (h2 >> 22)).wrapping_mul(m2);
-    h3 = (h1 ^ (h3 >> 17)).wrapping_mul(m3);
-    h4 = (h2 ^ (h4 >> 19)).wrapping_mul(m4);
-    [h1, h2, h3, h4]
+
+    /// After one more UTF-16 code unit.
+    #[inline]
+    pub fn and(self, unit: u32) -> Self {
+        let ([h1, h2, h3, h4], [m1, m2, m3, m4]) = (self.0, Self::MULTIPLIERS);
+        let h1 = h2 ^ (h1 ^ unit).wrapping_mul(m1);
+        let h2 = h3 ^ (h2 ^ unit).wrapping_mul(m2);
+        let h3 = h4 ^ (h3 ^ unit).wrapping_mul(m3);
+        Self([h1, h2, h3, h1 ^ (h4 ^ unit).wrapping_mul(m4)])
+    }
+
+    /// The hash.
+    #[inline]
+    pub fn finish(self) -> [u32; 4] {
+        let [h1, h2, h3, h4] = self.mixed();
+        let all = h1 ^ h2 ^ h3 ^ h4;
+        [all, h2 ^ all, h3 ^ all, h4 ^ all]
+    }
+
+    #[inline]
+    fn mixed(self) -> [u32; 4] {
+        let ([h1, h2, h3, h4], [m1, m2, m3, m4]) = (self.0, Self::MULTIPLIERS);
+        let h1 = (h3 ^ (h1 >> 18)).wrapping_mul(m1);
+        let h2 = (h4 ^ (h2 >> 22)).wrapping_mul(m2);
+        [h1, h2, (h1 ^ (h3 >> 17)).wrapping_mul(m3), (h2 ^ (h4 >> 19)).wrapping_mul(m4)]
+    }
 }
 
 fn code_units(parts: &[&str]) -> impl Iterator<Item = u32> {

@@ -54,6 +54,8 @@ pub use day::{DaySeedError, day_seed};
 #[cfg(feature = "fresh")]
 pub use fresh::{FreshSeedError, fresh_seed};
 pub use generator::{DrawError, Generator};
+#[doc(hidden)]
+pub use hash::Cyrb128;
 pub use hash::{cyrb128, cyrb128_old, fnv1a};
 pub use mulberry32::Mulberry32;
 pub use probing::probing_deal;

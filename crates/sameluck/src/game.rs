@@ -104,7 +104,10 @@ impl<A: PartialEq> Actions<'_, A> {
     /// Lists one action.
     #[inline]
     pub fn push(&mut self, action: A) {
-        self.extend([action]);
+        match self.wanted {
+            Some(wanted) => self.found |= action == *wanted,
+            None => self.list.push(action),
+        }
     }
 
     /// Lists several actions.

@@ -20,7 +20,10 @@ pub struct Json(String);
 impl Json {
     /// Reads JSON text. A repeated key, a lone surrogate or a number beyond f64 is an error.
     pub fn parse(text: &str) -> Result<Self, serde_json::Error> {
-        serde_json::from_str(text)
+        match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+            Some(string) if is_plain(string) => Ok(Self(text.to_owned())),
+            _ => serde_json::from_str(text),
+        }
     }
 
     /// The JSON of `value`.
@@ -201,6 +204,11 @@ impl PartialEq for Entry {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key
     }
+}
+
+/// Whether JSON writes `string` between its quotes with no escape.
+pub(crate) fn is_plain(string: &str) -> bool {
+    string.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\')
 }
 
 pub(crate) fn repeated_key<E: de::Error>(key: &str) -> E {

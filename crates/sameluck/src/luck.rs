@@ -38,7 +38,7 @@ impl Luck<'_> {
     }
 
     /// A whole number from `low` to `high`, both included.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn int<T: Whole>(&mut self, low: T, high: T) -> T {
         narrow(drawn("int", self.0.int("int", widen(low), widen(high))))
     }

@@ -1,3 +1,4 @@
+use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -52,7 +53,8 @@ impl Verify {
     fn verify_file(&self, path: &Path, catalog: &Catalog, status: &mut Status) -> Result<()> {
         let limits = self.limits.limits();
         let mut replays = replays::open(path, &limits)?;
-        let judge = |text: &ReplayText| self.judge(path, text, catalog, &limits);
+        let name = path.display().to_string();
+        let judge = |text: &ReplayText| self.judge(&name, text, catalog, &limits);
         // Within the pool, so that one core prints and reads on while the others verify.
         rayon::scope(|_| {
             let (mut batch, mut judged) = (next_batch(&mut replays)?, Vec::new());
@@ -74,16 +76,20 @@ impl Verify {
     /// The verdict's line, and whether the replay is valid.
     fn judge(
         &self,
-        path: &Path,
+        name: &str,
         text: &ReplayText,
         catalog: &Catalog,
         limits: &Limits,
     ) -> Result<(String, bool)> {
-        let place = || format!("{}:{}", path.display(), text.line);
+        let place = || format!("{name}:{}", text.line);
         let verdict = Verdict::new(self.verify(text, catalog, limits)).with_context(place)?;
         let line = match self.json {
             true => serde_json::to_string(&verdict)?,
-            false => format!("{}: {verdict}", place()),
+            false => {
+                let mut line = String::with_capacity(name.len() + 64);
+                write!(line, "{name}:{}: {verdict}", text.line)?;
+                line
+            }
         };
         Ok((line, matches!(verdict, Verdict::Valid(_))))
     }

@@ -34,15 +34,28 @@ impl Button {
     }
 
     /// The next cell this way, unless a wall is there.
+    #[inline]
     fn next_cell(self, cell: Cell) -> Option<Cell> {
-        match self {
-            Self::Up => cell.checked_sub(SIDE),
-            Self::Right => (cell % SIDE < SIDE - 1).then_some(cell + 1),
-            Self::Down => (cell < CELLS - SIDE).then_some(cell + SIDE),
-            Self::Left => (!cell.is_multiple_of(SIDE)).then(|| cell - 1),
-            Self::None => Some(cell),
-        }
+        // Tables, since a branch on the way would often be mispredicted.
+        const STRIDES: i64 = i64::from_le_bytes([-20_i8 as u8, 1, 20, -1_i8 as u8, 0, 0, 0, 0]);
+        static WALLS: [u8; CELLS as usize] = walls();
+        let is_open = WALLS[usize::from(cell)] >> self as u8 & 1 == 0;
+        is_open.then(|| cell.wrapping_add_signed(((STRIDES >> (8 * self as u8)) as i8).into()))
     }
+}
+
+/// For each cell, a bit for each of [`WAYS`] in which a wall lies next to it.
+const fn walls() -> [u8; CELLS as usize] {
+    let (mut walls, mut cell) = ([0; CELLS as usize], 0);
+    while cell < CELLS {
+        let (x, y, last) = (cell % SIDE, cell / SIDE, SIDE - 1);
+        walls[cell as usize] = (y == 0) as u8
+            | ((x == last) as u8) << 1
+            | ((y == last) as u8) << 2
+            | ((x == 0) as u8) << 3;
+        cell += 1;
+    }
+    walls
 }
 
 /// The state of a game of Snake.
@@ -63,6 +76,17 @@ enum Event {
     Crashed,
 }
 
+impl Snake {
+    /// Apart from `step`, so that the common tick is small enough to be inlined.
+    #[inline(never)]
+    fn eat(&mut self, cell: Cell, luck: &mut Luck, events: &mut Events) {
+        self.body.grow_to(cell);
+        self.eaten += 1;
+        self.fruit = place_fruit(&self.body, luck);
+        events.emit(Event::Ate { cell });
+    }
+}
+
 impl Game for Snake {
     const ID: &str = "snake";
     const VERSION: u32 = 1;
@@ -73,7 +97,7 @@ impl Game for Snake {
     }
 
     fn setup(luck: &mut Luck, _: &Options, _: &mut Events) -> Self {
-        let body = Body::new([8, 9, 10].map(|x| 10 * SIDE + x));
+        let body = Body::new(&[8, 9, 10].map(|x| 10 * SIDE + x));
         Self {
             fruit: place_fruit(&body, luck),
             body,
@@ -89,7 +113,7 @@ impl Game for Snake {
         legal.push(Button::None);
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, &button: &Button, luck: &mut Luck, events: &mut Events) {
         if button != Button::None && !button.reverses(self.heading) {
             self.heading = button;
@@ -101,10 +125,7 @@ impl Game for Snake {
             return events.emit(Event::Crashed);
         };
         if self.fruit == Some(cell) {
-            self.body.grow_to(cell);
-            self.eaten += 1;
-            self.fruit = place_fruit(&self.body, luck);
-            events.emit(Event::Ate { cell });
+            self.eat(cell, luck, events);
         } else {
             self.body.move_to(cell);
         }

@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use sameluck_rng::{AnyGenerator, cyrb128};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::RandomBot;
 use super::draws::{Draw, Draws, Watch};
+use super::random_bot::BOT_INFIX;
 use crate::{Error, GeneratorSpec, Json, Reason};
 
 /// Owns a game's generators: the main one, and the named streams that the rules have opened.
@@ -53,7 +53,7 @@ impl Chance {
 
     /// A bot's own luck for one step. It needs no saving, and never touches the game's.
     pub fn for_bot(seed: &str, step: u64) -> Self {
-        Self::new(RandomBot::new(seed).seed_at(step), &GeneratorSpec::sfc32())
+        Self::new(&format!("{seed}{BOT_INFIX}{step}"), &GeneratorSpec::sfc32())
             .expect("plain sfc32 takes any seed")
     }
 

@@ -72,7 +72,7 @@ impl Draws<'_> {
     }
 
     /// A whole number from `low` to `high`.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn int(&mut self, kind: &'static str, low: i64, high: i64) -> Result<i64, DrawError> {
         let offset = (self.generator().int(low, high)? - low) as u32;
         Ok(low
@@ -129,12 +129,16 @@ impl Draws<'_> {
         base: f64,
         odds: impl FnOnce() -> Odds,
     ) -> u32 {
+        if self.chance.watch.is_none() { outcome } else { self.log(kind, outcome, base, odds()) }
+    }
+
+    #[cold]
+    fn log(&mut self, kind: &'static str, outcome: u32, base: f64, odds: Odds) -> u32 {
         let Some(watch) =
             self.chance.watch.as_mut().filter(|watch| watch.log.len() < MAX_LOGGED_DRAWS)
         else {
             return outcome;
         };
-        let odds = odds();
         let outcome_count = match &odds {
             Odds::Uniform(count) => *count,
             Odds::Weighted(weights) => weights.len() as u64,

@@ -219,12 +219,15 @@ impl<G: Game> Host for Native<G> {
         guard(|| {
             let (mut luck, mut events) = (Luck(chance.draws()), Events::default());
             let (mut bot, mut listed) = (RandomBot::new(seed), Vec::new());
-            while steps.get() < limit && game.scores().is_none() {
+            for step in steps.get()..limit {
+                if game.scores().is_some() {
+                    return;
+                }
                 listed = list_actions_into(game, listed);
-                let picked = bot.pick(steps.get(), listed.len()).map(|index| &listed[index]);
+                let picked = bot.pick(step, listed.len()).map(|index| &listed[index]);
                 let Some(action) = picked.filter(|action| game.allows(action)) else { return };
                 game.step(action, &mut luck, &mut events);
-                steps.set(steps.get() + 1);
+                steps.set(step + 1);
             }
         })
     }
@@ -265,7 +268,10 @@ impl<G: Game> Host for Native<G> {
 /// serde skips unknown fields and rounds to `f32`, so an action counts only if it is written
 /// back as it came.
 fn decode_exactly<G: Game>(json: &Json) -> Option<G::Action> {
-    json.to().ok().filter(|action| Json::of(action).is_ok_and(|written| written == *json))
+    let is_same = |written: String| {
+        written == json.as_str() || Json::parse(&written).is_ok_and(|written| written == *json)
+    };
+    json.to().ok().filter(|action| serde_json::to_string(action).is_ok_and(is_same))
 }
 
 fn encode(what: &str, value: &impl Serialize) -> Result<Json, Error> {

@@ -37,6 +37,7 @@ impl From<Run> for (u32, u32) {
 
 /// A very long log jumps to over 32 MiB, of which only the written pages take memory. glibc gives
 /// such a block back when it is freed, and would keep each smaller one on the way for the thread.
+#[inline]
 pub(super) fn push_run(runs: &mut Vec<Run>, run: Run) {
     if cfg!(target_env = "gnu") && runs.len() == 1 << 17 {
         runs.reserve(1 << 22);

@@ -89,6 +89,8 @@ pub struct ReplayFile<R> {
     layout: Layout,
     /// The last line was too long, and its rest is still to be skipped.
     is_mid_line: bool,
+    /// The memory of the last line, to be used again.
+    spare: Vec<u8>,
 }
 
 #[derive(PartialEq)]
@@ -112,6 +114,7 @@ impl<R: BufRead> ReplayFile<R> {
             lines_read: 0,
             layout: Layout::Unknown,
             is_mid_line: false,
+            spare: Vec::new(),
         })
     }
 
@@ -123,7 +126,8 @@ impl<R: BufRead> ReplayFile<R> {
     /// Reads to the end of the line, or until `capacity` is passed.
     fn read_line(&mut self) -> io::Result<Vec<u8>> {
         let (newline, capacity) = (self.encoding.newline(), self.capacity());
-        let mut line = Vec::new();
+        let mut line = std::mem::take(&mut self.spare);
+        line.clear();
         loop {
             let room = (capacity - line.len()).saturating_add(1) as u64;
             let mut count = self.input.by_ref().take(room).read_until(b'\n', &mut line)?;
@@ -172,6 +176,7 @@ impl<R: BufRead> ReplayFile<R> {
                     text = self.to_text(&bytes);
                 }
             }
+            self.spare = bytes;
             return Ok(Some(ReplayText { line: self.lines_read, text }));
         }
         Ok(None)

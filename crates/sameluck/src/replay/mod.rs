@@ -1,6 +1,7 @@
 //! The replay format: a game as its seed and its actions.
 
 mod actions;
+mod compact;
 mod deal;
 mod difference;
 mod file;

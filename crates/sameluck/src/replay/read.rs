@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::file::decode;
 use super::syntax::{Count, Fields, describe, nests_deeper};
 use super::values::has_more_values;
-use super::{ActionLog, Checkpoint, Deal, FORMAT, Limits, Replay};
+use super::{ActionLog, Checkpoint, Deal, FORMAT, Limits, Replay, compact};
 use crate::{Error, GeneratorSpec, Json, Reason};
 
 const KEYS: [&str; 12] = [
@@ -50,11 +50,13 @@ impl Replay {
                 format!("the limit of {} different actions and other values", limits.values);
             return Err(Reason::OverLimit.because(format!("the replay has more than {limit}")));
         }
-        let fields = serde_json::from_str(text).map_err(|error| match error.is_data() {
-            true => malformed(describe(&error)),
-            false => malformed(format!("the replay is not JSON: {}", describe(&error))),
-        })?;
-        let (replay, steps) = validate(fields)?;
+        let (replay, steps) = match compact::read(text) {
+            Some(replay) => {
+                let steps = replay.actions.steps();
+                (replay, steps)
+            }
+            None => read_generally(text)?,
+        };
         if replay.seed.chars().count() > limits.seed_characters {
             let limit = limits.seed_characters;
             return Err(Reason::OverLimit
@@ -115,7 +117,11 @@ impl Reader {
 }
 
 /// Gives the replay and its steps, which may be more than its runs can hold.
-fn validate(fields: Fields) -> Result<(Replay, u64), Error> {
+pub(super) fn read_generally(text: &str) -> Result<(Replay, u64), Error> {
+    let fields: Fields = serde_json::from_str(text).map_err(|error| match error.is_data() {
+        true => malformed(describe(&error)),
+        false => malformed(format!("the replay is not JSON: {}", describe(&error))),
+    })?;
     let mut reader = Reader(fields.others);
     if reader.0.contains_key("sameluck_save") {
         return Err(malformed("this is a saved session; its replay is under \"replay\""));

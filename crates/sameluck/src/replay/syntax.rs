@@ -20,7 +20,8 @@ pub(super) struct Fields {
 /// Whether lists and objects nest deeper than `limit`. The text need not be valid JSON.
 pub(super) fn nests_deeper(text: &str, limit: usize) -> bool {
     // '[' and '{' differ in one bit. Counting them vectorises, and settles most replays.
-    if text.bytes().filter(|byte| byte | 0x20 == b'{').count() <= limit {
+    let count = |chunk: &[u8]| chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>();
+    if text.as_bytes().chunks(128).map(count).map(usize::from).sum::<usize>() <= limit {
         return false;
     }
     let (mut depth, mut in_string, mut bytes) = (0_usize, false, text.bytes());
