@@ -4,6 +4,7 @@ mod days;
 mod dealt;
 mod limits;
 mod readers;
+mod releases;
 mod secrecy;
 mod storage;
 #[path = "../support/mod.rs"]

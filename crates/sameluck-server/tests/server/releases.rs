@@ -1,0 +1,68 @@
+//! The databases of every release open whole.
+
+use std::fs;
+use std::path::Path;
+
+use sameluck_server::Config;
+use serde_json::{Value, json};
+
+use crate::support::{Database, Site};
+
+const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/releases");
+
+#[tokio::test]
+async fn sqlite() {
+    for release in fs::read_dir(RELEASES).unwrap().map(|entry| entry.unwrap().path()) {
+        let database = Database::sqlite();
+        fs::copy(release.join("scores.sqlite"), database.folder.path().join("scores.db")).unwrap();
+        carry_on(database, &release, "sqlite").await;
+    }
+}
+
+#[tokio::test]
+async fn postgres() {
+    for release in fs::read_dir(RELEASES).unwrap().map(|entry| entry.unwrap().path()) {
+        let Some(database) = Database::postgres().await else { return };
+        // Into the test's own schema, and without the lines that only psql reads.
+        let dump = fs::read_to_string(release.join("postgres.sql")).unwrap().replace("public.", "");
+        let is_kept = |line: &&str| !line.starts_with('\\') && !line.contains("'search_path'");
+        let statements = Vec::from_iter(dump.lines().filter(is_kept)).join("\n");
+        database.sql(&statements.replace("SELECT pg_catalog.setval", "SELECT '', setval")).await;
+        carry_on(database, &release, "postgres").await;
+    }
+}
+
+async fn carry_on(database: Database, release: &Path, engine: &str) {
+    let facts = fs::read_to_string(release.join("databases.json")).unwrap();
+    let facts = &serde_json::from_str::<Value>(&facts).unwrap()[engine];
+    let [date, token] = ["date", "token"].map(|key| facts[key].as_str().unwrap());
+    let noon = format!("{date}T12:00Z").parse::<jiff::Timestamp>().unwrap().as_second();
+    let day = |game: &str| format!("/api/games/{game}/daily/{date}");
+
+    // With no game on offer, the stored rules stay as they are: TypeScript, and a module.
+    let site =
+        Site::on(database, |config| config.game(sameluck::rules::<crate::storage::Claim>())).await;
+    let admin = site.admin().await;
+    for (game, runs) in [("snake", 2), ("guess", 1)] {
+        let mut faults = Vec::new();
+        let each = |run: sameluck_server::Recheck| {
+            faults.push(run.fault);
+            Ok(())
+        };
+        admin.verify_board(game, date, each).await.unwrap();
+        assert_eq!(faults, vec![None; runs]);
+    }
+
+    site.set_time(noon);
+    let site = site.restart(Config::bundled_games).await.unwrap();
+    for game in ["snake", "guess"] {
+        assert_eq!(site.get(&format!("{}/scores", day(game))).await.1, facts["boards"][game]);
+    }
+    let action = json!({"step": 1, "action": facts["secret"]}).to_string();
+    let (_, game) =
+        site.post(&format!("{}/attempt/actions", day("guess")), Some(token), action).await;
+    assert_eq!(game["scores"], json!([2]), "{game}");
+    let (_, board) = site.get(&format!("{}/scores", day("guess"))).await;
+    assert_eq!(board["scores"].as_array().unwrap().len(), 2);
+    site.player("new").await;
+}
