@@ -1,4 +1,9 @@
 //! The sources of the sameluck npm package, for the server's pages and the sandbox.
+//! This crate is internal to sameluck, and may change in any release.
+//!
+//! ```
+//! assert!(sameluck_js::file("index.js").is_some_and(|code| code.contains("export")));
+//! ```
 
 use include_dir::{Dir, include_dir};
 

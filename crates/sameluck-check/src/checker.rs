@@ -89,11 +89,13 @@ impl Checker {
     }
 
     /// Compares JavaScript rules in the sandbox with the same rules in Node.
+    #[doc(hidden)]
     pub fn node(self, node: Node) -> Self {
         Self { platform: Ok(Platform::Node(node)), ..self }
     }
 
     /// Leaves out the platform check, and has the report say why.
+    #[doc(hidden)]
     pub fn one_platform(self, why: &str) -> Self {
         Self { platform: Err(why.to_owned()), ..self }
     }

@@ -3,8 +3,8 @@
 //!
 //! In a game's own tests it is one call:
 //!
-//! ```no_run
-//! # use sameluck_games::guess::Guess as MyGame;
+//! ```
+//! # use sameluck_games::craps::Craps as MyGame;
 //! sameluck_check::assert_sound::<MyGame>();
 //! ```
 //!
@@ -30,6 +30,7 @@ pub use checker::Checker;
 pub use error::CheckError;
 pub use finding::{Check, Drawn, Finding, Side};
 pub use golden::Recorded;
+#[doc(hidden)]
 pub use node::Node;
 pub use report::{Coverage, Report};
 

@@ -90,10 +90,9 @@ impl BudgetArguments {
     fn budget(&self) -> Budget {
         let default = Budget::default();
         let memory_bytes = self.memory_budget.map(|mebibytes| usize::from(mebibytes) << 20);
-        Budget {
-            time: self.time_budget.unwrap_or(default.time),
-            memory_bytes: memory_bytes.unwrap_or(default.memory_bytes),
-        }
+        default
+            .with_time(self.time_budget.unwrap_or(default.time))
+            .with_memory_bytes(memory_bytes.unwrap_or(default.memory_bytes))
     }
 }
 

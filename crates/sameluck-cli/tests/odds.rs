@@ -122,3 +122,23 @@ fn a_simulation_is_labelled_and_its_interval_holds_the_mean() {
     let (_, out, errors) = odds("continuous.ts --simulate 30");
     assert!(out.contains("An estimate") && errors.contains("random has played instead"));
 }
+
+#[test]
+fn a_simulation_plays_the_games_that_run_plays() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/ours/pig.ts");
+    for game in ["memory", "crazy-eights", script] {
+        let sameluck = |arguments: &[&str]| -> Value {
+            let output = Command::new(env!("CARGO_BIN_EXE_sameluck")).args(arguments).output();
+            serde_json::from_slice(&output.unwrap().stdout).unwrap()
+        };
+        let score = |n| {
+            let replay =
+                sameluck(&["run", game, "--bot", "random", "--seed", &format!("odds:{n}")]);
+            replay["result"]["scores"][0].as_i64().unwrap()
+        };
+        let estimate =
+            sameluck(&["odds", game, "--policy", "random", "--simulate", "32", "--json"]);
+        let sum: i64 = (0..32).map(score).sum();
+        assert_eq!(estimate["mean"][0].as_f64(), Some(sum as f64 / 32.0), "{game}");
+    }
+}

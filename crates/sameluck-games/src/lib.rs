@@ -1,4 +1,14 @@
 //! The rules and bots of the games that come with sameluck. They use only its public API.
+//!
+//! ```
+//! use sameluck::Session;
+//! use sameluck_games::guess::Guess;
+//!
+//! let mut session = Session::<Guess>::new("4711")?;
+//! session.act(37)?;
+//! assert_eq!(session.scores(), Some(&[1][..]));
+//! # Ok::<(), sameluck::Error>(())
+//! ```
 
 pub mod blackjack;
 pub mod craps;

@@ -1,6 +1,16 @@
 //! Finds chance, time and the outside world in a game's rules and bots.
 //!
 //! JavaScript and TypeScript are analysed here; Rust goes through Clippy.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! let file = folder.path().join("rules.ts");
+//! std::fs::write(&file, "export const roll = () => Math.random();")?;
+//!
+//! let report = sameluck_lint::lint(&[file]);
+//! assert_eq!(report.findings[0].rule, sameluck_lint::Rule::Random);
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 mod inputs;
 mod js;

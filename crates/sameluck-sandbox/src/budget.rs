@@ -5,6 +5,7 @@ use sameluck::{Error, Reason};
 
 /// What the rules may use for one replay.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Budget {
     /// The time spent inside the rules since the game was set up or loaded.
     pub time: Duration,
@@ -14,11 +15,26 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { time: Duration::from_secs(10), memory_bytes: 64 << 20 }
+        Self::new()
     }
 }
 
 impl Budget {
+    /// The default: 10 seconds and 64 MiB.
+    pub const fn new() -> Self {
+        Self { time: Duration::from_secs(10), memory_bytes: 64 << 20 }
+    }
+
+    /// Replaces the time.
+    pub const fn with_time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Replaces the memory.
+    pub const fn with_memory_bytes(self, memory_bytes: usize) -> Self {
+        Self { memory_bytes, ..self }
+    }
+
     pub(crate) fn out_of_memory(&self) -> Error {
         let mebibytes = self.memory_bytes as f64 / f64::from(1 << 20);
         Reason::OverLimit

@@ -1,14 +1,27 @@
 //! Runs a game's JavaScript, TypeScript or WebAssembly rules with no clock, files or network,
 //! and within a budget of time and memory.
 //!
-//! ```no_run
+//! ```
+//! use sameluck::{HostedSession, Json, Setup};
 //! use sameluck_sandbox::{Budget, Source};
 //!
-//! # fn main() -> Result<(), sameluck::Error> {
-//! let rules = Source::read("rules.ts")?.load(&Budget::default())?;
-//! println!("{} is at version {}", rules.info().id, rules.info().version);
-//! # Ok(())
-//! # }
+//! # let folder = tempfile::tempdir()?;
+//! let file = folder.path().join("rules.ts");
+//! std::fs::write(&file, r#"export default {
+//!   id: "one-roll",
+//!   version: 1,
+//!   generator: "mulberry32",
+//!   setup: () => ({ scores: null }),
+//!   actions: () => ["roll"],
+//!   step: (state, action, luck) => ({ scores: [luck.int(1, 100)] }),
+//!   scores: (state) => state.scores,
+//! };"#)?;
+//!
+//! let rules = Source::read(&file)?.load(&Budget::new())?;
+//! let mut session = HostedSession::start_on(rules.open()?, Setup::new("4711"))?;
+//! session.act_json(&Json::text("roll"))?;
+//! assert_eq!(sameluck::verify(&*rules, &session.replay())?.scores, Some(vec![37]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod budget;

@@ -16,6 +16,7 @@ mod sweep;
 
 use std::fmt;
 
+#[doc(hidden)]
 pub use draw::{Draw, MAX_SHUFFLE, Outcome};
 pub use search::{Search, Wanted};
 pub use sweep::Progress;

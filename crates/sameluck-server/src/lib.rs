@@ -2,13 +2,17 @@
 //!
 //! The `sameluck serve` command is this library. To link your own game into it:
 //!
-//! ```no_run
+//! ```
 //! # use sameluck_games::snake::Snake as MyGame;
-//! #[tokio::main]
-//! async fn main() -> Result<(), sameluck_server::Error> {
-//!     let server = sameluck_server::Config::new("sqlite:scores.db").game(sameluck::rules::<MyGame>()).open().await?;
-//!     server.serve(tokio::net::TcpListener::bind("127.0.0.1:8080").await?).await
-//! }
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), sameluck_server::Error> {
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! let config = sameluck_server::Config::new("sqlite:scores.db").game(sameluck::rules::<MyGame>());
+//! let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+//! // `serve` would go on until Ctrl-C.
+//! config.open().await?.serve_until(listener, async {}).await
+//! # }
 //! ```
 
 mod admin;

@@ -92,7 +92,7 @@ async fn the_days_options_come_from_the_rules() {
 
 #[tokio::test]
 async fn running_out_of_time_is_no_verdict_and_the_server_goes_on() {
-    let budget = Budget { time: Duration::from_millis(500), ..Budget::default() };
+    let budget = Budget::new().with_time(Duration::from_millis(500));
     let site =
         Site::open(|config| tap(1, "(() => { for (;;); })()", "")(config).budget(budget)).await;
     let (status, problem) = site.post("/api/verify", None, run(1, TODAY)).await;

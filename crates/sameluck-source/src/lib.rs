@@ -1,6 +1,12 @@
 //! Reads, parses and resolves the JavaScript and TypeScript files of a game.
 //!
 //! The lint and the sandbox share this crate, so that the files linted are the files that run.
+//! It is internal to sameluck, and may change in any release.
+//!
+//! ```
+//! let error = sameluck_source::read("no-such-file.ts".as_ref()).unwrap_err();
+//! assert!(error.to_string().starts_with("no-such-file.ts: "));
+//! ```
 
 mod parse;
 mod read;

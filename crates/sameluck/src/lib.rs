@@ -14,6 +14,7 @@ mod error;
 mod events;
 mod game;
 mod generator_spec;
+#[doc(hidden)]
 pub mod host;
 mod json;
 mod luck;
@@ -35,12 +36,14 @@ pub use events::{Event, Events};
 pub use game::{Actions, Game, Ranking};
 pub use generator_spec::GeneratorSpec;
 pub use host::native::rules;
+#[doc(inline)]
+pub use host::{GameInfo, Rules};
 pub use json::Json;
 pub use luck::{Luck, Whole};
 pub use options::{Choice, GameOption, OptionSpec, Options, Range, TypedOption};
-pub use replay::{
-    ActionLog, Checkpoint, Deal, Difference, Limits, Replay, ReplayFile, ReplayText, Run,
-};
+#[doc(hidden)]
+pub use replay::Run;
+pub use replay::{ActionLog, Checkpoint, Deal, Difference, Limits, Replay, ReplayFile, ReplayText};
 pub use sameluck_rng as rng;
 pub use session::{HostedSession, Setup};
 pub use typed_session::Session;

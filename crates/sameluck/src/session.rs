@@ -58,7 +58,8 @@ impl Setup {
     }
 }
 
-/// One game in progress, on any [`Host`]. It owns the generators and records the replay.
+/// One game in progress, on the host that any [`Rules`](crate::Rules) open. It owns the generators
+/// and records the replay.
 ///
 /// For a Rust game, use the typed [`Session`](crate::Session).
 pub struct HostedSession<H: ?Sized = dyn Host> {
@@ -157,6 +158,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 
     /// Like [`bot_action_json`](Self::bot_action_json), with `luck` as the bot's own.
+    #[doc(hidden)]
     pub fn bot_action_with(&mut self, name: &str, luck: &mut Chance) -> Result<Json, Error> {
         self.require_intact()?;
         self.host.info().require_bot(name)?;

@@ -147,7 +147,7 @@ impl Check {
             None => match sameluck_games::module(&rules.info().id) {
                 Some(module) => {
                     // A bundled module is known to end, however busy the machine is.
-                    let budget = Budget { time: Duration::from_secs(3600), ..Budget::default() };
+                    let budget = Budget::new().with_time(Duration::from_secs(3600));
                     checker.module(Source::wasm(module).load(&budget)?)
                 }
                 None => checker,

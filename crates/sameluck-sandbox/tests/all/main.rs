@@ -17,8 +17,8 @@ use sameluck_sandbox::{Budget, Source};
 use tempfile::TempDir;
 
 /// No test but those of the time budget may depend on how busy the machine is.
-const PATIENT: Budget = Budget { time: Duration::from_secs(600), memory_bytes: 64 << 20 };
-const HASTY: Budget = Budget { time: Duration::from_secs(2), ..PATIENT };
+const PATIENT: Budget = Budget::new().with_time(Duration::from_secs(600));
+const HASTY: Budget = PATIENT.with_time(Duration::from_secs(2));
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)

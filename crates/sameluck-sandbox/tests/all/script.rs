@@ -156,7 +156,7 @@ fn a_throw_names_the_line_in_the_typescript() {
 
 #[test]
 fn a_replay_of_many_runs_fits_a_small_budget() {
-    let budget = Budget { memory_bytes: 4 << 20, ..PATIENT };
+    let budget = PATIENT.with_memory_bytes(4 << 20);
     let rules = game("let calls = 0;", "if (++calls === 150_000) throw 1;", &budget);
     let error = verify(&*rules, &["rest", "go"].repeat(150_000)).unwrap_err();
     assert_eq!((error.reason, error.step), (Reason::RulesFailed, Some(299_999)));

@@ -17,7 +17,7 @@ const EVASIONS: &[&str] = &[
     "try { [2, 1].sort(() => { DEED; }); } catch ({ message }) {}",
 ];
 
-const SMALL: Budget = Budget { memory_bytes: 4 << 20, ..PATIENT };
+const SMALL: Budget = PATIENT.with_memory_bytes(4 << 20);
 
 #[track_caller]
 fn assert_inescapable(top: &str, deed: &str, budget: &Budget, reason: Reason, words: &[&str]) {
@@ -37,7 +37,7 @@ fn an_endless_loop_runs_out_of_time() {
     thread::scope(|scope| {
         for body in bodies {
             scope.spawn(move || {
-                let budget = Budget { time: Duration::from_secs(3), ..PATIENT };
+                let budget = PATIENT.with_time(Duration::from_secs(3));
                 let error = verify(&*game("", &body, &budget), &["rest", "go"]).unwrap_err();
                 assert_eq!(error.reason, Reason::OutOfTime, "{body}: {error}");
                 assert_says(&error, &["3 s"]);
@@ -117,7 +117,7 @@ fn running_out_of_memory_at_any_point_is_over_the_limit() {
     } catch {}";
     let source = read(&[("rules.ts", &rules_text(top, body))]).unwrap();
     for memory_bytes in (0..700_000).step_by(12_007) {
-        let rules = source.load(&Budget { memory_bytes, ..PATIENT });
+        let rules = source.load(&PATIENT.with_memory_bytes(memory_bytes));
         let error = rules.and_then(|rules| verify(&*rules, &["go"])).unwrap_err();
         assert_eq!(error.reason, Reason::OverLimit, "{memory_bytes} bytes: {error}");
     }

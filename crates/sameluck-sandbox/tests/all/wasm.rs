@@ -107,16 +107,16 @@ fn each_limit_stops_a_module() {
     assert_stopped(&*UNRULY.load(&HASTY).unwrap(), "spin", Reason::OutOfTime, &["2 s"]);
 
     assert!(verify(&*rules, &["take20-mib"]).is_ok());
-    let tight = UNRULY.load(&Budget { memory_bytes: 16 << 20, ..PATIENT }).unwrap();
+    let tight = UNRULY.load(&PATIENT.with_memory_bytes(16 << 20)).unwrap();
     assert_stopped(&*tight, "take20-mib", Reason::OverLimit, &["16 MiB"]);
-    let error = UNRULY.load(&Budget { memory_bytes: 1 << 16, ..PATIENT }).err().unwrap();
+    let error = UNRULY.load(&PATIENT.with_memory_bytes(1 << 16)).err().unwrap();
     assert_eq!(error.reason, Reason::OverLimit);
 }
 
 /// Growing by this much takes more than a whole slice of fuel.
 #[test]
 fn fuel_that_runs_out_while_memory_grows_is_no_fault() {
-    let roomy = UNRULY.load(&Budget { memory_bytes: 128 << 20, ..PATIENT }).unwrap();
+    let roomy = UNRULY.load(&PATIENT.with_memory_bytes(128 << 20)).unwrap();
     assert_eq!(verify(&*roomy, &["take100-mib", "count"]).map(|outcome| outcome.steps), Ok(2));
 }
 

@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
 use crate::dealt::{bisect, guess, script};
-use crate::support::{Database, Site, TODAY, TOMORROW_NOON};
+use crate::support::{Database, NOON, Site, TODAY, TOMORROW_NOON};
 
 crate::on_both_databases!(
     boards_follow_a_plain_model_through_runs_and_removals,
     two_servers_that_write_at_once_agree_on_the_board,
+    runs_that_share_a_transaction_each_get_their_own_answer,
     a_removed_score_gives_no_second_attempt_and_a_removed_player_no_access,
     verifying_a_board_finds_what_was_tampered_with,
     replays_are_private_until_their_day_closes,
@@ -152,6 +153,52 @@ async fn two_servers_that_write_at_once_agree_on_the_board(database: Database) {
     for site in sites {
         assert_eq!(site.board("claim", 1).await, expected);
     }
+}
+
+async fn runs_that_share_a_transaction_each_get_their_own_answer(database: Database) {
+    const YESTERDAY: &str = "2026-10-22";
+    let site = Site::on(database, claim).await;
+    // A minute after midnight, two boards are open.
+    site.set_time(NOON - 12 * 3600 + 60);
+    let refusal = match site.database.url.starts_with("sqlite") {
+        true => {
+            "CREATE TRIGGER unlucky BEFORE INSERT ON runs WHEN NEW.score = 13
+             BEGIN SELECT RAISE(ABORT, 'unlucky'); END"
+        }
+        false => "ALTER TABLE runs ADD CHECK (score <> 13)",
+    };
+    site.database.sql(refusal).await;
+    for lowest in [20, 0] {
+        let mut requests = JoinSet::new();
+        let mut tokens = Vec::new();
+        for player in 0..8 {
+            tokens.push(site.player(&format!("{lowest}/{player}")).await);
+        }
+        for (token, best) in tokens.iter().zip((lowest + 1..).step_by(2)) {
+            for (date, score) in
+                [(TODAY, best - 1), (TODAY, best), (TODAY, best), (YESTERDAY, -best)]
+            {
+                let (site, token) = (site.clone(), token.clone());
+                requests.spawn(async move { (score, site.claim(&token, date, score).await) });
+            }
+        }
+        let mut statuses = BTreeMap::<i64, Vec<u16>>::new();
+        for (score, (status, answer)) in requests.join_all().await {
+            assert!(score == 13 || answer["score"] == score, "{answer}");
+            statuses.entry(score).or_default().push(status);
+        }
+        for (score, mut statuses) in statuses {
+            statuses.sort();
+            match score {
+                13 => assert!(statuses.iter().all(|&status| status >= 500)),
+                _ if score > 0 && score % 2 == 1 => assert_eq!(statuses, [200, 201]),
+                _ => assert_eq!(statuses, [201]),
+            }
+        }
+    }
+    let bests = [35, 33, 31, 29, 27, 25, 23, 21, 15, 12, 11, 9, 7, 5, 3, 1];
+    let board = site.board("claim", 5).await.into_iter().map(|(rank, _, score)| (rank, score));
+    assert_eq!(Vec::from_iter(board), Vec::from_iter((1..).zip(bests)));
 }
 
 async fn a_removed_score_gives_no_second_attempt_and_a_removed_player_no_access(

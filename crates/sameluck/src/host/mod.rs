@@ -1,6 +1,6 @@
 //! One interface for native, WebAssembly and JavaScript rules.
 //!
-//! Tools such as the verifier are written once against [`Host`]. A game needs none of this.
+//! The toolkit's own crates are written once against [`Host`]. It is not public API.
 
 mod chance;
 mod draws;
@@ -20,12 +20,13 @@ pub use unsaved::Unsaved;
 
 use crate::{ActionLog, Error, Events, Json, Options};
 
-/// A loaded game, shared between threads.
+/// A loaded game in any language, shared between threads. Only sameluck implements it.
 pub trait Rules: Send + Sync {
     /// What the game says about itself.
     fn info(&self) -> &GameInfo;
 
-    /// A host with no game in progress and, where rules are sandboxed, fresh module state.
+    /// A host for a [`HostedSession`](crate::HostedSession), with no game in progress and, where
+    /// rules are sandboxed, fresh module state.
     fn open(&self) -> Result<Box<dyn Host>, Error>;
 }
 

@@ -94,11 +94,13 @@ impl ActionLog {
     }
 
     /// The actions that the runs point to. One may occur more than once.
+    #[doc(hidden)]
     pub fn table(&self) -> &[Json] {
         &self.table
     }
 
     /// The runs, in order.
+    #[doc(hidden)]
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }
