@@ -1,7 +1,6 @@
-// Runs the code in the docs. In daily-leaderboard.md, each block's first line names its file.
+// What docs/daily-leaderboard.md promises of its code. Each block's first line names its file.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -92,14 +91,4 @@ test("the daily word repeats only once all have been used", async () => {
   );
   assert.equal(new Set(answers.slice(0, 7)).size, 7);
   assert.equal(answers[7], answers[0]);
-});
-
-test("the first example of docs/games.md prints what it says", () => {
-  const page = readFileSync(join(ROOT, "docs/games.md"), "utf8");
-  const [, code, expected] = page.match(/```js\n(.*?)\/\/ (\{ valid.*?\n)```/s);
-  writeFileSync(join(folder, "first.js"), code);
-  assert.equal(
-    execFileSync(process.execPath, ["first.js"], { cwd: folder, encoding: "utf8" }),
-    expected,
-  );
 });

@@ -1,33 +1,14 @@
 // From the packed packages, outside the checkout: `new`, the project's own tests, a score on the board.
 
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { BINARY, ROOT, serve, temporaryFolder } from "./support/binary.js";
+import { BINARY, ROOT, serve } from "./support/binary.js";
 import { openPage } from "./support/browser.js";
+import { installPackages, run } from "./support/packages.js";
 
-const home = temporaryFolder();
-const dist = join(home, "packed here");
-
-function run(command, cwd, env = {}) {
-  try {
-    // A nested `node --test` would report to this one, and not run its files.
-    return execSync(command, {
-      cwd,
-      encoding: "utf8",
-      stdio: "pipe",
-      env: { ...process.env, NODE_TEST_CONTEXT: undefined, ...env },
-    });
-  } catch (error) {
-    throw new Error(`${command} failed:\n${error.stdout}${error.stderr}`);
-  }
-}
-
-run(`scripts/pack "${dist}"`, ROOT, { SAMELUCK_BINARY: BINARY });
-writeFileSync(join(home, "package.json"), "{}");
-run(`npm install "${dist}"/*.tgz`, home);
+const { home, dist } = installPackages();
 
 async function playToTheBoard(t, server) {
   const page = await openPage(t);

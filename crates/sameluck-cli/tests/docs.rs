@@ -1,0 +1,84 @@
+//! The Rust blocks of the manual. `e2e/docs.test.js` checks that each stands here word for word.
+#![allow(unused_mut, unused_variables, reason = "a block may stop before it uses what it has made")]
+
+use std::fs;
+use std::time::Duration;
+
+use sameluck_check::Checker;
+use sameluck_games::craps::Craps as MyGame;
+use sameluck_sandbox::{Budget, Source};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+#[test]
+fn draws() -> Outcome {
+    use sameluck_rng::{Generator, Mulberry32, Seeded, Sfc32};
+
+    assert_eq!(Mulberry32::new(4711).int(1, 100)?, 37);
+
+    let mut rng = Sfc32::from_text("2026-10-23");
+    let mut deck = ["A", "K", "Q", "J"];
+    rng.shuffle(&mut deck)?;
+    let mut loot = Sfc32::stream("2026-10-23", "loot");
+    Ok(())
+}
+
+#[test]
+fn odds() -> Outcome {
+    let question = sameluck_odds::Question::new(sameluck::rules::<MyGame>());
+    let report = question.option("bet", "pass").solve()?;
+    assert_eq!(report.seats[0].house_edge().unwrap().to_string(), "7/495");
+    Ok(())
+}
+
+#[test]
+fn is_sound() {
+    sameluck_check::assert_sound::<MyGame>();
+}
+
+/// One test, since the current folder is the whole process's.
+#[tokio::test]
+async fn blocks_that_name_files() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    fs::copy("../../examples/snake/rules.ts", folder.path().join("rules.ts"))?;
+    std::env::set_current_dir(&folder)?;
+    fs::create_dir_all("target/wasm32-unknown-unknown/release")?;
+    let module = sameluck_games::module("craps").unwrap();
+    fs::write("target/wasm32-unknown-unknown/release/my_game.wasm", module)?;
+    sandbox()?;
+    check_platforms()?;
+
+    tokio::select! {
+        ended = serve("127.0.0.1:0") => panic!("the server ended: {ended:?}"),
+        () = async {
+            while !fs::exists("scores.db-wal").unwrap() {
+                tokio::task::yield_now().await;
+            }
+        } => Ok(()),
+    }
+}
+
+fn sandbox() -> Outcome {
+    let replay = sameluck::Replay::new("snake", 1, "4711");
+
+    use sameluck_sandbox::{Budget, Source};
+
+    let source = Source::read("rules.ts")?;
+    let rules = source.load(&Budget::new())?;
+    let outcome = sameluck::verify(&*rules, &replay)?;
+    Ok(())
+}
+
+fn check_platforms() -> Outcome {
+    let module = Source::read("target/wasm32-unknown-unknown/release/my_game.wasm")?;
+    Checker::new(sameluck::rules::<MyGame>())
+        .module(module.load(&Budget::new().with_time(Duration::from_secs(600)))?)
+        .games(100)
+        .assert_sound();
+    Ok(())
+}
+
+async fn serve(address: &str) -> Result<(), sameluck_server::Error> {
+    let config = sameluck_server::Config::new("sqlite:scores.db").game(sameluck::rules::<MyGame>());
+    config.open().await?.serve(tokio::net::TcpListener::bind(address).await?).await
+}

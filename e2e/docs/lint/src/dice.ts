@@ -1,0 +1,3 @@
+export function roll() {
+  return 1 + Math.floor(Math.random() * 6);
+}

@@ -1,0 +1,149 @@
+// What the blocks of each page take for granted: files, variables, and real values for placeholders.
+
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { restoreGenerator, sfc32 } from "sameluck";
+import { ROOT, serve } from "../support/binary.js";
+import { startPostgres } from "../support/postgres.js";
+
+/** How the commands start that the test leaves out. docs/testing.md gives the reasons. */
+export const NOT_RUN = [
+  "scripts/test",
+  "export SAMELUCK_TEST_POSTGRES",
+  "rustup target add",
+  "scripts/bench",
+  "cargo install",
+  "RUSTC_BOOTSTRAP",
+  "avr-gcc",
+  "simavr",
+  "scripts/math-vectors.py",
+  "MATH_VECTORS",
+];
+
+const copy = (from, folder, to = ".") =>
+  cpSync(join(ROOT, from), join(folder, to), { recursive: true });
+
+function write(folder, path, text) {
+  mkdirSync(dirname(join(folder, path)), { recursive: true });
+  writeFileSync(join(folder, path), text);
+}
+
+/** A crate whose builds are kept from one run of the tests to the next. */
+function writeCrate(folder, manifest, code) {
+  write(folder, "Cargo.toml", `[package]\nname = "my-game"\nedition = "2024"\n${manifest}`);
+  write(folder, "src/lib.rs", code);
+  mkdirSync(join(ROOT, "target/new-project"), { recursive: true });
+  symlinkSync(join(ROOT, "target/new-project"), join(folder, "target"));
+}
+
+export const SETTINGS = {
+  "docs/check.md"({ folder }) {
+    copy("e2e/docs/check", folder);
+    copy("crates/sameluck-cli/templates/ts/src/rules.ts", folder, "rules.ts");
+  },
+
+  "docs/draws.md": () => ({
+    runners: {
+      json(code) {
+        assert.equal(restoreGenerator(JSON.parse(code)).word(), sfc32("4711").word());
+      },
+    },
+  }),
+
+  "docs/fair-play.md"({ folder }) {
+    const commitment = createHash("sha256").update("sameluck commitment:SECRET").digest("hex");
+    const dealt = { seed: "SECRET", generator: "chacha20", deal: { commitment, secret: "SECRET" } };
+    const replay = { sameluck: 1, game: "guess", version: 1, actions: [], ...dealt };
+    write(folder, "replay.json", JSON.stringify(replay));
+  },
+
+  "docs/install.md": ({ folder }) => ({
+    runners: {
+      toml(code, { run }) {
+        const uses = "pub use {sameluck::Session, sameluck_rng::Sfc32};";
+        writeCrate(folder, code.replaceAll("/path/to/sameluck/", ROOT), uses);
+        const { status, stderr } = run("cargo check");
+        assert.equal(status, 0, stderr);
+      },
+    },
+  }),
+
+  "docs/lint.md"({ folder }) {
+    copy("e2e/docs/lint", folder);
+    const noise = "export const createNoise2D = (random = Math.random) => random;";
+    write(folder, "node_modules/simplex-noise/index.js", noise);
+    const uses = "const paths = new Map();\nexport function use(key, path) {\n";
+    return {
+      runners: {
+        ts(code, { run }) {
+          const isImport = code.includes("import ");
+          const waived = isImport ? `${code}createNoise2D();` : `${uses}${code}}`;
+          write(folder, "waived.ts", waived);
+          write(folder, "bare.ts", waived.replace(/\/\/ sameluck-allow.*/g, ""));
+          const statuses = ["waived", "bare"].map((name) => run(`sameluck lint ${name}.ts`).status);
+          assert.deepEqual(statuses, [0, 1]);
+        },
+      },
+    };
+  },
+
+  async "docs/operations.md"({ t }) {
+    const shown = "postgres://sameluck:PASSWORD@db.example.com/sameluck?sslmode=verify-full";
+    return { standIns: { "/var/lib/sameluck": ".", [shown]: (await startPostgres(t)).url } };
+  },
+
+  "docs/portable-maths.md": () => ({
+    before: "const [ship, target] = [{ x: 0, y: 0, vx: 3, vy: 4 }, { x: 0, y: 9 }];",
+    after: "assert.ok(Math.abs(ship.y - 4.851495) < 1e-9);",
+  }),
+
+  "docs/replays.md"({ folder }) {
+    const verdictOn = (replay, run) => {
+      write(folder, "shown.json", replay);
+      return JSON.parse(run("sameluck verify --json shown.json").stdout);
+    };
+    let replay;
+    return {
+      runners: {
+        // The first block is a replay, and the second its verdict and that of a changed copy.
+        json(code, { run }) {
+          replay ??= code;
+          if (replay === code) return;
+          const [valid, rejected] = code.trim().split("\n").map(JSON.parse);
+          assert.deepEqual(verdictOn(replay, run), valid);
+          const real = verdictOn(replay.replace('"up"', '"jump"').replace("[4,", "[3,"), run);
+          real.message = real.message.replace(/(?<=legal actions: ).*/, "…");
+          assert.deepEqual(real, rejected);
+        },
+      },
+    };
+  },
+
+  "docs/sandbox.md": ({ folder }) => copy("examples/snake", folder, "examples/snake"),
+
+  async "docs/server.md"({ folder }) {
+    copy("examples/orbit", folder);
+    const { url } = await serve(folder, ["--db", "sqlite:other.db"]);
+    return {
+      before: `const client = new (await import("sameluck")).Client("${url}");
+        const token = await client.createPlayer("reader");`,
+      after: "assert.ok(game.scores[0] <= 7 && commitment.length === 64);",
+    };
+  },
+
+  "docs/webassembly.md": ({ folder }) => ({
+    path: process.env.WASM_TOOLCHAIN,
+    runners: {
+      toml(code) {
+        const pig = readFileSync(join(ROOT, "crates/sameluck/examples/pig.rs"), "utf8");
+        const dependencies = `[dependencies]
+          sameluck.path = ${JSON.stringify(join(ROOT, "crates/sameluck"))}
+          serde = { version = "1", features = ["derive"] }`;
+        writeCrate(folder, `${code}\n${dependencies}`, pig.replaceAll("Pig", "MyGame"));
+      },
+      rust: (code) => writeFileSync(join(folder, "src/lib.rs"), code, { flag: "a" }),
+    },
+  }),
+};

@@ -1,0 +1,30 @@
+// The packages that `scripts/pack` makes, installed outside the checkout.
+
+import { execSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BINARY, ROOT, temporaryFolder } from "./binary.js";
+
+export function run(command, cwd, env = {}) {
+  try {
+    // A nested `node --test` would report to this one, and not run its files.
+    return execSync(command, {
+      cwd,
+      encoding: "utf8",
+      stdio: "pipe",
+      env: { ...process.env, NODE_TEST_CONTEXT: undefined, ...env },
+    });
+  } catch (error) {
+    throw new Error(`${command} failed:\n${error.stdout}${error.stderr}`);
+  }
+}
+
+/** `dist` holds the packages, and `home` is a project that has them installed. */
+export function installPackages() {
+  const home = temporaryFolder();
+  const dist = join(home, "packed here");
+  run(`scripts/pack "${dist}"`, ROOT, { SAMELUCK_BINARY: BINARY });
+  writeFileSync(join(home, "package.json"), "{}");
+  run(`npm install "${dist}"/*.tgz`, home);
+  return { home, dist };
+}
