@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { restoreGenerator, sfc32 } from "sameluck";
+import { restoreGenerator } from "sameluck";
 import { ROOT, serve } from "../support/binary.js";
 import { startPostgres } from "../support/postgres.js";
 
@@ -47,7 +47,8 @@ export const SETTINGS = {
   "docs/draws.md": () => ({
     runners: {
       json(code) {
-        assert.equal(restoreGenerator(JSON.parse(code)).word(), sfc32("4711").word());
+        const [a, b, , d] = JSON.parse(code).state;
+        assert.equal(restoreGenerator(JSON.parse(code)).word(), (a + b + d) >>> 0);
       },
     },
   }),
