@@ -131,7 +131,7 @@ impl<R: BufRead> ReplayFile<R> {
         loop {
             let room = (capacity - line.len()).saturating_add(1) as u64;
             let mut count = self.input.by_ref().take(room).read_until(b'\n', &mut line)?;
-            if line.len() % newline.len() != 0 {
+            if !line.len().is_multiple_of(newline.len()) {
                 count += self.input.by_ref().take(1).read_to_end(&mut line)?;
             }
             self.is_mid_line = count > 0 && !line.ends_with(newline);
