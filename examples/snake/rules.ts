@@ -5,7 +5,6 @@
 import { defineGame, type Luck } from "sameluck";
 
 const SIDE = 20;
-const MOVES = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] } as const;
 const OPPOSITE = { up: "down", right: "left", down: "up", left: "right" } as const;
 const WAYS = ["up", "right", "down", "left"] as const;
 
@@ -25,7 +24,6 @@ interface Snake {
 }
 
 const BUTTONS: Button[] = [...WAYS, "none"];
-const CELLS: Cell[] = Array.from({ length: SIDE * SIDE }, (_, cell) => cell);
 
 const column = (cell: Cell) => cell % SIDE;
 const row = (cell: Cell) => Math.floor(cell / SIDE);
@@ -34,16 +32,18 @@ const distance = (a: Cell, b: Cell) => Math.abs(column(a) - column(b)) + Math.ab
 /** Where the head gets to, or `null` if it crashes. The tail moves out of its way. */
 function nextCell({ body }: Snake, way: Way): Cell | null {
   const head = body[body.length - 1];
-  const x = column(head) + MOVES[way][0];
-  const y = row(head) + MOVES[way][1];
+  const x = column(head) + (way === "right" ? 1 : way === "left" ? -1 : 0);
+  const y = row(head) + (way === "down" ? 1 : way === "up" ? -1 : 0);
   const cell = y * SIDE + x;
   return x < 0 || x >= SIDE || y < 0 || y >= SIDE || body.includes(cell, 1) ? null : cell;
 }
 
+/** A pick from the free cells in row-major order, without listing them. */
 function placeFruit(body: Cell[], luck: Luck): Cell | null {
-  const taken = new Set(body);
-  const free = CELLS.filter((cell) => !taken.has(cell));
-  return free.length > 0 ? luck.pick(free) : null;
+  if (body.length === SIDE * SIDE) return null;
+  let fruit = luck.below(SIDE * SIDE - body.length);
+  for (const taken of new Uint16Array(body).sort()) if (taken <= fruit) fruit++;
+  return fruit;
 }
 
 export default defineGame({
