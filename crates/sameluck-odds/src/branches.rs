@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use sameluck::host::{Chance, Draw, Odds};
 
 use crate::budget::Budget;
-use crate::fraction::{ratio, simplest};
+use crate::fraction::{product, ratio, simplest};
 use crate::{Cause, Refusal};
 
 /// A call that draws more often is taken for a loop without end. The log holds far more.
@@ -57,12 +57,14 @@ impl Fork {
 pub(crate) struct Branches<'a> {
     budget: &'a Budget<'a>,
     unused_chance: Chance,
+    /// A copy of it that a call has left as it was, which saves the next call a copy.
+    spare_chance: Option<Chance>,
     simplest_by_bits: HashMap<u64, RBig>,
 }
 
 impl<'a> Branches<'a> {
     pub fn new(budget: &'a Budget<'a>, unused_chance: Chance) -> Self {
-        Self { budget, unused_chance, simplest_by_bits: HashMap::new() }
+        Self { budget, unused_chance, spare_chance: None, simplest_by_bits: HashMap::new() }
     }
 
     /// Runs `call` once for each leaf, and right after it `visit` with the leaf's probability.
@@ -72,14 +74,18 @@ impl<'a> Branches<'a> {
         call: impl Fn(&mut Context, &mut Chance) -> Result<Value, Refusal>,
         mut visit: impl FnMut(&mut Context, Value, RBig) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        let (mut chance, mut path) = (self.unused_chance.clone(), Vec::<Fork>::new());
-        let limit = self.budget.limits.outcomes;
+        let mut chance = self.spare_chance.take().unwrap_or_else(|| self.unused_chance.clone());
+        let (limit, mut path) = (self.budget.limits.outcomes, Vec::<Fork>::new());
         for leaves in 1..=limit {
             self.budget.tick();
             chance.watch(path.iter().map(|fork| fork.outcome).collect());
             let value = call(context, &mut chance)?;
             let probability = self.follow(&mut path, chance.take_log())?;
             visit(context, value, probability)?;
+            if path.is_empty() && !chance.has_streams() {
+                self.spare_chance = Some(chance);
+                return Ok(());
+            }
             while path.pop_if(|fork| !fork.advance()).is_some() {}
             if path.is_empty() {
                 return Ok(());
@@ -154,6 +160,6 @@ impl<'a> Branches<'a> {
             }
             _ => unreachable!("a continuous draw has been refused"),
         };
-        probability * &fork.probability_before
+        product(&probability, &fork.probability_before)
     }
 }

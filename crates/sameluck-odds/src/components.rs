@@ -1,6 +1,8 @@
 //! Tarjan's algorithm, without recursion, since a game may be thousands of steps deep.
 
-use crate::graph::{Graph, START, StateId, Target};
+use std::slice;
+
+use crate::graph::{Edge, Graph, START, StateId, Target};
 
 const UNSEEN: u32 = 0;
 const PLACED: u32 = u32::MAX;
@@ -12,9 +14,9 @@ pub(crate) struct Components {
     bounds: Vec<usize>,
 }
 
-struct Visit {
+struct Visit<'a> {
     state: StateId,
-    edges_followed: usize,
+    edges_left: slice::Iter<'a, Edge>,
     lowest_reached: u32,
 }
 
@@ -29,11 +31,11 @@ impl Components {
                 count += 1;
                 numbers[state as usize] = count;
                 unplaced.push(state);
-                visits.push(Visit { state, edges_followed: 0, lowest_reached: count });
+                let edges_left = graph.edges_from(state).iter();
+                visits.push(Visit { state, edges_left, lowest_reached: count });
             }
             let Some(visit) = visits.last_mut() else { return components };
-            if let Some(edge) = graph.edges_from(visit.state).get(visit.edges_followed) {
-                visit.edges_followed += 1;
+            if let Some(edge) = visit.edges_left.next() {
                 if let Target::State(next) = edge.target {
                     match numbers[next as usize] {
                         UNSEEN => entering = Some(next),

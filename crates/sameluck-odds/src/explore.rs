@@ -1,14 +1,13 @@
 //! Runs the rules from every state that a policy can reach, and writes down the [`Graph`].
 
 use dashu_ratio::RBig;
-use indexmap::{IndexMap, IndexSet};
 use sameluck::host::{Chance, Host, Table};
 use sameluck::{Events, Json, Options};
 
 use crate::branches::Branches;
 use crate::budget::Budget;
-use crate::fraction::{bytes_of, ratio};
-use crate::graph::{Edge, Graph, START, State, StateId, Target};
+use crate::fraction::{add_to, bytes_of, product, ratio};
+use crate::graph::{Edge, Graph, IndexMap, IndexSet, START, State, StateId, Target};
 use crate::refusal::brief;
 use crate::{Cause, Policy, Refusal};
 
@@ -30,6 +29,8 @@ struct Explorer<'a> {
     /// Depth first, so that a counter which grows without end soon passes the limit on steps.
     unexplored: Vec<(StateId, u32)>,
     depth: u32,
+    /// Those of the choice that is being explored.
+    outcomes: Outcomes,
 }
 
 pub(crate) fn explore(
@@ -40,8 +41,9 @@ pub(crate) fn explore(
     budget: &Budget,
 ) -> Result<(Graph, Views), Refusal> {
     let mut branches = Branches::new(budget, Chance::new("odds", &table.generator)?);
-    let (graph, views, unexplored) = Default::default();
-    let mut explorer = Explorer { host, table, policy, budget, graph, views, unexplored, depth: 0 };
+    let (graph, views, unexplored, depth, outcomes) = Default::default();
+    let mut explorer =
+        Explorer { host, table, policy, budget, graph, views, unexplored, depth, outcomes };
     explorer.set_up(&mut branches, options).map_err(|refusal| refusal.within("setup"))?;
     while let Some((state, depth)) = explorer.unexplored.pop() {
         let found = explorer.graph.states.len();
@@ -56,13 +58,12 @@ impl Explorer<'_> {
     fn set_up(&mut self, branches: &mut Branches, options: &Options) -> Result<(), Refusal> {
         self.graph.texts.insert("".into());
         self.graph.states.push(State::default());
-        let mut outcomes = Outcomes::new();
         branches.walk(
             self,
             |this, chance| Ok(this.host.setup(options, chance, &mut Events::default())?),
-            |this, (), probability| this.arrive(&mut outcomes, probability),
+            |this, (), probability| this.arrive(probability),
         )?;
-        self.add_choice(START, outcomes)
+        self.add_choice(START)
     }
 
     fn expand(&mut self, branches: &mut Branches, state: StateId) -> Result<(), Refusal> {
@@ -71,7 +72,6 @@ impl Explorer<'_> {
         let in_state = |what: String, refusal: Refusal| {
             refusal.within(format_args!("{what} in the state {}", brief(&text)))
         };
-        let mut outcomes = Outcomes::new();
         let actions = self.actions_to_try(branches, &text);
         for (action, share) in actions.map_err(|refusal| in_state("choosing".into(), refusal))? {
             let played = branches.walk(
@@ -80,14 +80,14 @@ impl Explorer<'_> {
                     this.host.load(&text)?;
                     Ok(this.host.step(&action, chance, &mut Events::default())?)
                 },
-                |this, (), probability| this.arrive(&mut outcomes, probability * &share),
+                |this, (), probability| this.arrive(product(&probability, &share)),
             );
             played.map_err(|refusal| in_state(format!("the step {}", action.brief()), refusal))?;
             if *self.policy == Policy::Best {
-                self.add_choice(state, std::mem::take(&mut outcomes))?;
+                self.add_choice(state)?;
             }
         }
-        if *self.policy == Policy::Best { Ok(()) } else { self.add_choice(state, outcomes) }
+        if *self.policy == Policy::Best { Ok(()) } else { self.add_choice(state) }
     }
 
     /// Each action with the probability that the policy takes it; 1 for all that best play weighs.
@@ -95,24 +95,30 @@ impl Explorer<'_> {
         &mut self,
         branches: &mut Branches,
         text: &str,
-    ) -> Result<IndexMap<Json, RBig>, Refusal> {
-        let mut shares = IndexMap::<Json, RBig>::new();
-        match self.policy {
-            Policy::Best => shares.extend(self.host.actions()?.into_iter().map(|a| (a, RBig::ONE))),
+    ) -> Result<Vec<(Json, RBig)>, Refusal> {
+        let shares: Vec<_> = match self.policy {
+            Policy::Best => {
+                let actions: IndexSet<Json> = self.host.actions()?.into_iter().collect();
+                actions.into_iter().map(|action| (action, RBig::ONE)).collect()
+            }
             Policy::Random => {
                 let actions = self.host.actions()?;
                 let share = ratio(1, actions.len().max(1) as u64);
-                actions.into_iter().for_each(|action| *shares.entry(action).or_default() += &share);
+                actions.into_iter().map(|action| (action, share.clone())).collect()
             }
-            Policy::Bot(name) => branches.walk(
-                self,
-                |this, chance| this.ask_bot(name, text, chance),
-                |_, action, probability| {
-                    *shares.entry(action).or_default() += probability;
-                    Ok(())
-                },
-            )?,
-        }
+            Policy::Bot(name) => {
+                let mut shares = IndexMap::<Json, RBig>::default();
+                branches.walk(
+                    self,
+                    |this, chance| this.ask_bot(name, text, chance),
+                    |_, action, probability| {
+                        add_to(shares.entry(action).or_default(), probability);
+                        Ok(())
+                    },
+                )?;
+                shares.into_iter().collect()
+            }
+        };
         if shares.is_empty() {
             return Err(Cause::RulesFailed.because("the game runs, and lists no action"));
         }
@@ -133,8 +139,8 @@ impl Explorer<'_> {
         Ok(action)
     }
 
-    /// Adds the state that the host now holds to `outcomes`.
-    fn arrive(&mut self, outcomes: &mut Outcomes, probability: RBig) -> Result<(), Refusal> {
+    /// Adds the state that the host now holds to the outcomes.
+    fn arrive(&mut self, probability: RBig) -> Result<(), Refusal> {
         let target = match self.table.scores(self.host)? {
             Some(scores) => {
                 let bytes = size_of_val(&scores[..]) + 3 * ENTRY_BYTES;
@@ -150,7 +156,7 @@ impl Explorer<'_> {
                 }
             }
         };
-        *outcomes.entry(target).or_default() += probability;
+        add_to(self.outcomes.entry(target).or_default(), probability);
         Ok(())
     }
 
@@ -211,14 +217,19 @@ impl Explorer<'_> {
         )))
     }
 
-    fn add_choice(&mut self, state: StateId, outcomes: Outcomes) -> Result<(), Refusal> {
+    fn add_choice(&mut self, state: StateId) -> Result<(), Refusal> {
         let Graph { states, choices, edges, probabilities, .. } = &mut self.graph;
-        self.budget.take(outcomes.len() * size_of::<Edge>() + 2 * size_of::<usize>())?;
+        self.budget.take(self.outcomes.len() * size_of::<Edge>() + 2 * size_of::<usize>())?;
         let first_edge = edges.len();
-        for (target, probability) in outcomes {
-            let (index, is_new) = probabilities.insert_full(probability);
-            if is_new {
-                self.budget.take(bytes_of(&probabilities[index]) + ENTRY_BYTES)?;
+        let mut index = 0;
+        for (target, probability) in self.outcomes.drain(..) {
+            // Neighbours are often equally likely.
+            if probabilities.get_index(index) != Some(&probability) {
+                let is_new;
+                (index, is_new) = probabilities.insert_full(probability);
+                if is_new {
+                    self.budget.take(bytes_of(&probabilities[index]) + ENTRY_BYTES)?;
+                }
             }
             edges.push(Edge { target, probability: index as u32 });
         }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use dashu_base::{BitTest, UnsignedAbs};
+use dashu_base::BitTest;
 use dashu_ratio::RBig;
 use serde::{Serialize, Serializer};
 
@@ -42,6 +42,22 @@ pub(crate) fn ratio(times: u64, out_of: u64) -> RBig {
     RBig::from_parts(times.into(), out_of.into())
 }
 
+/// Skips the search for common factors where one side is certain, as most steps are.
+#[inline]
+pub(crate) fn product(a: &RBig, b: &RBig) -> RBig {
+    match (a.is_one(), b.is_one()) {
+        (true, _) => b.clone(),
+        (_, true) => a.clone(),
+        _ => a * b,
+    }
+}
+
+/// Skips the search for common factors where the sum is still 0.
+#[inline]
+pub(crate) fn add_to(sum: &mut RBig, term: RBig) {
+    if sum.is_zero() { *sum = term } else { *sum += term }
+}
+
 /// The fraction with the least denominator that rounds to `probability`, which is from 0 to 1.
 pub(crate) fn simplest(probability: f64) -> RBig {
     let exact = |number: f64| RBig::try_from(number).expect("a probability is finite");
@@ -53,7 +69,8 @@ pub(crate) fn simplest(probability: f64) -> RBig {
 }
 
 /// About how much memory `number` takes.
+#[inline]
 pub(crate) fn bytes_of(number: &RBig) -> usize {
-    let bits = number.numerator().unsigned_abs().bit_len() + number.denominator().bit_len();
+    let bits = number.numerator().bit_len() + number.denominator().bit_len();
     size_of::<RBig>() + bits / 8
 }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use dashu_ratio::RBig;
-use indexmap::IndexSet;
+use foldhash::fast::RandomState;
+
+pub(crate) type IndexMap<K, V> = indexmap::IndexMap<K, V, RandomState>;
+pub(crate) type IndexSet<T> = indexmap::IndexSet<T, RandomState>;
 
 /// An index into [`Graph::states`].
 pub(crate) type StateId = u32;

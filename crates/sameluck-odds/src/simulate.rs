@@ -1,9 +1,10 @@
 //! Plays seeded games, as `sameluck run` would, and counts how they end.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use foldhash::HashMap;
 use sameluck::host::Chance;
 use sameluck::{Events, Json};
 
@@ -35,7 +36,7 @@ impl<'a> Simulator<'a> {
         games: u64,
         seed: &str,
     ) -> Result<BTreeMap<Vec<i64>, u64>, Refusal> {
-        let (mut counts, mut seed) = (HashMap::<_, u64>::new(), format!("{seed}:"));
+        let (mut counts, mut seed) = (HashMap::<_, u64>::default(), format!("{seed}:"));
         let shared_bytes = seed.len();
         for game in 0..games {
             self.budget.reach("simulating", game as usize, games as usize);

@@ -7,7 +7,7 @@ use sameluck::Ranking;
 
 use crate::budget::Budget;
 use crate::components::Components;
-use crate::fraction::bytes_of;
+use crate::fraction::{add_to, bytes_of, product};
 use crate::graph::{Graph, START, StateId, Target};
 use crate::loops::Loop;
 use crate::{Cause, Refusal};
@@ -181,13 +181,18 @@ impl Flow<'_> {
     ) -> Result<(), Refusal> {
         let arrived = std::mem::take(&mut self.states[state as usize]);
         self.budget.give_back(bytes_of(&arrived) - bytes_of(&RBig::ZERO));
+        let (mut last_share, mut part) = (&RBig::ZERO, RBig::ZERO);
         for (target, share) in outcomes {
+            // Neighbours are often equally likely.
+            if share != last_share {
+                (last_share, part) = (share, product(&arrived, share));
+            }
             let sum = match target {
                 Target::State(next) => &mut self.states[next as usize],
                 Target::Ending(ending) => &mut self.endings[ending as usize],
             };
             self.budget.give_back(bytes_of(sum));
-            *sum += &arrived * share;
+            add_to(sum, part.clone());
             self.budget.take(bytes_of(sum))?;
         }
         Ok(())

@@ -37,9 +37,9 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
     /// since anyone can send any value of the type.
     #[inline]
     fn allows(&self, action: &Self::Action) -> bool {
-        let mut search = Actions { wanted: Some(action), found: false, list: Vec::new() };
+        let mut search = Actions(Purpose::Search { wanted: action, found: false });
         self.actions(&mut search);
-        search.found
+        matches!(search.0, Purpose::Search { found: true, .. })
     }
 
     /// How many play.
@@ -94,43 +94,44 @@ pub enum Ranking {
 }
 
 /// Where [`Game::actions`] lists the legal actions. Testing one action stores nothing.
-pub struct Actions<'a, A> {
-    wanted: Option<&'a A>,
-    found: bool,
-    list: Vec<A>,
+pub struct Actions<'a, A>(Purpose<'a, A>);
+
+enum Purpose<'a, A> {
+    List(&'a mut Vec<A>),
+    Search { wanted: &'a A, found: bool },
 }
 
 impl<A: PartialEq> Actions<'_, A> {
     /// Lists one action.
     #[inline]
     pub fn push(&mut self, action: A) {
-        match self.wanted {
-            Some(wanted) => self.found |= action == *wanted,
-            None => self.list.push(action),
+        match &mut self.0 {
+            Purpose::List(list) => list.push(action),
+            Purpose::Search { wanted, found } => *found |= action == **wanted,
         }
     }
 
     /// Lists several actions.
     #[inline]
     pub fn extend(&mut self, actions: impl IntoIterator<Item = A>) {
-        match self.wanted {
-            Some(wanted) => {
-                self.found = self.found || actions.into_iter().any(|action| action == *wanted)
+        match &mut self.0 {
+            Purpose::List(list) => list.extend(actions),
+            Purpose::Search { wanted, found } => {
+                *found = *found || actions.into_iter().any(|action| action == **wanted)
             }
-            None => self.list.extend(actions),
         }
     }
 }
 
 pub(crate) fn legal_actions<G: Game>(state: &G) -> Vec<G::Action> {
-    list_actions_into(state, Vec::new())
+    let mut list = Vec::new();
+    list_actions_into(state, &mut list);
+    list
 }
 
 /// Uses the memory of `list` again.
 #[inline]
-pub(crate) fn list_actions_into<G: Game>(state: &G, mut list: Vec<G::Action>) -> Vec<G::Action> {
+pub(crate) fn list_actions_into<G: Game>(state: &G, list: &mut Vec<G::Action>) {
     list.clear();
-    let mut legal = Actions { wanted: None, found: false, list };
-    state.actions(&mut legal);
-    legal.list
+    state.actions(&mut Actions(Purpose::List(list)));
 }

@@ -20,15 +20,17 @@ pub struct Json(String);
 impl Json {
     /// Reads JSON text. A repeated key, a lone surrogate or a number beyond f64 is an error.
     pub fn parse(text: &str) -> Result<Self, serde_json::Error> {
-        match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-            Some(string) if is_plain(string) => Ok(Self(text.to_owned())),
-            _ => serde_json::from_str(text),
+        if is_plainly_canonical(text) {
+            Ok(Self(text.to_owned()))
+        } else {
+            serde_json::from_str(text)
         }
     }
 
     /// The JSON of `value`.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
-        Self::parse(&serde_json::to_string(value)?)
+        let text = serde_json::to_string(value)?;
+        if is_plainly_canonical(&text) { Ok(Self(text)) } else { serde_json::from_str(&text) }
     }
 
     /// The JSON string that holds `text`.
@@ -206,6 +208,16 @@ impl PartialEq for Entry {
     }
 }
 
+/// Spots the usual actions, a plain string or a small count, which then need no parser.
+fn is_plainly_canonical(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'"', .., b'"'] => is_plain(&text[1..text.len() - 1]),
+        [b'0'] => true,
+        [b'1'..=b'9', rest @ ..] => rest.len() < 15 && rest.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
+}
+
 /// Whether JSON writes `string` between its quotes with no escape.
 pub(crate) fn is_plain(string: &str) -> bool {
     string.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\')
@@ -229,5 +241,15 @@ mod tests {
         let sorted = "{\"\":0,\"a\":0,\"\u{d7ff}\":0,\"\u{10000}\":0,\"\u{10ffff}\":0,\"\u{e000}\":0,\"\u{ffff}\":0}";
         let by_code_points: serde_json::Value = serde_json::from_str(sorted).unwrap();
         assert_eq!(super::Json::of(&by_code_points).unwrap().as_str(), sorted);
+    }
+
+    #[test]
+    fn text_that_skips_the_parser_is_what_the_parser_gives() {
+        let numbers =
+            ["0", "00", "07", "7", "7.0", "7e0", "-0", "999999999999999", "9007199254740993"];
+        let strings = ["\"", "\"\"", "\"é\"", "\"a\"b\"", "\"\\u0041\"", "\"\n\"", ""];
+        for text in numbers.into_iter().chain(strings) {
+            assert_eq!(super::Json::parse(text).ok(), serde_json::from_str(text).ok(), "{text}");
+        }
     }
 }

@@ -223,7 +223,7 @@ impl<G: Game> Host for Native<G> {
                 if game.scores().is_some() {
                     return;
                 }
-                listed = list_actions_into(game, listed);
+                list_actions_into(game, &mut listed);
                 let picked = bot.pick(step, listed.len()).map(|index| &listed[index]);
                 let Some(action) = picked.filter(|action| game.allows(action)) else { return };
                 game.step(action, &mut luck, &mut events);
