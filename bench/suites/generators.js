@@ -1,5 +1,5 @@
-// Draws, beside rand's SmallRng in Rust and seedrandom's fastest in Node. Their numbers differ by
-// design, so there are no answers to compare.
+// Draws, beside rand's SmallRng and fastrand in Rust, and seedrandom's fastest in Node. Their numbers
+// differ by design, so there are no answers to compare.
 
 import { ask, onCores, WORKLOADS } from "../support/programs.js";
 import { figure } from "../support/rows.js";
@@ -19,7 +19,12 @@ export default function* () {
   const rust = ask(onCores(1, WORKLOADS, "draws"));
   for (const name of OURS) {
     for (const [index, draw] of ["die roll", "52-card shuffle", "16 KiB fill"].entries()) {
-      yield row(`${name} in Rust, ${draw}`, rust[name][index], "SmallRng", rust.SmallRng[index]);
+      const work = `${name} in Rust, ${draw}`;
+      yield row(work, rust[name][index], "SmallRng", rust.SmallRng[index]);
+      yield {
+        ...row(work, rust[name][index], "fastrand", rust.fastrand[index]),
+        atLeast: undefined,
+      };
     }
   }
   /** @type {{name: string, draw: string, best: number}[]} */

@@ -1,4 +1,4 @@
-//! Our draws beside those of `rand`'s `SmallRng`.
+//! Our draws beside those of `rand`'s `SmallRng` and of `fastrand`.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -58,14 +58,23 @@ fn small_rng() -> [f64; 3] {
     )
 }
 
+fn fastrand() -> [f64; 3] {
+    measure(
+        fastrand::Rng::with_seed(1),
+        |rng| rng.u32(1..=6),
+        fastrand::Rng::shuffle,
+        fastrand::Rng::fill,
+    )
+}
+
 pub fn measure_all() -> Value {
-    let mut best = [[f64::INFINITY; 3]; 3];
+    let mut best = [[f64::INFINITY; 3]; 4];
     // The generators take turns, so that a busy spell slows them all alike.
     for _ in 0..300 {
-        let turn = [small_rng(), ours(Mulberry32::fill_bytes), ours(Sfc32::fill_bytes)];
+        let turn = [small_rng(), fastrand(), ours(Mulberry32::fill_bytes), ours(Sfc32::fill_bytes)];
         for (best, time) in best.as_flattened_mut().iter_mut().zip(turn.as_flattened()) {
             *best = best.min(*time);
         }
     }
-    json!({"SmallRng": best[0], "mulberry32": best[1], "sfc32": best[2]})
+    json!({"SmallRng": best[0], "fastrand": best[1], "mulberry32": best[2], "sfc32": best[3]})
 }
