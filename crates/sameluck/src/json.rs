@@ -29,8 +29,7 @@ impl Json {
 
     /// The JSON of `value`.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
-        let text = serde_json::to_string(value)?;
-        if is_plainly_canonical(&text) { Ok(Self(text)) } else { serde_json::from_str(&text) }
+        Self::parse(&serde_json::to_string(value)?)
     }
 
     /// The JSON string that holds `text`.
