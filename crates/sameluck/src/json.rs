@@ -207,12 +207,17 @@ impl PartialEq for Entry {
     }
 }
 
+/// More digits than this could pass 2⁵³.
+pub(crate) const MOST_DIGITS: usize = 15;
+
 /// Spots the usual actions, a plain string or a small count, which then need no parser.
 fn is_plainly_canonical(text: &str) -> bool {
     match text.as_bytes() {
         [b'"', .., b'"'] => is_plain(&text[1..text.len() - 1]),
         [b'0'] => true,
-        [b'1'..=b'9', rest @ ..] => rest.len() < 15 && rest.iter().all(u8::is_ascii_digit),
+        [b'1'..=b'9', rest @ ..] => {
+            text.len() <= MOST_DIGITS && rest.iter().all(u8::is_ascii_digit)
+        }
         _ => false,
     }
 }

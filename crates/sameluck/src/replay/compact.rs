@@ -10,12 +10,10 @@ use serde_json::value::RawValue;
 use super::actions::{FEW_ACTIONS, push_run};
 use super::{ActionLog, Checkpoint, Replay, Run};
 use crate::Json;
-use crate::json::is_plain;
+use crate::json::{MOST_DIGITS, is_plain};
 
 /// The table of actions is searched, so it must stay short.
 const MOST_ACTIONS: usize = 64;
-/// More digits than this could pass 2⁵³.
-const MOST_DIGITS: usize = 15;
 
 pub(super) fn read(text: &str) -> Option<Replay> {
     let mut text = Scanner(text);
