@@ -12,7 +12,6 @@ const row = (work, ours, peer, theirs) => ({
   ours: figure(ours, "ns"),
   beside: `${figure(theirs, "ns")}, ${peer}`,
   ratio: theirs / ours,
-  atLeast: 1,
 });
 
 export default function* () {
@@ -20,11 +19,8 @@ export default function* () {
   for (const name of OURS) {
     for (const [index, draw] of ["die roll", "52-card shuffle", "16 KiB fill"].entries()) {
       const work = `${name} in Rust, ${draw}`;
-      yield row(work, rust[name][index], "SmallRng", rust.SmallRng[index]);
-      yield {
-        ...row(work, rust[name][index], "fastrand", rust.fastrand[index]),
-        atLeast: undefined,
-      };
+      yield { ...row(work, rust[name][index], "SmallRng", rust.SmallRng[index]), atLeast: 1 };
+      yield row(work, rust[name][index], "fastrand", rust.fastrand[index]);
     }
   }
   /** @type {{name: string, draw: string, best: number}[]} */
@@ -32,6 +28,6 @@ export default function* () {
   const peers = node.filter(({ name }) => !OURS.includes(name)).sort((a, b) => a.best - b.best);
   for (const { name, draw, best } of node.filter(({ name }) => OURS.includes(name))) {
     const [fastest] = peers.filter((peer) => peer.draw === draw);
-    yield row(`${name} in Node, ${draw}`, best, fastest.name, fastest.best);
+    yield { ...row(`${name} in Node, ${draw}`, best, fastest.name, fastest.best), atLeast: 1 };
   }
 }
