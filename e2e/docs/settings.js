@@ -41,7 +41,7 @@ function writeCrate(folder, manifest, code) {
 export const SETTINGS = {
   "docs/check.md"({ folder }) {
     copy("e2e/docs/check", folder);
-    copy("crates/sameluck-cli/templates/ts/src/rules.ts", folder, "rules.ts");
+    copy("bench/ours/pig.ts", folder, "rules.ts");
   },
 
   "docs/draws.md": () => ({

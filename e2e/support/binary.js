@@ -53,6 +53,7 @@ export async function serve(cwd, args = [], binary = BINARY, env = undefined) {
   failed.catch(() => {});
   return {
     url,
+    pid: process.pid,
     log: () => log,
     async stop(signal = "SIGTERM") {
       process.kill(signal);

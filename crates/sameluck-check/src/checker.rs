@@ -1,19 +1,22 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use sameluck::host::{GameInfo, Rules};
+use sameluck::host::Rules;
 use sameluck::{Catalog, Options, Replay};
 
 use crate::checks::platform::Platform;
 use crate::examine::Examiner;
 use crate::fault::Meta;
-use crate::plan::{Plan, Player};
+use crate::plan::{Plan, Player, Subject};
 use crate::survey::Survey;
-use crate::{Check, CheckError, Node, Recorded, Report, golden};
+use crate::{Check, CheckError, Recorded, Report, diagnosis, golden};
 
 const GOLDEN_GAMES: usize = 8;
 const GOLDEN_STEPS: usize = 2000;
+/// With a time, the first game may be this many times as long as the others, to reach its end.
+const FIRST_GAME_LENGTH: usize = 10;
 const REPLAY_VARIABLE: &str = "SAMELUCK_REPLAY";
 const RECORD_VARIABLE: &str = "SAMELUCK_RECORD_GOLDEN";
 
@@ -34,6 +37,8 @@ pub struct Checker {
     threads: usize,
     platform: Result<Platform, String>,
     golden: Option<PathBuf>,
+    protects_golden: bool,
+    time: Option<Duration>,
     progress: Box<dyn Fn(u64) + Send + Sync>,
 }
 
@@ -54,6 +59,8 @@ impl Checker {
             threads: 0,
             platform: Err("no WebAssembly module was given to compare with".to_owned()),
             golden: None,
+            protects_golden: false,
+            time: None,
             progress: Box::new(|_| ()),
         }
     }
@@ -85,13 +92,26 @@ impl Checker {
 
     /// Compares native rules with their WebAssembly module, which `sameluck-sandbox` loads.
     pub fn module(self, module: Arc<dyn Rules>) -> Self {
-        Self { platform: Ok(Platform::Module(module)), ..self }
+        Self {
+            platform: Ok(Platform { rules: module, names: ["natively", "in WebAssembly"] }),
+            ..self
+        }
     }
 
-    /// Compares JavaScript rules in the sandbox with the same rules in Node.
-    #[doc(hidden)]
-    pub fn node(self, node: Node) -> Self {
-        Self { platform: Ok(Platform::Node(node)), ..self }
+    /// Compares the rules with the same ones in a second engine. `names` has both, as in "in Node".
+    pub fn second_engine(self, rules: Arc<dyn Rules>, names: [&'static str; 2]) -> Self {
+        Self { platform: Ok(Platform { rules, names }), ..self }
+    }
+
+    /// Fits the check of a sealed game to about this time, by playing fewer and shorter games.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time).filter(|_| self.rules.info().sealed), ..self }
+    }
+
+    /// Has [`record_golden`](Self::record_golden) refuse to replace replays of this version that no
+    /// longer end as recorded, and report one of them.
+    pub fn protect_golden(self) -> Self {
+        Self { protects_golden: true, ..self }
     }
 
     /// Leaves out the platform check, and has the report say why.
@@ -121,11 +141,14 @@ impl Checker {
         Ok(report)
     }
 
-    /// Runs the checks on one replay, such as a finding's or a player's.
+    /// Runs the checks on one replay, such as a finding's. For a player's that does not verify, it
+    /// also says where it diverged.
     pub fn replay(&self, replay: &Replay) -> Result<Report, CheckError> {
         Catalog::from_iter([self.rules.clone()]).find(&replay.game, replay.version)?;
-        let (info, steps) = (self.info()?, replay.actions.steps());
-        let player = match replay.meta.as_ref().and_then(|meta| meta.to::<Meta>().ok()?.bot) {
+        let (info, steps) = (Subject::of(&*self.rules)?, replay.actions.steps());
+        let meta = replay.meta.as_ref().and_then(|meta| meta.to::<Meta>().ok());
+        let is_findings = meta.is_some();
+        let player = match meta.and_then(|meta| meta.bot) {
             Some(name) => {
                 info.require_bot(&name)?;
                 Player::Bot { name, max_steps: steps as usize + 1 }
@@ -134,7 +157,15 @@ impl Checker {
         };
         let mut survey = Survey::of_one(self.examiner(), Plan::of_replay(&info, replay, player)?)?;
         survey.capped.clear();
-        let mut report = self.report(survey);
+        let mut report = self.report(&info, survey);
+        // A step at which the rules fail is a finding already.
+        if !is_findings && report.findings.iter().all(|finding| finding.check != Check::Rules) {
+            report.findings.extend(diagnosis::of(
+                &*self.rules,
+                self.platform.as_ref().ok(),
+                replay,
+            )?);
+        }
         if report.findings.is_empty() && report.steps < steps {
             report.notes.push(format!(
                 "Step {} of the replay is not legal, so the check ends before it.",
@@ -149,11 +180,14 @@ impl Checker {
         let folder = self.golden.as_deref();
         let folder = folder
             .ok_or(CheckError("there is no folder to record golden replays in".to_owned()))?;
-        let report = self.play()?;
+        let mut report = self.play()?;
+        if report.findings.is_empty() && self.protects_golden {
+            report.findings.extend(golden::in_the_way(&*self.rules, folder)?);
+        }
         if !report.findings.is_empty() {
             return Ok((report, None));
         }
-        let plan = self.planner(self.max_steps.min(GOLDEN_STEPS))?;
+        let plan = self.planner(Subject::of(&*self.rules)?, self.max_steps.min(GOLDEN_STEPS))?;
         let games = GOLDEN_GAMES.max(self.rules.info().bots.len());
         Ok((report, Some(golden::record(&*self.rules, folder, (0..games).map(plan))?)))
     }
@@ -162,7 +196,8 @@ impl Checker {
     ///
     /// Golden replays are in the crate's `golden/` unless another folder is set, and findings'
     /// replays are saved in its `.sameluck/`. With `SAMELUCK_RECORD_GOLDEN=1` in the environment
-    /// it records the golden replays, and with `SAMELUCK_REPLAY=FILE` it checks only that replay.
+    /// it records the golden replays, with `force` in place of `1` even over broken ones of this
+    /// version, and with `SAMELUCK_REPLAY=FILE` it checks only that replay.
     ///
     /// # Panics
     /// With the report, if there is a finding or the check cannot do its work.
@@ -170,6 +205,7 @@ impl Checker {
     pub fn assert_sound(mut self) {
         let home = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
         self.golden.get_or_insert_with(|| home.join("golden"));
+        self.protects_golden = env::var_os(RECORD_VARIABLE).is_none_or(|value| value != "force");
         match self.run_as_test(&home) {
             Ok(report) if report.findings.is_empty() => print!("{report}"),
             Ok(report) => panic!("\n{report}"),
@@ -200,6 +236,11 @@ impl Checker {
                 file.map(|file| format!("{REPLAY_VARIABLE}='{file}' ")).unwrap_or_default();
             finding.command = Some(format!("{setting}cargo test"));
         }
+        if records && report.findings.iter().any(|finding| finding.check == Check::Golden) {
+            report.notes.push(format!(
+                "If this version was never released, {RECORD_VARIABLE}=force records over it."
+            ));
+        }
         if report.coverage.iter().any(|part| part.check == Check::Golden && !part.tested) {
             report.notes.push(format!("`{RECORD_VARIABLE}=1 cargo test` records golden replays."));
         }
@@ -209,37 +250,43 @@ impl Checker {
     fn play(&self) -> Result<Report, CheckError> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| CheckError(format!("cannot start threads: {error}")))?;
-        let (plan, size) = (self.planner(self.max_steps)?, (self.games, self.max_steps));
-        Ok(self.report(
-            pool.install(|| Survey::of_games(self.examiner(), &plan, size, &self.progress))?,
-        ))
+        let info = Subject::of(&*self.rules)?;
+        let usual = self.planner(info.clone(), self.max_steps)?;
+        let plan = |index| self.time.into_iter().fold(usual(index), fit);
+        let size = (self.games, self.max_steps);
+        let survey =
+            pool.install(|| Survey::of_games(self.examiner(), &plan, size, &self.progress))?;
+        Ok(self.report(&info, survey))
     }
 
-    fn planner(&self, max_steps: usize) -> Result<impl Fn(usize) -> Plan + Sync, CheckError> {
-        let info = self.info()?;
+    fn planner(
+        &self,
+        info: Arc<Subject>,
+        max_steps: usize,
+    ) -> Result<impl Fn(usize) -> Plan + Sync, CheckError> {
         let options = self.options.clone().unwrap_or_default().resolve(&info.options)?;
         Ok(move |index| {
             Plan::of_game(&info, &self.seed, index, (&options, self.options.is_none()), max_steps)
         })
     }
 
-    fn info(&self) -> Result<Arc<GameInfo>, CheckError> {
-        let info = self.rules.info();
-        info.validate()?;
-        info.require_bot("random")?;
-        Ok(Arc::new(info.clone()))
-    }
-
     fn examiner(&self) -> Examiner<'_> {
-        Examiner { rules: &*self.rules, platform: self.platform.as_ref().ok() }
+        let time = self.time.unwrap_or(Duration::MAX);
+        Examiner { rules: &*self.rules, platform: self.platform.as_ref().ok(), time }
     }
 
-    fn report(&self, survey: Survey) -> Report {
-        Report::of(
-            self.rules.info(),
-            survey,
-            self.platform.as_ref().map_err(String::as_str),
-            self.max_steps,
-        )
+    fn report(&self, info: &Subject, survey: Survey) -> Report {
+        Report::of(info, survey, self.platform.as_ref().map_err(String::as_str), self.max_steps)
     }
+}
+
+/// Gives a game its share of the check's time. Its checks take about as long again as its first play.
+fn fit(mut plan: Plan, time: Duration) -> Plan {
+    plan.max_time = time / if plan.index == 0 { 3 } else { 20 };
+    if let Player::Bot { max_steps, .. } = &mut plan.player
+        && plan.index == 0
+    {
+        *max_steps *= FIRST_GAME_LENGTH;
+    }
+    plan
 }

@@ -66,7 +66,13 @@ fn in_values(path: String, first: Option<&Value>, second: Option<&Value>) -> Opt
 pub fn field(parent: &str, key: &str) -> String {
     let is_name = key.starts_with(|first: char| !first.is_ascii_digit())
         && key.chars().all(|letter| letter.is_ascii_alphanumeric() || "_$".contains(letter));
-    if is_name { format!("{parent}.{key}") } else { format!("{parent}[{}]", Json::text(key)) }
+    // A portrait keeps a Map's entries under the calls that reach them.
+    let is_call = ["get(", "keys()", "values()"].iter().any(|call| key.starts_with(call));
+    if is_name || is_call {
+        format!("{parent}.{key}")
+    } else {
+        format!("{parent}[{}]", Json::text(key))
+    }
 }
 
 /// Calls `visit` with each value that has no parts, and its path. Lists' indices are left out, so

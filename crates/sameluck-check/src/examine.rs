@@ -1,6 +1,7 @@
 //! Runs the checks on one game, in an order in which no fault passes for another.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use sameluck::Json;
 use sameluck::host::Rules;
@@ -9,18 +10,25 @@ use crate::CheckError;
 use crate::checks::leak::{self, Secrecy};
 use crate::checks::observe::{Ending, observe};
 use crate::checks::platform::{self, Platform};
-use crate::checks::{Case, Effort, public, purity, replay, resume};
+use crate::checks::{Case, Effort, loops, public, purity, replay, resume, sorts};
 use crate::fault::{Checked, Fault, Kind, found};
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
+use crate::tells::Clue;
+use crate::trace::FINGERPRINT;
 
-/// What is public shows in the first games.
-const GAMES_FOR_PUBLIC_FIELDS: usize = 64;
+/// What is public, and a careless sort, show in the first games.
+const FIRST_GAMES: usize = 64;
+const GAMES_FOR_LOOPS: usize = 8;
+/// QuickJS can be 30 times as slow as Node, so it follows a game for only so much of the check's time.
+const PLATFORM_SHARE: u32 = 12;
 
 #[derive(Clone, Copy)]
 pub struct Examiner<'a> {
     pub rules: &'a dyn Rules,
     pub platform: Option<&'a Platform>,
+    /// About how long the whole check may take.
+    pub time: Duration,
 }
 
 pub struct Examined {
@@ -32,6 +40,10 @@ pub struct Examined {
     pub public: BTreeSet<String>,
     /// Two paths that led to one object, and did no harm.
     pub sharing: Option<[String; 2]>,
+    pub clues: Vec<Clue>,
+    /// The steps that the second platform has played too.
+    pub compared_steps: u64,
+    pub paying_loop: Option<String>,
 }
 
 impl Examined {
@@ -46,30 +58,69 @@ impl Examined {
 
 impl Examiner<'_> {
     pub fn examine(&self, plan: &Plan, effort: Effort) -> Result<Examined, CheckError> {
-        self.run_checks(plan, effort).map_err(|CheckError(message)| {
-            let options = serde_json::to_string(&plan.options).unwrap_or_default();
-            let player = plan.bot().map(|bot| format!(" and the bot {bot}")).unwrap_or_default();
-            CheckError(format!(
-                "{message} (with the seed {}, the options {options}{player})",
-                plan.seed
-            ))
-        })
+        self.run_checks(plan, effort)
+            .and_then(|examined| self.name_fields(plan, effort, examined))
+            .map_err(|CheckError(message)| {
+                let options = serde_json::to_string(&plan.options).unwrap_or_default();
+                let player =
+                    plan.bot().map(|bot| format!(" and the bot {bot}")).unwrap_or_default();
+                CheckError(format!(
+                    "{message} (with the seed {}, the options {options}{player})",
+                    plan.seed
+                ))
+            })
+    }
+
+    /// Two hashes say only that a sealed game has gone wrong by some frame. Playing it just up to
+    /// there finds the frame, and once more the field.
+    fn name_fields(
+        &self,
+        plan: &Plan,
+        effort: Effort,
+        mut examined: Examined,
+    ) -> Result<Examined, CheckError> {
+        let has_hashes =
+            effort == Effort::Repeated && plan.info.sealed && !plan.info.parts.has_fingerprint;
+        for fault in examined.faults.iter_mut().filter(|_| has_hashes) {
+            for _ in 0..2 {
+                if fault.path.as_deref() == Some(FINGERPRINT) {
+                    let closer =
+                        self.run_checks(&plan.leading_to(fault, &examined.actions), effort)?;
+                    *fault = closer.fault(fault.kind).unwrap_or(fault).clone();
+                }
+            }
+        }
+        Ok(examined)
     }
 
     fn run_checks(&self, plan: &Plan, effort: Effort) -> Result<Examined, CheckError> {
         let observed = on_fresh_host(self.rules, |host| observe(host, plan, effort))?;
         let case = Case { rules: self.rules, plan, effort, observed: &observed };
-        let (mut secrecy, mut public) = (Secrecy::default(), BTreeSet::new());
+        let (mut secrecy, mut public, mut clues) =
+            (Secrecy::default(), BTreeSet::new(), Vec::new());
+        let (mut compared_steps, mut paying_loop) = (0, None);
+        let (is_sampled, share) = (effort == Effort::Sampled, self.time / PLATFORM_SHARE);
         let mut faults = Vec::from_iter(found(require_determinism(&case))?);
         if faults.is_empty() {
             faults.extend(observed.fault.clone());
             faults.extend(found(leak::check_seed(&case))?);
-            faults.extend(found(leak::check_redeals(&case, &mut secrecy))?);
-            if let Some(platform) = self.platform {
-                faults.extend(found(platform::check(&case, platform))?);
-            }
-            if effort == Effort::Sampled && plan.index < GAMES_FOR_PUBLIC_FIELDS {
+            faults.extend(found(leak::check_redeals(&case, &mut secrecy, &mut clues))?);
+            let tries_sorts = !plan.info.sealed && (!is_sampled || plan.index < FIRST_GAMES);
+            let sort = if tries_sorts { found(sorts::check(&case))? } else { None };
+            let time = if is_sampled { share } else { Duration::MAX };
+            let compare = |it| found(platform::check(&case, it, time, &mut compared_steps));
+            faults.extend(match (self.platform.map(compare).transpose()?.flatten(), sort) {
+                (Some(differs), Some(sort)) if sort.frame <= differs.frame => Some(Fault {
+                    message: format!("{}; {}", differs.message, sort.message),
+                    ..differs
+                }),
+                (differs, sort) => differs.or(sort),
+            });
+            if is_sampled && plan.index < FIRST_GAMES {
                 public = public::fields(&case)?;
+            }
+            if is_sampled && plan.index < GAMES_FOR_LOOPS && faults.is_empty() {
+                paying_loop = loops::find(&case, share / 4)?;
             }
         }
         Ok(Examined {
@@ -79,6 +130,9 @@ impl Examiner<'_> {
             ending: observed.ending,
             secrecy,
             public,
+            clues,
+            compared_steps,
+            paying_loop,
         })
     }
 }
@@ -89,5 +143,5 @@ fn require_determinism(case: &Case) -> Checked {
         return Err(fault.clone().into());
     }
     purity::check(case, &unasked)?;
-    resume::check(case)
+    if case.plan.info.sealed { Ok(()) } else { resume::check(case) }
 }

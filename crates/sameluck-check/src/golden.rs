@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use sameluck::host::{Host, Rules};
 use sameluck::{Checkpoint, Error, HostedSession, Json, Limits, Reason, Replay, ReplayFile, Setup};
 
+use crate::checks::Effort;
 use crate::fault::failure;
 use crate::finding::count;
 use crate::isolate::on_fresh_thread;
-use crate::plan::{Plan, Player};
+use crate::plan::{Plan, Player, Subject};
 use crate::report::file_name;
 use crate::trace::{ASK_NOTHING, follow};
 use crate::{Check, CheckError, Coverage, Finding, Side};
@@ -118,10 +119,11 @@ fn locate(rules: &dyn Rules, replay: &Replay, rejection: &Error) -> (Option<u64>
     let frame = diverged.and_then(|error| error.step).unwrap_or(steps_done);
     let side = || {
         let plan =
-            Plan::of_replay(&rules.info().clone().into(), replay, Player::Script(Vec::new()))
-                .ok()?;
+            Plan::of_replay(&Subject::of(rules).ok()?, replay, Player::Script(Vec::new())).ok()?;
         let actions: Vec<Json> = replay.actions.expanded().take(frame as usize).cloned().collect();
-        let trace = follow(&mut *rules.open().ok()?, &plan, &actions, ASK_NOTHING).ok()?;
+        let trace =
+            follow(&mut *rules.open().ok()?, (&plan, Effort::Sampled), &actions, ASK_NOTHING)
+                .ok()?;
         Some(Side {
             name: "there today".to_owned(),
             value: None,
@@ -131,13 +133,31 @@ fn locate(rules: &dyn Rules, replay: &Replay, rejection: &Error) -> (Option<u64>
     (frame.checked_sub(1), side().into_iter().collect())
 }
 
+/// Golden replays that recording would replace, although they no longer end as recorded.
+pub fn in_the_way(rules: &dyn Rules, folder: &Path) -> Result<Option<Finding>, CheckError> {
+    let file = own_file(rules, folder);
+    let replays = if file.exists() { read(&file)? } else { Vec::new() };
+    for (line, replay) in
+        replays.iter().filter(|(_, replay)| replay.version == rules.info().version)
+    {
+        if let Some(finding) = judge(rules, &format!("{}:{line}", file.display()), replay)? {
+            return Ok(Some(finding));
+        }
+    }
+    Ok(None)
+}
+
+fn own_file(rules: &dyn Rules, folder: &Path) -> PathBuf {
+    folder.join(format!("{}.jsonl", file_name(&rules.info().id)))
+}
+
 /// Replaces the game's own file, and leaves any other in the folder as it is.
 pub fn record(
     rules: &dyn Rules,
     folder: &Path,
     plans: impl Iterator<Item = Plan>,
 ) -> Result<Recorded, CheckError> {
-    let file = folder.join(format!("{}.jsonl", file_name(&rules.info().id)));
+    let file = own_file(rules, folder);
     let mut broken = 0;
     for (_, replay) in read(&file).unwrap_or_default() {
         broken += usize::from(

@@ -12,6 +12,7 @@
 
 mod checker;
 mod checks;
+mod diagnosis;
 mod difference;
 mod error;
 mod examine;
@@ -19,19 +20,17 @@ mod fault;
 mod finding;
 mod golden;
 mod isolate;
-mod node;
 mod plan;
 mod report;
 mod shrink;
 mod survey;
+mod tells;
 mod trace;
 
 pub use checker::Checker;
 pub use error::CheckError;
 pub use finding::{Check, Drawn, Finding, Side};
 pub use golden::Recorded;
-#[doc(hidden)]
-pub use node::Node;
 pub use report::{Coverage, Report};
 
 /// Checks the game `G` with the default settings, as [`Checker::assert_sound`] describes.

@@ -1,10 +1,13 @@
 //! What one game of a check is to be: its seed, its options and who plays.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use sameluck::host::{Chance, GameInfo};
+use sameluck::host::{Chance, GameInfo, Parts, Rules};
 use sameluck::rng::cyrb128;
 use sameluck::{GeneratorSpec, Json, OptionSpec, Options, Replay};
+
+use crate::fault::Fault;
 
 /// One game in this many has other options than the defaults.
 const VARIED_EVERY: usize = 4;
@@ -23,15 +26,40 @@ pub enum Player {
     Script(Vec<Json>),
 }
 
+/// What is known of the game before it is played.
+pub struct Subject {
+    info: GameInfo,
+    pub parts: Parts,
+}
+
+impl Subject {
+    pub fn of(rules: &dyn Rules) -> Result<Arc<Self>, sameluck::Error> {
+        let info = rules.info().clone();
+        info.validate()?;
+        info.require_bot("random")?;
+        Ok(Arc::new(Self { info, parts: rules.open()?.parts()? }))
+    }
+}
+
+impl std::ops::Deref for Subject {
+    type Target = GameInfo;
+
+    fn deref(&self) -> &GameInfo {
+        &self.info
+    }
+}
+
 #[derive(Clone)]
 pub struct Plan {
-    pub info: Arc<GameInfo>,
+    pub info: Arc<Subject>,
     pub seed: String,
     /// Resolved.
     pub options: Options,
     pub generator: Option<GeneratorSpec>,
     pub player: Player,
     pub max_bytes: usize,
+    /// The first play is cut short after this long.
+    pub max_time: Duration,
     /// Shifts which steps are sampled, so that games cover different ones.
     pub index: usize,
 }
@@ -39,7 +67,7 @@ pub struct Plan {
 impl Plan {
     /// Game `index` of a run. It depends on nothing else, so any core may play it.
     pub fn of_game(
-        info: &Arc<GameInfo>,
+        info: &Arc<Subject>,
         run_seed: &str,
         index: usize,
         (options, may_vary): (&Options, bool),
@@ -59,12 +87,13 @@ impl Plan {
             generator: None,
             player: Player::Bot { name, max_steps },
             max_bytes: if is_varied { MAX_BYTES_IF_VARIED } else { MAX_BYTES },
+            max_time: Duration::MAX,
             index,
         }
     }
 
     pub fn of_replay(
-        info: &Arc<GameInfo>,
+        info: &Arc<Subject>,
         replay: &Replay,
         player: Player,
     ) -> Result<Self, sameluck::Error> {
@@ -75,12 +104,33 @@ impl Plan {
             generator: replay.generator.clone(),
             player,
             max_bytes: usize::MAX,
+            max_time: Duration::MAX,
             index: 0,
         })
     }
 
     pub fn scripted(&self, actions: &[Json]) -> Self {
-        Self { player: Player::Script(actions.to_vec()), max_bytes: usize::MAX, ..self.clone() }
+        let player = Player::Script(actions.to_vec());
+        Self { player, max_bytes: usize::MAX, max_time: Duration::MAX, ..self.clone() }
+    }
+
+    /// The same game, up to `fault`.
+    pub fn leading_to(&self, fault: &Fault, actions: &[Json]) -> Self {
+        match self.bot().filter(|_| fault.needs_bot) {
+            Some(name) => {
+                let player = Player::Bot { name: name.to_owned(), max_steps: fault.frame + 1 };
+                Self { player, max_time: Duration::MAX, ..self.clone() }
+            }
+            None => self.scripted(&fault.lead(actions)),
+        }
+    }
+
+    /// The frame of the fault, in a plan [`leading_to`](Self::leading_to) one.
+    pub fn last_frame(&self) -> usize {
+        match &self.player {
+            Player::Bot { max_steps, .. } => max_steps.saturating_sub(1),
+            Player::Script(actions) => actions.len(),
+        }
     }
 
     /// The same options and player, with other luck.

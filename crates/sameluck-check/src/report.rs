@@ -6,9 +6,12 @@ use serde::Serialize;
 
 use crate::checks::platform::Platform;
 use crate::finding::count;
+use crate::plan::Subject;
 use crate::survey::Survey;
 use crate::{Check, CheckError, Finding};
 
+/// In fewer games, only the plainest of such leaks would become certain.
+const ENOUGH_GAMES: usize = 64;
 const PUBLIC_FIELDS_PRINTED: usize = 40;
 
 /// What a check found, and what it tested. It displays as text, and serialises as JSON.
@@ -57,7 +60,7 @@ impl Coverage {
 
 impl Report {
     pub(crate) fn of(
-        info: &sameluck::host::GameInfo,
+        info: &Subject,
         survey: Survey,
         platform: Result<&Platform, &str>,
         max_steps: usize,
@@ -67,8 +70,12 @@ impl Report {
             version: info.version,
             games: survey.games,
             steps: survey.steps,
-            coverage: if survey.was_stopped { Vec::new() } else { coverage(&survey, platform) },
-            notes: notes(&survey, max_steps),
+            coverage: if survey.was_stopped {
+                Vec::new()
+            } else {
+                coverage(info, &survey, platform)
+            },
+            notes: notes(info, &survey, max_steps),
             treated_as_public: survey.public.into_iter().collect(),
             findings: survey.findings,
         }
@@ -99,12 +106,25 @@ pub(crate) fn file_name(id: &str) -> String {
     id.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
 }
 
-fn coverage(survey: &Survey, platform: Result<&Platform, &str>) -> Vec<Coverage> {
+fn coverage(info: &Subject, survey: &Survey, platform: Result<&Platform, &str>) -> Vec<Coverage> {
     let ended = format!("{} of {} ended", survey.finished, count(survey.games, "game"));
-    vec![
+    let mut coverage = vec![
         Coverage::tested(Check::Setup, "each seed set up twice"),
-        Coverage::tested(Check::Replay, "each game played again, also after another game"),
-        Coverage::tested(Check::Resume, "each game saved and resumed at every step"),
+        Coverage::tested(
+            Check::Replay,
+            match (info.sealed, info.parts.has_fingerprint) {
+                (false, _) => "each game played again, also after another game",
+                (true, false) => "each game played again, comparing all that the state reaches",
+                (true, true) => "each game played again, comparing its `fingerprint`",
+            },
+        ),
+        match info.sealed {
+            true => Coverage::untested(
+                Check::Resume,
+                "a sealed game is saved as its replay, so no state is loaded",
+            ),
+            false => Coverage::tested(Check::Resume, "each game saved and resumed at every step"),
+        },
         Coverage::tested(
             Check::Purity,
             "view, actions, allows, scores and turn called at every step",
@@ -115,6 +135,10 @@ fn coverage(survey: &Survey, platform: Result<&Platform, &str>) -> Vec<Coverage>
                 Check::Leak,
                 "the game has no `redeal`, so secrets in its views and actions would go unnoticed",
             ),
+            0 if info.sealed && info.parts.lacks_view => Coverage::untested(
+                Check::Leak,
+                "the game has no `view`, so it hides nothing from any seat",
+            ),
             0 => Coverage::untested(Check::Leak, "no game ran long enough for a redeal"),
             redeals => Coverage::tested(
                 Check::Leak,
@@ -122,16 +146,41 @@ fn coverage(survey: &Survey, platform: Result<&Platform, &str>) -> Vec<Coverage>
             ),
         },
         Coverage::tested(Check::Rules, format!("listed actions tried; {ended}")),
-        match platform.map(Platform::names) {
+        match platform.map(|platform| platform.names) {
+            Ok([first, second]) if info.sealed && survey.compared_steps < survey.steps => {
+                let steps = count(survey.compared_steps, "step");
+                Coverage::tested(
+                    Check::Platform,
+                    format!("the games' first {steps} played {first} and {second}"),
+                )
+            }
             Ok([first, second]) => {
                 Coverage::tested(Check::Platform, format!("each game played {first} and {second}"))
             }
             Err(why) => Coverage::untested(Check::Platform, why),
         },
-    ]
+    ];
+    match survey.tells.games {
+        _ if survey.secrecy.redeals == 0 => {}
+        games @ ENOUGH_GAMES.. => coverage.push(Coverage::tested(
+            Check::Leak,
+            format!("events and views held against the secrets of {games} games"),
+        )),
+        _ => coverage.push(Coverage::untested(
+            Check::Leak,
+            format!("a secret in an event or an id shows only over {ENOUGH_GAMES} games or more"),
+        )),
+    }
+    if info.sealed && !info.parts.has_fingerprint {
+        let closed =
+            "private fields, closures and WebAssembly's memory, unless a `fingerprint` shows them";
+        coverage.push(Coverage::untested(Check::Replay, closed));
+    }
+    coverage.sort_by_key(|part| part.check);
+    coverage
 }
 
-fn notes(survey: &Survey, max_steps: usize) -> Vec<String> {
+fn notes(info: &Subject, survey: &Survey, max_steps: usize) -> Vec<String> {
     let mut notes = Vec::new();
     if survey.was_stopped {
         notes.push(
@@ -146,6 +195,14 @@ fn notes(survey: &Survey, max_steps: usize) -> Vec<String> {
             first.seed,
             serde_json::to_string(&first.options).unwrap_or_default(),
         ));
+    }
+    if survey.timed > 0 && !survey.was_stopped {
+        let (games, steps) = (count(survey.timed, "game"), count(survey.longest, "step"));
+        notes.push(format!("To fit the time, {games} did not go to the end; the longest game had {steps}. With a number of games or a cap on steps, the check takes the time that it needs."));
+    }
+    notes.extend(survey.paying_loop.clone());
+    for key in &info.parts.ignored_keys {
+        notes.push(format!("The game's `{key}` is no function, so it is taken for the game's own data, and ignored."));
     }
     if survey.cut > 0 {
         let games = count(survey.cut, "game");

@@ -1,14 +1,16 @@
 //! Turns a suspicion into a finding with a short replay. Nothing else runs meanwhile.
 
+use std::time::Instant;
+
 use sameluck::{Json, Options};
 
 use crate::CheckError;
 use crate::checks::Effort;
 use crate::examine::{Examined, Examiner};
 use crate::fault::{Fault, Kind};
-use crate::plan::{Plan, Player};
+use crate::plan::Plan;
 
-/// Counted in steps and not in time, so that every machine gives the same replay.
+/// Counted in steps, so that every machine gives the same replay unless the check has a time.
 const STEPS_FOR_SHRINKING: usize = 20_000;
 /// What starting the hosts of one attempt costs, in steps.
 const STEPS_PER_ATTEMPT: usize = 32;
@@ -29,13 +31,7 @@ impl Witness {
 
 /// Looks again with every probe, which may find an earlier step, or a desync behind the suspicion.
 pub fn confirm(examiner: Examiner, suspect: &Witness) -> Result<Option<Witness>, CheckError> {
-    let mut plan = suspect.plan.clone();
-    match &mut plan.player {
-        Player::Bot { max_steps, .. } if suspect.fault.needs_bot => {
-            *max_steps = suspect.fault.frame + 1
-        }
-        _ => plan = plan.scripted(&suspect.actions),
-    }
+    let plan = suspect.plan.leading_to(&suspect.fault, &suspect.actions);
     let examined = examiner.examine(&plan, Effort::Repeated)?;
     let fault = examined.desync().or(examined.fault(suspect.fault.kind));
     Ok(fault.map(|fault| Witness::of(fault, &plan, &examined)))
@@ -46,7 +42,8 @@ pub fn shrink(examiner: Examiner, witness: Witness) -> Result<Witness, CheckErro
     if witness.fault.needs_bot {
         return Ok(witness);
     }
-    let mut shrinker = Shrinker { examiner, kind: witness.fault.kind, budget: STEPS_FOR_SHRINKING };
+    let (kind, started) = (witness.fault.kind, Instant::now());
+    let mut shrinker = Shrinker { examiner, kind, budget: STEPS_FOR_SHRINKING, started };
     let (mut plan, mut actions) = (witness.plan.clone(), witness.actions.clone());
     let defaults = Options::default().resolve(&plan.info.options)?;
     if plan.options != defaults {
@@ -84,12 +81,13 @@ struct Shrinker<'a> {
     examiner: Examiner<'a>,
     kind: Kind,
     budget: usize,
+    started: Instant,
 }
 
 impl Shrinker<'_> {
     /// The actions up to the fault, if these still lead to it.
     fn attempt(&mut self, plan: &Plan, actions: &[Json]) -> Result<Option<Vec<Json>>, CheckError> {
-        if self.budget == 0 {
+        if self.budget == 0 || self.started.elapsed() > self.examiner.time / 4 {
             return Ok(None);
         }
         let examined = self.examiner.examine(&plan.scripted(actions), Effort::EveryFrame)?;

@@ -4,6 +4,8 @@
 //! nothing else runs, so that neither the number of cores nor a `static` can colour it.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use rayon::prelude::*;
 use sameluck::host::Chance;
@@ -18,6 +20,7 @@ use crate::finding::count;
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
 use crate::shrink::{Witness, confirm, shrink};
+use crate::tells::Tells;
 use crate::trace::Play;
 use crate::{Check, CheckError, Finding};
 
@@ -51,6 +54,12 @@ pub struct Survey {
     /// The games that reached the cap on steps.
     pub capped: Vec<Plan>,
     pub cut: u64,
+    /// The games that used up their share of the time.
+    pub timed: u64,
+    pub longest: u64,
+    pub compared_steps: u64,
+    pub paying_loop: Option<String>,
+    pub tells: Tells,
     pub secrecy: Secrecy,
     pub public: BTreeSet<String>,
     pub sharing: Option<[String; 2]>,
@@ -70,6 +79,9 @@ impl Survey {
     ) -> Result<Self, CheckError> {
         let mut survey = Self::default();
         let examine = |index| examiner.examine(&plan(index), Effort::Sampled);
+        if plan(0).info.sealed {
+            return Self::of_sealed_games(examiner, plan, (games, max_steps), progress);
+        }
         let first_games = games.min(FIRST_GAMES.max(2 * plan(0).info.bots.len()));
         let later = (first_games..games).step_by(GAMES_PER_BATCH);
         let batches = later.map(|start| start..games.min(start + GAMES_PER_BATCH));
@@ -102,6 +114,47 @@ impl Survey {
         Ok(survey)
     }
 
+    /// Sealed games cannot upset each other, so all run side by side, for as long as the time lasts.
+    fn of_sealed_games(
+        examiner: Examiner,
+        plan: &(dyn Fn(usize) -> Plan + Sync),
+        (games, max_steps): (usize, usize),
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Self, CheckError> {
+        let (mut survey, started) = (Self::default(), Instant::now());
+        // A game that has begun still has all its checks before it.
+        let has_time = |index: usize| index == 0 || started.elapsed() < examiner.time / 4 * 3;
+        let batch_size =
+            FIRST_GAMES.max(2 * plan(0).info.bots.len()).max(2 * rayon::current_num_threads());
+        for start in (0..games).step_by(batch_size).take_while(|&start| has_time(start)) {
+            let (indices, has_fault) =
+                (start..games.min(start + batch_size), AtomicBool::new(false));
+            let mut results: Vec<_> = (indices.par_bridge())
+                .filter(|&index| has_time(index) && !has_fault.load(Ordering::Relaxed))
+                .map(|index| (index, examiner.examine(&plan(index), Effort::Sampled)))
+                .inspect(|(_, it)| {
+                    _ = has_fault.fetch_or(
+                        it.as_ref().map_or(true, |it| it.desync().is_some()),
+                        Ordering::Relaxed,
+                    )
+                })
+                .collect();
+            results.sort_by_key(|&(index, _)| index);
+            for (index, examined) in results {
+                survey.add(examiner, plan(index), examined?)?;
+                progress(survey.games);
+                if survey.was_stopped {
+                    return Ok(survey);
+                }
+            }
+            if start == 0 && survey.is_endless(examiner, max_steps)? {
+                break;
+            }
+        }
+        survey.conclude(&plan(0));
+        Ok(survey)
+    }
+
     /// One game with every probe. Its replay is left as it is.
     pub fn of_one(examiner: Examiner, plan: Plan) -> Result<Self, CheckError> {
         let examined = examiner.examine(&plan, Effort::Repeated)?;
@@ -122,7 +175,11 @@ impl Survey {
         examined: Examined,
     ) -> Result<(), CheckError> {
         for fault in &examined.faults {
-            if self.was_stopped || self.kinds.contains(&fault.kind) {
+            // A careless sort, and the difference that it makes, are one fault.
+            let is_known = |kind: &Kind| {
+                *kind == fault.kind || [kind.check, fault.kind.check] == [Check::Platform; 2]
+            };
+            if self.was_stopped || self.kinds.iter().any(is_known) {
                 continue;
             }
             let suspect = Witness::of(fault, &plan, &examined);
@@ -135,6 +192,7 @@ impl Survey {
             self.kinds.push(fault.kind);
             self.findings.push(fault.into_finding(&plan, &actions));
         }
+        self.findings.extend(self.tells.add(&plan, &examined.actions, &examined.clues));
         self.count(plan, examined);
         Ok(())
     }
@@ -146,8 +204,12 @@ impl Survey {
             Ending::Finished => self.finished += 1,
             Ending::Capped => self.capped.push(plan),
             Ending::Cut => self.cut += 1,
+            Ending::Timed => self.timed += 1,
             Ending::Stopped => {}
         }
+        self.longest = self.longest.max(examined.actions.len() as u64);
+        self.compared_steps += examined.compared_steps;
+        self.paying_loop = self.paying_loop.take().or(examined.paying_loop);
         self.secrecy.add(examined.secrecy);
         self.public.extend(examined.public);
         self.sharing = self.sharing.take().or(examined.sharing);
@@ -213,15 +275,17 @@ fn first_desync(
     })
 }
 
-/// Whether the game still runs after `steps` of `bot`.
+/// Whether the game is seen to run still after `steps` of `bot`.
 fn plays_on(examiner: Examiner, plan: &Plan, bot: &str, steps: usize) -> Result<bool, CheckError> {
     on_fresh_host(examiner.rules, |host| {
         let mut run = || {
             let mut play = Play::new(host, plan).ok()?;
             play.set_up(plan).ok()?;
+            let started = Instant::now();
             for step in 0..steps {
+                (started.elapsed() < examiner.time / 2).then_some(())?;
                 // Loading starts a sandbox's time budget afresh.
-                if step % 1024 == 1023 {
+                if step % 1024 == 1023 && !plan.info.sealed {
                     play.host.load(&play.host.state().ok()?).ok()?;
                 }
                 let action =

@@ -1,27 +1,34 @@
 //! The record of one play, and the ways to make and compare records.
 
-use sameluck::host::{Chance, Host, Table};
-use sameluck::{Error, Event, Events, Json, Reason};
-use serde::Deserialize;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 
+use sameluck::host::{Chance, Host, Table};
+use sameluck::{ActionLog, Error, Event, Events, Json, Reason};
+
+use crate::checks::{Effort, Look};
 use crate::difference::{self, Difference};
 use crate::fault::{self, Checked, Kind};
 use crate::plan::Plan;
 use crate::{CheckError, Drawn};
 
 const MAX_SEATS: usize = 1000;
+/// The root of a path into what [`Look::Fingerprint`] keeps.
+pub const FINGERPRINT: &str = "fingerprint";
 
 /// The game after its set-up, or after a step.
-#[derive(Clone, Deserialize)]
+#[derive(Clone)]
 pub struct Frame {
+    /// As much of it as `look` says.
     pub state: String,
+    pub look: Look,
     pub draws: Vec<Drawn>,
     pub events: Vec<Event>,
     pub answers: Option<Answers>,
 }
 
 /// What the rules say about a state.
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub struct Answers {
     pub scores: Option<Vec<i64>>,
     /// `None`, like no actions, once the game has ended.
@@ -31,14 +38,14 @@ pub struct Answers {
 }
 
 /// A call into the rules that failed.
-#[derive(Clone, Deserialize)]
+#[derive(Clone)]
 pub struct Failure {
     pub frame: usize,
     pub message: String,
     pub draws: Vec<Drawn>,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Trace {
     pub frames: Vec<Frame>,
     pub failure: Option<Failure>,
@@ -60,6 +67,8 @@ pub struct Play<'a> {
     pub host: &'a mut dyn Host,
     pub table: Table,
     pub chance: Chance,
+    /// A sealed game's state is no JSON, so without a `view` there is none to ask for.
+    has_views: bool,
 }
 
 /// What the set-up or a step did beside changing the state.
@@ -79,7 +88,12 @@ impl<'a> Play<'a> {
         let table = calling("seats, generator or stake", table)?;
         let generator = plan.generator.as_ref().unwrap_or(&table.generator);
         let chance = calling("generator", Chance::new(&plan.seed, generator))?;
-        Ok(Self { host, table, chance })
+        Ok(Self {
+            host,
+            table,
+            chance,
+            has_views: !(plan.info.sealed && plan.info.parts.lacks_view),
+        })
     }
 
     pub fn set_up(&mut self, plan: &Plan) -> Result<Effects, Box<Failed>> {
@@ -90,11 +104,36 @@ impl<'a> Play<'a> {
         self.watched("step", |host, chance, events| host.step(action, chance, events))
     }
 
-    pub fn frame(&self, Effects { draws, events }: Effects) -> Result<Frame, Box<Failed>> {
-        match self.host.state() {
-            Ok(state) => Ok(Frame { state, draws, events, answers: None }),
-            Err(error) => Err(Box::new(Failed { call: "saving".to_owned(), error, draws })),
+    /// Plays on the batch path, and says whether all of `actions` were played.
+    pub fn play(&mut self, actions: &ActionLog) -> Result<bool, Error> {
+        let played = Cell::new(0);
+        if actions.steps() > 0 && self.host.scores()?.is_none() {
+            self.host.play(actions, &mut self.chance, &played)?;
         }
+        Ok(played.get() == actions.steps())
+    }
+
+    pub fn state(&self, look: Look) -> Result<String, Box<Failed>> {
+        match look {
+            Look::Nothing => Ok(String::new()),
+            Look::Fingerprint => calling("fingerprint", self.host.fingerprint()),
+            Look::Whole => calling("saving", self.host.state()),
+        }
+    }
+
+    pub fn frame(
+        &self,
+        Effects { draws, events }: Effects,
+        look: Look,
+    ) -> Result<Frame, Box<Failed>> {
+        match self.state(look) {
+            Ok(state) => Ok(Frame { state, look, draws, events, answers: None }),
+            Err(failed) => Err(Box::new(Failed { draws, ..*failed })),
+        }
+    }
+
+    pub fn viewers(&self) -> std::ops::Range<usize> {
+        0..if self.has_views { self.table.seats } else { 0 }
     }
 
     pub fn answers(&self) -> Result<Answers, Box<Failed>> {
@@ -106,7 +145,7 @@ impl<'a> Play<'a> {
                 calling("actions", self.host.actions())?,
             ),
         };
-        let views = (0..self.table.seats).map(|seat| calling("view", self.host.view(seat)));
+        let views = self.viewers().map(|seat| calling("view", self.host.view(seat)));
         Ok(Answers { scores, turn, actions, views: views.collect::<Result<_, _>>()? })
     }
 
@@ -135,11 +174,22 @@ pub const ASK_ALL: Ask = &|play, _| play.answers().map(Some);
 /// Plays `actions`, which were legal before, without asking whether they still are.
 pub fn follow(
     host: &mut dyn Host,
-    plan: &Plan,
+    (plan, effort): (&Plan, Effort),
     actions: &[Json],
     ask: Ask,
 ) -> Result<Trace, CheckError> {
-    let (mut trace, mut frame) = (Trace::default(), 0);
+    follow_for(Duration::MAX, host, (plan, effort), actions, ask)
+}
+
+/// Like [`follow`], and stops early after `time`.
+pub fn follow_for(
+    time: Duration,
+    host: &mut dyn Host,
+    (plan, effort): (&Plan, Effort),
+    actions: &[Json],
+    ask: Ask,
+) -> Result<Trace, CheckError> {
+    let (mut trace, mut frame, started) = (Trace::default(), 0, Instant::now());
     let played = Play::new(host, plan).and_then(|mut play| {
         for action in [None].into_iter().chain(actions.iter().map(Some)) {
             frame = trace.frames.len();
@@ -147,8 +197,13 @@ pub fn follow(
                 Some(action) => play.step(action)?,
                 None => play.set_up(plan)?,
             };
-            trace.frames.push(play.frame(effects)?);
+            trace
+                .frames
+                .push(play.frame(effects, effort.look(plan, frame, frame == actions.len()))?);
             trace.frames[frame].answers = ask(&play, frame)?;
+            if started.elapsed() > time {
+                break;
+            }
         }
         Ok(())
     });
@@ -172,7 +227,10 @@ impl Failure {
 
 impl Frame {
     pub fn difference(&self, other: &Self) -> Option<Difference> {
-        difference::in_texts("state", &self.state, &other.state)
+        let root = if self.look == Look::Whole { "state" } else { FINGERPRINT };
+        (self.look == other.look)
+            .then(|| difference::in_texts(root, &self.state, &other.state))
+            .flatten()
             .or_else(|| difference::between("draws", &self.draws, &other.draws))
             .or_else(|| difference::between("events", &self.events, &other.events))
             .or_else(|| self.answers.as_ref()?.difference(other.answers.as_ref()?))

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use sameluck::host::{GameInfo, Rules};
 use sameluck::{Catalog, Json, Options};
-use sameluck_sandbox::{Budget, Source};
+use sameluck_sandbox::{Budget, Engine, Source};
 
 /// The one game that a command works on.
 #[derive(clap::Args)]
@@ -27,9 +27,17 @@ impl GameArgument {
 
     pub fn load(&self) -> Result<Arc<dyn Rules>> {
         match self.path() {
-            Some(path) => load(path, &Source::read(path)?, &self.budget.budget()),
+            Some(path) => self.budget.load(path, &Source::read(path)?),
             None => Ok(sameluck_games::catalog().latest(&self.game)?.clone()),
         }
+    }
+
+    pub fn budget(&self) -> Budget {
+        self.budget.budget()
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.budget.engine
     }
 }
 
@@ -53,12 +61,20 @@ impl GameFiles {
         self.budget.budget()
     }
 
+    pub fn engine(&self) -> Engine {
+        self.budget.engine
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     /// The bundled games and the files'. A file replaces a bundled game of its id and version.
     pub fn catalog(&self) -> Result<Catalog> {
         let mut catalog = sameluck_games::catalog();
         let mut seen = BTreeMap::new();
         for (path, source) in self.files.iter().zip(self.sources()?) {
-            let rules = load(path, &source, &self.budget())?;
+            let rules = self.budget.load(path, &source)?;
             let GameInfo { id, version, .. } = rules.info();
             let (first, first_source) =
                 seen.entry((id.clone(), *version)).or_insert((path, source.clone()));
@@ -72,28 +88,44 @@ impl GameFiles {
     }
 }
 
-fn load(path: &Path, source: &Source, budget: &Budget) -> Result<Arc<dyn Rules>> {
-    source.load(budget).with_context(|| format!("cannot load {}", path.display()))
-}
-
 #[derive(clap::Args)]
 struct BudgetArguments {
-    /// The time that a game file's rules may take for one replay [default: 10]
+    /// What runs a game file's rules: node, quickjs, or auto for Node where it is installed
+    #[arg(long, value_name = "ENGINE", default_value = "auto")]
+    engine: Engine,
+    /// The time that they may take for one replay [default: 10, and --step-budget for each step]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_budget: Option<Duration>,
-    /// The memory that a game file's rules may use, in MiB [default: 64]
+    /// The time that each completed step adds [default: 20, or 0 with --time-budget]
+    #[arg(long, value_name = "MILLISECONDS", value_parser = milliseconds)]
+    step_budget: Option<Duration>,
+    /// Steps add no time beyond this [default: 600]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_cap: Option<Duration>,
+    /// The memory that they may use, in MiB [default: 64]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u16).range(1..=4095))]
     memory_budget: Option<u16>,
 }
 
 impl BudgetArguments {
     fn budget(&self) -> Budget {
-        let default = Budget::default();
+        let mut budget =
+            self.time_budget.map_or(Budget::new(), |time| Budget::new().with_time(time));
+        budget.time_per_step = self.step_budget.unwrap_or(budget.time_per_step);
+        budget.time_cap = self.time_cap.unwrap_or(budget.time_cap);
         let memory_bytes = self.memory_budget.map(|mebibytes| usize::from(mebibytes) << 20);
-        default
-            .with_time(self.time_budget.unwrap_or(default.time))
-            .with_memory_bytes(memory_bytes.unwrap_or(default.memory_bytes))
+        budget.with_memory_bytes(memory_bytes.unwrap_or(budget.memory_bytes))
     }
+
+    fn load(&self, path: &Path, source: &Source) -> Result<Arc<dyn Rules>> {
+        let rules = source.load_on(self.engine, &self.budget());
+        rules.with_context(|| format!("cannot load {}", path.display()))
+    }
+}
+
+fn milliseconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|it: f64| Duration::try_from_secs_f64(it / 1000.0).ok());
+    time.ok_or("expected a number of milliseconds, such as 20")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -125,8 +157,10 @@ impl OptionArguments {
             }
             // Text needs no quotes, even where a choice such as "00" or "17" looks like a number.
             let as_text = Json::text(text);
-            let choices = game.options.get(name).and_then(|spec| spec.choices.as_ref());
-            let is_text = choices.is_some_and(|choices| choices.contains(&as_text));
+            let spec = game.options.get(name);
+            let is_text = spec.is_some_and(|spec| {
+                spec.max_length.is_some() || spec.choices.iter().flatten().any(|it| *it == as_text)
+            });
             options =
                 options.with(name, Json::parse(text).ok().filter(|_| !is_text).unwrap_or(as_text));
         }

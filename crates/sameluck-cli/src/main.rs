@@ -1,6 +1,7 @@
 //! The `sameluck` command. It holds arguments and printing; the work is done by the libraries.
 
 mod commands;
+mod develop;
 mod games;
 mod replays;
 mod scaffold;

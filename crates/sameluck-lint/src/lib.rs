@@ -35,6 +35,7 @@ pub fn lint(paths: &[PathBuf]) -> Report {
     report.findings.sort();
     // One line with the same fault twice needs one fix, or one waiver.
     report.findings.dedup_by(|a, b| (&a.file, a.line, &a.message) == (&b.file, b.line, &b.message));
+    report.warnings.sort();
     report.errors.sort();
     report.errors.dedup();
     report

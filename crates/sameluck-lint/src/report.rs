@@ -8,6 +8,9 @@ use serde::{Serialize, Serializer};
 pub struct Report {
     /// The faults, by file and line.
     pub findings: Vec<Finding>,
+    /// What may be a fault, and does not fail the lint.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Finding>,
     /// Why some code could not be linted. A report with errors is no pass.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<String>,
@@ -74,6 +77,10 @@ pub enum Rule {
     Untraceable,
     /// A waiver without a reason.
     Waiver,
+    /// Sorting by a comparator that cannot say "before", "equal" and "after".
+    SortOrder,
+    /// An exported object that the rules read and a page could change. It is a warning.
+    SharedObject,
 }
 
 impl Rule {
@@ -95,6 +102,8 @@ impl Rule {
             Self::HashOrder => "hash-order",
             Self::Untraceable => "untraceable",
             Self::Waiver => "waiver",
+            Self::SortOrder => "sort-order",
+            Self::SharedObject => "shared-object",
         }
     }
 
@@ -119,6 +128,10 @@ impl Rule {
             Self::HashOrder => "has an order that changes between runs or platforms",
             Self::Untraceable => "hides from the lint what is used",
             Self::Waiver => "gives no reason, so it waives nothing",
+            Self::SortOrder => "orders differently in each engine",
+            Self::SharedObject => {
+                "is exported and read by the rules, so a page that changes it gets its honest runs rejected"
+            }
         }
     }
 
@@ -139,6 +152,10 @@ impl Rule {
             Self::HashOrder => "use `BTreeMap`, `BTreeSet` or a `Vec`",
             Self::Untraceable => "name what you need directly, as in `Math.floor`",
             Self::Waiver => "say after the colon why the line is safe",
+            Self::SortOrder => {
+                "return a negative number, 0 for a tie, or a positive one, as `a - b` does"
+            }
+            Self::SharedObject => "freeze it, or make it an option",
         }
     }
 

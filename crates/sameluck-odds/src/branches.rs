@@ -120,6 +120,12 @@ impl<'a> Branches<'a> {
 
     /// Extends `path` by the draws that came after its tape, and gives the leaf's probability.
     fn follow(&mut self, path: &mut Vec<Fork>, log: Vec<Draw>) -> Result<RBig, Refusal> {
+        if log.iter().any(|draw| draw.kind == "seed") {
+            return Err(Cause::Continuous.or_simulate(
+                "it reads luck.seed, and the seeds cannot be listed",
+                "Draw from luck instead of a generator of the game's own",
+            ));
+        }
         if let Some(draw) = log.iter().find(|draw| draw.odds == Odds::Continuous) {
             return Err(Cause::Continuous.or_simulate(
                 format_args!("it calls luck.{}, whose results cannot be listed", draw.kind),

@@ -97,6 +97,12 @@ impl Question {
 
     /// The exact odds.
     pub fn solve(&self) -> Result<Report, Refusal> {
+        if self.rules.info().sealed {
+            return Err(Cause::Sealed.or_simulate(
+                "exact odds copy the state, and a sealed game's modules may keep more of it",
+                "If its state is plain JSON, use defineGame in place of sealGame",
+            ));
+        }
         let mut seating = self.seat()?;
         let Seating { host, options, table, policy } = &mut seating;
         let budget = Budget::new(&self.limits, &*self.listener);

@@ -4,7 +4,7 @@ use std::fmt;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cause {
-    /// The rules or the bot call `next` or `float`.
+    /// The rules or the bot call `next` or `float`, or read the seed.
     Continuous,
     /// The game, or one step of it, may never end.
     NeverEnds,
@@ -20,6 +20,8 @@ pub enum Cause {
     BadQuestion,
     /// The rules or the bot failed.
     RulesFailed,
+    /// The game is sealed, so its state cannot be copied.
+    Sealed,
 }
 
 impl Cause {

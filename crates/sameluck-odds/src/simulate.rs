@@ -98,10 +98,10 @@ impl<'a> Simulator<'a> {
             return Ok(actions.pop());
         }
         if self.strategy.is_none() {
-            let state = host.state()?;
+            let state = (!host.info().sealed).then(|| host.state()).transpose()?;
             self.strategy = (self.solve)()?;
             // Solving took the wall-clock time that a sandbox allows this game.
-            host.load(&state)?;
+            state.map_or(Ok(()), |state| host.load(&state))?;
         }
         let Some(strategy) = &self.strategy else {
             *policy = Policy::Random;

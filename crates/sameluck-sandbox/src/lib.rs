@@ -25,11 +25,16 @@
 //! ```
 
 mod budget;
+mod edits;
+mod engine;
 mod graph;
+mod node;
 mod relay;
 mod script;
+mod sealed;
 mod source;
 mod wasm;
 
 pub use budget::Budget;
+pub use engine::Engine;
 pub use source::Source;

@@ -8,23 +8,33 @@ use sameluck::{ActionLog, Error, Event, Events};
 /// A longer replay is handed over in pieces, so that its actions do not fill the rules' memory.
 const BATCH_RUNS: usize = 1 << 15;
 
-/// Implements [`Host::play`] with `play_batch`, which gets all of most replays at once.
+/// Implements [`Host::play`] with `play_batch`, which gets up to `batch_steps` steps at once.
 pub(crate) fn play_in_batches(
     host: &impl Host,
     actions: &ActionLog,
     steps: &Cell<u64>,
+    batch_steps: u64,
     mut play_batch: impl FnMut(&ActionLog) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    if actions.runs().len() <= BATCH_RUNS {
+    if actions.runs().len() <= BATCH_RUNS && actions.steps() <= batch_steps {
         return play_batch(actions);
     }
-    let mut runs = actions.iter().peekable();
+    let mut runs = actions.iter();
+    let mut next = runs.next();
     loop {
-        let mut batch = ActionLog::default();
-        runs.by_ref().take(BATCH_RUNS).for_each(|(action, count)| batch.push(action, count));
-        let expected = steps.get() + batch.steps();
+        let (mut batch, mut size) = (ActionLog::default(), 0);
+        while let Some((action, count)) = next
+            && batch.runs().len() < BATCH_RUNS
+            && size < batch_steps
+        {
+            let taken = u64::from(count).min(batch_steps - size) as u32;
+            batch.push(action, taken);
+            size += u64::from(taken);
+            next = if taken < count { Some((action, count - taken)) } else { runs.next() };
+        }
+        let expected = steps.get() + size;
         play_batch(&batch)?;
-        if runs.peek().is_none() || steps.get() != expected || host.scores()?.is_some() {
+        if next.is_none() || steps.get() != expected || host.scores()?.is_some() {
             return Ok(());
         }
     }

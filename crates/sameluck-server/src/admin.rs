@@ -1,15 +1,14 @@
 //! What an operator does to a database, whether or not servers are running on it.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use sameluck::host::Rules;
 use sameluck::{Limits, Reason, Replay, Verdict};
 
 use crate::Error;
 use crate::calendar::parse_date;
 use crate::challenge::Challenge;
 use crate::games::Games;
+use crate::judges::Judges;
 use crate::store::{BoardRow, Cursor, Store, StoredRun};
 use crate::versions::load_stored;
 
@@ -76,14 +75,14 @@ impl Admin {
         mut each: impl FnMut(Recheck) -> std::io::Result<()>,
     ) -> Result<(), Error> {
         let challenge = self.challenge(game, date).await?;
-        let rules = self.rules_of(&challenge).await?;
+        let judges = self.judges_of(&challenge).await?;
         let mut after = 0;
         loop {
             let runs = self.store.runs_of(challenge.id, after).await?;
             let Some(last) = runs.last() else { return Ok(()) };
             after = last.id;
             for run in runs {
-                let fault = fault_of(&*rules, &challenge, &run)?;
+                let fault = fault_of(&judges, &challenge, &run)?;
                 each(Recheck { run: run.id, player: run.player, name: run.name, fault })?;
             }
         }
@@ -105,12 +104,13 @@ impl Admin {
         challenge.ok_or_else(|| Error::Refused(format!("there is no board of {game:?} on {date}")))
     }
 
-    async fn rules_of(
+    async fn judges_of(
         &self,
         Challenge { game, version, .. }: &Challenge,
-    ) -> Result<Arc<dyn Rules>, Error> {
+    ) -> Result<Judges, Error> {
         if let Ok(rules) = self.games.catalog.find(game, *version) {
-            return Ok(rules.clone());
+            let source = self.games.sources.get(&(game.clone(), *version));
+            return Ok(self.games.judges_of(rules.clone(), source));
         }
         let mut stored = self.store.all_rules().await?.into_iter();
         let found = stored.find(|rules| (&rules.game, &rules.version) == (game, version));
@@ -120,17 +120,20 @@ impl Admin {
                  give it as a file"
             ))
         })?;
-        Ok(load_stored(game, *version, &source, &self.games.budget)?.0)
+        let (rules, source) = load_stored(game, *version, &source, &self.games)?;
+        Ok(self.games.judges_of(rules, Some(&source)))
     }
 }
 
 fn fault_of(
-    rules: &dyn Rules,
+    judges: &Judges,
     challenge: &Challenge,
     run: &StoredRun,
 ) -> Result<Option<String>, Error> {
     let replay = Replay::parse_within(&run.replay, &Limits::WIDEST);
-    match replay.and_then(|replay| challenge.judge(rules, run.player, replay)) {
+    match replay
+        .and_then(|replay| judges.hear(|rules| challenge.judge(rules, run.player, replay.clone())))
+    {
         Ok(judged) if judged.score == run.score => Ok(None),
         Ok(judged) => {
             Ok(Some(format!("stored with the score {}, and earns {}", run.score, judged.score)))

@@ -115,7 +115,7 @@ async fn verify(State(app): AppState, upload: Upload) -> Result<Json<Verdict>, P
         drop(bytes);
         sameluck::verify(app.games.catalog.find(&replay.game, replay.version)?.as_ref(), &replay)
     });
-    Ok(Json(Verdict::new(result.await?)?))
+    Ok(Json(Verdict::new(result.await?.map_err(|error| app.note_rejection(error)))?))
 }
 
 async fn create_player(

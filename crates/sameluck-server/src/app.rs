@@ -36,6 +36,7 @@ pub(crate) struct App {
     pub downloads: Rooms,
     pub workers: Workers,
     pub metrics: Metrics,
+    pub logs_rejections: bool,
 }
 
 impl App {
@@ -56,6 +57,16 @@ impl App {
         rules.map_err(|_| {
             Problem::unavailable(format!("this server lacks version {version} of {game}"))
         })
+    }
+
+    /// Gives `error` back, once a developer has been told.
+    pub fn note_rejection(&self, error: sameluck::Error) -> sameluck::Error {
+        if self.logs_rejections {
+            // A player's text must not steer the terminal.
+            let message = error.message.replace(char::is_control, " ");
+            tracing::warn!("a run was rejected ({}): {message}", error.reason.name());
+        }
+        error
     }
 
     /// Runs rules, or parses a replay of `bytes`, off the request threads.

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use sameluck::Limits;
 use sameluck::host::Rules;
-use sameluck_sandbox::{Budget, Source};
+use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::app::{App, Clock};
 use crate::calendar::Calendar;
@@ -21,6 +21,7 @@ pub struct Config {
     offers: Vec<Offer>,
     limits: Limits,
     budget: Budget,
+    engine: Engine,
     static_folder: Option<PathBuf>,
     clock: Clock,
     time_zone: String,
@@ -30,6 +31,7 @@ pub struct Config {
     cors_origins: Vec<String>,
     rate_limit: u32,
     trusted_proxies: Vec<String>,
+    is_development: bool,
 }
 
 impl Config {
@@ -46,6 +48,7 @@ impl Config {
             offers: Vec::new(),
             limits: Limits::default(),
             budget: Budget::default(),
+            engine: Engine::default(),
             static_folder: None,
             clock: Box::new(SystemTime::now),
             time_zone: "UTC".to_owned(),
@@ -55,6 +58,7 @@ impl Config {
             cors_origins: Vec::new(),
             rate_limit: Self::DEFAULT_RATE_LIMIT,
             trusted_proxies: Vec::new(),
+            is_development: false,
         }
     }
 
@@ -91,6 +95,11 @@ impl Config {
     /// The time and memory that sandboxed rules get for a replay.
     pub fn budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
+    }
+
+    /// What runs sandboxed rules. By default that is Node, where it is installed.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
     }
 
     /// Serves the files of `folder` in place of the home page.
@@ -141,16 +150,24 @@ impl Config {
         Self { clock: Box::new(clock), ..self }
     }
 
+    /// `database` must be one that nobody will miss, since opening empties its boards.
+    pub(crate) fn for_development(self, database: String) -> Self {
+        Self { database, is_development: true, ..self }
+    }
+
     /// Loads the games, opens and migrates the database, and checks that its runs still stand.
     pub async fn open(self) -> Result<Server, Error> {
         if let Some(folder) = self.static_folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(Error::Refused(format!("{} is not a folder", folder.display())));
         }
         let calendar = Calendar::new(&self.time_zone, self.grace)?;
-        let cors = net::cors(&self.cors_origins)?;
+        let cors = net::cors(&self.cors_origins, self.is_development)?;
         let clients = Clients::new(self.rate_limit, &self.trusted_proxies)?;
-        let mut games = Games::load(self.offers, self.budget)?;
+        let mut games = Games::load(self.offers, self.engine, self.budget)?;
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
+        if self.is_development {
+            store.forget_all_but_players().await?;
+        }
         versions::reconcile(&store, &mut games).await?;
         let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
         let candidate = format!("{}{}", half()?, half()?);
@@ -173,6 +190,7 @@ impl Config {
             downloads: Rooms::new(&limits),
             workers: Workers::start()?,
             metrics: Metrics::default(),
+            logs_rejections: self.is_development,
         };
         versions::require_open_challenges(&app).await?;
         Ok(Server(Arc::new(app)))
@@ -180,7 +198,7 @@ impl Config {
 
     /// Opens a database that a server has set up, for an operator's work on it.
     pub async fn admin(self) -> Result<Admin, Error> {
-        let games = Games::load(self.offers, self.budget)?;
+        let games = Games::load(self.offers, self.engine, self.budget)?;
         Ok(Admin { store: Store::open(&self.database, Opening::AsItIs).await?, games })
     }
 }

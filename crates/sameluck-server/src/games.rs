@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use sameluck::Catalog;
 use sameluck::host::Rules;
-use sameluck_sandbox::{Budget, Source};
+use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::Error;
+use crate::judges::Judges;
 
 /// A game as the operator gives it.
 pub(crate) enum Offer {
@@ -19,27 +20,31 @@ pub(crate) enum Offer {
 pub(crate) struct Games {
     /// The offered versions, and the stored ones of the same games.
     pub catalog: Catalog,
+    pub engine: Engine,
     pub budget: Budget,
     /// The offered versions, by id and version.
     pub offered: BTreeMap<(String, u32), Arc<dyn Rules>>,
     pub sources: BTreeMap<(String, u32), Source>,
+    linked: Vec<Arc<dyn Rules>>,
 }
 
 impl Games {
     /// A later offer replaces an earlier one of the same id and version.
-    pub fn load(offers: Vec<Offer>, budget: Budget) -> Result<Self, Error> {
+    pub fn load(offers: Vec<Offer>, engine: Engine, budget: Budget) -> Result<Self, Error> {
         let mut games = Self {
             catalog: Catalog::default(),
+            engine,
             budget,
             offered: BTreeMap::new(),
             sources: BTreeMap::new(),
+            linked: Vec::new(),
         };
         for offer in offers {
             let (rules, source) = match offer {
-                Offer::Linked(rules, source) => (rules, source),
+                Offer::Linked(rules, source) => (games.linked.push_mut(rules).clone(), source),
                 Offer::Sandboxed(source) => (
                     source
-                        .load(&games.budget)
+                        .load_on(engine, &games.budget)
                         .map_err(|error| Error::Refused(error.to_string()))?,
                     Some(source),
                 ),
@@ -65,6 +70,13 @@ impl Games {
             None => self.sources.remove(&key),
         };
         self.catalog.add(rules);
+    }
+
+    /// The rules of one version, to hold stored runs against.
+    pub fn judges_of(&self, rules: Arc<dyn Rules>, source: Option<&Source>) -> Judges {
+        let is_linked = self.linked.iter().any(|linked| Arc::ptr_eq(linked, &rules));
+        let second = source.filter(|_| !is_linked && self.engine != Engine::QuickJs);
+        Judges::new(rules, second.cloned(), self.budget)
     }
 
     /// For each game, the version that new challenges get: the highest on offer.

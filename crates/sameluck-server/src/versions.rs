@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use sameluck::host::Rules;
 use sameluck::{Limits, Reason, Replay, Verdict};
-use sameluck_sandbox::{Budget, Source};
+use sameluck_sandbox::Source;
 use sha2::{Digest, Sha256};
 
 use crate::Error;
 use crate::app::App;
 use crate::games::Games;
+use crate::judges::Judges;
 use crate::store::{Store, StoredRules, StoredRun};
 
 /// Stores the offered versions, and loads the stored ones that are no longer offered. It writes
@@ -24,7 +25,8 @@ pub(crate) async fn reconcile(store: &Store, games: &mut Games) -> Result<(), Er
             .map_or_else(program_fingerprint, |bytes| Sha256::digest(bytes).to_vec());
         let known = stored.iter().find(|known| (&known.game, &known.version) == (game, version));
         if known.is_none_or(|known| known.fingerprint != fingerprint) {
-            require_same_endings(store, rules).await?;
+            let judges = games.judges_of(rules.clone(), games.sources.get(key));
+            require_same_endings(store, Arc::new(judges)).await?;
             changed.push(StoredRules {
                 game: game.clone(),
                 version: *version,
@@ -37,7 +39,7 @@ pub(crate) async fn reconcile(store: &Store, games: &mut Games) -> Result<(), Er
         let is_wanted = games.current().contains_key(game.as_str())
             && games.catalog.find(&game, version).is_err();
         let Some(bytes) = source.filter(|_| is_wanted) else { continue };
-        let (rules, source) = load_stored(&game, version, &bytes, &games.budget)?;
+        let (rules, source) = load_stored(&game, version, &bytes, games)?;
         games.add(rules, Some(source));
     }
     Ok(store.put_rules(&changed).await?)
@@ -47,13 +49,14 @@ pub(crate) fn load_stored(
     game: &str,
     version: u32,
     bytes: &[u8],
-    budget: &Budget,
+    games: &Games,
 ) -> Result<(Arc<dyn Rules>, Source), Error> {
     let unusable = |error: String| {
         Error::Refused(format!("cannot load the stored {game} version {version}: {error}"))
     };
     let source = Source::from_bytes(bytes).map_err(|error| unusable(error.to_string()))?;
-    Ok((source.load(budget).map_err(|error| unusable(error.to_string()))?, source))
+    let rules = source.load_on(games.engine, &games.budget);
+    Ok((rules.map_err(|error| unusable(error.to_string()))?, source))
 }
 
 /// Linked rules cannot be told apart from their program, so any new build counts as a change.
@@ -63,8 +66,8 @@ fn program_fingerprint() -> Vec<u8> {
     format!("{:?}", stamp.unwrap_or_else(|_| (0, std::time::SystemTime::now()))).into_bytes()
 }
 
-async fn require_same_endings(store: &Store, rules: &Arc<dyn Rules>) -> Result<(), Error> {
-    let info = rules.info();
+async fn require_same_endings(store: &Store, judges: Arc<Judges>) -> Result<(), Error> {
+    let info = judges.first.info();
     for (challenge, date) in store.challenges_of(&info.id, info.version).await? {
         let mut after = 0;
         loop {
@@ -80,9 +83,9 @@ async fn require_same_endings(store: &Store, rules: &Arc<dyn Rules>) -> Result<(
                 );
             }
             after = last.id;
-            let (rules, date) = (rules.clone(), date.clone());
+            let (judges, date) = (judges.clone(), date.clone());
             let checking = tokio::task::spawn_blocking(move || {
-                runs.iter().try_for_each(|run| recheck(&*rules, &date, run))
+                runs.iter().try_for_each(|run| recheck(&judges, &date, run))
             });
             checking.await.map_err(std::io::Error::other)??;
         }
@@ -90,16 +93,14 @@ async fn require_same_endings(store: &Store, rules: &Arc<dyn Rules>) -> Result<(
     Ok(())
 }
 
-fn recheck(rules: &dyn Rules, date: &str, run: &StoredRun) -> Result<(), Error> {
-    let info = rules.info();
+fn recheck(judges: &Judges, date: &str, run: &StoredRun) -> Result<(), Error> {
+    let info = judges.first.info();
     let result = Replay::parse_within(&run.replay, &Limits::WIDEST)
-        .and_then(|replay| sameluck::verify(rules, &replay));
+        .and_then(|replay| judges.hear(|rules| sameluck::verify(rules, &replay)));
     let which = format!("run {} ({:?}, score {}, on {date})", run.id, run.name, run.score);
     let change = match result {
         Err(error) if error.reason == Reason::OutOfTime => {
-            return Err(Error::Refused(format!(
-                "cannot verify {which} again: {error}; raise the time budget"
-            )));
+            return Err(Error::Refused(format!("cannot verify {which} again: {error}")));
         }
         Err(error) => format!("would now be {}", Verdict::Rejected(error)),
         Ok(_) if run.place != crate::store::place(info.ranking, run.score) => {

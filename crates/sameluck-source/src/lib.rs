@@ -16,9 +16,9 @@ mod stack;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub use parse::{line_and_column, parse};
-pub use read::{MAX_FILE_BYTES, read};
-pub use resolve::{Resolver, is_sameluck_import};
+pub use parse::{is_sealed, line_and_column, parse};
+pub use read::{MAX_FILE_BYTES, read, read_up_to};
+pub use resolve::{Resolver, TypeScriptConfig, is_sameluck_import};
 pub use stack::{stack_bytes_for, with_stack_for};
 
 /// The `Math` functions whose results ECMAScript lets each engine approximate in its own way.
@@ -28,6 +28,9 @@ pub const INEXACT_MATH: &[&str] = &[
     "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "exp",
     "expm1", "hypot", "log", "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh",
 ];
+
+/// A file that `sameluck build` made starts with this, and the number of its format.
+pub const BUILT_HEADER: &str = "// sameluck sealed ";
 
 /// Why a source file cannot be used. It prints as `file: message` or `file:line:column: message`.
 #[derive(Debug, Clone, PartialEq, Eq)]

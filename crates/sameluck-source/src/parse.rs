@@ -33,3 +33,9 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
     (breaks + 1, before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count() + 1)
 }
+
+/// Whether a module takes `sealGame`, or anything else that is no type, from `sameluck/sealed`.
+pub fn is_sealed(parsed: &ParserReturn) -> bool {
+    let imports = parsed.module_record.import_entries.iter();
+    imports.filter(|import| !import.is_type).any(|it| it.module_request.name == "sameluck/sealed")
+}

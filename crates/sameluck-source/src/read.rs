@@ -9,23 +9,28 @@ pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// Reads a source file saved as UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn read(path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(path).map_err(|error| match error.kind() {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+/// Like [`read`], with another limit on the size.
+pub fn read_up_to(path: &Path, most_bytes: u64) -> Result<String, Error> {
+    let bytes = read_bytes(path, most_bytes).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => Error::new(path, "no such file"),
         _ => Error::new(path, error.to_string()),
     })?;
     decode(bytes).map_err(|message| Error::new(path, message))
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     // Asked before opening, because opening a pipe can wait for ever.
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("not a regular file"));
     }
-    let mut bytes = Vec::with_capacity(metadata.len().min(MAX_FILE_BYTES) as usize + 1);
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        let limit = MAX_FILE_BYTES >> 20;
+    let mut bytes = Vec::with_capacity(metadata.len().min(most_bytes) as usize + 1);
+    File::open(path)?.take(most_bytes + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most_bytes {
+        let limit = most_bytes >> 20;
         return Err(io::Error::other(format!("larger than the limit of {limit} MiB")));
     }
     Ok(bytes)

@@ -24,6 +24,7 @@ mod options;
 mod replay;
 mod save;
 mod session;
+mod snapshot;
 mod typed_session;
 mod verify;
 #[doc(hidden)]
@@ -40,11 +41,12 @@ pub use host::native::rules;
 pub use host::{GameInfo, Rules};
 pub use json::Json;
 pub use luck::{Luck, Whole};
-pub use options::{Choice, GameOption, OptionSpec, Options, Range, TypedOption};
+pub use options::{Choice, GameOption, OptionSpec, Options, Range, Text, TypedOption};
 #[doc(hidden)]
 pub use replay::Run;
 pub use replay::{ActionLog, Checkpoint, Deal, Difference, Limits, Replay, ReplayFile, ReplayText};
 pub use sameluck_rng as rng;
 pub use session::{HostedSession, Setup};
+pub use snapshot::Snapshot;
 pub use typed_session::Session;
 pub use verify::{Outcome, Verdict, verify, verify_strictly};

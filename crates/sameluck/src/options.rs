@@ -56,7 +56,7 @@ impl Options {
     }
 }
 
-/// What an option may be: one of `choices`, or a number from `min` to `max`.
+/// What an option may be: one of `choices`, a number from `min` to `max`, or text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OptionSpec {
@@ -71,9 +71,16 @@ pub struct OptionSpec {
     /// The highest number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<Json>,
+    /// The most characters that a text may have.
+    #[serde(rename = "maxLength", skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<u32>,
 }
 
 impl OptionSpec {
+    fn of(default: &impl Serialize) -> Self {
+        Self { default: json_of(default), choices: None, min: None, max: None, max_length: None }
+    }
+
     /// Says what is wrong with `value`. A range takes fractions only if it is written with one.
     pub(crate) fn admit(&self, value: &Json) -> Result<(), String> {
         let number = |json: &Json| json.to::<f64>().unwrap_or(f64::NAN);
@@ -91,13 +98,17 @@ impl OptionSpec {
                     format!("{kind} from {min} to {max}"),
                 )
             }
-            _ => return Err("needs either choices, or min and max".to_owned()),
+            (None, None, None) if let Some(most) = self.max_length => (
+                value.to::<String>().is_ok_and(|text| text.chars().count() <= most as usize),
+                format!("text of at most {most} characters"),
+            ),
+            _ => return Err("needs either choices, or min and max, or maxLength".to_owned()),
         };
         if fits { Ok(()) } else { Err(format!("must be {expected}, not {}", value.brief())) }
     }
 }
 
-/// An entry of [`Game::OPTIONS`](crate::Game::OPTIONS): a [`Range`] or a [`Choice`].
+/// An entry of [`Game::OPTIONS`](crate::Game::OPTIONS): a [`Range`], a [`Choice`] or a [`Text`].
 pub trait GameOption {
     /// The name in replays and on the command line.
     fn name(&self) -> &'static str;
@@ -139,12 +150,7 @@ impl GameOption for Range {
 
     fn spec(&self) -> OptionSpec {
         let (min, max) = (json_of(self.bounds.start()), json_of(self.bounds.end()));
-        OptionSpec {
-            default: json_of(&self.default),
-            choices: None,
-            min: Some(min),
-            max: Some(max),
-        }
+        OptionSpec { min: Some(min), max: Some(max), ..OptionSpec::of(&self.default) }
     }
 }
 
@@ -177,7 +183,7 @@ impl<T: Serialize> GameOption for Choice<T> {
 
     fn spec(&self) -> OptionSpec {
         let choices = self.choices.iter().map(json_of).collect();
-        OptionSpec { default: json_of(&self.default), choices: Some(choices), min: None, max: None }
+        OptionSpec { choices: Some(choices), ..OptionSpec::of(&self.default) }
     }
 }
 
@@ -190,5 +196,37 @@ impl<T: Serialize + Clone> TypedOption for Choice<T> {
             .find(|choice| Some(&json_of(choice)) == json)
             .unwrap_or(&self.default)
             .clone()
+    }
+}
+
+/// An option that is text, such as a level's layout.
+pub struct Text {
+    name: &'static str,
+    default: &'static str,
+    max_length: u32,
+}
+
+impl Text {
+    /// The option `name`, of up to `max_length` characters, which is `default` unless it is set.
+    pub const fn new(name: &'static str, default: &'static str, max_length: u32) -> Self {
+        Self { name, default, max_length }
+    }
+}
+
+impl GameOption for Text {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn spec(&self) -> OptionSpec {
+        OptionSpec { max_length: Some(self.max_length), ..OptionSpec::of(&self.default) }
+    }
+}
+
+impl TypedOption for Text {
+    type Value = String;
+
+    fn read(&self, json: Option<&Json>) -> String {
+        json.and_then(|json| json.to().ok()).unwrap_or_else(|| self.default.to_owned())
     }
 }

@@ -1,9 +1,9 @@
-//! Saved sessions: the replay so far, the state and the generators.
+//! Saved sessions: the replay so far, the generators and, if JSON can hold it, the state.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::host::Host;
+use crate::host::{Chance, Host};
 use crate::session::{is_checkpoint, require_same_game};
 use crate::{Error, HostedSession, Json, Limits, Reason, Replay, Setup};
 
@@ -16,9 +16,14 @@ struct Save<'a> {
     _format: i64,
     #[serde(borrow)]
     replay: &'a RawValue,
-    #[serde(borrow)]
-    state: &'a RawValue,
+    #[serde(borrow, default, deserialize_with = "even_null")]
+    state: Option<&'a RawValue>,
     generators: Json,
+}
+
+/// A state may be `null`, which is not the same as none.
+fn even_null<'de, D: Deserializer<'de>>(state: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(state).map(Some)
 }
 
 impl<'a> Save<'a> {
@@ -45,12 +50,15 @@ impl<'a> Save<'a> {
 
 impl<H: Host + ?Sized> HostedSession<H> {
     /// The session as plain JSON. It holds the seed, so keep it from players of a hidden game.
+    ///
+    /// A state that JSON would not bring back whole is left out, and comes back by replay.
     pub fn save(&self) -> Result<String, Error> {
         self.require_intact()?;
-        let (replay, state, generators) =
-            (self.replay(), self.host.state()?, self.chance.positions());
+        let (replay, generators) = (self.replay(), self.chance.positions());
+        let state = self.host.whole_state()?.map(|state| format!(r#""state":{state},"#));
+        let state = state.unwrap_or_default();
         Ok(format!(
-            r#"{{"sameluck_save":{FORMAT},"replay":{replay},"state":{state},"generators":{generators}}}"#
+            r#"{{"sameluck_save":{FORMAT},"replay":{replay},{state}"generators":{generators}}}"#
         ))
     }
 
@@ -59,7 +67,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
     pub fn resume_on(host: Box<H>, save: &str) -> Result<Self, Error> {
         let (save, replay) = Save::read(save)?;
         let session = Self::from_replay_on(host, &replay)?;
-        if session.chance.positions() != save.generators {
+        if !session.has_reached(&save.generators, &replay) {
             return Err(Reason::Diverged.because(
                 "the save's actions no longer lead to its generators: the rules changed and their version did not, \
                  or the save was edited",
@@ -68,19 +76,36 @@ impl<H: Host + ?Sized> HostedSession<H> {
         Ok(session)
     }
 
-    /// Continues from a save's state without playing its replay. This is quick however long the
-    /// game is, but it trusts the save, and the state's layout must be unchanged.
+    /// Continues from a save's state without playing its replay. It trusts the save, and the
+    /// state's layout must be unchanged. A save that holds no state is resumed.
     pub fn restore_on(host: Box<H>, save: &str) -> Result<Self, Error> {
-        let (save, replay) = Save::read(save)?;
+        let (Save { state, generators, .. }, replay) = Save::read(save)?;
+        let Some(state) = state.filter(|_| !host.info().sealed) else {
+            return Self::resume_on(host, save);
+        };
         require_same_game(host.info(), &replay)?;
         let mut session = Self::start_unrecorded(host, Setup::of(&replay))?;
-        session.host.load(save.state.get())?;
-        session.chance.restore(&save.generators)?;
+        session.host.load(state.get())?;
+        session.chance.restore(&generators)?;
         session.scores = session.table.scores(&*session.host)?;
         session.steps = replay.actions.steps();
         session.record.actions = replay.actions;
         session.record.checkpoints = replay.checkpoints;
         session.record.checkpoints.retain(|checkpoint| is_checkpoint(checkpoint.steps));
         Ok(session)
+    }
+
+    /// Whether playing a save's actions again has led to where it was made. Streams that differ
+    /// were only for show if the state is still the one that was saved.
+    fn has_reached(&self, generators: &Json, replay: &Replay) -> bool {
+        let mut saved = self.chance.clone();
+        let has_saved_state = |saved: &Chance| {
+            let digest = self.host.fingerprint().and_then(|state| saved.digest(&state));
+            replay.checkpoints.last().is_some_and(|last| digest.as_ref() == Ok(&last.digest))
+        };
+        self.chance.positions() == *generators
+            || (saved.restore(generators).is_ok()
+                && saved.generators[0].1.state() == self.chance.generators[0].1.state()
+                && has_saved_state(&saved))
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::error::list_briefly;
 use crate::host::{Chance, GameInfo, Host, Table};
+use crate::snapshot::Past;
 use crate::{
     ActionLog, Checkpoint, Error, Event, Events, GeneratorSpec, Json, Options, Reason, Replay,
 };
@@ -65,13 +66,14 @@ impl Setup {
 pub struct HostedSession<H: ?Sized = dyn Host> {
     pub(crate) host: Box<H>,
     pub(crate) chance: Chance,
-    /// What has been played, with no claim and no final checkpoint.
+    /// What has been played since `past`, with no claim and no final checkpoint.
     pub(crate) record: Replay,
+    pub(crate) past: Past,
     pub(crate) steps: u64,
     pub(crate) scores: Option<Vec<i64>>,
     pub(crate) table: Table,
-    events: Events,
-    failure: Option<Error>,
+    pub(crate) events: Events,
+    pub(crate) failure: Option<Error>,
 }
 
 /// A replay gets a checkpoint after 0, 16, 64, 256, … steps: a few, however long it is.
@@ -89,8 +91,6 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 
     /// Plays `replay` on `host`, and gives the session at its end. Its claim is not looked at.
-    ///
-    /// To undo, pass a replay with fewer actions: the same luck then comes again.
     pub fn from_replay_on(host: Box<H>, replay: &Replay) -> Result<Self, Error> {
         require_same_game(host.info(), replay)?;
         let mut session = Self::start_on(host, Setup::of(replay))?;
@@ -115,7 +115,8 @@ impl<H: Host + ?Sized> HostedSession<H> {
         let mut events = if setup.listens { Events::listening() } else { Events::default() };
         let (table, chance, scores) =
             set_up(host.deref_mut(), &record, &mut events).map_err(in_setup)?;
-        Ok(Self { host, chance, record, steps: 0, scores, table, events, failure: None })
+        let past = Past::default();
+        Ok(Self { host, chance, record, past, steps: 0, scores, table, events, failure: None })
     }
 
     /// Plays one action. An illegal one is an error that changes nothing.
@@ -171,7 +172,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
         })
     }
 
-    /// The whole state, as JSON text.
+    /// The whole state, as JSON text. That of a sealed game is a portrait, for reading only.
     pub fn state_json(&self) -> Result<String, Error> {
         self.host.state()
     }
@@ -220,12 +221,13 @@ impl<H: Host + ?Sized> HostedSession<H> {
 
     /// A hash of the state and the generators, the same on every platform.
     pub fn digest(&self) -> Result<String, Error> {
-        self.chance.digest(&self.host.state()?)
+        self.chance.digest(&self.host.fingerprint()?)
     }
 
     /// The replay so far, with the scores if the game has ended.
     pub fn replay(&self) -> Replay {
         let mut replay = self.record.clone();
+        replay.actions = self.past.followed_by(replay.actions);
         if self.failure.is_none() {
             replay.claim = self.scores.clone().map(Some);
             if replay.checkpoints.last().is_none_or(|last| last.steps != self.steps) {
@@ -291,7 +293,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 }
 
-fn set_up(
+pub(crate) fn set_up(
     host: &mut (impl Host + ?Sized),
     record: &Replay,
     events: &mut Events,

@@ -89,7 +89,8 @@ fn first_divergence(
             let earlier = last_match
                 .map(|steps| format!("; it still matched after {steps}"))
                 .unwrap_or_default();
-            format!("the game differs from its checkpoint after {steps} steps{earlier}")
+            let advice = rules.divergence_advice().map(|it| format!("; {it}")).unwrap_or_default();
+            format!("the game differs from its checkpoint after {steps} steps{earlier}{advice}")
         } else {
             last_match = Some(steps);
             continue;

@@ -63,10 +63,11 @@ export class Chance {
   /**
    * The cyrb128, in hex, of the canonical JSON of these generators and the state.
    * @param {string} stateJson
+   * @param {Positions} generators
    */
-  digest(stateJson) {
+  digest(stateJson, generators = this.positions()) {
     try {
-      const text = canonical({ generators: this.positions(), state: JSON.parse(stateJson) });
+      const text = canonical({ generators, state: JSON.parse(stateJson) });
       return cyrb128(text)
         .map((word) => word.toString(16).padStart(8, "0"))
         .join("");
@@ -101,6 +102,7 @@ export class Chance {
       chance: (probability) => generator().chance(probability),
       ratio: (times, outOf) => generator().ratio(times, outOf),
       weighted: (weights) => generator().weighted(weights),
+      seed: () => this.seed,
       stream: (name) => {
         this.#stream(name);
         return this.#drawsOn(() => this.#stream(name));

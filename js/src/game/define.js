@@ -5,9 +5,10 @@
 /** @import { GeneratorSpec } from "./generator-spec.js" */
 
 /**
- * One of `choices`, or a number from `min` to `max`. A range takes fractions only if it is written
- * with one.
- * @typedef {{default: Json, choices: readonly Json[]} | {default: number, min: number, max: number}} OptionSpec
+ * One of `choices`, a number from `min` to `max`, or text of up to `maxLength` characters. A range
+ * takes fractions only if it is written with one.
+ * @typedef {{default: Json, choices: readonly Json[]} | {default: number, min: number, max: number}
+ *   | {default: string, maxLength: number}} OptionSpec
  */
 
 /** @typedef {Record<string, OptionSpec>} OptionSpecs */
@@ -15,7 +16,9 @@
 /**
  * @template {OptionSpecs} Specs
  * @typedef {{readonly [Name in keyof Specs]:
- *   Specs[Name] extends {choices: readonly (infer Choice)[]} ? Choice : number}} OptionValues
+ *   Specs[Name] extends {choices: readonly (infer Choice)[]} ? Choice
+ *   : Specs[Name] extends {min: number} ? number
+ *   : Specs[Name] extends {maxLength: number} ? string : number}} OptionValues
  */
 
 /**
@@ -36,13 +39,17 @@
  * @property {number} version Raise it whenever a replay could end differently.
  * @property {Specs} [options]
  * @property {(luck: Luck, options: OptionValues<Specs>, emit: Emit<Event>) => State} setup The first
- *   state, a plain object of JSON data.
+ *   state: a plain object of JSON data or, in a sealed game, any object.
  * @property {(state: State) => readonly Action[]} actions The legal actions; with `allows`, a sample.
  * @property {(state: State, action: Action, luck: Luck, emit: Emit<Event>) => NoInfer<State> | void} step
  *   Changes `state` and returns nothing, or returns the next state.
  * @property {(state: State) => readonly number[] | null} scores `null` while the game runs, then a
  *   whole number for each seat.
  * @property {(state: State, action: Action) => boolean} [allows] Legality, where listing is too slow.
+ * @property {((value: any) => boolean) | Json} [isAction] Whether `allows` may be asked about this
+ *   value. Without it, the value must have the JSON types of a listed action.
+ * @property {((state: State) => unknown) | Json} [fingerprint] JSON data that a sealed game's
+ *   checkpoints and checks compare, in place of all that the state reaches.
  * @property {number | ((options: OptionValues<Specs>) => number)} [seats] How many play.
  * @property {(state: State) => number} [turn] Whose action is next, from 0.
  * @property {(state: State, seat: number) => View} [view] What that seat may see.

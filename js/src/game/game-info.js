@@ -1,6 +1,6 @@
 import { GameError } from "./error.js";
 import { brief, frozenCopy, isPlainObject } from "./json.js";
-import { optionFault } from "./options.js";
+import { isTextSpec, optionFault } from "./options.js";
 
 /** @import { GameInfo } from "./host.js" */
 
@@ -29,6 +29,13 @@ const OPTIONAL = [
   ],
 ];
 
+/** Games were free to keep data under these names, so what is not a function is left alone. */
+const LATER_PARTS = ["isAction", "fingerprint"];
+
+/** The keys that have a part's name and not its shape. @param {any} game */
+export const ignoredKeys = (game) =>
+  LATER_PARTS.filter((key) => game[key] !== undefined && !isFunction(game[key]));
+
 /** @param {string} message */
 const unfit = (message) => new GameError("rules-failed", message);
 
@@ -38,6 +45,9 @@ const unfit = (message) => new GameError("rules-failed", message);
  * @returns {GameInfo}
  */
 export function readGameInfo(game) {
+  if (typeof game === "function") {
+    throw unfit("a game is an object, not a function; a sealed game is what `await load()` gives");
+  }
   if (typeof game !== "object" || game === null) {
     throw unfit(`a game is an object, and a module's default export, not ${brief(game)}`);
   }
@@ -53,7 +63,9 @@ export function readGameInfo(game) {
   const options = Object.entries(game.options ?? {}).map(([name, spec]) => {
     const fault = optionFault(spec, spec?.default);
     if (fault) throw unfit(`option ${brief(name)} ${fault}`);
-    return [name, { default: spec.default, choices: spec.choices, min: spec.min, max: spec.max }];
+    const { choices, min, max } = spec;
+    const maxLength = isTextSpec(spec) ? spec.maxLength : undefined;
+    return [name, { default: spec.default, choices, min, max, maxLength }];
   });
   return {
     id: game.id,

@@ -27,6 +27,10 @@
  * @property {(options: JsonObject, chance: Chance, events: Events) => void} setup
  * @property {() => any} liveState The state itself where there is one, and otherwise a copy.
  * @property {() => string} state
+ * @property {() => string} fingerprint The JSON text that a checkpoint hashes.
+ * @property {() => string | undefined} loss Why `load` would not bring the state back, if so.
+ * @property {() => unknown} copy What `paste` brings back, or undefined if no copy would be whole.
+ * @property {(copy: any) => void} paste
  * @property {(stateJson: string) => void} load
  * @property {(seat: number) => Json} view
  * @property {() => number} turn

@@ -5,8 +5,9 @@ import { brief } from "./json.js";
 /**
  * The rules' only source of chance. It never rewinds. Calling it is `next()`, so it can stand in
  * for `Math.random`. `stream(name)` continues where that stream stopped, and its draws never shift
- * another's.
- * @typedef {(() => number) & Omit<GeneratorDraws, "word" | "state"> & {stream: (name: string) => Luck}} Luck
+ * another's. `seed` is the seed's text, for a game that has a generator of its own.
+ * @typedef {(() => number) & Omit<GeneratorDraws, "word" | "state">
+ *   & {stream: (name: string) => Luck, readonly seed: string}} Luck
  */
 
 /**
@@ -20,13 +21,24 @@ import { brief } from "./json.js";
  * @property {(times: number, outOf: number) => boolean} ratio
  * @property {(weights: number[]) => number} weighted
  * @property {(name: string) => Draws} stream
+ * @property {() => string} seed
  */
 
 /**
  * `open` is true only while the rules may draw. `fault` keeps the first bad draw, so that it fails
  * the step even if the rules catch it.
- * @typedef {{open: boolean, fault?: Error}} Gate
+ * @typedef {{open: boolean, hidesSeed: boolean, fault?: Error}} Gate
  */
+
+const READ_SEED = Symbol();
+
+/** One getter for all, since an object with a getter of its own is slow to use. */
+const SEED = {
+  /** @this {any} */
+  get() {
+    return this[READ_SEED]();
+  },
+};
 
 /** @param {unknown} value */
 function whole(value) {
@@ -77,7 +89,11 @@ export function createLuck(draws, gate) {
   const streams = new Map();
   const next = guarded("next", () => draws.float("next", 0, 1));
 
-  return Object.assign(() => next(), {
+  const luck = Object.assign(() => next(), {
+    [READ_SEED]: guarded("seed", () => {
+      if (gate.hidesSeed) throw new RangeError("the seed of a hidden game is its secret");
+      return draws.seed();
+    }),
     next,
     below: guarded("below", (n) => below("below", whole(n))),
     belowUnbiased: guarded("belowUnbiased", (n) => draws.belowUnbiased(whole(n))),
@@ -113,4 +129,5 @@ export function createLuck(draws, gate) {
       return streams.get(name);
     }),
   });
+  return /** @type {any} */ (Object.defineProperty(luck, "seed", SEED));
 }

@@ -4,6 +4,11 @@ import { brief, definedKeys, frozenCopy, isPlainObject, sameJson } from "./json.
 /** @import { OptionSpecs } from "./define.js" */
 /** @import { JsonObject } from "./json.js" */
 
+/** @param {any} spec */
+export const isTextSpec = (spec) =>
+  [spec?.choices, spec?.min, spec?.max].every((part) => part === undefined) &&
+  spec?.maxLength >>> 0 === spec?.maxLength;
+
 /**
  * Says what is wrong with `value`, if anything.
  * @param {any} spec
@@ -11,7 +16,7 @@ import { brief, definedKeys, frozenCopy, isPlainObject, sameJson } from "./json.
  * @returns {string | undefined}
  */
 export function optionFault(spec, value) {
-  const { choices, min, max } = spec ?? {};
+  const { choices, min, max, maxLength } = spec ?? {};
   let fits;
   let expected;
   if (Array.isArray(choices) && min === undefined && max === undefined) {
@@ -22,8 +27,11 @@ export function optionFault(spec, value) {
     fits = typeof value === "number" && value >= min && value <= max;
     fits &&= !whole || Number.isSafeInteger(value);
     expected = `${whole ? "a whole number" : "a number"} from ${min} to ${max}`;
+  } else if (isTextSpec(spec)) {
+    fits = typeof value === "string" && value.isWellFormed() && [...value].length <= maxLength;
+    expected = `text of at most ${maxLength} characters`;
   } else {
-    return "needs either choices, or min and max";
+    return "needs either choices, or min and max, or maxLength";
   }
   return fits ? undefined : `must be ${expected}, not ${brief(value)}`;
 }

@@ -1,7 +1,11 @@
+import { sealOf } from "../sealed/seal.js";
+import { copyState } from "../state/copy.js";
+import { isObject } from "../state/parts.js";
+import { lossOf } from "../state/unsaved.js";
 import { GameError } from "./error.js";
 import { readGameInfo } from "./game-info.js";
 import { readGeneratorSpec } from "./generator-spec.js";
-import { brief, frozenCopy, isPlainObject, sameJson, sameTypes } from "./json.js";
+import { brief, canonical, frozenCopy, isPlainObject, sameJson, sameTypes } from "./json.js";
 import { createLuck } from "./luck.js";
 
 /** @import { Emit, Game } from "./define.js" */
@@ -25,15 +29,16 @@ const failed = (message) => new GameError("rules-failed", message);
 const jsonCopy = (value) => JSON.parse(JSON.stringify(value) ?? "null");
 
 /**
- * Runs rules that are a JavaScript object, and holds them to the contract.
+ * Runs rules that are a JavaScript object, plain or sealed, and holds them to the contract.
  * @implements {Host}
  */
 export class PlainHost {
   #game;
+  #seal;
   /** @type {any} */
   #state;
   /** @type {Gate} */
-  #gate = { open: false };
+  #gate;
   /** @type {WeakMap<Draws, Luck>} */
   #lucks = new WeakMap();
   /** @type {Map<string, object>} */
@@ -41,8 +46,10 @@ export class PlainHost {
 
   /** @param {Game} game */
   constructor(game) {
-    this.info = readGameInfo(game);
-    this.#game = game;
+    this.#seal = sealOf(game);
+    this.#game = /** @type {Game} */ (this.#seal?.rules ?? game);
+    this.info = readGameInfo(this.#game);
+    this.#gate = { open: false, hidesSeed: this.info.hidden, fault: undefined };
   }
 
   /** @param {JsonObject} options */
@@ -76,11 +83,20 @@ export class PlainHost {
    * @param {Events} events
    */
   setup(options, chance, events) {
+    if (this.#seal?.isTaken) {
+      throw new TypeError(
+        "this sealed game has had its session, and its modules remember that: call the loader for each session, and give the loader itself to verify",
+      );
+    }
+    if (this.#seal) this.#seal.isTaken = true;
     this.#memories.clear();
     this.#guard(() => {
       const state = this.#game.setup(this.#openLuck(chance), options, emitter(events));
-      if (!isPlainObject(state))
-        throw failed(`setup must return a plain object, not ${brief(state)}`);
+      if (!this.#isState(state)) {
+        const wanted = this.#seal ? "an object" : "a plain object";
+        const advice = isObject(state) && !this.#seal ? "; a sealed game's may be any object" : "";
+        throw failed(`setup must return ${wanted}, not ${brief(state)}${advice}`);
+      }
       this.#state = state;
     });
   }
@@ -93,8 +109,35 @@ export class PlainHost {
     return this.#guard(() => JSON.stringify(this.#state));
   }
 
+  fingerprint() {
+    const [game, seal] = [/** @type {any} */ (this.#game), this.#seal];
+    if (!seal) return this.state();
+    return this.#guard(() =>
+      canonical(
+        typeof game.fingerprint === "function"
+          ? game.fingerprint(this.#state)
+          : seal.hashState(this.#state),
+      ),
+    );
+  }
+
+  loss() {
+    if (this.#seal) return "the game is sealed, and its modules may keep state of their own";
+    return this.#guard(() => lossOf(this.#state, { exactly: true }));
+  }
+
+  copy() {
+    return this.#seal ? undefined : copyState(this.#state);
+  }
+
+  /** @param {object} copy */
+  paste(copy) {
+    this.#state = copyState(copy);
+  }
+
   /** @param {string} stateJson */
   load(stateJson) {
+    if (this.#seal) throw failed(`a state cannot be loaded, since ${this.loss()}`);
     const state = this.#guard(() => JSON.parse(stateJson));
     if (!isPlainObject(state)) throw failed(`a state is an object, not ${brief(state)}`);
     this.#state = state;
@@ -102,7 +145,11 @@ export class PlainHost {
 
   /** @param {number} seat */
   view(seat) {
-    return this.#guard(() => jsonCopy(this.#view(seat)));
+    return this.#guard(() => {
+      const loss = this.#hasLiveView() && lossOf(this.#state);
+      if (loss) throw failed(`the game has no view, and its state is not JSON: ${loss}`);
+      return jsonCopy(this.#view(seat));
+    });
   }
 
   turn() {
@@ -229,7 +276,8 @@ export class PlainHost {
       const key = `${seat} ${name}`;
       if (!this.#memories.has(key)) this.#memories.set(key, {});
       // Copies, so that a bot that sorts its hand or its choices changes no game.
-      const [view, actions] = [jsonCopy(this.#view(seat)), jsonCopy(listed)];
+      const view = this.#hasLiveView() ? this.#state : jsonCopy(this.#view(seat));
+      const actions = jsonCopy(listed);
       return frozenCopy(bots[name](view, actions, this.#openLuck(chance), this.#memories.get(key)));
     });
   }
@@ -282,10 +330,20 @@ export class PlainHost {
    */
   #accept(source, next) {
     if (next === undefined) return;
-    if (!isPlainObject(next)) {
+    if (!this.#isState(next)) {
       throw failed(`${source} must return nothing or the next state, not ${brief(next)}`);
     }
     this.#state = next;
+  }
+
+  /** @param {unknown} value */
+  #isState(value) {
+    return this.#seal ? isObject(value) && !(value instanceof Promise) : isPlainObject(value);
+  }
+
+  /** Whether the view is a state that JSON may be unable to copy. */
+  #hasLiveView() {
+    return this.#seal !== undefined && !this.#game.view;
   }
 
   #listed() {
@@ -296,14 +354,16 @@ export class PlainHost {
 
   /** @param {Json} action */
   #allows(action) {
-    const listed = this.#listed();
-    if (!this.#game.allows) {
+    const game = /** @type {any} */ (this.#game);
+    if (!game.allows) {
+      const listed = this.#listed();
       if (typeof action !== "object") return listed.includes(action);
       return listed.some((candidate) => sameJson(candidate, action));
     }
-    if (!listed.some((sample) => sameTypes(sample, action))) return false;
+    const asksGame = typeof game.isAction === "function";
+    if (!asksGame && !this.#listed().some((sample) => sameTypes(sample, action))) return false;
     try {
-      return Boolean(this.#game.allows(this.#state, action));
+      return Boolean((!asksGame || game.isAction(action)) && game.allows(this.#state, action));
     } catch (error) {
       if (isStackOverflow(error)) throw error;
       return false;

@@ -6,6 +6,7 @@ import { brief } from "./json.js";
 import { resolveOptions } from "./options.js";
 import { PlainHost } from "./plain-host.js";
 
+/** @import { Positions } from "./chance.js" */
 /** @import { Game } from "./define.js" */
 /** @import { GeneratorSpec } from "./generator-spec.js" */
 /** @import { Events, Host } from "./host.js" */
@@ -27,7 +28,7 @@ export const openHost = (game) =>
  * The one of `games` that `replay` names.
  * @template {{id: string, version: number}} T
  * @param {readonly T[]} games
- * @param {Replay} replay
+ * @param {Pick<Replay, "game" | "version">} replay
  */
 export function findGame(games, { game: id, version }) {
   const versions = games.filter((game) => game.id === id);
@@ -95,8 +96,9 @@ export class Play {
     throw new GameError("rules-failed", "a score is beyond ±(2^53 − 1)");
   }
 
-  digest() {
-    return this.chance.digest(this.host.state());
+  /** @param {Positions} [generators] */
+  digest(generators) {
+    return this.chance.digest(this.host.fingerprint(), generators);
   }
 
   /**

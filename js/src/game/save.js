@@ -1,9 +1,10 @@
-// Saved sessions: the replay so far, the state and the generators.
+// Saved sessions: the replay so far, the generators and, if JSON can hold it, the state.
 
 import { GameError } from "./error.js";
-import { brief, isPlainObject } from "./json.js";
+import { brief, isPlainObject, sameJson } from "./json.js";
 
 /** @import { Positions } from "./chance.js" */
+/** @import { Play } from "./play.js" */
 /** @import { Replay } from "./replay.js" */
 
 const FORMAT = 1;
@@ -11,17 +12,18 @@ const KEYS = ["sameluck_save", "replay", "state", "generators"];
 
 /**
  * @param {Replay<unknown>} replay
- * @param {string} stateJson
+ * @param {string | undefined} stateJson
  * @param {Positions} positions
  */
 export function writeSave(replay, stateJson, positions) {
   const [replayJson, generators] = [JSON.stringify(replay), JSON.stringify(positions)];
-  return `{"sameluck_save":${FORMAT},"replay":${replayJson},"state":${stateJson},"generators":${generators}}`;
+  const state = stateJson === undefined ? "" : `"state":${stateJson},`;
+  return `{"sameluck_save":${FORMAT},"replay":${replayJson},${state}"generators":${generators}}`;
 }
 
 /**
  * @param {string | object} source
- * @returns {{replay: object, state: object, generators: Positions}}
+ * @returns {{replay: object, state?: object, generators: Positions}}
  */
 export function readSave(source) {
   /** @param {string} fault */
@@ -37,9 +39,26 @@ export function readSave(source) {
     const message = `the save has format ${save.sameluck_save}, and this release reads format ${FORMAT}`;
     throw new GameError("malformed", message);
   }
-  const missing = KEYS.find((key) => save[key] === undefined);
+  const missing = KEYS.find((key) => key !== "state" && save[key] === undefined);
   if (missing || save.sameluck_save !== FORMAT) throw damaged(`it has no "${missing ?? KEYS[0]}"`);
   const unknown = Object.keys(save).find((key) => !KEYS.includes(key));
   if (unknown !== undefined) throw damaged(`it has the key ${brief(unknown)}`);
   return { replay: save.replay, state: save.state, generators: save.generators };
+}
+
+/**
+ * Whether playing a save's actions again has led to where it was made.
+ * @param {Play} play
+ * @param {{replay: Pick<Replay, "checkpoints">, generators: Positions}} save
+ */
+export function leadsTo(play, { replay, generators }) {
+  const positions = play.chance.positions();
+  if (sameJson(generators, positions)) return true;
+  if (!sameJson(generators?.main, positions.main)) return false;
+  // Streams that differ were only for show if the state is still the one that was saved.
+  try {
+    return replay.checkpoints?.at(-1)?.[1] === play.digest(generators);
+  } catch {
+    return false;
+  }
 }

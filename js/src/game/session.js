@@ -1,17 +1,25 @@
 import { freshSeed } from "../rng/seeds.js";
+import { sealOf } from "../sealed/seal.js";
 import { Chance } from "./chance.js";
 import { GameError, listBriefly, within } from "./error.js";
 import { readGeneratorSpec } from "./generator-spec.js";
-import { brief, frozenCopy, hasLoneSurrogate, sameJson } from "./json.js";
+import { brief, frozenCopy, hasLoneSurrogate } from "./json.js";
+import { isLoader, withFreshGames } from "./loading.js";
 import { failedAt, findGame, openHost, Play } from "./play.js";
+import { isCheckpoint, Recording } from "./recording.js";
 import { isSeed, readReplay, WIDEST_LIMITS } from "./replay.js";
 import { Runs } from "./runs.js";
-import { readSave, writeSave } from "./save.js";
+import { leadsTo, readSave, writeSave } from "./save.js";
+import { Watchman } from "./watchman.js";
 
+/** @import { Loader, SealedGame } from "../sealed.js" */
+/** @import { Positions } from "./chance.js" */
 /** @import { Game, OptionSpecs, OptionValues } from "./define.js" */
 /** @import { GeneratorSpec } from "./generator-spec.js" */
 /** @import { Events } from "./host.js" */
 /** @import { Json } from "./json.js" */
+/** @import { AnyGame, Work } from "./loading.js" */
+/** @import { Checkpoint } from "./recording.js" */
 /** @import { Replay, ReplaySource } from "./replay.js" */
 /** @import { WasmGame } from "./wasm-host.js" */
 
@@ -22,10 +30,18 @@ import { readSave, writeSave } from "./save.js";
  */
 
 /**
- * A replay gets a checkpoint after 0, 16, 64, 256, … steps: a few, however long it is.
- * @param {number} steps
+ * `watchState` makes the next step throw if anything but the rules has changed the state. It is for
+ * development, and is on under `vite dev`.
+ * @template Event
+ * @typedef {{onEvent?: Listener<Event>, watchState?: boolean}} Settings
  */
-const isCheckpoint = (steps) => steps === 0 || (steps >= 16 && /^10*$/.test(steps.toString(4)));
+
+/**
+ * A moment of one session, for its `rewind`.
+ * @typedef {{readonly steps: number}} Snapshot
+ */
+
+/** @typedef {{recording: Recording, state: unknown, generators: Positions, scores: number[] | null}} Moment */
 
 /**
  * One game in progress. It owns the generators and records the replay. Its faults are GameErrors.
@@ -36,15 +52,18 @@ const isCheckpoint = (steps) => steps === 0 || (steps >= 16 && /^10*$/.test(step
  * @template [Event=any]
  */
 export class Session {
+  #game;
   #play;
   #generator;
-  #runs = new Runs();
-  /** @type {[number, string][]} */
-  #checkpoints = [];
+  #recording = new Recording();
   /** @type {Listener<Event> | undefined} */
   #onEvent;
+  /** @type {Watchman | undefined} */
+  #watchman;
   /** @type {unknown} */
   #failure;
+  /** @type {WeakMap<Snapshot, Moment>} */
+  #moments = new WeakMap();
 
   /**
    * @param {Game<State, Action, Specs, View, Event> | WasmGame} game
@@ -53,49 +72,53 @@ export class Session {
    * @param {Partial<OptionValues<NoInfer<Specs>>> | Record<string, Json>} [setup.options]
    * @param {GeneratorSpec} [setup.generator] Replaces the game's own, salts included.
    * @param {Listener<NoInfer<Event>>} [setup.onEvent] It hears the set-up too.
+   * @param {boolean} [setup.watchState] Makes the next step throw if anything but the rules has
+   *   changed the state. It is for development, and is on under `vite dev`.
    */
-  constructor(game, { seed = freshSeed(), options, generator, onEvent } = {}) {
+  constructor(game, { seed = freshSeed(), options, generator, onEvent, watchState } = {}) {
     if (!isSeed(seed) || hasLoneSurrogate(String(seed))) {
       throw new GameError("malformed", `a seed must be text or a whole number, not ${brief(seed)}`);
     }
+    this.#game = game;
     this.#generator = generator === undefined ? undefined : readGeneratorSpec(generator);
-    this.#onEvent = onEvent;
     const events = onEvent ? [] : null;
     this.#play = new Play(
       openHost(game),
       { seed: String(seed), options, generator: this.#generator },
       events,
     );
-    this.#checkpoints.push(...this.#checkpoint());
+    this.#recording.checkpoints.push(...this.#checkpoint());
+    this.#begin({ onEvent, watchState });
     this.#deliver(events);
   }
 
   /**
-   * Plays a replay, and gives the session at its end or after `steps` steps. To undo, pass one
-   * step fewer: the same luck then comes again. `onEvent` hears only what happens from there on.
+   * Plays a replay, and gives the session at its end or after `steps` steps. `onEvent` hears only
+   * what happens from there on.
    * @template State, Action, View, Event
    * @template {OptionSpecs} Specs
+   * @overload
    * @param {Game<State, Action, Specs, View, Event> | WasmGame} game
    * @param {ReplaySource} source
-   * @param {{steps?: number, onEvent?: Listener<NoInfer<Event>>}} [settings]
+   * @param {Settings<NoInfer<Event>> & {steps?: number}} [settings]
    * @returns {Session<State, Action, Specs, View, Event>}
    */
-  static fromReplay(game, source, { steps = Infinity, onEvent } = {}) {
-    if (!(Number.isInteger(steps) || steps === Infinity) || steps < 0) {
-      throw new RangeError(`steps must be a whole number of at least 0, not ${brief(steps)}`);
-    }
-    const replay = readReplay(source, WIDEST_LIMITS);
-    const session = new Session(findGame([game], replay), replay);
-    const [play, runs] = [session.#play, Runs.of(replay).cursor()(steps)];
-    const take = runs.cursor();
-    for (let checkpoint = 16; checkpoint <= runs.steps; checkpoint *= 4) {
-      play.playAll(take(checkpoint - play.steps));
-      session.#checkpoints.push(...session.#checkpoint());
-    }
-    play.playAll(take(Infinity));
-    session.#runs = runs;
-    session.#onEvent = onEvent;
-    return session;
+  /**
+   * @template State, Action, View, Event
+   * @template {OptionSpecs} Specs
+   * @overload
+   * @param {Loader<State, Action, Specs, View, Event>} game
+   * @param {ReplaySource} source
+   * @param {Settings<NoInfer<Event>> & {steps?: number}} [settings]
+   * @returns {Promise<Session<State, Action, Specs, View, Event>>}
+   */
+  /**
+   * @param {AnyGame} game
+   * @param {ReplaySource} source
+   * @param {Settings<any> & {steps?: number}} [settings]
+   */
+  static fromReplay(game, source, settings = {}) {
+    return withFreshGames(isLoader(game), Session.#replaying(game, source, settings));
   }
 
   /**
@@ -103,44 +126,104 @@ export class Session {
    * changed since.
    * @template State, Action, View, Event
    * @template {OptionSpecs} Specs
+   * @overload
    * @param {Game<State, Action, Specs, View, Event> | WasmGame} game
    * @param {string | object} source
-   * @param {{onEvent?: Listener<NoInfer<Event>>}} [settings]
+   * @param {Settings<NoInfer<Event>>} [settings]
    * @returns {Session<State, Action, Specs, View, Event>}
    */
-  static resume(game, source, { onEvent } = {}) {
+  /**
+   * @template State, Action, View, Event
+   * @template {OptionSpecs} Specs
+   * @overload
+   * @param {Loader<State, Action, Specs, View, Event>} game
+   * @param {string | object} source
+   * @param {Settings<NoInfer<Event>>} [settings]
+   * @returns {Promise<Session<State, Action, Specs, View, Event>>}
+   */
+  /**
+   * @param {AnyGame} game
+   * @param {string | object} source
+   * @param {Settings<any>} [settings]
+   */
+  static resume(game, source, settings = {}) {
+    return withFreshGames(isLoader(game), Session.#resuming(game, source, settings));
+  }
+
+  /**
+   * Continues from a save's state without playing its replay. It trusts the save, and the state's
+   * layout must be unchanged. A save that holds no state is resumed.
+   * @template State, Action, View, Event
+   * @template {OptionSpecs} Specs
+   * @overload
+   * @param {Game<State, Action, Specs, View, Event> | WasmGame} game
+   * @param {string | object} source
+   * @param {Settings<NoInfer<Event>>} [settings]
+   * @returns {Session<State, Action, Specs, View, Event>}
+   */
+  /**
+   * @template State, Action, View, Event
+   * @template {OptionSpecs} Specs
+   * @overload
+   * @param {Loader<State, Action, Specs, View, Event>} game
+   * @param {string | object} source
+   * @param {Settings<NoInfer<Event>>} [settings]
+   * @returns {Promise<Session<State, Action, Specs, View, Event>>}
+   */
+  /**
+   * @param {AnyGame} game
+   * @param {string | object} source
+   * @param {Settings<any>} [settings]
+   */
+  static restore(game, source, settings = {}) {
+    return withFreshGames(isLoader(game), Session.#restoring(game, source, settings));
+  }
+
+  /** @type {(game: AnyGame, source: ReplaySource, settings: Settings<any> & {steps?: number}) => Work<Session>} */
+  static *#replaying(game, source, { steps = Infinity, ...settings }) {
+    if (!(Number.isInteger(steps) || steps === Infinity) || steps < 0) {
+      throw new RangeError(`steps must be a whole number of at least 0, not ${brief(steps)}`);
+    }
+    const replay = readReplay(source, WIDEST_LIMITS);
+    const session = new Session(findGame([yield game], replay), { ...replay, watchState: false });
+    const [play, runs] = [session.#play, Runs.of(replay).cursor()(steps)];
+    const [take, { checkpoints }] = [runs.cursor(), session.#recording];
+    for (let checkpoint = 16; checkpoint <= runs.steps; checkpoint *= 4) {
+      play.playAll(take(checkpoint - play.steps));
+      checkpoints.push(...session.#checkpoint());
+    }
+    play.playAll(take(Infinity));
+    session.#recording = new Recording(runs, checkpoints);
+    return session.#begin(settings);
+  }
+
+  /** @type {(game: AnyGame, source: string | object, settings: Settings<any>) => Work<Session>} */
+  static *#resuming(game, source, { onEvent, watchState }) {
     const save = readSave(source);
-    const session = Session.fromReplay(game, save.replay, { onEvent });
-    if (sameJson(save.generators, session.#play.chance.positions())) return session;
+    const session = yield* Session.#replaying(game, save.replay, { onEvent, watchState });
+    if (leadsTo(session.#play, save)) return session;
     throw new GameError(
       "diverged",
       "the save's actions no longer lead to its generators: the rules changed and their version did not, or the save was edited",
     );
   }
 
-  /**
-   * Continues from a save's state without playing its replay. This is quick however long the game
-   * is, but it trusts the save, and the state's layout must be unchanged.
-   * @template State, Action, View, Event
-   * @template {OptionSpecs} Specs
-   * @param {Game<State, Action, Specs, View, Event> | WasmGame} game
-   * @param {string | object} source
-   * @param {{onEvent?: Listener<NoInfer<Event>>}} [settings]
-   * @returns {Session<State, Action, Specs, View, Event>}
-   */
-  static restore(game, source, { onEvent } = {}) {
+  /** @type {(game: AnyGame, source: string | object, settings: Settings<any>) => Work<Session>} */
+  static *#restoring(game, source, settings) {
     const save = readSave(source);
+    if (save.state === undefined || isLoader(game) || sealOf(game)) {
+      return yield* Session.#resuming(game, source, settings);
+    }
     const replay = readReplay(save.replay, WIDEST_LIMITS);
-    const session = new Session(findGame([game], replay), replay);
-    const play = session.#play;
+    const session = new Session(findGame([game], replay), { ...replay, watchState: false });
+    const [play, runs] = [session.#play, Runs.of(replay)];
     play.host.load(JSON.stringify(save.state));
     play.chance.restore(save.generators);
     play.scores = play.readScores();
-    session.#runs = Runs.of(replay);
-    play.steps = session.#runs.steps;
-    session.#checkpoints = (replay.checkpoints ?? []).filter(([steps]) => isCheckpoint(steps));
-    session.#onEvent = onEvent;
-    return session;
+    play.steps = runs.steps;
+    const checkpoints = (replay.checkpoints ?? []).filter(([steps]) => isCheckpoint(steps));
+    session.#recording = new Recording(runs, checkpoints);
+    return session.#begin(settings);
   }
 
   /**
@@ -152,6 +235,7 @@ export class Session {
    */
   act(action) {
     this.#requireIntact();
+    this.#watchman?.requireUnchanged(this.#play);
     const [play, events] = [this.#play, this.#onEvent ? [] : null];
     const frozen = this.#freeze(action);
     let refusal;
@@ -165,11 +249,77 @@ export class Session {
     } catch (fault) {
       this.#failure = failedAt(play.steps, frozen, fault);
     }
-    if (refusal) throw refusal;
-    this.#runs.push(frozen, 1);
+    if (refusal) {
+      this.#watchman?.note(play);
+      throw refusal;
+    }
+    this.#recording.push(frozen);
     if (this.#failure) throw this.#failure;
-    if (isCheckpoint(++play.steps)) this.#checkpoints.push(...this.#checkpoint());
+    if (isCheckpoint(++play.steps)) this.#recording.checkpoints.push(...this.#checkpoint());
+    this.#watchman?.note(play);
     this.#deliver(events);
+  }
+
+  /**
+   * This moment, for `rewind`. It costs one copy of the state, however long the game is.
+   * @returns {Snapshot}
+   */
+  snapshot() {
+    this.#requireIntact();
+    const { host, chance, scores, steps } = this.#play;
+    const [snapshot, recording] = [Object.freeze({ steps }), this.#recording.copy()];
+    this.#moments.set(snapshot, {
+      recording,
+      state: host.copy(),
+      generators: chance.positions(),
+      scores,
+    });
+    return snapshot;
+  }
+
+  /**
+   * Takes the state, the generators and the recording to a snapshot of this session, as often as
+   * you like. The same luck then comes again. Call `state()` anew afterwards.
+   *
+   * A state that cannot be copied is played again from its start. For a sealed game that is always
+   * so, and the result is a promise.
+   * @param {Snapshot} snapshot
+   * @param {Loader} [load] A sealed game's loader; by default, the one that it came from.
+   * @returns {void | Promise<void>}
+   */
+  rewind(snapshot, load = sealOf(this.#game)?.load) {
+    return withFreshGames(load !== undefined, this.#rewinding(snapshot, load ?? this.#game));
+  }
+
+  /** @type {(snapshot: Snapshot, source: AnyGame) => Work<void>} */
+  *#rewinding(snapshot, source) {
+    const moment = this.#moments.get(snapshot);
+    if (!moment) throw new TypeError("rewind takes what this session's snapshot() gave");
+    const { host, chance, options } = this.#play;
+    if (moment.state === undefined) {
+      const game = findGame([yield source], { game: host.info.id, version: host.info.version });
+      const play = new Play(
+        openHost(game),
+        { seed: chance.seed, options, generator: this.#generator },
+        null,
+      );
+      play.playAll(moment.recording.runs());
+      [this.#game, this.#play] = [game, play];
+    } else {
+      host.paste(moment.state);
+      chance.restore(moment.generators);
+      [this.#play.steps, this.#play.scores] = [snapshot.steps, moment.scores];
+    }
+    [this.#recording, this.#failure] = [moment.recording.copy(), undefined];
+    this.#watchman?.note(this.#play);
+  }
+
+  /**
+   * The game that is being played. A sealed one carries the named exports of the modules that this
+   * state belongs to.
+   */
+  game() {
+    return /** @type {SealedGame<State, Action, Specs, View, Event>} */ (this.#game);
   }
 
   /** The actions that the rules list; none once the game has ended. */
@@ -251,9 +401,10 @@ export class Session {
    */
   replay() {
     const { host, chance, options, scores, steps } = this.#play;
-    const { actions, repeats } = this.#runs;
-    const needsLast = !this.#failure && this.#checkpoints.at(-1)?.[0] !== steps;
-    const checkpoints = [...this.#checkpoints, ...(needsLast ? this.#checkpoint() : [])];
+    const { actions, repeats } = this.#recording.runs();
+    const checkpoints = [...this.#recording.checkpoints];
+    if (!this.#failure && checkpoints.at(-1)?.[0] !== steps)
+      checkpoints.push(...this.#checkpoint());
     const replay = {
       sameluck: 1,
       game: host.info.id,
@@ -269,10 +420,22 @@ export class Session {
     return JSON.parse(JSON.stringify(replay));
   }
 
-  /** The session as JSON text. It holds the seed, so keep it from players of a hidden game. */
+  /**
+   * The session as JSON text. It holds the seed, so keep it from players of a hidden game. A state
+   * that JSON would not bring back whole is left out, and comes back by replay.
+   */
   save() {
     this.#requireIntact();
-    return writeSave(this.replay(), this.#play.host.state(), this.#play.chance.positions());
+    const { host, chance } = this.#play;
+    return writeSave(this.replay(), host.loss() ? undefined : host.state(), chance.positions());
+  }
+
+  /** @param {Settings<Event>} settings */
+  #begin({ onEvent, watchState }) {
+    this.#onEvent = onEvent;
+    this.#watchman = Watchman.for(watchState);
+    this.#watchman?.note(this.#play);
+    return this;
   }
 
   #requireIntact() {
@@ -292,7 +455,7 @@ export class Session {
 
   /**
    * Validity never depends on checkpoints, so a state with no digest just gets none.
-   * @returns {[number, string][]}
+   * @returns {Checkpoint[]}
    */
   #checkpoint() {
     try {

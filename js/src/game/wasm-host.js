@@ -78,6 +78,23 @@ class WasmHost {
     this.#call({ call: "load", text });
   }
 
+  fingerprint() {
+    return this.state();
+  }
+
+  loss() {
+    return undefined;
+  }
+
+  copy() {
+    return this.state();
+  }
+
+  /** @param {string} text */
+  paste(text) {
+    this.load(text);
+  }
+
   /** @param {number} seat */
   view(seat) {
     return this.#call({ call: "view", seat });

@@ -14,6 +14,7 @@ use crate::difference::{self, for_each_leaf};
 use crate::fault::{Checked, Kind, Stop, found};
 use crate::isolate::on_fresh_host;
 use crate::plan::{Plan, Player};
+use crate::tells::Clue;
 use crate::trace::Answers;
 use crate::{Check, Drawn};
 
@@ -24,6 +25,12 @@ const SHORTEST_SEED: usize = 32;
 const CONFIRMING_GAMES: usize = 32;
 const REDEALS_IF_THOROUGH: usize = 4;
 const REDEALS_IF_IDLE: u64 = 32;
+/// A sealed game is played again from its start for each redeal.
+const SEALED_FRAMES: usize = 4;
+/// Clues are gathered in the first games: from the events of these frames, and the views of fewer.
+const GAMES_FOR_CLUES: usize = 160;
+const FRAMES_FOR_EVENTS: usize = 24;
+const FRAMES_FOR_VIEWS: usize = 3;
 
 const SEED: Kind = Kind {
     check: Check::Leak,
@@ -57,65 +64,96 @@ impl Secrecy {
 }
 
 /// A game that has ended may show all, so it is not redealt.
-pub fn check_redeals(case: &Case, secrecy: &mut Secrecy) -> Checked {
-    let covered = || case.observed.answered().filter(|&(at, ..)| case.effort.covers(case.plan, at));
+pub fn check_redeals(case: &Case, secrecy: &mut Secrecy, clues: &mut Vec<Clue>) -> Checked {
+    let Case { plan, effort, observed, .. } = *case;
+    let (is_sealed, parts) = (plan.info.sealed, &plan.info.parts);
+    let covered = || observed.answered().filter(|&(at, ..)| effort.covers(plan, at));
     secrecy.view_differs_from_state = covered().any(|(_, state, answers)| {
-        Json::parse(state).is_ok_and(|state| answers.views.iter().any(|view| *view != state))
+        let differs = |state| answers.views.iter().any(|view| *view != state);
+        if is_sealed { !parts.lacks_view } else { Json::parse(state).is_ok_and(differs) }
     });
-    let attempts = if case.effort == Effort::Sampled { 1 } else { REDEALS_IF_THOROUGH };
+    secrecy.lacks_redeal = parts.lacks_redeal;
+    let mut frames: Vec<_> = covered().filter(|(.., answers)| answers.scores.is_none()).collect();
+    if is_sealed && effort == Effort::Sampled {
+        let stride = frames.len().div_ceil(SEALED_FRAMES).max(1);
+        frames = frames.into_iter().skip(plan.index % stride).step_by(stride).collect();
+    }
+    if parts.lacks_redeal || (is_sealed && parts.lacks_view) {
+        return Ok(());
+    }
+    let attempts = if effort == Effort::Sampled { 1 } else { REDEALS_IF_THOROUGH };
+    let gathers = effort == Effort::Sampled && plan.index < GAMES_FOR_CLUES;
     on_fresh_host(case.rules, |host| {
         // Sound rules may build their tables in `setup`.
-        set_up_stranger(host, case.plan);
-        for (at, state, answers) in covered().filter(|(.., answers)| answers.scores.is_none()) {
+        set_up_stranger(host, plan);
+        for (place, &(at, _, answers)) in frames.iter().enumerate() {
             for (seat, attempt) in (0..answers.views.len())
                 .flat_map(|seat| (0..attempts).map(move |attempt| (seat, attempt)))
             {
                 // Not seeded by the frame, so that shrinking keeps the redeal that showed a leak.
                 let shift = if attempt == 0 { at } else { 0 };
-                let seed = format!("{}\0redeal\0{seat}\0{attempt}", case.plan.seed);
-                let redeal = Redeal { at, seat, state, answers };
-                redeal.check(host, Chance::for_bot(&seed, shift as u64), secrecy)?;
+                let seed = format!("{}\0redeal\0{seat}\0{attempt}", plan.seed);
+                let events = &observed.trace.frames[at].events;
+                let view = (place < FRAMES_FOR_VIEWS).then(|| &answers.views[seat]);
+                let has_clue = view.is_some() || (place < FRAMES_FOR_EVENTS && !events.is_empty());
+                let redeal = Redeal { case, at, seat, answers, reads_states: gathers && has_clue };
+                let states = redeal.check(host, Chance::for_bot(&seed, shift as u64), secrecy)?;
                 if secrecy.lacks_redeal {
                     return Ok(());
+                }
+                if let Some([real, redealt]) = states.filter(|_| redeal.reads_states) {
+                    let before = at.checked_sub(1).map(|at| &observed.trace.frames[at]);
+                    let actor = before.and_then(|frame| frame.answers.as_ref()?.turn);
+                    clues.push(Clue::new((at, seat, actor), events, view, [&real, &redealt]));
                 }
             }
         }
         // A coin comes up the same half the time, and a short run must not call that idle.
         let first = covered().next().filter(|(.., answers)| answers.scores.is_none());
         for attempt in 0..REDEALS_IF_IDLE {
-            let Some((at, state, answers)) = first.filter(|_| !secrecy.redeal_changes) else {
+            let Some((at, _, answers)) = first.filter(|_| !secrecy.redeal_changes) else {
                 break;
             };
-            let redeal =
-                Redeal { at, seat: attempt as usize % answers.views.len(), state, answers };
-            found(redeal.check(host, Chance::for_bot(&case.plan.seed, attempt), secrecy))?;
+            let seat = attempt as usize % answers.views.len();
+            let redeal = Redeal { case, at, seat, answers, reads_states: false };
+            found(redeal.check(host, Chance::for_bot(&plan.seed, attempt), secrecy).map(drop))?;
         }
         Ok(())
     })
 }
 
 struct Redeal<'a> {
+    case: &'a Case<'a>,
     at: usize,
     seat: usize,
-    state: &'a str,
     answers: &'a Answers,
+    reads_states: bool,
 }
 
 impl Redeal<'_> {
-    fn check(&self, host: &mut dyn Host, mut chance: Chance, secrecy: &mut Secrecy) -> Checked {
-        let Self { at, seat, state, answers } = *self;
+    /// Gives the state before and after, if it has read them.
+    fn check(
+        &self,
+        host: &mut dyn Host,
+        mut chance: Chance,
+        secrecy: &mut Secrecy,
+    ) -> Checked<Option<[String; 2]>> {
+        let Self { case, at, seat, answers, reads_states } = *self;
         let failed =
             |call: &'static str| move |error| -> Stop { REDEAL_FAILS.failed(at, call, error) };
-        host.load(state).map_err(failed("loading"))?;
+        case.go_to(host, at).map_err(failed("loading"))?;
+        let real = (reads_states || !secrecy.redeal_changes).then(|| host.state());
+        let real = real.transpose().map_err(failed("saving"))?;
         chance.watch(Vec::new());
         if !host.redeal(seat, &mut chance).map_err(failed("redeal"))? {
             secrecy.lacks_redeal = true;
-            return Ok(());
+            return Ok(None);
         }
         secrecy.redeals += 1;
-        if !secrecy.redeal_changes {
-            let redealt = host.state().map_err(failed("saving after redeal"))?;
-            secrecy.redeal_changes = difference::in_texts("state", state, &redealt).is_some();
+        let states = real.map(|real| host.state().map(|redealt| [real, redealt]));
+        let states = states.transpose().map_err(failed("saving after redeal"))?;
+        if let Some([real, redealt]) = states.as_ref().filter(|_| !secrecy.redeal_changes) {
+            secrecy.redeal_changes = difference::in_texts("state", real, redealt).is_some();
         }
         let view = host.view(seat).map_err(failed("view after redeal"))?;
         let mut difference =
@@ -124,7 +162,7 @@ impl Redeal<'_> {
             let actions = host.actions().map_err(failed("actions after redeal"))?;
             difference = difference::between("actions", &answers.actions, &actions);
         }
-        let Some(difference) = difference else { return Ok(()) };
+        let Some(difference) = difference else { return Ok(states) };
         let draws: Vec<_> = chance.take_log().into_iter().map(Drawn::of).collect();
         let after = format!("after a redeal for seat {seat}");
         Err(SHOWS.differs(at, difference, [("as dealt", &[]), (&after, &draws)]).into())
@@ -174,7 +212,10 @@ struct Sighting {
 }
 
 fn sightings<'a>(plan: &'a Plan, observed: &'a Observed) -> impl Iterator<Item = Sighting> + 'a {
-    let holds_seed = |text: &str| plan.seed.len() >= SHORTEST_SEED && text.contains(&plan.seed);
+    // Rules that may read the seed have it from a challenge that tells it to every player.
+    let mut draws = observed.trace.frames.iter().flat_map(|frame| &frame.draws);
+    let is_secret = plan.seed.len() >= SHORTEST_SEED && !draws.any(|draw| draw.kind == "seed");
+    let holds_seed = move |text: &str| is_secret && text.contains(&plan.seed);
     observed.answered().flat_map(move |(at, _, answers)| {
         let views = answers.views.iter().enumerate().map(|(seat, view)| (Some(seat), view));
         let events = observed.trace.frames[at].events.iter().map(|event| (None, &event.event));

@@ -1,21 +1,27 @@
 //! The checks. Each looks at one game that [`observe`] has played.
 
 pub mod leak;
+pub mod loops;
 pub mod observe;
 pub mod platform;
 pub mod public;
 pub mod purity;
 pub mod replay;
 pub mod resume;
+pub mod sorts;
 
-use sameluck::host::Rules;
+use sameluck::Error;
+use sameluck::host::{Host, Rules};
 
 use crate::plan::Plan;
+use crate::trace::Play;
 use observe::Observed;
 
 /// Costly probes are made in each of a game's first frames, and then in one of every few.
 const FIRST_FRAMES: usize = 16;
 const SAMPLED_EVERY: usize = 8;
+/// Reading a physics world costs ten of its steps, so a long sealed game is read ever more rarely.
+const SEALED_SAMPLED_EVERY: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
@@ -27,11 +33,38 @@ pub enum Effort {
     Repeated,
 }
 
+/// What is kept of the state in one frame.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    Nothing,
+    /// A sealed game's own, or else a hash.
+    Fingerprint,
+    Whole,
+}
+
 impl Effort {
     pub fn covers(self, plan: &Plan, frame: usize) -> bool {
-        self != Self::Sampled
-            || frame < FIRST_FRAMES
-            || (frame + plan.index).is_multiple_of(SAMPLED_EVERY)
+        let is_sampled = |every| frame < FIRST_FRAMES || (frame + plan.index).is_multiple_of(every);
+        if !plan.info.sealed {
+            return self != Self::Sampled || is_sampled(SAMPLED_EVERY);
+        }
+        // A second look ends at the sample that showed the fault, so it began since the one before.
+        is_sampled(if frame < 4 * SEALED_SAMPLED_EVERY {
+            SAMPLED_EVERY
+        } else {
+            SEALED_SAMPLED_EVERY
+        }) || (self != Self::Sampled && frame + SEALED_SAMPLED_EVERY >= plan.last_frame())
+    }
+
+    /// A sealed game's whole state can have megabytes, so it is kept only to name a fault's field.
+    pub fn look(self, plan: &Plan, frame: usize, is_last: bool) -> Look {
+        let names_field = self == Self::Repeated && frame == plan.last_frame();
+        match plan.info.sealed {
+            false => Look::Whole,
+            true if names_field && !plan.info.parts.has_fingerprint => Look::Whole,
+            true if is_last || self.covers(plan, frame) => Look::Fingerprint,
+            true => Look::Nothing,
+        }
     }
 }
 
@@ -41,4 +74,16 @@ pub struct Case<'a> {
     pub plan: &'a Plan,
     pub effort: Effort,
     pub observed: &'a Observed,
+}
+
+impl Case<'_> {
+    /// Brings `host` to a frame of the first play: by loading it or, if the game is sealed, by playing.
+    pub fn go_to(&self, host: &mut dyn Host, frame: usize) -> Result<(), Error> {
+        if !self.plan.info.sealed {
+            return host.load(&self.observed.trace.frames[frame].state);
+        }
+        let mut play = Play::new(host, self.plan).map_err(|failed| failed.error)?;
+        play.set_up(self.plan).map_err(|failed| failed.error)?;
+        play.play(&self.observed.actions[..frame].iter().collect()).map(drop)
+    }
 }

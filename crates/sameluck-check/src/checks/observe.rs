@@ -1,6 +1,8 @@
 //! The first play of a game, which asks every question. It makes the `rules` check, and finds what
 //! one play can show of `purity` and `resume`.
 
+use std::time::Instant;
+
 use sameluck::Json;
 use sameluck::host::{Chance, Host, Table, Unsaved};
 
@@ -36,6 +38,8 @@ pub enum Ending {
     Capped,
     /// The cap on JSON was reached.
     Cut,
+    /// The game's share of the check's time was used up.
+    Timed,
     /// A fault, or the end of a script.
     #[default]
     Stopped,
@@ -88,13 +92,14 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
     observed.table = Some(play.table.clone());
     observed.chances.push(play.chance.clone());
     let (mut effects, mut bytes) = (observed.note(0, FAILS, play.set_up(plan))?, 0);
+    let (started, is_sealed) = (Instant::now(), plan.info.sealed);
     for at in 0.. {
-        let frame = play.frame(effects);
+        let frame = play.frame(effects, effort.look(plan, at, false));
         let is_covered = effort.covers(plan, at);
         // Before a failure to save is reported, since this can name the field.
-        let inspected =
-            if is_covered || frame.is_err() { inspect(&play, at, observed) } else { Ok(()) };
-        let frame = observed.note(at, resume::LOSES, frame);
+        let inspects = !is_sealed && (is_covered || frame.is_err());
+        let inspected = if inspects { inspect(&play, at, observed) } else { Ok(()) };
+        let frame = observed.note(at, if is_sealed { FAILS } else { resume::LOSES }, frame);
         let frame = frame.map_err(|stop| inspected.clone().err().unwrap_or(stop))?;
         observed.trace.frames.push(frame);
         observed.chances.push(play.chance.clone());
@@ -105,7 +110,10 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             if is_covered { first_refused(&play, &answers, plan, at, effort)? } else { None };
         let next = choose(&mut play, plan, at, &answers);
         let frame = &mut observed.trace.frames[at];
-        purity::require_unchanged(&mut play, at, frame, &answers, effort)?;
+        // A question may fill a cache in a physics world, so there only a later difference counts.
+        if !is_sealed {
+            purity::require_unchanged(&mut play, at, frame, &answers, effort)?;
+        }
         let (is_over, is_stuck) = (answers.scores.is_some(), answers.actions.is_empty());
         frame.answers = Some(answers);
         bytes += frame.bytes();
@@ -125,6 +133,10 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
         };
         if bytes > plan.max_bytes {
             observed.ending = Ending::Cut;
+            break;
+        }
+        if started.elapsed() > plan.max_time {
+            observed.ending = Ending::Timed;
             break;
         }
         let stepped = play.step(&action);

@@ -1,70 +1,54 @@
 //! `platform`: a second engine plays the same game.
 
-use std::cell::Cell;
 use std::sync::Arc;
+use std::time::Duration;
 
 use sameluck::host::{Host, Rules};
 
 use super::{Case, Effort};
+use crate::Check;
 use crate::difference;
 use crate::fault::{Checked, Kind};
 use crate::isolate::on_fresh_host;
-use crate::trace::{Play, follow, require_same};
-use crate::{Check, Node};
+use crate::trace::{Play, follow_for, require_same};
 
-/// A call into a module is dear. Later games take the batch path, and are compared at their end.
+/// A call into another engine is dear. Later games take the batch path, and are compared at their end.
 const GAMES_STEP_BY_STEP: usize = 32;
 
 const DIFFERS: Kind = Kind {
     check: Check::Platform,
-    advice: "The usual causes are functions such as sin, exp and pow, the width of `usize`, the order of a sort, and a module built from older rules.",
+    advice: "The usual causes are functions such as sin, exp and pow, the width of `usize`, the order of a sort, text compared or written by locale, and a module built from older rules.",
 };
 
-pub enum Platform {
-    Module(Arc<dyn Rules>),
-    Node(Node),
-}
-
-impl Platform {
+/// The same rules in a second engine.
+pub struct Platform {
+    pub rules: Arc<dyn Rules>,
     /// The first platform and the second, as a sentence has them.
-    pub fn names(&self) -> [&'static str; 2] {
-        match self {
-            Self::Module(_) => ["natively", "in WebAssembly"],
-            Self::Node(_) => ["in QuickJS", "in Node"],
-        }
-    }
+    pub names: [&'static str; 2],
 }
 
-pub fn check(case: &Case, platform: &Platform) -> Checked {
+/// Adds the steps that were compared within `time` to `compared`.
+pub fn check(case: &Case, platform: &Platform, time: Duration, compared: &mut u64) -> Checked {
     let Case { plan, effort, observed, .. } = *case;
-    let last = observed.actions.len();
-    let is_asked = |at: usize| effort.covers(plan, at) || at == last;
-    let mut second = match platform {
-        Platform::Node(node) => {
-            node.follow(plan, observed, &(0..=last).map(is_asked).collect::<Vec<_>>())?
-        }
-        Platform::Module(rules) => {
-            let is_brief = effort == Effort::Sampled && plan.index >= GAMES_STEP_BY_STEP;
-            if is_brief
-                && on_fresh_host(&**rules, |host| {
-                    Checked::Ok(ends_alike(case, host) == Some(true))
-                })?
-            {
-                return Ok(());
-            }
-            on_fresh_host(&**rules, |host| {
-                follow(host, plan, &observed.actions, &|play, at| {
-                    is_asked(at).then(|| play.answers()).transpose()
-                })
-            })?
-        }
-    };
+    let (rules, last) = (&*platform.rules, observed.actions.len());
+    let is_brief =
+        effort == Effort::Sampled && plan.index >= GAMES_STEP_BY_STEP && !plan.info.sealed;
+    if is_brief && on_fresh_host(rules, |host| Checked::Ok(ends_alike(case, host) == Some(true)))? {
+        *compared += last as u64;
+        return Ok(());
+    }
+    let mut second = on_fresh_host(rules, |host| {
+        follow_for(time, host, (plan, effort), &observed.actions, &|play, at| {
+            (effort.covers(plan, at) || at == last).then(|| play.answers()).transpose()
+        })
+    })?;
+    *compared += second.frames.len().saturating_sub(1) as u64;
     // A failure of the first play is already a finding of its own.
     if let Some(failure) = &observed.trace.failure {
         second.frames.truncate(failure.frame);
         second.failure.take_if(|theirs| theirs.frame >= failure.frame);
     }
-    let [ours, theirs] = platform.names();
+    let [ours, theirs] = platform.names;
     require_same(DIFFERS, (ours, &observed.trace), (theirs, &second))
 }
 
@@ -72,9 +56,7 @@ fn ends_alike(case: &Case, host: &mut dyn Host) -> Option<bool> {
     let observed = case.observed;
     let mut play = Play::new(host, case.plan).ok()?;
     play.set_up(case.plan).ok()?;
-    if !observed.actions.is_empty() {
-        play.host.play(&observed.actions.iter().collect(), &mut play.chance, &Cell::new(0)).ok()?;
-    }
+    play.play(&observed.actions.iter().collect()).ok()?;
     let last = observed.trace.frames.get(observed.actions.len())?;
     Some(
         difference::in_texts("state", &last.state, &play.host.state().ok()?).is_none()

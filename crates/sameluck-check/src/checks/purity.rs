@@ -37,7 +37,7 @@ impl Question {
         let allows = |action: &Json| host.allows(action).map(drop);
         match self {
             Self::Scores => host.scores().map(drop),
-            Self::View => (0..play.table.seats).try_for_each(|seat| host.view(seat).map(drop)),
+            Self::View => play.viewers().try_for_each(|seat| host.view(seat).map(drop)),
             _ if answers.scores.is_some() => Ok(()),
             Self::Turn => host.turn().map(drop),
             Self::Actions => host.actions().map(drop),
@@ -97,7 +97,7 @@ pub fn require_unchanged(
 
 /// A play with questions goes as `unasked` did. This finds changes that the state does not show.
 pub fn check(case: &Case, unasked: &Trace) -> Checked {
-    let Case { rules, plan, observed, .. } = *case;
+    let Case { rules, plan, effort, observed } = *case;
     let unasked = ("if nothing is asked", unasked);
     let Err(stop) =
         require_same(IMPURE, unasked, ("if the rules are asked along the way", &observed.trace))
@@ -106,7 +106,7 @@ pub fn check(case: &Case, unasked: &Trace) -> Checked {
     };
     for question in QUESTIONS {
         let asked = on_fresh_host(rules, |host| {
-            follow(host, plan, &observed.actions, &|play, at| {
+            follow(host, (plan, effort), &observed.actions, &|play, at| {
                 let answers =
                     observed.trace.frames.get(at).and_then(|frame| frame.answers.as_ref());
                 calling(

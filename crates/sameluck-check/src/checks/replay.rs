@@ -25,32 +25,38 @@ pub const REPLAY: Kind = Kind {
 /// Gives a play in which the rules were asked nothing.
 pub fn check(case: &Case) -> Checked<Trace> {
     let Case { rules, plan, effort, observed } = *case;
-    let repeats = if effort == Effort::Repeated { REPEATS } else { 1 };
+    // Sealed rules have no outside chance, and each game has modules of its own.
+    let is_sealed = plan.info.sealed;
+    let repeats = if effort == Effort::Repeated && !is_sealed { REPEATS } else { 1 };
     on_fresh_host(rules, |host| -> Checked {
-        let first = follow(host, plan, &[], ASK_NOTHING)?;
+        let first = follow(host, (plan, effort), &[], ASK_NOTHING)?;
         (0..repeats).try_for_each(|_| {
-            let again = follow(host, plan, &[], ASK_NOTHING)?;
+            let again = follow(host, (plan, effort), &[], ASK_NOTHING)?;
             require_same(SETUP, ("the first time", &first), ("when set up again", &again))
         })
     })?;
 
     let first = on_fresh_host(rules, |host| -> Checked<Trace> {
-        let first = follow(host, plan, &observed.actions, ASK_NOTHING)?;
-        for _ in 0..repeats {
-            let again = follow(host, plan, &observed.actions, ASK_NOTHING)?;
+        let first = follow(host, (plan, effort), &observed.actions, ASK_NOTHING)?;
+        // The first play is compared with this one too, so a difference is seen in any case.
+        for _ in 0..if is_sealed && effort == Effort::Sampled { 0 } else { repeats } {
+            let again = follow(host, (plan, effort), &observed.actions, ASK_NOTHING)?;
             require_same(REPLAY, ("in the first play", &first), ("when played again", &again))?;
         }
         Ok(first)
     })?;
+    if is_sealed {
+        return Ok(first);
+    }
     let later = on_fresh_host(rules, |host| {
         play_stranger(host, plan);
-        follow(host, plan, &observed.actions, ASK_NOTHING)
+        follow(host, (plan, effort), &observed.actions, ASK_NOTHING)
     })?;
     require_same(REPLAY, ("in the first play", &first), ("after another game", &later))?;
 
     if effort == Effort::Repeated {
         let asking = || -> Result<Trace, CheckError> {
-            on_fresh_host(rules, |host| follow(host, plan, &observed.actions, ASK_ALL))
+            on_fresh_host(rules, |host| follow(host, (plan, effort), &observed.actions, ASK_ALL))
         };
         let first = asking()?;
         for _ in 0..repeats {

@@ -4,7 +4,7 @@ use sameluck::host::Host;
 
 use super::observe::Sharing;
 use super::replay::set_up_stranger;
-use super::{Case, Effort};
+use super::{Case, Effort, Look};
 use crate::Check;
 use crate::difference::{self, Difference};
 use crate::fault::{Checked, Fault, Kind, Stop, found};
@@ -82,7 +82,7 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
         }
     }
     let Some(action) = observed.actions.get(at) else { return Ok(()) };
-    let next = play.step(action).and_then(|effects| play.frame(effects));
+    let next = play.step(action).and_then(|effects| play.frame(effects, Look::Whole));
     match (trace.frames.get(at + 1), next) {
         (Some(expected), Ok(next)) => match expected.difference(&next) {
             Some(difference) => Err(differs(at + 1, difference, &next.draws)),

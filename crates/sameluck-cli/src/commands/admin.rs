@@ -69,8 +69,8 @@ impl Admin {
     pub async fn run(self) -> Result<Status> {
         let mut config = Config::new(&self.db);
         if let Task::VerifyBoard { games, .. } = &self.task {
-            config =
-                games.sources()?.into_iter().fold(config.budget(games.budget()), Config::source);
+            config = config.budget(games.budget()).engine(games.engine());
+            config = games.sources()?.into_iter().fold(config, Config::source);
         }
         let admin = config.admin().await?;
         let status = self.task.run(&admin).await;

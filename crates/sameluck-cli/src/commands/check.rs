@@ -2,47 +2,64 @@ use std::env;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use sameluck::Limits;
-use sameluck_check::{Check as Kind, Checker, Node, Recorded, Report};
-use sameluck_sandbox::{Budget, Source};
+use sameluck::host::Rules;
+use sameluck_check::{Check as Kind, Checker, Recorded, Report};
+use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::Status;
 use crate::games::{GameArgument, OptionArguments};
 use crate::replays;
+
+/// What a sealed game's check takes, unless it is told how much to play.
+const SEALED_TIME: Duration = Duration::from_mins(1);
+const PROGRESS_EVERY: Duration = Duration::from_secs(5);
+
+/// The same rules in another engine, and what to call the two.
+type Second = (Arc<dyn Rules>, [&'static str; 2]);
 
 /// Have bots play a game, and find where it desyncs or leaks
 #[derive(clap::Args)]
 pub struct Check {
     #[command(flatten)]
     game: GameArgument,
-    /// How many games the bots play
-    #[arg(long, value_name = "N", default_value_t = Checker::GAMES as u32, value_parser = clap::value_parser!(u32).range(1..))]
-    games: u32,
-    /// The cap on one game's steps
-    #[arg(long, value_name = "N", default_value_t = Checker::MAX_STEPS as u32, value_parser = clap::value_parser!(u32).range(1..=i64::from(Limits::default().steps)))]
-    max_steps: u32,
+    /// How many games the bots play [default: 500, or what a sealed game gets through in a minute]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// The cap on one game's steps [default: 5000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Limits::default().steps)))]
+    max_steps: Option<u32>,
     /// Play other games than the usual ones
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     seed: String,
     #[command(flatten)]
     options: OptionArguments,
-    /// Check only this replay, such as a finding's; `-` is standard input
+    /// Check only this replay, such as a finding's or a rejected player's; `-` is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "record_golden")]
     replay: Option<PathBuf>,
     /// If nothing is found, record the golden replays anew
     #[arg(long)]
     record_golden: bool,
+    /// Record even over golden replays of this version that no longer end as recorded
+    #[arg(long, requires = "record_golden")]
+    force: bool,
+    /// Fail if there is no golden replay of this version
+    #[arg(long, conflicts_with_all = ["record_golden", "replay"])]
+    require_golden: bool,
     /// The folder of golden replays [default: golden, beside the game's file or in its crate]
     #[arg(long, value_name = "DIR")]
     golden: Option<PathBuf>,
     /// Where the replays of findings are saved
     #[arg(long, value_name = "DIR", default_value = ".sameluck")]
     out: PathBuf,
-    /// Leave out the platform check, which runs JavaScript rules in Node, outside the sandbox
+    /// Leave out the platform check, which plays each game in a second engine
     #[arg(long)]
     one_platform: bool,
     /// How many games run at once [default: one for each core]
@@ -55,8 +72,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Status> {
-        let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} games")?;
-        let bar = ProgressBar::new(self.games.into()).with_style(style);
+        let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} games{msg}")?;
+        let bar =
+            ProgressBar::new(self.games.map_or(Checker::GAMES as u64, u64::from)).with_style(style);
         let report = self.report(&bar);
         bar.finish_and_clear();
         let report = report?;
@@ -69,14 +87,29 @@ impl Check {
             return Ok(Status::FoundFault);
         }
         printed?;
+        if self.require_golden && lacks_golden(&report) {
+            writeln!(
+                io::stderr(),
+                "{} version {} has no golden replays",
+                report.game,
+                report.version
+            )?;
+            return Ok(Status::FoundFault);
+        }
         Ok(Status::Fine)
     }
 
     fn report(&self, bar: &ProgressBar) -> Result<Report> {
+        let (checker, is_sealed) = self.checker()?;
+        let _ticking = is_sealed.then(|| show_time(bar.clone()));
         let bar = bar.clone();
-        let checker = self.checker()?.progress(move |games| bar.set_position(games));
+        let checker = checker.progress(move |games| bar.set_position(games));
         if let Some(file) = &self.replay {
-            return Ok(checker.replay(&replays::read_one(file, &Limits::default())??)?);
+            let mut report = checker.replay(&replays::read_one(file, &Limits::default())??)?;
+            // A long run would fill the screen.
+            let whole = report.findings.iter_mut().filter(|it| it.replay.meta.is_none());
+            whole.for_each(|finding| finding.file = Some(file.clone()));
+            return Ok(report);
         }
         let mut report = if self.record_golden { self.record(&checker)? } else { checker.run()? };
         if let Err(error) = report.save_replays(&self.out) {
@@ -84,8 +117,9 @@ impl Check {
         }
         let arguments =
             env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-        let arguments =
-            arguments.filter(|argument| argument != "--json" && argument != "--record-golden");
+        let arguments = arguments.filter(|it| {
+            !["--json", "--record-golden", "--force", "--require-golden"].contains(&it.as_str())
+        });
         let whole_run = arguments.map(|argument| quoted(&argument)).collect::<Vec<_>>().join(" ");
         for finding in &mut report.findings {
             finding.command =
@@ -96,9 +130,11 @@ impl Check {
                     None => format!("sameluck {whole_run}"),
                 });
         }
-        let lacks_golden =
-            report.coverage.iter().any(|part| part.check == Kind::Golden && !part.tested);
-        if lacks_golden && self.golden_folder().is_some() {
+        let scripts =
+            Vec::from_iter(self.game.path().filter(|path| !is_module(path)).map(Path::to_owned));
+        let warnings = sameluck_lint::lint(&scripts).warnings.into_iter();
+        report.notes.extend(warnings.map(|it| format!("{}:{}: {}.", it.file, it.line, it.message)));
+        if lacks_golden(&report) && self.golden_folder().is_some() {
             report.notes.push("--record-golden records golden replays.".to_owned());
         }
         Ok(report)
@@ -111,6 +147,11 @@ impl Check {
             report
                 .notes
                 .push("No golden replays were recorded, because of the findings.".to_owned());
+            if report.findings.iter().any(|finding| finding.check == Kind::Golden) {
+                report.notes.push(
+                    "If this version was never released, --force records over it.".to_owned(),
+                );
+            }
             return Ok(report);
         };
         report.notes.push(format!("Recorded {replays} golden replays in {}.", file.display()));
@@ -122,36 +163,74 @@ impl Check {
         Ok(report)
     }
 
-    fn checker(&self) -> Result<Checker> {
-        let rules = self.game.load()?;
+    /// Also says whether the game is sealed.
+    fn checker(&self) -> Result<(Checker, bool)> {
+        let (rules, second) = self.platforms()?;
         let mut checker = Checker::new(rules.clone())
-            .games(self.games as usize)
-            .max_steps(self.max_steps as usize)
+            .games(self.games.map_or(Checker::GAMES, |games| games as usize))
+            .max_steps(self.max_steps.map_or(Checker::MAX_STEPS, |steps| steps as usize))
             .seed(&self.seed)
             .threads(self.threads.map_or(0, NonZeroUsize::get));
+        if self.games.is_none() && self.max_steps.is_none() {
+            checker = checker.time(SEALED_TIME);
+        }
         if self.options.are_given() {
             checker = checker.options(self.options.resolve(rules.info())?);
         }
         if let Some(folder) = self.golden_folder() {
             checker = checker.golden(folder);
         }
-        Ok(match self.game.path() {
+        if !self.force {
+            checker = checker.protect_golden();
+        }
+        let checker = match second {
             _ if self.one_platform => checker.one_platform("--one-platform was given"),
-            Some(path) if is_module(path) => {
-                checker.one_platform("a module has no native rules beside it; compare the two in the game's `cargo test`")
+            Ok((second, names)) => checker.second_engine(second, names),
+            Err(why) => checker.one_platform(&why),
+        };
+        Ok((checker, rules.info().sealed))
+    }
+
+    /// The rules to check, and those to compare them with or the reason why there are none.
+    fn platforms(&self) -> Result<(Arc<dyn Rules>, Result<Second, String>)> {
+        let Some(path) = self.game.path() else {
+            let rules = self.game.load()?;
+            let module =
+                sameluck_games::module(&rules.info().id).context("a bundled game has no module")?;
+            // A bundled module is known to end, however busy the machine is.
+            let module =
+                Source::wasm(module).load(&Budget::new().with_time(Duration::from_hours(1)))?;
+            return Ok((rules, Ok((module, ["natively", "in WebAssembly"]))));
+        };
+        if is_module(path) {
+            let why = "a module has no native rules beside it; compare the two in the game's `cargo test`";
+            return Ok((self.game.load()?, Err(why.to_owned())));
+        }
+        let (source, budget) = (Source::read(path)?, self.game.budget());
+        // The first engine gets many small questions, which cost less in this process than in another.
+        let mut engines = [(Engine::QuickJs, "QuickJS"), (Engine::Node, "Node")];
+        if self.game.engine() == Engine::Node
+            || (self.game.engine() == Engine::Auto && source.is_sealed())
+        {
+            engines.reverse();
+        }
+        let cannot_load = || format!("cannot load {}", path.display());
+        let [first, second] = engines.map(|(engine, _)| source.load_on(engine, &budget));
+        let only =
+            |(_, able): (Engine, &str), why| Err(format!("{why}; only {able} can run the game"));
+        Ok(match (first, second) {
+            (Ok(first), Ok(second)) => {
+                let names =
+                    engines.map(
+                        |(engine, _)| if engine == Engine::Node { "in Node" } else { "in QuickJS" },
+                    );
+                (first, Ok((second, names)))
             }
-            Some(path) => match start_node(Source::read(path)?) {
-                Ok(node) => checker.node(node),
-                Err(why) => checker.one_platform(&why.to_string()),
-            },
-            None => match sameluck_games::module(&rules.info().id) {
-                Some(module) => {
-                    // A bundled module is known to end, however busy the machine is.
-                    let budget = Budget::new().with_time(Duration::from_secs(3600));
-                    checker.module(Source::wasm(module).load(&budget)?)
-                }
-                None => checker,
-            },
+            (Ok(first), Err(why)) => (first, only(engines[0], why)),
+            (Err(why), Ok(second)) if self.game.engine() == Engine::Auto => {
+                (second, only(engines[1], why))
+            }
+            (Err(why), _) => return Err(why).with_context(cannot_load),
         })
     }
 
@@ -174,13 +253,26 @@ fn is_module(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "wasm")
 }
 
-fn start_node(source: Source) -> Result<Node> {
-    Ok(Node::start(move |path| match path.strip_prefix("/sameluck/") {
-        // It only registers a cipher, which the check does without.
-        Some("chacha20.js") => Some(String::new()),
-        Some(path) => sameluck_js::file(path).map(str::to_owned),
-        None => String::from_utf8(source.browser_file(path.strip_prefix('/')?)?.1).ok(),
-    })?)
+fn lacks_golden(report: &Report) -> bool {
+    report.coverage.iter().any(|part| part.check == Kind::Golden && !part.tested)
+}
+
+/// One sealed game can take most of the check, so the time shows that it is still at work. A
+/// terminal gets it beside the bar, and a log a line every few seconds, until the result is dropped.
+fn show_time(bar: ProgressBar) -> mpsc::Sender<()> {
+    let (sender, done) = mpsc::channel();
+    thread::spawn(move || {
+        while done.recv_timeout(PROGRESS_EVERY) == Err(RecvTimeoutError::Timeout) {
+            let (games, seconds) = (bar.position(), bar.elapsed().as_secs());
+            match bar.is_hidden() {
+                true => {
+                    _ = writeln!(io::stderr(), "checking: {games} games done after {seconds} s")
+                }
+                false => bar.set_message(format!(", {seconds} s")),
+            }
+        }
+    });
+    sender
 }
 
 /// An argument as a POSIX shell needs it.

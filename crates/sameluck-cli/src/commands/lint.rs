@@ -43,8 +43,14 @@ impl Lint {
             for finding in &report.findings {
                 writeln!(output, "{finding}\n")?;
             }
+            for warning in &report.warnings {
+                writeln!(output, "warning: {warning}\n")?;
+            }
             if report.errors.is_empty() {
-                let findings = counted(report.findings.len(), "finding");
+                let mut findings = counted(report.findings.len(), "finding");
+                if !report.warnings.is_empty() {
+                    findings += &format!(" and {}", counted(report.warnings.len(), "warning"));
+                }
                 writeln!(output, "{findings} in {}", counted(report.files, "file"))?;
             }
         }

@@ -1,4 +1,5 @@
 mod admin;
+mod build;
 mod check;
 mod completions;
 mod diff;
@@ -23,6 +24,7 @@ use crate::Status;
 pub enum Command {
     Serve(serve::Serve),
     New(new::New),
+    Build(build::Build),
     Admin(admin::Admin),
     Run(run::Run),
     Verify(verify::Verify),
@@ -41,6 +43,7 @@ impl Command {
         match self {
             Self::Serve(command) => command.run(),
             Self::New(command) => command.run(),
+            Self::Build(command) => command.run(),
             Self::Admin(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Verify(command) => command.run(),

@@ -5,12 +5,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction};
+use sameluck_sandbox::Source;
 use sameluck_server::{Config, Dealing};
 use tokio::net::TcpListener;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::Status;
+use crate::develop::develop;
 use crate::games::GameFiles;
 use crate::replays::LimitArguments;
 
@@ -29,6 +31,10 @@ pub struct Serve {
     /// Serve this folder's files in place of the home page
     #[arg(long = "static", value_name = "DIR")]
     static_folder: Option<PathBuf>,
+    /// For your own machine: reload the rules on save, keep nothing, let local pages use the API,
+    /// and print why a run was rejected
+    #[arg(long, value_parser = BoolishValueParser::new())]
+    dev: bool,
     #[command(flatten)]
     games: GameFiles,
     #[command(flatten)]
@@ -75,7 +81,7 @@ struct Clients {
 #[derive(clap::Args)]
 #[command(next_help_heading = "The log, on standard error")]
 struct Log {
-    /// [default: text on a terminal, otherwise json]
+    /// [default: text on a terminal or with --dev, otherwise json]
     #[arg(long, value_name = "FORMAT", value_parser = ["text", "json"])]
     log_format: Option<String>,
     /// off, error, warn, info, debug (adds every request) or trace
@@ -97,15 +103,14 @@ fn also_from_environment(flag: Arg) -> Arg {
 }
 
 impl Log {
-    fn start(&self) {
+    fn start(&self, is_for_people: bool) {
         // The libraries' own chatter can hold statements and addresses.
         let filter = Targets::new()
             .with_target("sameluck", self.log_level)
             .with_default(self.log_level.min(LevelFilter::ERROR));
         let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
         let log = tracing_subscriber::registry().with(filter);
-        match self.log_format.as_ref().map_or(io::stderr().is_terminal(), |format| format == "text")
-        {
+        match self.log_format.as_ref().map_or(is_for_people, |format| format == "text") {
             true => log.with(lines).init(),
             false => log.with(lines.json().flatten_event(true)).init(),
         }
@@ -115,37 +120,46 @@ impl Log {
 impl Serve {
     #[tokio::main]
     pub async fn run(self) -> Result<Status> {
-        self.log.start();
-        let config = self.config()?;
+        self.log.start(self.dev || io::stderr().is_terminal());
         let cannot_listen = || {
             format!("cannot listen on {}; pass another address and port with --listen", self.listen)
         };
         let listener = TcpListener::bind(&self.listen).await.with_context(cannot_listen)?;
         let address = listener.local_addr()?;
-        let serving = config.open().await?.serve(listener);
-        writeln!(io::stdout(), "http://{address}")?;
-        if io::stderr().is_terminal() {
-            writeln!(io::stderr(), "Open this address in a browser. Ctrl-C stops the server.")?;
+        let announce = || {
+            writeln!(io::stdout(), "http://{address}")?;
+            if io::stderr().is_terminal() {
+                writeln!(io::stderr(), "Open this address in a browser. Ctrl-C stops the server.")?;
+            }
+            Ok(())
+        };
+        if self.dev {
+            develop(listener, self.games.paths(), &|sources| self.config(sources), announce)
+                .await?;
+        } else {
+            let serving = self.config(self.games.sources()?).open().await?.serve(listener);
+            announce()?;
+            serving.await?;
         }
-        serving.await?;
         Ok(Status::Fine)
     }
 
-    fn config(&self) -> Result<Config> {
+    fn config(&self, sources: Vec<Source>) -> Config {
         let Self { challenges, clients, .. } = self;
         let mut config = Config::new(&self.db)
             .bundled_games()
             .limits(self.limits.limits())
             .budget(self.games.budget())
+            .engine(self.games.engine())
             .time_zone(&challenges.time_zone)
             .grace(Duration::from_secs(challenges.grace))
             .secret_seeds(challenges.secret_seeds)
             .dealing(if challenges.deal_per_player { Dealing::PerPlayer } else { Dealing::Shared })
             .rate_limit(clients.rate_limit);
-        config = self.games.sources()?.into_iter().fold(config, Config::source);
+        config = sources.into_iter().fold(config, Config::source);
         config = self.static_folder.iter().fold(config, Config::static_folder);
         config =
             clients.trusted_proxy.iter().fold(config, |config, proxy| config.trusted_proxy(proxy));
-        Ok(clients.cors_origin.iter().fold(config, |config, origin| config.cors_origin(origin)))
+        clients.cors_origin.iter().fold(config, |config, origin| config.cors_origin(origin))
     }
 }

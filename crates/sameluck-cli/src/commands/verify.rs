@@ -40,17 +40,21 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<Status> {
         let catalog = self.games.catalog()?;
-        let mut status = Status::Fine;
-        match self.files.iter().try_for_each(|path| self.verify_file(path, &catalog, &mut status)) {
+        let mut tally =
+            Tally { status: Status::Fine, is_json: self.json, undecided: 0, gaps: Vec::new() };
+        match self.files.iter().try_for_each(|path| self.verify_file(path, &catalog, &mut tally)) {
             // Success would vouch for replays that were never read.
             Err(error) if is_closed_pipe(&error) => {
                 anyhow::bail!("the output closed before the last verdict")
             }
-            result => result.map(|()| status),
+            Ok(()) if tally.undecided > 0 => {
+                anyhow::bail!("{} replay(s) got no verdict", tally.undecided)
+            }
+            result => result.map(|()| tally.status),
         }
     }
 
-    fn verify_file(&self, path: &Path, catalog: &Catalog, status: &mut Status) -> Result<()> {
+    fn verify_file(&self, path: &Path, catalog: &Catalog, tally: &mut Tally) -> Result<()> {
         let limits = self.limits.limits();
         let mut replays = replays::open(path, &limits)?;
         let name = path.display().to_string();
@@ -61,15 +65,15 @@ impl Verify {
             while !batch.is_empty() {
                 let next;
                 (next, judged) = rayon::join(
-                    || print(judged, status).map(|()| next_batch(&mut replays)),
+                    || tally.print(judged).map(|()| next_batch(&mut replays)),
                     || batch.par_iter().with_max_len(REPLAYS_A_JOB).map(judge).collect(),
                 );
                 match next? {
                     Ok(next) => batch = next,
-                    Err(unreadable) => return print(judged, status).and(Err(unreadable)),
+                    Err(unreadable) => return tally.print(judged).and(Err(unreadable)),
                 }
             }
-            print(judged, status)
+            tally.print(judged)
         })
     }
 
@@ -109,16 +113,39 @@ impl Verify {
     }
 }
 
-fn print(judged: Vec<Result<(String, bool)>>, status: &mut Status) -> Result<()> {
-    let mut output = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    for result in judged {
-        let (line, is_valid) = result?;
-        if !is_valid {
-            *status = Status::FoundFault;
+struct Tally {
+    status: Status,
+    is_json: bool,
+    /// How many replays got no verdict.
+    undecided: u64,
+    /// Why, for those since the last verdict. A JSON verdict is known only by its line, so each of
+    /// these gets a line before the next one does.
+    gaps: Vec<String>,
+}
+
+impl Tally {
+    fn print(&mut self, judged: Vec<Result<(String, bool)>>) -> Result<()> {
+        let mut output = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        for result in judged {
+            let (line, is_valid) = match result {
+                Ok(verdict) => verdict,
+                Err(error) => {
+                    writeln!(io::stderr(), "error: {error:#}")?;
+                    self.undecided += 1;
+                    self.gaps.extend(self.is_json.then(|| format!("{error:#}")));
+                    continue;
+                }
+            };
+            if !is_valid {
+                self.status = Status::FoundFault;
+            }
+            for error in self.gaps.drain(..) {
+                writeln!(output, "{}", serde_json::json!({ "error": error }))?;
+            }
+            writeln!(output, "{line}")?;
         }
-        writeln!(output, "{line}")?;
+        Ok(output.flush()?)
     }
-    Ok(output.flush()?)
 }
 
 fn next_batch(replays: &mut impl Iterator<Item = Result<ReplayText>>) -> Result<Vec<ReplayText>> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use sameluck::Replay;
 use sameluck_check::Checker;
 use sameluck_sandbox::{Budget, Source};
 
@@ -15,6 +16,15 @@ use packages::Packages;
 /// The id that the templates are written with, so that they compile and are linted as they are.
 const TEMPLATE_ID: &str = "my-game";
 const TYPESCRIPT_RULES: &str = include_str!("../../templates/ts/src/rules.ts");
+/// The page is written to be served as it is, and this lays it out for Vite.
+const FOR_VITE: [(&str, &str); 6] = [
+    ("public/index.html", "index.html"),
+    ("public/main.js", "src/main.js"),
+    ("public/style.css", "src/style.css"),
+    ("\"main.js\"", "\"/src/main.js\""),
+    ("\"style.css\"", "\"/src/style.css\""),
+    ("\"/sameluck/index.js\"", "\"sameluck\""),
+];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Language {
@@ -25,7 +35,7 @@ pub enum Language {
 impl Language {
     pub fn first_commands(self) -> &'static [&'static str] {
         match self {
-            Self::Ts => &["npm install", "npm start"],
+            Self::Ts => &["npm install", "npm run dev"],
             Self::Rust => &[
                 "rustup target add wasm32-unknown-unknown",
                 "cargo build --release --target wasm32-unknown-unknown",
@@ -63,38 +73,37 @@ pub fn create(folder: &Path, language: Language, from: Option<PathBuf>) -> Resul
         "#!/bin/sh\n# Keeps chance, time and the outside world out of the rules.\nexec {lint}\n"
     );
 
-    let mut files =
-        templates!("common": "public/index.html", "public/main.js", "public/style.css").to_vec();
-    match language {
-        Language::Ts => {
-            files.extend(templates!("ts":
-                "README.md", "package.json.template", "public/load-rules.js", "src/rules.test.ts", "src/rules.ts",
-                "tsconfig.json"
-            ));
-            files.push((".gitignore", "build\nnode_modules\nsameluck.db*\n.sameluck\n"));
+    let page = templates!("common": "public/index.html", "public/main.js", "public/style.css");
+    let own = match language {
+        Language::Ts => [
+            &templates!("ts":
+                "README.md", "package.json.template", "src/load-rules.js", "src/rules.test.js", "src/rules.ts",
+                "tsconfig.json", "vite.config.js"
+            )[..],
+            &[(".gitignore", "build\ndist\nnode_modules\nsameluck.db*\n.sameluck\n")],
             // Without this, npm would link a local sameluck and leave out its dependencies.
-            files.push((".npmrc", "install-links=true\n"));
+            &[(".npmrc", "install-links=true\n")],
+        ]
+        .concat(),
+        Language::Rust => [
+            &templates!("rust": "Cargo.toml.template", "README.md", "public/load-rules.js", "src/lib.rs")[..],
+            &[(".gitignore", "target\nsameluck.db*\n.sameluck\n")],
+        ]
+        .concat(),
+    };
+    for (path, text) in page.into_iter().chain(own) {
+        let (mut path, mut text) = (path.trim_end_matches(".template").to_owned(), text.to_owned());
+        for (served, bundled) in FOR_VITE.into_iter().filter(|_| language == Language::Ts) {
+            (path, text) = (path.replace(served, bundled), text.replace(served, bundled));
         }
-        Language::Rust => {
-            files.extend(templates!("rust": "Cargo.toml.template", "README.md", "public/load-rules.js", "src/lib.rs"));
-            files.push((".gitignore", "target\nsameluck.db*\n.sameluck\n"));
-        }
-    }
-    for (path, text) in files {
-        write(
-            &folder.join(path.trim_end_matches(".template")),
-            &packages.fill(&text.replace(TEMPLATE_ID, &id)),
-        )?;
+        write(&folder.join(path), &packages.fill(&text.replace(TEMPLATE_ID, &id)))?;
     }
     let hook_path = folder.join(".githooks/pre-commit");
     write(&hook_path, &hook)?;
     #[cfg(unix)]
     fs::set_permissions(hook_path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
 
-    record_golden(
-        &id,
-        &folder.join(if language == Language::Ts { "src/golden" } else { "golden" }),
-    )?;
+    record_golden(&id, folder, language)?;
     Ok(Project { id, has_hook: start_repository(folder) })
 }
 
@@ -123,14 +132,27 @@ fn write(path: &Path, text: &str) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Both templates are the same game, so the TypeScript one records for both with no compiler.
-fn record_golden(id: &str, folder: &Path) -> Result<()> {
+/// Both templates are the same game, so its plain form records for both with no compiler.
+fn record_golden(id: &str, project: &Path, language: Language) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let rules = scratch.path().join("rules.ts");
-    write(&rules, &TYPESCRIPT_RULES.replace(TEMPLATE_ID, id))?;
+    let plain =
+        TYPESCRIPT_RULES.replace("sealGame", "defineGame").replace("sameluck/sealed", "sameluck");
+    write(&rules, &plain.replace(TEMPLATE_ID, id))?;
+    let folder = project.join(if language == Language::Ts { "src/golden" } else { "golden" });
     let checker =
         Checker::new(Source::read(rules)?.load(&Budget::default())?).games(10).golden(folder);
-    checker.record_golden()?.1.context("the template did not pass its own check")?;
+    let recorded = checker.record_golden()?.1.context("the template did not pass its own check")?;
+    if language == Language::Ts {
+        // A sealed game's checkpoints hash its state in another way.
+        let mut lines = String::new();
+        for line in fs::read_to_string(&recorded.file)?.lines() {
+            let mut replay = Replay::parse(line)?;
+            replay.checkpoints.clear();
+            lines += &format!("{replay}\n");
+        }
+        write(&recorded.file, &lines)?;
+    }
     Ok(())
 }
 

@@ -9,11 +9,15 @@ use oxc::ast::ast::{
 };
 use oxc::semantic::SemanticBuilder;
 use oxc::span::Span;
-use sameluck_source::{Error, Resolver, is_sameluck_import, stack_bytes_for, with_stack_for};
+use sameluck_source::{
+    BUILT_HEADER, Error, Resolver, is_sameluck_import, stack_bytes_for, with_stack_for,
+};
 
+use super::exported::{self, Exported};
 use super::links::Links;
+use super::loading::Loading;
 use super::tree::{Tree, fault};
-use super::{globals, is_in_package, names, power, sorting, state};
+use super::{comparators, globals, is_in_package, names, power, sorting, state};
 use crate::inputs::is_script;
 use crate::source::{Fault, Source};
 use crate::{Finding, Rule, shown};
@@ -28,6 +32,9 @@ pub(super) struct Module {
     /// Each with its byte offset, or `None` if the file as a whole is at fault.
     pub errors: Vec<(Option<u32>, String)>,
     pub imports: Vec<Import>,
+    /// The names that it takes from the game's other files; `None` for all of one.
+    pub imported_names: Vec<(PathBuf, Option<String>)>,
+    pub exported_objects: Vec<Exported<Finding>>,
     /// Filled in only for a package's file, and for a file that imports one.
     pub links: Links,
 }
@@ -39,9 +46,22 @@ pub(super) struct Import {
     pub file: PathBuf,
 }
 
-pub(super) fn lint(path: &Path, resolver: &Resolver) -> Module {
+/// Whether the file makes sealed rules, or is built ones.
+pub(super) fn is_sealed(path: &Path) -> bool {
+    let Ok(text) = sameluck_source::read(path) else { return false };
+    let imports_seal = || {
+        let allocator = Allocator::default();
+        sameluck_source::parse(&allocator, path, &text)
+            .is_ok_and(|it| sameluck_source::is_sealed(&it))
+    };
+    text.starts_with(BUILT_HEADER)
+        || (text.contains("sameluck/sealed")
+            && with_stack_for(path, &text, imports_seal) == Ok(true))
+}
+
+pub(super) fn lint(path: &Path, resolver: &Resolver, is_sealed: bool) -> Module {
     let module = sameluck_source::read(path).and_then(|text| {
-        let work = || lint_text(path, &text, resolver);
+        let work = || lint_text(path, &text, resolver, is_sealed);
         if stack_bytes_for(&text) < STACK_BYTES {
             work()
         } else {
@@ -59,22 +79,43 @@ fn describe(mut error: Error) -> String {
     error.to_string()
 }
 
-fn lint_text(path: &Path, text: &str, resolver: &Resolver) -> Result<Module, Error> {
+fn lint_text(
+    path: &Path,
+    text: &str,
+    resolver: &Resolver,
+    is_sealed: bool,
+) -> Result<Module, Error> {
     let allocator = Allocator::default();
-    let program = sameluck_source::parse(&allocator, path, text)?.program;
+    let parsed = sameluck_source::parse(&allocator, path, text)?;
+    let (program, record) = (parsed.program, parsed.module_record);
     let semantic = SemanticBuilder::new().with_build_nodes(true).build(&program).semantic;
-    let tree = Tree { nodes: semantic.nodes(), scoping: semantic.scoping(), text };
+    let tree = Tree { nodes: semantic.nodes(), scoping: semantic.scoping(), text, is_sealed };
+    // Packages name much that they use only where it exists. To sealed rules it is absent in every
+    // engine alike, and their build reports an import that is missing.
+    let is_sealed_package = is_sealed && (is_in_package(path) || text.starts_with(BUILT_HEADER));
 
     let mut source = Source::new(path, text);
     let comments = program.comments.iter().map(|c| c.span.start as usize..c.span.end as usize);
     let mut faults: Vec<Fault> = comments.filter_map(|span| source.read_comment(span)).collect();
-    globals::check(tree, &mut faults);
-    state::check(tree, &mut faults);
     let mut module = Module::default();
+    if !is_sealed_package {
+        let loading = Loading::new(tree);
+        globals::check(tree, &mut faults);
+        if !is_sealed {
+            state::check(tree, &loading, &mut faults);
+        }
+        let objects = exported::changeable_objects(tree, &record, &loading).into_iter();
+        module.exported_objects.extend(objects.filter_map(|Exported { name, is_read, fault }| {
+            Some(Exported { name, is_read, fault: source.finding(fault)? })
+        }));
+    }
     for node in tree.nodes.iter() {
         faults.extend(check_node(tree, node.kind()));
         let Some((span, specifier)) = import_at(tree, node.kind()) else { continue };
         let Some(specifier) = specifier else {
+            if is_sealed_package {
+                continue;
+            }
             let message = Rule::Untraceable.explain_with("import", "name the module in a string");
             faults.push(fault(span, Rule::Untraceable, message));
             continue;
@@ -89,9 +130,12 @@ fn lint_text(path: &Path, text: &str, resolver: &Resolver) -> Result<Module, Err
             }
             Ok(file) => {
                 let line = if is_in_package(&file) { source.line_of(offset) } else { 0 };
+                module
+                    .imported_names
+                    .extend(names_taken(node.kind()).map(|name| (file.clone(), name)));
                 module.imports.push(Import { span, line, file });
             }
-            Err(_) if source.is_waived(offset) => {}
+            Err(_) if is_sealed_package || source.is_waived(offset) => {}
             Err(_) if resolver.is_node_module(&specifier) => {
                 let rule = names::rule_for_node_module(&specifier);
                 faults.push(fault(span, rule, rule.explain(&specifier)));
@@ -114,6 +158,7 @@ fn lint_text(path: &Path, text: &str, resolver: &Resolver) -> Result<Module, Err
 fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
     let plain = |span, rule: Rule, subject: &str| Some(fault(span, rule, rule.explain(subject)));
     let (name, span) = match kind {
+        _ if tree.is_sealed && !kind.is_member_expression_kind() => return None,
         AstKind::BinaryExpression(binary) if binary.operator == BinaryOperator::Exponential => {
             return power::check(tree, binary.span, Some(&binary.left), &binary.right);
         }
@@ -136,10 +181,20 @@ fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
         _ => return None,
     };
     match name {
+        "sort" | "toSorted" | "getTimezoneOffset" if tree.is_sealed => None,
         "sort" | "toSorted"
             if sorting::has_random_comparator(tree, tree.call_of(kind.node_id())?) =>
         {
             plain(span, Rule::RandomSort, name)
+        }
+        "sort" | "toSorted" => {
+            let flaw = comparators::flaw(tree, tree.call_of(kind.node_id())?)?;
+            let message = Rule::SortOrder.explain(name).replacen(
+                " orders",
+                &format!(" has a comparator that {flaw}, so it orders"),
+                1,
+            );
+            Some(fault(span, Rule::SortOrder, message))
         }
         _ if names::is_locale_method(name) => plain(span, Rule::Locale, name),
         _ => None,
@@ -173,6 +228,15 @@ fn import_at<'a>(
         _ => return None,
     };
     Some((span, Some(source.value.as_str().into())))
+}
+
+fn names_taken(import: AstKind) -> impl Iterator<Item = Option<String>> {
+    let specifiers = import.as_import_declaration().and_then(|it| it.specifiers.as_ref());
+    specifiers.into_iter().flatten().map(|specifier| match specifier {
+        ImportDeclarationSpecifier::ImportSpecifier(it) => Some(it.imported.name().to_string()),
+        ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => Some("default".to_owned()),
+        ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => None,
+    })
 }
 
 fn is_require<'a>(tree: Tree<'a>, callee: &'a Expression<'a>) -> bool {

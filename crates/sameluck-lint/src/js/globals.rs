@@ -42,7 +42,7 @@ pub(super) fn check(tree: Tree, faults: &mut Vec<Fault>) {
         if flags.is_ambient() {
             // `declare const fetch: …` describes the global, and does not shadow it.
             tracer.global(tree.scoping.symbol_name(symbol), tree.uses(symbol));
-        } else if flags.is_import() {
+        } else if flags.is_import() && !tree.is_sealed {
             tracer.import(symbol);
         }
     }
@@ -89,7 +89,10 @@ impl<'a> Tracer<'a, '_> {
         if let (Holder::Global, Some(name)) = (holder, name) {
             let member = self.tree.member_of(node).and_then(|member| member.name);
             let is_harmless = member.is_some_and(|member| names::is_harmless_member(name, &member));
-            if is_harmless || is_only_tested(self.tree.usage(node)) {
+            if is_harmless
+                || self.is_build_mode(name, node)
+                || is_only_tested(self.tree.usage(node))
+            {
                 return;
             }
         }
@@ -98,10 +101,28 @@ impl<'a> Tracer<'a, '_> {
         }
     }
 
+    /// `process.env.NODE_ENV`, which a build replaces.
+    fn is_build_mode(&self, global: &str, node: NodeId) -> bool {
+        let member = |node, name: &str| {
+            self.tree.member_of(node).filter(|it| it.name.as_deref() == Some(name))
+        };
+        self.tree.is_sealed
+            && global == "process"
+            && member(node, "env").is_some_and(|env| member(env.node, "NODE_ENV").is_some())
+    }
+
     /// Reports the member `name` of `holder` if it is banned, and returns it if it is a holder.
     fn member(&mut self, holder: Holder, name: Option<&str>, span: Span) -> Option<Holder> {
         match (holder, name) {
             (_, None) => self.lose(holder, span),
+            (Holder::Global, Some(name)) if self.tree.is_sealed => {
+                match names::rule_for_global(name) {
+                    _ if names::is_cured_by_sealing(name) => {}
+                    _ if matches!(name, "globalThis" | "self" | "global") => return Some(holder),
+                    _ if names::is_global_object(name) => self.report(span, Rule::Screen, name),
+                    rule => self.report(span, rule?, name),
+                }
+            }
             (Holder::Global, Some("Math")) => return Some(Holder::Math),
             (Holder::Global, Some(name)) if names::is_global_object(name) => return Some(holder),
             (Holder::Global, Some(name)) => match names::rule_for_global(name) {
@@ -126,6 +147,8 @@ impl<'a> Tracer<'a, '_> {
     /// The holder goes where it cannot be followed.
     fn lose(&mut self, holder: Holder, span: Span) {
         let name = match holder {
+            // Whatever is taken from them is the sealed one.
+            _ if self.tree.is_sealed => return,
             Holder::Global => "globalThis",
             Holder::Math => "Math",
             // Passing `sameluck/math` around is ordinary, and the sandbox refuses the rest.

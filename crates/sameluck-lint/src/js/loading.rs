@@ -15,45 +15,40 @@ const CALLS_AT_ONCE: &str = "every filter find findIndex findLast findLastIndex 
 
 pub(super) struct Loading<'a> {
     tree: Tree<'a>,
-    by_function: HashMap<NodeId, bool>,
+    /// The functions that loading calls, and nothing else can.
+    covered: HashSet<NodeId>,
 }
 
 impl<'a> Loading<'a> {
     pub fn new(tree: Tree<'a>) -> Self {
-        Self { tree, by_function: HashMap::new() }
+        let mut loading = Self { tree, covered: HashSet::new() };
+        // By caller, where `None` is the top level.
+        let mut callees: HashMap<Option<NodeId>, Vec<NodeId>> = HashMap::new();
+        let mut escaping = Vec::new();
+        for node in tree.nodes.iter().filter(|node| Tree::runs_later(node.kind())) {
+            let calls = loading.calls(node.id(), MAX_HOPS);
+            escaping.extend(calls.is_none().then(|| node.id()));
+            for call in calls.into_iter().flatten() {
+                callees.entry(tree.enclosing_function(call)).or_default().push(node.id());
+            }
+        }
+        let reached_from = |mut pending: Vec<NodeId>| {
+            let mut reached = HashSet::new();
+            while let Some(function) = pending.pop() {
+                if reached.insert(function) {
+                    pending.extend(callees.get(&Some(function)).into_iter().flatten());
+                }
+            }
+            reached
+        };
+        let by_loading = reached_from(callees.get(&None).cloned().unwrap_or_default());
+        loading.covered = &by_loading - &reached_from(escaping);
+        loading
     }
 
     /// Whether `node` runs only while the module loads.
-    pub fn covers(&mut self, node: NodeId) -> bool {
-        let Some(function) = self.tree.enclosing_function(node) else { return true };
-        if let Some(&known) = self.by_function.get(&function) {
-            return known;
-        }
-        let is_covered = self.is_called_only_by_loading(function);
-        self.by_function.insert(function, is_covered);
-        is_covered
-    }
-
-    fn is_called_only_by_loading(&mut self, function: NodeId) -> bool {
-        let (mut pending, mut seen) = (vec![function], HashSet::from([function]));
-        let mut is_called = false;
-        while let Some(callee) = pending.pop() {
-            match self.by_function.get(&callee) {
-                Some(true) => is_called = true,
-                Some(false) => return false,
-                None => {
-                    let Some(calls) = self.calls(callee, MAX_HOPS) else {
-                        self.by_function.insert(callee, false);
-                        return false;
-                    };
-                    for caller in calls.into_iter().map(|call| self.tree.enclosing_function(call)) {
-                        is_called |= caller.is_none();
-                        pending.extend(caller.filter(|&caller| seen.insert(caller)));
-                    }
-                }
-            }
-        }
-        is_called
+    pub fn covers(&self, node: NodeId) -> bool {
+        self.tree.enclosing_function(node).is_none_or(|function| self.covered.contains(&function))
     }
 
     /// Every call of `function`, or `None` if it goes where others could call it.

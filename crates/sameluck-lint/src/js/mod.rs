@@ -1,5 +1,7 @@
 //! The JavaScript and TypeScript lint: the named files, and everything that they import.
 
+mod comparators;
+mod exported;
 mod file;
 mod globals;
 mod links;
@@ -11,7 +13,7 @@ mod sorting;
 mod state;
 mod tree;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -25,17 +27,34 @@ pub(crate) fn lint(named: BTreeSet<PathBuf>, report: &mut Report) {
     if named.is_empty() {
         return;
     }
-    let modules = match rayon::ThreadPoolBuilder::new().stack_size(file::STACK_BYTES).build() {
-        Ok(pool) => pool.install(|| lint_with_imports(named.clone())),
+    let pool = match rayon::ThreadPoolBuilder::new().stack_size(file::STACK_BYTES).build() {
+        Ok(pool) => pool,
         Err(error) => return report.errors.push(format!("cannot start threads: {error}")),
     };
+    pool.install(|| {
+        let sealing = named.par_iter().filter(|file| file::is_sealed(file)).cloned().collect();
+        let sealed = lint_with_imports(sealing, true);
+        let others = named.iter().filter(|&file| !sealed.contains_key(file)).cloned().collect();
+        for modules in [sealed, lint_with_imports(others, false)] {
+            report_on(&modules, &named, report);
+        }
+    });
+}
+
+fn report_on(modules: &BTreeMap<PathBuf, Module>, named: &BTreeSet<PathBuf>, report: &mut Report) {
     let is_whole = |file: &Path| !is_in_package(file) || named.contains(file);
-    let reach = Reach::new(&modules, is_whole);
-    for (file, module) in &modules {
+    let reach = Reach::new(modules, is_whole);
+    let imported: HashSet<_> = modules.values().flat_map(|module| &module.imported_names).collect();
+    for (file, module) in modules {
         if is_whole(file) {
             report.files += 1;
             report.findings.extend(module.findings.iter().map(|(_, finding)| finding.clone()));
             report.errors.extend(module.errors.iter().map(|(_, error)| error.clone()));
+            let is_taken = |name| imported.contains(&(file.clone(), name));
+            let objects = module.exported_objects.iter();
+            let read = objects
+                .filter(|it| it.is_read || is_taken(Some(it.name.clone())) || is_taken(None));
+            report.warnings.extend(read.map(|it| it.fault.clone()));
         } else {
             report_reached(file, module, &reach, report);
         }
@@ -46,11 +65,12 @@ fn is_in_package(file: &Path) -> bool {
     file.components().any(|folder| folder.as_os_str() == "node_modules")
 }
 
-fn lint_with_imports(mut wave: BTreeSet<PathBuf>) -> BTreeMap<PathBuf, Module> {
-    let resolver = Resolver::default();
+fn lint_with_imports(mut wave: BTreeSet<PathBuf>, is_sealed: bool) -> BTreeMap<PathBuf, Module> {
+    let resolver = if is_sealed { Resolver::for_sealed() } else { Resolver::default() };
     let mut modules = BTreeMap::new();
     while !wave.is_empty() {
-        let linted: Vec<Module> = wave.par_iter().map(|path| file::lint(path, &resolver)).collect();
+        let linted: Vec<Module> =
+            wave.par_iter().map(|path| file::lint(path, &resolver, is_sealed)).collect();
         let imports = linted.iter().flat_map(|module| &module.imports).map(|import| &import.file);
         let is_new = |file: &&PathBuf| !modules.contains_key(*file) && !wave.contains(*file);
         let next = imports.filter(is_new).cloned().collect();

@@ -55,6 +55,12 @@ pub(super) fn rule_for_global(name: &str) -> Option<Rule> {
     })
 }
 
+/// Sealed rules have these, and they are the same in every engine.
+pub(super) fn is_cured_by_sealing(global: &str) -> bool {
+    const CURED: &str = "Date FinalizationRegistry Function Math WeakRef crypto eval performance";
+    CURED.split(' ').any(|name| name == global)
+}
+
 /// Members of a banned global that depend on nothing but their arguments.
 pub(super) fn is_harmless_member(global: &str, member: &str) -> bool {
     matches!(

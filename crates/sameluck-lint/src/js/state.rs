@@ -33,8 +33,7 @@ enum Shape {
     Unknown,
 }
 
-pub(super) fn check(tree: Tree, faults: &mut Vec<Fault>) {
-    let mut loading = Loading::new(tree);
+pub(super) fn check(tree: Tree, loading: &Loading, faults: &mut Vec<Fault>) {
     for symbol in tree.scoping.symbol_ids() {
         if !loading.covers(tree.scoping.symbol_declaration(symbol)) {
             continue;

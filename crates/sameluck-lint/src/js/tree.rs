@@ -18,6 +18,8 @@ pub(super) struct Tree<'a> {
     pub nodes: &'a AstNodes<'a>,
     pub scoping: &'a Scoping,
     pub text: &'a str,
+    /// Whether the file goes into sealed rules.
+    pub is_sealed: bool,
 }
 
 /// Where a value goes, once parentheses and type assertions are passed.
@@ -159,10 +161,14 @@ impl<'a> Tree<'a> {
 
     /// The function, or the instance field, that `node` runs in; `None` at the top level.
     pub fn enclosing_function(self, node: NodeId) -> Option<NodeId> {
-        self.nodes.ancestor_ids(node).find(|&above| match self.nodes.kind(above) {
+        self.nodes.ancestor_ids(node).find(|&above| Self::runs_later(self.nodes.kind(above)))
+    }
+
+    pub fn runs_later(kind: AstKind) -> bool {
+        match kind {
             AstKind::PropertyDefinition(field) => !field.r#static,
             kind => kind.is_function_like(),
-        })
+        }
     }
 
     /// The nodes inside `node`, which follow it in the numbering.

@@ -1,14 +1,17 @@
 //! A JavaScript or TypeScript game with all that it imports, as plain modules in one folder.
 
 mod strip;
+mod typescript;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
 use sameluck_source::{Resolver, is_sameluck_import};
 use serde::{Deserialize, Serialize};
 
-use crate::source::MAX_CODE_BYTES;
+use crate::budget::MAX_CODE_BYTES;
+use crate::edits::Lines;
+use crate::sealed;
 
 /// Where modules find the `sameluck` package, in the sandbox as on the server's pages.
 pub(crate) const PACKAGE_FOLDER: &str = "/sameluck/";
@@ -33,19 +36,17 @@ pub(crate) struct Module {
     /// The original's name in messages: its path from the game's folder, or from `node_modules`.
     pub label: String,
     pub code: String,
-    /// `(byte offset in code, line in the original)`, ascending, wherever the line changes.
-    pub lines: Vec<(u32, u32)>,
+    pub lines: Lines,
 }
 
 impl Graph {
-    pub fn read(entry: &Path) -> Result<Self, String> {
-        // Gives the usual message for a file that is missing.
-        sameluck_source::read(entry).map_err(|error| error.to_string())?;
+    /// The graph and its files, or `None` if the rules are to be sealed.
+    pub fn read(entry: &Path) -> Result<Option<(Self, Vec<PathBuf>)>, String> {
         let path = entry.canonicalize().map_err(|error| format!("{}: {error}", entry.display()))?;
         let mut files = Files::default();
         let label = PathBuf::from(path.file_name().unwrap_or_default());
         files.add(path, label);
-        let (mut modules, mut bytes) = (Vec::new(), 0);
+        let (mut modules, mut bytes, mut configs) = (Vec::new(), 0, BTreeSet::new());
         while let Some(found) = files.found.get(modules.len()).cloned() {
             let label = found.label.to_string_lossy().replace('\\', "/");
             // A path that the user can open from where they are.
@@ -54,11 +55,14 @@ impl Graph {
                 (_, true) => found.path.clone(),
                 _ => entry.with_file_name(&found.label),
             };
-            let (code, lines) = strip::read(&found.path, |name| files.import(&found, name))
-                .map_err(|mut error| {
-                    error.file = shown;
-                    error.to_string()
-                })?;
+            let config = files.resolver.typescript_config(&found.path);
+            let stripped = strip::read(&found.path, &config, |name| files.import(&found, name));
+            let stripped = stripped.map_err(|mut error| {
+                error.file = shown;
+                error.to_string()
+            });
+            let Some((code, lines)) = stripped? else { return Ok(None) };
+            configs.extend(config.files);
             bytes += code.len();
             if bytes > MAX_CODE_BYTES {
                 let (entry, limit) = (entry.display(), MAX_CODE_BYTES >> 20);
@@ -66,7 +70,8 @@ impl Graph {
             }
             modules.push(Module { file: found.file, label, code, lines });
         }
-        Ok(Self { modules })
+        let paths = files.found.into_iter().map(|found| found.path);
+        Ok(Some((Self { modules }, paths.chain(configs).collect())))
     }
 
     pub fn browser_file(&self, name: &str) -> Option<String> {
@@ -114,7 +119,12 @@ impl Files {
             });
         }
         let path =
-            self.resolver.resolve(&importer.path, specifier).map_err(|error| error.message)?;
+            self.resolver.resolve(&importer.path, specifier).map_err(|error| {
+                match specifier.starts_with(['.', '/']) {
+                    true => error.message,
+                    false => format!("{}; {}", error.message, sealed::ADVICE),
+                }
+            })?;
         // The resolver spells paths in its own way on Windows.
         let path = path.canonicalize().unwrap_or(path);
         let label = if specifier.starts_with(['.', '/', '#']) {

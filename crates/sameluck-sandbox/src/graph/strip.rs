@@ -7,51 +7,79 @@ use oxc::ast::ast::{Program, Statement};
 use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
 use oxc::diagnostics::OxcDiagnostic;
 use oxc::semantic::SemanticBuilder;
-use oxc_transformer::{TransformOptions, Transformer};
+use oxc_transformer::Transformer;
 use sameluck::Json;
-use sameluck_source::{Error, line_and_column, parse, with_stack_for};
+use sameluck_source::{Error, TypeScriptConfig, is_sealed, line_and_column, parse, with_stack_for};
 
-const COMMONJS: &str = "this file is CommonJS, and rules can use only ES modules (`import` and \
-    `export`); for a package, look for an ES module version of it, as lodash-es is of lodash";
+use super::typescript;
+use crate::edits::{Lines, lines_of};
+use crate::sealed::ADVICE;
 
-/// The code, and its [`lines`](super::Module::lines).
-type Stripped = (String, Vec<(u32, u32)>);
+/// The code, and its lines.
+type Stripped = (String, Lines);
 
-/// Reads a module, and replaces the name in each of its imports with what `import` says.
+/// Reads a module, and replaces the name in each of its imports with what `import` says. It gives
+/// `None` for one that makes its game a sealed one.
 pub(super) fn read(
     path: &Path,
+    config: &TypeScriptConfig,
     import: impl FnMut(&str) -> Result<String, String> + Send,
-) -> Result<Stripped, Error> {
+) -> Result<Option<Stripped>, Error> {
     let text = sameluck_source::read(path)?.replace("\r\n", "\n");
     match path.extension().and_then(|extension| extension.to_str()) {
-        Some("cjs" | "cts") => Err(Error::new(path, COMMONJS)),
+        Some("cjs" | "cts") => Err(commonjs(path)),
         Some("json") => {
             serde_json::from_str::<serde::de::IgnoredAny>(&text)
                 .map_err(|error| Error::new(path, format!("not JSON: {error}")))?;
-            Ok((format!("export default JSON.parse({});\n", Json::text(&text)), Vec::new()))
+            Ok(Some((format!("export default JSON.parse({});\n", Json::text(&text)), Vec::new())))
         }
-        _ => with_stack_for(path, &text, || strip(path, &text, import))?,
+        Some("wasm") => {
+            Err(Error::new(path, format!("plain rules cannot import WebAssembly; {ADVICE}")))
+        }
+        _ => with_stack_for(path, &text, || strip(path, &text, config, import))?,
     }
+}
+
+fn commonjs(path: &Path) -> Error {
+    Error::new(
+        path,
+        format!("this file is CommonJS, and plain rules can use only ES modules; {ADVICE}"),
+    )
 }
 
 fn strip(
     path: &Path,
-    text: &str,
+    original: &str,
+    config: &TypeScriptConfig,
     import: impl FnMut(&str) -> Result<String, String>,
-) -> Result<Stripped, Error> {
-    let fault_at = |offset: Option<u32>, message: String| {
+) -> Result<Option<Stripped>, Error> {
+    let fault_in = |text: &str, offset: Option<u32>, message: String| {
         let mut error = Error::new(path, message);
         error.position = offset.map(|offset| line_and_column(text, offset as usize));
         error
     };
-    let refuse = |error: Option<&OxcDiagnostic>| {
+    let allocator = Allocator::default();
+    let mut parsed = parse(&allocator, path, original)?;
+    if is_sealed(&parsed) {
+        return Ok(None);
+    }
+    let is_typescript = parsed.program.source_type.is_typescript();
+    let mut text = original;
+    if is_typescript {
+        let edits = typescript::mend(&parsed.program).map_err(|(offset, what)| {
+            fault_in(text, Some(offset), format!("plain rules cannot use {what}; {ADVICE}"))
+        })?;
+        if !edits.is_empty() {
+            text = allocator.alloc_str(&edits.apply(text, &mut []));
+            parsed = parse(&allocator, path, text)?;
+        }
+    }
+    let refuse = |error: Option<&OxcDiagnostic>, advice: &str| {
         error.map_or(Ok(()), |error| {
             let offset = error.labels.last().map(|label| label.offset());
-            Err(fault_at(offset, format!("syntax error: {}", error.message)))
+            Err(fault_in(text, offset, format!("syntax error: {}{advice}", error.message)))
         })
     };
-    let allocator = Allocator::default();
-    let parsed = parse(&allocator, path, text)?;
     let mut program = parsed.program;
     let analysed =
         SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(true).build(&program);
@@ -59,18 +87,19 @@ fn strip(
     if !parsed.module_record.has_module_syntax
         && globals.keys().any(|name| matches!(name.as_str(), "module" | "exports" | "require"))
     {
-        return Err(Error::new(path, COMMONJS));
+        return Err(commonjs(path));
     }
-    refuse(analysed.diagnostics.errors().next())?;
+    refuse(analysed.diagnostics.errors().next(), "")?;
     let scoping = analysed.semantic.into_scoping();
-    if program.source_type.is_typescript() {
-        let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
-        refuse(transformer.build_with_scoping(scoping, &mut program).diagnostics.errors().next())?;
+    if is_typescript {
+        let transformer = Transformer::new(&allocator, path, &typescript::options(config));
+        let diagnostics = transformer.build_with_scoping(scoping, &mut program).diagnostics;
+        refuse(diagnostics.errors().next(), &format!("; {ADVICE}"))?;
     }
     // After the types have gone, since an import of types alone needs no file.
     redirect_imports(&allocator, &mut program, import)
-        .map_err(|(offset, message)| fault_at(Some(offset), message))?;
-    Ok(print(&program))
+        .map_err(|(offset, message)| fault_in(text, Some(offset), message))?;
+    Ok(Some(print(&program)))
 }
 
 fn redirect_imports<'a>(
@@ -109,24 +138,8 @@ fn print(program: &Program) -> Stripped {
         ..CodegenOptions::default()
     };
     let printed = Codegen::new().with_options(options).build(program);
-    let mut lines: Vec<(u32, u32)> = Vec::new();
-    // A source map counts lines from 0, and columns in UTF-16 units.
-    let (mut characters, mut position) = (printed.code.char_indices().peekable(), (0, 0));
-    for token in printed.map.iter().flat_map(|map| map.get_tokens()) {
-        while position < (token.get_dst_line(), token.get_dst_col())
-            && let Some((_, character)) = characters.next()
-        {
-            position = match character {
-                '\n' | '\r' | '\u{2028}' | '\u{2029}' => (position.0 + 1, 0),
-                _ => (position.0, position.1 + character.len_utf16() as u32),
-            };
-        }
-        let line = token.get_src_line() + 1;
-        if let Some(&(offset, _)) = characters.peek()
-            && lines.last().is_none_or(|last| last.1 != line)
-        {
-            lines.push((offset as u32, line));
-        }
-    }
+    let tokens = printed.map.iter().flat_map(|map| map.get_tokens());
+    let tokens = tokens.map(|it| ((it.get_dst_line(), it.get_dst_col()), it.get_src_line() + 1));
+    let lines = lines_of(&printed.code, tokens);
     (printed.code, lines)
 }

@@ -1,6 +1,6 @@
-//! Adds checks to a module's text, for what QuickJS offers no hook.
+//! Adds checks to a module's text, for what the engines offer no hook.
 //!
-//! A stack overflow is an ordinary `RangeError` there, and a failed allocation can be a thrown
+//! A stack overflow is an ordinary `RangeError`, and in QuickJS a failed allocation can be a thrown
 //! `null`, so each `try` first shows what it caught to `js/guard.js`. That check sets its flag
 //! without a call, since the stack may have no room for one.
 
@@ -9,22 +9,26 @@ use std::path::Path;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{
     AssignmentExpression, AssignmentOperator, AssignmentTarget, BinaryExpression, BinaryOperator,
-    BlockStatement, ImportDeclaration, ImportDeclarationSpecifier, ImportExpression,
+    BlockStatement, ImportDeclaration, ImportDeclarationSpecifier, ImportExpression, NewExpression,
     ThrowStatement, TryStatement,
 };
 use oxc::ast_visit::{Visit, walk};
-use oxc::span::{GetSpan, Span};
+use oxc::span::GetSpan;
 use sameluck_source::{parse, with_stack_for};
+
+use crate::edits::{Edits, line_at};
 
 const AFTER_TRIED_BLOCK: &str = "catch(e){\
     if(e===null?__sameluck.thrown!==e:e?.message===\"Maximum call stack size exceeded\")\
     __sameluck.limit=e,__sameluck.stoppedAt??=__sameluck.steps;\
     __sameluck.inspect(e);throw e}}";
 
-/// Whose code a module is. The package's own uses `**` only where it is exact.
+/// Whose code a module is. Only a user's may use `**` where it is not exact.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Author {
     User,
+    /// Sealed rules.
+    Builder,
     Package,
 }
 
@@ -39,27 +43,11 @@ pub(super) fn add(
     let path = Path::new(file);
     let edits = with_stack_for(path, code, || {
         let allocator = Allocator::default();
-        let mut guards = Guards { file, code, lines, author, edits: Vec::new() };
+        let mut guards = Guards { file, code, lines, author, edits: Edits::default() };
         guards.visit_program(&parse(&allocator, path, code)?.program);
-        guards.edits.sort_by_key(|(span, _)| span.start);
         Ok(guards.edits)
     })??;
-    let (mut guarded, mut copied) = (String::new(), 0);
-    let mut lines = lines.iter_mut().peekable();
-    for (span, text) in edits.into_iter().chain([(Span::empty(code.len() as u32), String::new())]) {
-        while let Some((offset, _)) = lines.next_if(|(offset, _)| *offset <= span.start) {
-            *offset = guarded.len() as u32 + offset.saturating_sub(copied);
-        }
-        guarded += &code[copied as usize..span.start as usize];
-        guarded += &text;
-        copied = span.end;
-    }
-    Ok(guarded)
-}
-
-/// The original's line for an offset in the code.
-pub(super) fn line_at(lines: &[(u32, u32)], offset: u32) -> u32 {
-    lines[..lines.partition_point(|&(start, _)| start <= offset)].last().map_or(1, |last| last.1)
+    Ok(edits.apply(code, lines))
 }
 
 struct Guards<'s> {
@@ -67,23 +55,14 @@ struct Guards<'s> {
     code: &'s str,
     lines: &'s [(u32, u32)],
     author: Author,
-    /// What replaces each span. Edits at one offset apply in this order.
-    edits: Vec<(Span, String)>,
+    edits: Edits,
 }
 
 impl Guards<'_> {
-    fn insert(&mut self, offset: u32, text: &str) {
-        self.replace(offset, offset, text);
-    }
-
-    fn replace(&mut self, start: u32, end: u32, text: &str) {
-        self.edits.push((Span::new(start, end), text.to_owned()));
-    }
-
     fn guard_block(&mut self, block: &BlockStatement) {
-        self.insert(block.span.start, "{try");
+        self.edits.insert(block.span.start, "{try");
         self.visit_block_statement(block);
-        self.insert(block.span.end, AFTER_TRIED_BLOCK);
+        self.edits.insert(block.span.end, AFTER_TRIED_BLOCK);
     }
 }
 
@@ -107,10 +86,10 @@ impl<'a> Visit<'a> for Guards<'_> {
             return walk::walk_throw_statement(self, it);
         }
         let (file, line) = (sameluck::Json::text(self.file), line_at(self.lines, it.span.start));
-        self.insert(it.argument.span().start, "(__sameluck.thrown=(");
+        self.edits.insert(it.argument.span().start, "(__sameluck.thrown=(");
         walk::walk_throw_statement(self, it);
         let place = format!("),__sameluck.file={file},__sameluck.line={line},__sameluck.thrown)");
-        self.insert(it.argument.span().end, &place);
+        self.edits.insert(it.argument.span().end, &place);
     }
 
     /// Every replay parses its modules anew, and most games need one line of the package.
@@ -122,28 +101,52 @@ impl<'a> Visit<'a> for Guards<'_> {
         if it.source.value == "/sameluck/index.js"
             && it.specifiers.iter().flatten().all(is_define_game)
         {
-            self.replace(it.source.span.start, it.source.span.end, "\"/sameluck/game/define.js\"");
+            self.edits.replace(
+                it.source.span.start,
+                it.source.span.end,
+                "\"/sameluck/game/define.js\"",
+            );
         }
     }
 
+    /// Node takes a buffer's memory from outside its heap, where nothing limits it.
+    fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
+        let item_bytes =
+            it.callee.get_identifier_reference().and_then(|class| item_bytes(&class.name));
+        let length = it.arguments.first().and_then(|first| first.as_expression());
+        let Some((item_bytes, length)) =
+            item_bytes.zip(length).filter(|_| self.author != Author::Package)
+        else {
+            return walk::walk_new_expression(self, it);
+        };
+        self.edits.insert(length.span().start, "__sameluck.sized(");
+        self.visit_expression(length);
+        self.edits.insert(length.span().end, &format!(",{item_bytes})"));
+        it.arguments.iter().skip(1).for_each(|argument| self.visit_argument(argument));
+    }
+
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
-        self.replace(it.span.start, it.span.start + "import".len() as u32, "__sameluck.import");
+        self.edits.replace(
+            it.span.start,
+            it.span.start + "import".len() as u32,
+            "__sameluck.import",
+        );
         walk::walk_import_expression(self, it);
     }
 
     fn visit_binary_expression(&mut self, it: &BinaryExpression<'a>) {
-        if self.author == Author::Package || it.operator != BinaryOperator::Exponential {
+        if self.author != Author::User || it.operator != BinaryOperator::Exponential {
             return walk::walk_binary_expression(self, it);
         }
-        self.insert(it.span.start, " __sameluck.power(");
+        self.edits.insert(it.span.start, " __sameluck.power(");
         self.visit_expression(&it.left);
-        self.replace(it.left.span().end, it.right.span().start, ",");
+        self.edits.replace(it.left.span().end, it.right.span().start, ",");
         self.visit_expression(&it.right);
-        self.insert(it.span.end, ")");
+        self.edits.insert(it.span.end, ")");
     }
 
     fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
-        if self.author == Author::Package || it.operator != AssignmentOperator::Exponential {
+        if self.author != Author::User || it.operator != AssignmentOperator::Exponential {
             return walk::walk_assignment_expression(self, it);
         }
         // The object and the key of a member must be worked out only once.
@@ -159,23 +162,39 @@ impl<'a> Visit<'a> for Guards<'_> {
         let right = it.right.span().start;
         match member.filter(|(object, _)| !object.is_super()) {
             Some((object, key)) => {
-                self.insert(it.span.start, " __sameluck.raise(");
+                self.edits.insert(it.span.start, " __sameluck.raise(");
                 self.visit_expression(object);
                 match key {
-                    Ok(name) => self.replace(object.span().end, right, &format!(",\"{name}\",")),
+                    Ok(name) => {
+                        self.edits.replace(object.span().end, right, &format!(",\"{name}\","))
+                    }
                     Err(key) => {
-                        self.replace(object.span().end, key.span().start, ",(");
+                        self.edits.replace(object.span().end, key.span().start, ",(");
                         self.visit_expression(key);
-                        self.replace(key.span().end, right, "),");
+                        self.edits.replace(key.span().end, right, "),");
                     }
                 }
             }
             None => {
                 let target = it.left.span().source_text(self.code);
-                self.replace(it.left.span().end, right, &format!("=__sameluck.power({target},"));
+                self.edits.replace(
+                    it.left.span().end,
+                    right,
+                    &format!("=__sameluck.power({target},"),
+                );
             }
         }
         self.visit_expression(&it.right);
-        self.insert(it.span.end, ")");
+        self.edits.insert(it.span.end, ")");
+    }
+}
+
+fn item_bytes(class: &str) -> Option<u8> {
+    match class {
+        "ArrayBuffer" | "Int8Array" | "Uint8Array" | "Uint8ClampedArray" => Some(1),
+        "Int16Array" | "Uint16Array" => Some(2),
+        "Int32Array" | "Uint32Array" | "Float32Array" => Some(4),
+        "BigInt64Array" | "BigUint64Array" | "Float64Array" => Some(8),
+        _ => None,
     }
 }

@@ -1,48 +1,49 @@
-//! Rules that are JavaScript, run by QuickJS.
+//! Rules that are JavaScript, plain or sealed, on either engine.
 
-mod engine;
-mod faults;
 mod guards;
-mod natives;
+mod in_node;
+mod interpreter;
+mod messages;
 mod program;
+mod quickjs;
 
 use std::cell::{Cell, RefCell};
-use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 
-use rquickjs::FromJs;
-use rquickjs::function::IntoArgs;
-use sameluck::host::{Chance, GameInfo, Host, Rules, Table, Unsaved};
+use sameluck::host::{Chance, GameInfo, Host, Parts, Rules, Table, Unsaved};
 use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::budget::{Budget, Stopwatch};
-use crate::graph::Graph;
 use crate::relay::{play_in_batches, relay_events};
-use engine::Engine;
-use natives::LentChance;
-use program::Program;
+use in_node::InNode;
+use interpreter::{Compiled, Interpreter};
+pub(crate) use program::Program;
+use quickjs::InQuickJs;
 
-pub(crate) fn load(graph: &Graph, budget: &Budget) -> Result<Arc<dyn Rules>, Error> {
-    let program = Arc::new(Program::new(graph)?);
-    let script = Script { program, budget: *budget, printed_bytes: Arc::default() };
-    let info = Running::start(script.clone())?.ask("info", ())?;
-    Ok(Arc::new(ScriptRules { script, info: Arc::new(info) }))
-}
+const DIVERGENCE_ADVICE: &str = "if the run is honest, the rules play differently from engine to \
+    engine, which sealing cures: wrap the game in sealGame from \"sameluck/sealed\"";
 
-/// What every engine of one game starts from.
-#[derive(Clone)]
-struct Script {
-    program: Arc<Program>,
-    budget: Budget,
-    printed_bytes: Arc<AtomicUsize>,
+pub(crate) fn load(
+    program: Program,
+    budget: &Budget,
+    in_node: bool,
+) -> Result<Arc<dyn Rules>, Error> {
+    let (sealed, console) = (program.is_sealed(), Arc::default());
+    let compiled: Arc<dyn Compiled> = match in_node {
+        true => Arc::new(InNode::new(program, budget, console)?),
+        false => Arc::new(InQuickJs { program: Arc::new(program), budget: *budget, console }),
+    };
+    let mut info: GameInfo = Running::start(&compiled, budget)?.ask("info", &[])?;
+    info.sealed = sealed;
+    Ok(Arc::new(ScriptRules { compiled, budget: *budget, info: Arc::new(info) }))
 }
 
 struct ScriptRules {
-    script: Script,
+    compiled: Arc<dyn Compiled>,
+    budget: Budget,
     info: Arc<GameInfo>,
 }
 
@@ -52,90 +53,74 @@ impl Rules for ScriptRules {
     }
 
     fn open(&self) -> Result<Box<dyn Host>, Error> {
-        let running = Running::start(self.script.clone())?;
-        Ok(Box::new(ScriptHost { running, info: self.info.clone() }))
+        let running = Running::start(&self.compiled, &self.budget)?;
+        Ok(Box::new(ScriptHost { running, info: self.info.clone(), has_set_up: false }))
+    }
+
+    fn divergence_advice(&self) -> Option<&'static str> {
+        (!self.info.sealed).then_some(DIVERGENCE_ADVICE)
     }
 }
 
-/// An engine, timed, and replaced once a limit has stopped it.
+/// An interpreter, timed, and replaced once a limit has stopped it.
 struct Running {
-    script: Script,
-    engine: RefCell<Engine>,
-    /// Whatever filled the memory may still be in a module's variables.
-    stopped_by: RefCell<Option<Error>>,
+    compiled: Arc<dyn Compiled>,
+    /// Or what stopped it. Whatever filled the memory may still be in a module's variables.
+    interpreter: RefCell<Result<Box<dyn Interpreter>, Error>>,
     stopwatch: Rc<Stopwatch>,
-    chance: LentChance,
 }
 
 impl Running {
-    fn start(script: Script) -> Result<Self, Error> {
-        let stopwatch = Rc::new(Stopwatch::new(&script.budget));
-        let chance = Rc::new(RefCell::new(Chance::for_bot("", 0)));
-        let engine = RefCell::new(stopwatch.time(|| Engine::new(&script, &stopwatch, &chance))?);
-        Ok(Self { script, engine, stopped_by: RefCell::new(None), stopwatch, chance })
+    fn start(compiled: &Arc<dyn Compiled>, budget: &Budget) -> Result<Self, Error> {
+        let stopwatch = Rc::new(Stopwatch::new(budget));
+        let interpreter = RefCell::new(Ok(compiled.clone().start(&stopwatch)?));
+        Ok(Self { compiled: compiled.clone(), interpreter, stopwatch })
     }
 
-    /// Gives a new budget, and a new engine if the old one was stopped.
+    fn stop(&self, cause: Error) {
+        *self.interpreter.borrow_mut() = Err(cause);
+    }
+
+    /// Gives a new budget, and a new interpreter if the old one was stopped.
     fn restart(&self) -> Result<(), Error> {
         self.stopwatch.reset();
-        if self.stopped_by.borrow().is_some() {
-            let start = || Engine::new(&self.script, &self.stopwatch, &self.chance);
-            self.engine.replace(self.stopwatch.time(start)?);
-            self.stopped_by.take();
+        if self.interpreter.borrow().is_err() {
+            *self.interpreter.borrow_mut() = Ok(self.compiled.clone().start(&self.stopwatch)?);
         }
         Ok(())
     }
 
-    fn call<T: for<'js> FromJs<'js>>(
+    /// Adds the steps that a batch completed to `steps`, even if it fails.
+    fn call(
         &self,
         method: &str,
-        arguments: impl for<'js> IntoArgs<'js>,
-    ) -> Result<T, Error> {
-        if let Some(error) = &*self.stopped_by.borrow() {
-            return Err(error.clone());
-        }
-        let engine = self.engine.borrow();
-        self.stopwatch.time(|| engine.call(method, arguments)).inspect_err(|error| {
-            if error.reason != Reason::RulesFailed || engine.is_spoilt() {
-                self.stopped_by.replace(Some(error.clone()));
+        arguments: &[&str],
+        chance: Option<&mut Chance>,
+        steps: Option<&Cell<u64>>,
+    ) -> Result<String, Error> {
+        let running = self.interpreter.borrow();
+        let interpreter = running.as_ref().map_err(Error::clone)?;
+        // Forgets where an earlier call was stopped.
+        steps.inspect(|_| _ = interpreter.take_steps());
+        let result = self.stopwatch.time(|| interpreter.call(method, arguments, chance));
+        steps.inspect(|steps| steps.set(steps.get() + interpreter.take_steps()));
+        let is_spoilt = result.is_err() && interpreter.is_spoilt();
+        drop(running);
+        result.inspect_err(|error| {
+            if is_spoilt || error.reason != Reason::RulesFailed {
+                self.stop(error.clone());
             }
         })
     }
 
-    /// For a method that answers in JSON text.
-    fn ask<T: DeserializeOwned>(
-        &self,
-        method: &str,
-        arguments: impl for<'js> IntoArgs<'js>,
-    ) -> Result<T, Error> {
-        decode(method, &self.call::<String>(method, arguments)?)
+    /// For a method that draws nothing, and answers in JSON text.
+    fn ask<T: DeserializeOwned>(&self, method: &str, arguments: &[&str]) -> Result<T, Error> {
+        decode(method, &self.call(method, arguments, None, None)?)
     }
 
     /// Asks what does not depend on the game in progress.
     fn ask_apart<T: DeserializeOwned>(&self, method: &str, argument: &str) -> Result<T, Error> {
-        self.stopwatch.apart(|| self.restart().and_then(|()| self.ask(method, (argument,))))
-    }
-
-    fn drawing_from<T>(&self, chance: &mut Chance, call: impl FnOnce(&Self) -> T) -> T {
-        mem::swap(chance, &mut self.chance.borrow_mut());
-        let result = call(self);
-        mem::swap(chance, &mut self.chance.borrow_mut());
-        result
-    }
-
-    /// For the batch paths, which add to `steps` even if they fail.
-    fn play(
-        &self,
-        method: &str,
-        arguments: impl for<'js> IntoArgs<'js>,
-        chance: &mut Chance,
-        steps: &Cell<u64>,
-    ) -> Result<(), Error> {
-        // Forgets where an earlier call was stopped.
-        self.engine.borrow().take_steps();
-        let played = self.drawing_from(chance, |it| it.call(method, arguments));
-        steps.set(steps.get() + u64::from(self.engine.borrow().take_steps()));
-        played
+        self.stopwatch.apart(|| self.restart().and_then(|()| self.ask(method, &[argument])))
     }
 
     /// For `setup` and `step`.
@@ -146,9 +131,9 @@ impl Running {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
-        let arguments = (argument, events.is_listening());
-        let emitted: Option<String> = self.drawing_from(chance, |it| it.call(method, arguments))?;
-        if let Some(emitted) = emitted {
+        let listens = if events.is_listening() { "listens" } else { "" };
+        let emitted = self.call(method, &[argument, listens], Some(chance), None)?;
+        if events.is_listening() {
             relay_events(decode("emit", &emitted)?, events);
         }
         Ok(())
@@ -158,6 +143,7 @@ impl Running {
 struct ScriptHost {
     running: Running,
     info: Arc<GameInfo>,
+    has_set_up: bool,
 }
 
 impl Host for ScriptHost {
@@ -179,43 +165,61 @@ impl Host for ScriptHost {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
+        if std::mem::replace(&mut self.has_set_up, true) && self.info.sealed {
+            self.running.stop(Reason::RulesFailed.because("no game has been set up"));
+        }
         self.running.restart()?;
         self.running.advance("setup", &encode(options), chance, events)
     }
 
     fn state(&self) -> Result<String, Error> {
-        let state: Option<String> = self.running.call("state", ())?;
-        state.ok_or_else(|| Reason::RulesFailed.because("there is no state"))
+        let state = self.running.call("state", &[], None, None)?;
+        if state.is_empty() {
+            Err(Reason::RulesFailed.because("there is no state"))
+        } else {
+            Ok(state)
+        }
+    }
+
+    fn fingerprint(&self) -> Result<String, Error> {
+        if self.info.sealed {
+            self.running.call("fingerprint", &[], None, None)
+        } else {
+            self.state()
+        }
+    }
+
+    fn whole_state(&self) -> Result<Option<String>, Error> {
+        self.running.ask::<bool>("isWhole", &[])?.then(|| self.state()).transpose()
     }
 
     fn load(&mut self, state: &str) -> Result<(), Error> {
         self.running.restart()?;
-        self.running.call("load", (state,))
+        self.running.call("load", &[state], None, None).map(drop)
     }
 
     fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        self.running.ask("unsaved", ())
+        self.running.ask("unsaved", &[])
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {
-        self.running.ask("view", (seat,))
+        self.running.ask("view", &[&seat.to_string()])
     }
 
     fn turn(&self) -> Result<usize, Error> {
-        self.running.call("turn", ())
+        self.running.ask("turn", &[])
     }
 
     fn scores(&self) -> Result<Option<Vec<i64>>, Error> {
-        let scores: Option<String> = self.running.call("scores", ())?;
-        scores.map(|scores| decode("scores", &scores)).transpose()
+        self.running.ask("scores", &[])
     }
 
     fn actions(&self) -> Result<Vec<Json>, Error> {
-        self.running.ask("actions", ())
+        self.running.ask("actions", &[])
     }
 
     fn allows(&self, action: &Json) -> Result<bool, Error> {
-        self.running.call("allows", (action.as_str(),))
+        self.running.ask("allows", &[action.as_str()])
     }
 
     fn step(
@@ -224,7 +228,9 @@ impl Host for ScriptHost {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
-        self.running.advance("step", action.as_str(), chance, events)
+        self.running.advance("step", action.as_str(), chance, events)?;
+        self.running.stopwatch.add_steps(1);
+        Ok(())
     }
 
     fn play(
@@ -233,11 +239,11 @@ impl Host for ScriptHost {
         chance: &mut Chance,
         steps: &Cell<u64>,
     ) -> Result<(), Error> {
-        play_in_batches(self, actions, steps, |batch| {
+        play_in_batches(self, actions, steps, u64::MAX, |batch| {
             let (indices, repeats): (Vec<_>, Vec<_>) =
                 batch.runs().iter().map(|run| (run.action, run.count)).unzip();
-            let arguments = (encode(batch.table()), encode(&indices), encode(&repeats));
-            self.running.play("play", arguments, chance, steps)
+            let arguments = [&*encode(batch.table()), &encode(&indices), &encode(&repeats)];
+            self.running.call("play", &arguments, Some(chance), Some(steps)).map(drop)
         })
     }
 
@@ -248,21 +254,32 @@ impl Host for ScriptHost {
         steps: &Cell<u64>,
         limit: u64,
     ) -> Result<(), Error> {
-        let arguments = (seed, steps.get() as f64, limit as f64);
-        self.running.play("playRandomly", arguments, chance, steps)
+        let arguments = [seed, &steps.get().to_string(), &limit.to_string()];
+        self.running.call("playRandomly", &arguments, Some(chance), Some(steps)).map(drop)
     }
 
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
-        self.running.drawing_from(chance, |it| it.call("redeal", (seat,)))
+        decode("redeal", &self.running.call("redeal", &[&seat.to_string()], Some(chance), None)?)
     }
 
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
         self.info.require_bot(name)?;
-        self.running.drawing_from(chance, |it| it.ask("bot", (name,)))
+        decode("bot", &self.running.call("bot", &[name], Some(chance), None)?)
+    }
+
+    fn parts(&self) -> Result<Parts, Error> {
+        self.running.ask("parts", &[])
+    }
+
+    fn refuse_unsound_sorts(&mut self) -> Result<bool, Error> {
+        if !self.info.sealed {
+            self.running.call("watchSorts", &[], None, None)?;
+        }
+        Ok(!self.info.sealed)
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {
-        self.running.call("botsRemember", ())
+        self.running.ask("botsRemember", &[])
     }
 }
 

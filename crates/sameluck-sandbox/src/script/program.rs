@@ -1,41 +1,64 @@
 //! The modules that an engine may load: the game's, the `sameluck` package's and the sandbox's.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use rquickjs::loader::{ImportAttributes, Loader, Resolver};
-use rquickjs::{Ctx, Module};
 use sameluck::{Error, Reason};
 
 use super::guards::{self, Author};
-use crate::graph::{Graph, PACKAGE_FOLDER};
+use crate::edits::line_at;
+use crate::graph::{Graph, Module, PACKAGE_FOLDER};
+use crate::sealed;
+
+const SEALED_FILE: &str = "rules.js";
 
 /// A game's guarded modules, by file name.
-pub(super) struct Program {
+#[derive(Clone)]
+pub(crate) struct Program {
     pub entry: String,
-    modules: HashMap<String, crate::graph::Module>,
+    pub modules: HashMap<String, Module>,
+    /// For sealed rules, the `file:line` that each number in their module's lines stands for.
+    places: Option<Vec<String>>,
+}
+
+/// What an engine counts in a stack trace's columns.
+#[derive(Clone, Copy)]
+pub(crate) enum Columns {
+    Bytes,
+    Utf16,
 }
 
 impl Program {
-    pub fn new(graph: &Graph) -> Result<Self, Error> {
-        let mut modules = HashMap::new();
-        for module in &graph.modules {
-            let mut module = module.clone();
-            module.code = guards::add(&module.file, &module.code, &mut module.lines, Author::User)
-                .map_err(|error| Reason::Malformed.because(error.message).within(&module.label))?;
-            modules.insert(module.file.clone(), module);
-        }
-        Ok(Self { entry: graph.modules[0].file.clone(), modules })
+    pub fn plain(graph: &Graph) -> Result<Self, Error> {
+        let modules = graph.modules.iter().map(|module| guarded(module.clone(), Author::User));
+        let modules = modules.collect::<Result<_, _>>()?;
+        Ok(Self { entry: graph.modules[0].file.clone(), modules, places: None })
     }
 
-    pub fn label(&self, file: &str) -> Option<&str> {
-        Some(&self.modules.get(file)?.label)
+    pub fn sealed(text: &str) -> Result<Self, Error> {
+        let (code, lines, places) = sealed::unpack(text);
+        let [file, label, code] = [SEALED_FILE, "the built rules", code].map(str::to_owned);
+        let module = guarded(Module { file, label, code, lines }, Author::Builder)?;
+        Ok(Self { entry: SEALED_FILE.to_owned(), modules: [module].into(), places: Some(places) })
+    }
+
+    pub fn is_sealed(&self) -> bool {
+        self.places.is_some()
+    }
+
+    /// `file:line` in the user's own text, for one of a module's [lines](Module::lines).
+    pub fn place_of_line(&self, file: &str, line: u32) -> Option<String> {
+        let label = &self.modules.get(file)?.label;
+        match &self.places {
+            Some(places) => places.get(line as usize).filter(|place| !place.is_empty()).cloned(),
+            None => Some(format!("{label}:{line}")),
+        }
     }
 
     /// `file:line` in the user's own text, for the first of their frames in a stack trace.
-    pub fn place(&self, stack: &str) -> Option<String> {
+    pub fn place(&self, stack: &str, columns: Columns) -> Option<String> {
         let is_library = |place: &String| place.starts_with("node_modules/");
-        let mut places = stack.lines().filter_map(|frame| self.place_of_frame(frame));
+        let mut places = stack.lines().filter_map(|frame| self.place_of_frame(frame, columns));
         let first = places.next()?;
         match places.find(|place| !is_library(place)).filter(|_| is_library(&first)) {
             Some(caller) => Some(format!("{first}, called from {caller}")),
@@ -43,17 +66,25 @@ impl Program {
         }
     }
 
-    /// A frame is `at name (file:line:column)`, or `at file:line:column`; columns count bytes.
-    fn place_of_frame(&self, frame: &str) -> Option<String> {
+    /// A frame is `at name (file:line:column)`, or `at file:line:column`.
+    fn place_of_frame(&self, frame: &str, columns: Columns) -> Option<String> {
         let mut parts = frame.trim_end_matches(')').rsplit([':', '(', ' ']);
         let mut number = || parts.next()?.parse::<usize>().ok()?.checked_sub(1);
         let (column, line) = (number()?, number()?);
         let module = self.modules.get(parts.next()?)?;
         let line_start: usize = module.code.split_inclusive('\n').take(line).map(str::len).sum();
+        let text = &module.code[line_start..];
+        let column = match columns {
+            Columns::Bytes => column,
+            Columns::Utf16 => {
+                String::from_utf16_lossy(&text.encode_utf16().take(column).collect::<Vec<_>>())
+                    .len()
+            }
+        };
         // QuickJS sometimes knows only the line, and its indentation belongs to the line before.
-        let indent = module.code[line_start..].bytes().take_while(|&byte| byte == b'\t').count();
+        let indent = text.bytes().take_while(|byte| b"\t ".contains(byte)).count();
         let offset = u32::try_from(line_start + column.max(indent)).ok()?;
-        Some(format!("{}:{}", module.label, guards::line_at(&module.lines, offset)))
+        self.place_of_line(&module.file, line_at(&module.lines, offset))
     }
 
     /// Names the user's files in a message of the engine's.
@@ -61,56 +92,28 @@ impl Program {
         let parts = message.split('\'').map(|part| match part.strip_prefix(PACKAGE_FOLDER) {
             Some("index.js") => "sameluck",
             Some("math/index.js") => "sameluck/math",
-            _ => self.label(part).unwrap_or(part),
+            _ => self.modules.get(part).map_or(part, |module| &module.label),
         });
         parts.collect::<Vec<_>>().join("'")
     }
 }
 
-pub(super) struct Modules(pub Arc<Program>);
-
-impl Resolver for Modules {
-    fn resolve<'js>(
-        &mut self,
-        _: &Ctx<'js>,
-        importer: &str,
-        name: &str,
-        _: Option<ImportAttributes<'js>>,
-    ) -> rquickjs::Result<String> {
-        if (importer, name) == ("/sameluck/game/plain-host.js", "./generator-spec.js") {
-            return Ok("/sandbox/generator-spec.js".to_owned());
-        }
-        if !name.starts_with('.') {
-            return Ok(name.to_owned());
-        }
-        let mut path: Vec<_> = importer.split('/').collect();
-        path.pop();
-        for part in name.split('/') {
-            match part {
-                "." => {}
-                ".." => drop(path.pop()),
-                _ => path.push(part),
-            }
-        }
-        Ok(path.join("/"))
-    }
+fn guarded(mut module: Module, author: Author) -> Result<(String, Module), Error> {
+    module.code = guards::add(&module.file, &module.code, &mut module.lines, author)
+        .map_err(|error| Reason::Malformed.because(error.message).within(&module.label))?;
+    Ok((module.file.clone(), module))
 }
 
-impl Loader for Modules {
-    fn load<'js>(
-        &mut self,
-        ctx: &Ctx<'js>,
-        name: &str,
-        _: Option<ImportAttributes<'js>>,
-    ) -> rquickjs::Result<Module<'js>> {
-        let code = self.0.modules.get(name).map(|module| module.code.clone());
-        let code = code.or_else(|| built_in(name));
-        Module::declare(ctx.clone(), name, code.ok_or_else(|| rquickjs::Error::new_loading(name))?)
+/// The module that `importer` means by `name`.
+pub(super) fn resolve(importer: &str, name: &str) -> String {
+    if (importer, name) == ("/sameluck/game/plain-host.js", "./generator-spec.js") {
+        return "/sandbox/generator-spec.js".to_owned();
     }
+    crate::node::join(importer, name)
 }
 
 /// Guarded when first used, and then kept.
-fn built_in(name: &str) -> Option<String> {
+pub(super) fn built_in(name: &str) -> Option<String> {
     static GUARDED: LazyLock<Mutex<HashMap<String, String>>> = LazyLock::new(Mutex::default);
     let mut guarded = GUARDED.lock().unwrap_or_else(PoisonError::into_inner);
     if !guarded.contains_key(name) {
@@ -118,10 +121,11 @@ fn built_in(name: &str) -> Option<String> {
             "/sandbox/bridge.js" => include_str!("js/bridge.js"),
             "/sandbox/globals.js" => include_str!("js/globals.js"),
             "/sandbox/guard.js" => include_str!("js/guard.js"),
-            "/sandbox/unsaved.js" => include_str!("js/unsaved.js"),
+            "/sandbox/sorts.js" => include_str!("js/sorts.js"),
+            "/sandbox/newer.js" => include_str!("js/newer.js"),
             // Rust validates it, and knows every generator.
             "/sandbox/generator-spec.js" => "export const readGeneratorSpec = (spec) => spec;",
-            // Importing it only registers the generator, and here all draws are made in Rust.
+            // Importing it only registers the generator, and here draws are made outside the rules.
             "/sameluck/chacha20.js" => "",
             _ => sameluck_js::file(name.strip_prefix(PACKAGE_FOLDER)?)?,
         };

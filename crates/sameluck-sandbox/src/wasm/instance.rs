@@ -1,4 +1,4 @@
-//! One running module, and the exports of ABI 1.
+//! A module in wasmi, and the exports of ABI 1.
 
 use sameluck::wasm::{ABI, Reply, Request};
 use sameluck::{Error, Reason};
@@ -8,6 +8,7 @@ use wasmi::{
 };
 
 use super::limiter::Limiter;
+use super::running::{Running, damaged};
 use crate::budget::{Budget, Stopwatch, out_of_stack};
 
 /// The clock is read each time this much fuel has been used: about a millisecond's worth.
@@ -15,14 +16,15 @@ const FUEL_SLICE: u64 = 1 << 20;
 const MAX_CALL_DEPTH: usize = 20_000;
 const MAX_VALUE_STACK_BYTES: usize = 8 << 20;
 
-pub(super) fn compile(bytes: &[u8]) -> Result<Module, Error> {
+/// A module that Node is to run is only validated.
+pub(super) fn compile(bytes: &[u8], mode: CompilationMode) -> Result<Module, Error> {
     if !bytes.starts_with(b"\0asm") {
         return Err(unfit("this is not a WebAssembly module"));
     }
     let mut config = Config::default();
     config
         .consume_fuel(true)
-        .compilation_mode(CompilationMode::Eager)
+        .compilation_mode(mode)
         .ignore_custom_sections(true)
         .allow_start_fn(false)
         .set_max_recursion_depth(MAX_CALL_DEPTH)
@@ -49,6 +51,22 @@ pub(super) struct Instance {
     reply: TypedFunc<(), u32>,
     reply_length: TypedFunc<(), u32>,
     steps: TypedFunc<(), u32>,
+}
+
+impl Running for Instance {
+    fn exchange(&mut self, request: &Request, stopwatch: &Stopwatch) -> Result<Reply, Error> {
+        let is_batch = request.call == "play";
+        let request = serde_json::to_vec(request).expect("a request is always JSON");
+        let length = u32::try_from(request.len()).map_err(|_| self.budget.out_of_memory())?;
+        let address = self.run(self.request, length, stopwatch, false)?;
+        self.memory.write(&mut self.store, address as usize, &request).map_err(|_| damaged())?;
+        self.run(self.call, (), stopwatch, is_batch)?;
+        self.reply().ok_or_else(damaged)
+    }
+
+    fn steps(&mut self) -> u64 {
+        read(&mut self.store, self.steps).unwrap_or(0).into()
+    }
 }
 
 impl Instance {
@@ -94,21 +112,6 @@ impl Instance {
         })
     }
 
-    /// After an error the module was stopped midway, and only [`steps`](Self::steps) still works.
-    pub fn exchange(&mut self, request: &Request, stopwatch: &Stopwatch) -> Result<Reply, Error> {
-        let request = serde_json::to_vec(request).expect("a request is always JSON");
-        let length = u32::try_from(request.len()).map_err(|_| self.budget.out_of_memory())?;
-        let address = self.run(self.request, length, stopwatch)?;
-        self.memory.write(&mut self.store, address as usize, &request).map_err(|_| damaged())?;
-        self.run(self.call, (), stopwatch)?;
-        self.reply().ok_or_else(damaged)
-    }
-
-    /// The steps that the last `play` completed.
-    pub fn steps(&mut self) -> u32 {
-        read(&mut self.store, self.steps).unwrap_or(0)
-    }
-
     fn reply(&mut self) -> Option<Reply> {
         let address = read(&mut self.store, self.reply)? as usize;
         let length = read(&mut self.store, self.reply_length)? as usize;
@@ -120,14 +123,19 @@ impl Instance {
         function: TypedFunc<Params, Results>,
         params: Params,
         stopwatch: &Stopwatch,
+        is_batch: bool,
     ) -> Result<Results, Error> {
+        let steps_before = if is_batch { self.steps() } else { 0 };
         refuel(&mut self.store, 0);
         let mut progress = function.call_resumable(&mut self.store, params);
         loop {
             match progress.map_err(|trap| self.explain(&trap))? {
                 TypedResumableCall::Finished(results) => return Ok(results),
                 TypedResumableCall::OutOfFuel(paused) => {
-                    stopwatch.require_time_left()?;
+                    // Until the module has read a batch, it still has the count of the one before.
+                    let steps = if is_batch { self.steps() } else { 0 };
+                    stopwatch.reach_step(if steps == steps_before { 0 } else { steps });
+                    stopwatch.time_left()?;
                     refuel(&mut self.store, paused.required_fuel());
                     progress = paused.resume(&mut self.store);
                 }
@@ -164,8 +172,4 @@ fn refuel(store: &mut Store<Limiter>, at_least: u64) {
 
 fn unfit(message: impl Into<String>) -> Error {
     Reason::Malformed.because(message)
-}
-
-pub(super) fn damaged() -> Error {
-    Reason::RulesFailed.because("the module's reply is damaged")
 }

@@ -1,7 +1,9 @@
-//! Rules that are a WebAssembly module, run by wasmi.
+//! Rules that are a WebAssembly module, on either engine.
 
+mod in_node;
 mod instance;
 mod limiter;
+mod running;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -10,21 +12,45 @@ use sameluck::host::{Chance, GameInfo, Host, Rules, Table};
 use sameluck::wasm::{Reply, Request};
 use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::de::DeserializeOwned;
+use wasmi::CompilationMode;
 
 use crate::budget::{Budget, Stopwatch};
+use crate::node::Payload;
 use crate::relay::{play_in_batches, relay_events};
-use instance::{Instance, damaged};
+use in_node::InNode;
+use instance::Instance;
+use running::{Running, damaged};
 
-pub(crate) fn load(bytes: &[u8], budget: &Budget) -> Result<Arc<dyn Rules>, Error> {
-    let module = instance::compile(bytes)?;
-    let (mut instance, stopwatch) = (Instance::new(&module, budget)?, Stopwatch::new(budget));
-    let info = value(&stopwatch.time(|| instance.exchange(&request("info"), &stopwatch))?)?;
-    Ok(Arc::new(WasmRules { module, budget: *budget, info: Arc::new(info) }))
+/// wasmi reads every module first, so that both engines refuse the same ones in the same words.
+pub(crate) fn load(bytes: &[u8], budget: &Budget, in_node: bool) -> Result<Arc<dyn Rules>, Error> {
+    let mode = if in_node { CompilationMode::LazyTranslation } else { CompilationMode::Eager };
+    let module = instance::compile(bytes, mode)?;
+    Instance::new(&module, budget)?;
+    let code =
+        if in_node { Code::Node(Arc::new(in_node::payload(bytes))) } else { Code::Wasmi(module) };
+    let (mut running, stopwatch) = (code.start(budget)?, Stopwatch::new(budget));
+    let info = value(&stopwatch.time(|| running.exchange(&request("info"), &stopwatch))?)?;
+    Ok(Arc::new(WasmRules { code, budget: *budget, info: Arc::new(info) }))
+}
+
+#[derive(Clone)]
+enum Code {
+    Wasmi(wasmi::Module),
+    Node(Arc<Payload>),
+}
+
+impl Code {
+    fn start(&self, budget: &Budget) -> Result<Box<dyn Running>, Error> {
+        Ok(match self {
+            Self::Wasmi(module) => Box::new(Instance::new(module, budget)?),
+            Self::Node(module) => Box::new(InNode::new(module, budget)?),
+        })
+    }
 }
 
 #[derive(Clone)]
 struct WasmRules {
-    module: wasmi::Module,
+    code: Code,
     budget: Budget,
     info: Arc<GameInfo>,
 }
@@ -36,8 +62,8 @@ impl Rules for WasmRules {
 
     fn open(&self) -> Result<Box<dyn Host>, Error> {
         Ok(Box::new(WasmHost {
-            instance: RefCell::new(Instance::new(&self.module, &self.budget)?),
-            stopped_by: RefCell::new(None),
+            running: RefCell::new(Ok(self.code.start(&self.budget)?)),
+            played: Cell::new(0),
             stopwatch: Stopwatch::new(&self.budget),
             rules: self.clone(),
         }))
@@ -46,28 +72,33 @@ impl Rules for WasmRules {
 
 struct WasmHost {
     rules: WasmRules,
-    instance: RefCell<Instance>,
-    /// A trap leaves the module's memory in any condition, so the instance must be replaced.
-    stopped_by: RefCell<Option<Error>>,
+    /// Or what stopped it. A trap leaves the module's memory in any condition.
+    running: RefCell<Result<Box<dyn Running>, Error>>,
+    /// The steps that the last batch completed.
+    played: Cell<u64>,
     stopwatch: Stopwatch,
 }
 
 impl WasmHost {
     fn revive(&self) -> Result<(), Error> {
-        if self.stopped_by.borrow().is_some() {
-            self.instance.replace(Instance::new(&self.rules.module, &self.rules.budget)?);
-            self.stopped_by.take();
+        if self.running.borrow().is_err() {
+            *self.running.borrow_mut() = Ok(self.rules.code.start(&self.rules.budget)?);
         }
         Ok(())
     }
 
     fn exchange(&self, request: &Request) -> Result<Reply, Error> {
-        if let Some(error) = &*self.stopped_by.borrow() {
-            return Err(error.clone());
-        }
-        self.stopwatch
-            .time(|| self.instance.borrow_mut().exchange(request, &self.stopwatch))
-            .inspect_err(|error| drop(self.stopped_by.replace(Some(error.clone()))))
+        let mut slot = self.running.borrow_mut();
+        let running = slot.as_mut().map_err(|error| error.clone())?;
+        let reply = self.stopwatch.time(|| {
+            let reply = running.exchange(request, &self.stopwatch);
+            if request.call == "play" {
+                self.played.set(running.steps().min(request.actions.steps()));
+                self.stopwatch.reach_step(self.played.get());
+            }
+            reply
+        });
+        reply.inspect_err(|error| *slot = Err(error.clone()))
     }
 
     fn ask<T: DeserializeOwned>(&self, request: Request) -> Result<T, Error> {
@@ -157,7 +188,9 @@ impl Host for WasmHost {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
-        self.advance(with_text("step", action.as_str()), chance, events)
+        self.advance::<()>(with_text("step", action.as_str()), chance, events)?;
+        self.stopwatch.add_steps(1);
+        Ok(())
     }
 
     fn play(
@@ -166,11 +199,12 @@ impl Host for WasmHost {
         chance: &mut Chance,
         steps: &Cell<u64>,
     ) -> Result<(), Error> {
-        play_in_batches(self, actions, steps, |batch| {
+        let is_in_node = matches!(self.rules.code, Code::Node(_));
+        let batch_steps = if is_in_node { in_node::BATCH_STEPS } else { u64::MAX };
+        play_in_batches(self, actions, steps, batch_steps, |batch| {
             let request = Request { actions: batch.clone(), ..request("play") };
             let played = self.advance(request, chance, &mut Events::default());
-            let count = u64::from(self.instance.borrow_mut().steps());
-            steps.set(steps.get() + count.min(batch.steps()));
+            steps.set(steps.get() + self.played.take());
             played
         })
     }

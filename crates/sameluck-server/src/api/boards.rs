@@ -42,7 +42,7 @@ pub(super) async fn submit(
         // The room goes along, so that it stays taken if the client hangs up meanwhile.
         Ok::<_, sameluck::Error>((challenge.judge(&*rules, player, replay?)?, room))
     });
-    let (run, _room) = judging.await??;
+    let (run, _room) = judging.await?.map_err(|error| app.note_rejection(error))?;
     let score = run.score;
     let (is_new, standing) = app.store.add_run(challenge_id, player, run, app.now()).await?;
     if is_new {

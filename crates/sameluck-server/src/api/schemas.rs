@@ -35,6 +35,7 @@ pub(super) fn all() -> Value {
         ("hidden", flag),
         ("ranking", &json!({"enum": ["highest", "lowest"]})),
         ("bots", &list(text)),
+        ("sealed?", flag),
     ]);
     let row = object(&[("rank", whole), ("name", text), ("score", whole), ("run", whole)]);
     json!({

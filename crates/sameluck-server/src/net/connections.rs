@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use axum::Router;
@@ -102,9 +103,16 @@ async fn converse(
 ) {
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
+    let is_answering = &AtomicBool::new(false);
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));
-        router.call(request)
+        let answering = router.call(request);
+        is_answering.store(true, Ordering::Relaxed);
+        async move {
+            let response = answering.await;
+            is_answering.store(false, Ordering::Relaxed);
+            response
+        }
     });
     {
         let mut connection = pin!(
@@ -120,7 +128,10 @@ async fn converse(
         };
         if !has_ended {
             connection.as_mut().graceful_shutdown();
-            let _ = timeout(2 * CONNECTION_TIME, connection).await;
+            // A long run takes minutes to verify, and the rules' budget is the limit on that.
+            while timeout(2 * CONNECTION_TIME, connection.as_mut()).await.is_err()
+                && is_answering.load(Ordering::Relaxed)
+            {}
         }
     }
     let _ = stream.shutdown().await;

@@ -1,3 +1,4 @@
+use std::net::IpAddr;
 use std::time::Duration;
 
 use axum::http::{HeaderValue, Method, Uri, header};
@@ -6,15 +7,19 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 use crate::Error;
 
 /// Lets pages of `origins` use the server. Tokens travel in a header, so cookies stay forbidden.
-pub(crate) fn cors(origins: &[String]) -> Result<Option<CorsLayer>, Error> {
-    if origins.is_empty() {
+pub(crate) fn cors(origins: &[String], allows_local: bool) -> Result<Option<CorsLayer>, Error> {
+    if origins.is_empty() && !allows_local {
         return Ok(None);
     }
     let listed =
         origins.iter().filter(|&origin| origin != "*").map(|origin| as_browsers_send(origin));
     let listed: Vec<_> = listed.collect::<Result<_, _>>()?;
-    let allowed =
-        if listed.len() < origins.len() { AllowOrigin::any() } else { AllowOrigin::list(listed) };
+    let allowed = match listed.len() < origins.len() {
+        true => AllowOrigin::any(),
+        false => AllowOrigin::predicate(move |origin, _| {
+            listed.contains(origin) || (allows_local && is_local(origin) == Some(true))
+        }),
+    };
     let layer = CorsLayer::new()
         .allow_origin(allowed)
         .allow_methods([Method::GET, Method::POST])
@@ -22,6 +27,16 @@ pub(crate) fn cors(origins: &[String]) -> Result<Option<CorsLayer>, Error> {
         .expose_headers([header::RETRY_AFTER])
         .max_age(Duration::from_hours(2));
     Ok(Some(layer))
+}
+
+/// Whether a page comes from this machine, or from the network of a home or an office.
+fn is_local(origin: &HeaderValue) -> Option<bool> {
+    let uri: Uri = origin.to_str().ok()?.parse().ok()?;
+    Some(match uri.host()?.trim_matches(['[', ']']).parse() {
+        Ok(IpAddr::V4(address)) => address.is_loopback() || address.is_private(),
+        Ok(IpAddr::V6(address)) => address.is_loopback() || address.is_unique_local(),
+        Err(_) => matches!(uri.host()?.rsplit('.').next()?, "localhost" | "local"),
+    })
 }
 
 /// In lower case, with no final slash and no default port.

@@ -25,6 +25,15 @@ impl Store {
         query.fetch_all(&self.readers).await?.into_iter().map(rules).collect()
     }
 
+    /// For a development server, whose rules change under one version.
+    pub async fn forget_all_but_players(&self) -> sqlx::Result<()> {
+        let mut transaction = self.begin_writing().await?;
+        let everything = "DELETE FROM tallies; DELETE FROM bests; DELETE FROM runs; \
+                          DELETE FROM attempts; DELETE FROM challenges; DELETE FROM rules";
+        sqlx::raw_sql(everything).execute(&mut *transaction).await?;
+        transaction.commit().await
+    }
+
     /// Stores new or changed code. An unplayed challenge of that version opens afresh, since its
     /// options may no longer be the game's.
     pub async fn put_rules(&self, changed: &[StoredRules]) -> sqlx::Result<()> {

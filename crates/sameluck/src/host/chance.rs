@@ -10,7 +10,7 @@ use crate::{Error, GeneratorSpec, Json, Reason};
 /// Owns a game's generators: the main one, and the named streams that the rules have opened.
 #[derive(Clone)]
 pub struct Chance {
-    seed: String,
+    pub(super) seed: String,
     spec: GeneratorSpec,
     /// The main generator comes first, and its name is unused.
     pub(crate) generators: Vec<(String, AnyGenerator)>,

@@ -20,7 +20,7 @@ pub enum Odds {
     Weighted(Vec<u64>),
     /// Outcome 1 with this probability, which lies from 0 to 1; otherwise outcome 0.
     Chance(f64),
-    /// `next` or `float`. The outcome is 0, and a tape does not change the result.
+    /// `next`, `float` or `seed`. The outcome is 0, and a tape does not change the result.
     Continuous,
 }
 
@@ -109,6 +109,12 @@ impl Draws<'_> {
         let index = self.generator().weighted(weights)? as u32;
         let odds = || Odds::Weighted(weights.iter().copied().map(u64::from).collect());
         Ok(self.observe("weighted", index, 0.0, odds) as usize)
+    }
+
+    /// The seed's text. The log shows the reading as a draw whose results cannot be listed.
+    pub fn seed(&mut self) -> &str {
+        self.observe("seed", 0, 0.0, || Odds::Continuous);
+        &self.chance.seed
     }
 
     pub(crate) fn note_no_redeal(&mut self) {

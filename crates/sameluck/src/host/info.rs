@@ -25,6 +25,9 @@ pub struct GameInfo {
     pub ranking: Ranking,
     /// The bots' names, with `random` among them.
     pub bots: Vec<String>,
+    /// Whether these are sealed JavaScript rules, whose state is reached only by playing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sealed: bool,
 }
 
 impl GameInfo {
@@ -49,6 +52,20 @@ pub(super) fn require_bot(id: &str, bots: &[String], name: &str) -> Result<(), E
     }
     let (name, known) = (Json::text(name).brief(), list_briefly(bots.iter()));
     Err(Reason::BadOptions.because(format!("{id} has no bot {name}; bots: {known}")))
+}
+
+/// What is known of a game's optional parts.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[non_exhaustive]
+pub struct Parts {
+    /// Each seat sees the whole state.
+    pub lacks_view: bool,
+    /// It has no `redeal`.
+    pub lacks_redeal: bool,
+    /// It has a `fingerprint` of its own.
+    pub has_fingerprint: bool,
+    /// The keys that have a part's name and not its shape.
+    pub ignored_keys: Vec<String>,
 }
 
 /// The parts of a game that depend on its options.

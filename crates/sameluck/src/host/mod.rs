@@ -13,7 +13,7 @@ use std::cell::Cell;
 
 pub use chance::Chance;
 pub use draws::{Draw, Draws, MAX_LOGGED_DRAWS, Odds};
-pub use info::{GameInfo, Table};
+pub use info::{GameInfo, Parts, Table};
 pub use native::Native;
 pub use random_bot::RandomBot;
 pub use unsaved::Unsaved;
@@ -28,6 +28,11 @@ pub trait Rules: Send + Sync {
     /// A host for a [`HostedSession`](crate::HostedSession), with no game in progress and, where
     /// rules are sandboxed, fresh module state.
     fn open(&self) -> Result<Box<dyn Host>, Error>;
+
+    /// What to do if an honest run of these rules diverges.
+    fn divergence_advice(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// Runs a game's rules, and holds one state at a time.
@@ -45,7 +50,7 @@ pub trait Host {
     /// The options of a day's challenge, not yet resolved.
     fn daily(&self, date: &str) -> Result<Options, Error>;
 
-    /// Starts a game, and clears the bots' memory.
+    /// Starts a game, and clears the bots' memory. A sealed game also gets fresh module state.
     fn setup(
         &mut self,
         options: &Options,
@@ -54,7 +59,18 @@ pub trait Host {
     ) -> Result<(), Error>;
 
     /// The state as JSON text. It is not canonical, so that a 64-bit number keeps every digit.
+    /// For a [sealed](GameInfo::sealed) game it is a portrait, which cannot be loaded.
     fn state(&self) -> Result<String, Error>;
+
+    /// The JSON text that a checkpoint hashes.
+    fn fingerprint(&self) -> Result<String, Error> {
+        self.state()
+    }
+
+    /// The [`state`](Self::state), if [`load`](Self::load) would bring all of it back.
+    fn whole_state(&self) -> Result<Option<String>, Error> {
+        Ok(if self.unsaved()?.is_empty() { self.state().ok() } else { None })
+    }
 
     /// Replaces the state with one that [`state`](Self::state) gave.
     fn load(&mut self, state: &str) -> Result<(), Error>;
@@ -115,6 +131,17 @@ pub trait Host {
     /// The action that one of [`GameInfo::bots`] chooses for the seat whose turn it is.
     /// `chance` is the bot's own.
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error>;
+
+    /// Which parts the game has, as far as the host can tell without calling them.
+    fn parts(&self) -> Result<Parts, Error> {
+        Ok(Parts::default())
+    }
+
+    /// From now on, a sort whose order may differ by engine fails the call with a message that
+    /// holds "a sort's comparator". False if these rules can have no such sort.
+    fn refuse_unsound_sorts(&mut self) -> Result<bool, Error> {
+        Ok(false)
+    }
 
     /// Whether a bot may have kept something in its memory since [`setup`](Self::setup).
     /// Exact odds merge equal states, which is right only if none has.

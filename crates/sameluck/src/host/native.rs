@@ -53,6 +53,7 @@ impl<G: Game> Definition<G> {
             hidden: G::HIDDEN,
             ranking: G::RANKING,
             bots: self.bot_names.clone(),
+            sealed: false,
         })
     }
 }
@@ -118,7 +119,7 @@ impl<G: Game> Host for Native<G> {
         events: &mut Events,
     ) -> Result<(), Error> {
         self.memories.clear();
-        self.state = Some(guard(|| G::setup(&mut Luck(chance.draws()), options, events))?);
+        self.state = Some(guard(|| G::setup(&mut Luck::of::<G>(chance), options, events))?);
         Ok(())
     }
 
@@ -174,7 +175,7 @@ impl<G: Game> Host for Native<G> {
             Reason::RulesFailed.because(format!("{} is no action: {error}", action.brief()))
         };
         let game = self.game_mut()?;
-        guard(|| action.to().map(|action| game.step(&action, &mut Luck(chance.draws()), events)))?
+        guard(|| action.to().map(|action| game.step(&action, &mut Luck::of::<G>(chance), events)))?
             .map_err(unfit)
     }
 
@@ -187,7 +188,7 @@ impl<G: Game> Host for Native<G> {
         let game = self.game_mut()?;
         guard(|| {
             let decoded: Vec<_> = actions.table().iter().map(decode_exactly::<G>).collect();
-            let (mut luck, mut events) = (Luck(chance.draws()), Events::default());
+            let (mut luck, mut events) = (Luck::of::<G>(chance), Events::default());
             for run in actions.runs() {
                 let Some(Some(action)) = decoded.get(run.action as usize) else { return };
                 for _ in 0..run.count {
@@ -217,7 +218,7 @@ impl<G: Game> Host for Native<G> {
         }
         let game = self.game_mut()?;
         guard(|| {
-            let (mut luck, mut events) = (Luck(chance.draws()), Events::default());
+            let (mut luck, mut events) = (Luck::of::<G>(chance), Events::default());
             let (mut bot, mut listed) = (RandomBot::new(seed), Vec::new());
             for step in steps.get()..limit {
                 if game.scores().is_some() {
@@ -234,7 +235,7 @@ impl<G: Game> Host for Native<G> {
 
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
         let game = self.game_mut()?;
-        guard(|| game.redeal(seat, &mut Luck(chance.draws())))?;
+        guard(|| game.redeal(seat, &mut Luck::of::<G>(chance)))?;
         Ok(!std::mem::take(&mut chance.no_redeal))
     }
 
@@ -242,7 +243,7 @@ impl<G: Game> Host for Native<G> {
         require_bot(G::ID, self.bot_names(), name)?;
         let game = self.state.as_ref().ok_or_else(no_game)?;
         guard(|| {
-            let (actions, mut luck) = (legal_actions(game), Luck(chance.draws()));
+            let (actions, mut luck) = (legal_actions(game), Luck::of::<G>(chance));
             match self.definition.bots.iter().enumerate().find(|(_, bot)| bot.name == name) {
                 Some((index, bot)) => {
                     let owner = (index, game.turn());

@@ -24,7 +24,7 @@ pub(super) fn info<G: Game>(bots: &[String]) -> String {
     )
 }
 
-fn option_spec(OptionSpec { default, choices, min, max }: &OptionSpec) -> String {
+fn option_spec(OptionSpec { default, choices, min, max, max_length }: &OptionSpec) -> String {
     let mut fields = List::default();
     fields.push_entry("default", default);
     if let Some(choices) = choices {
@@ -34,6 +34,9 @@ fn option_spec(OptionSpec { default, choices, min, max }: &OptionSpec) -> String
         if let Some(bound) = bound {
             fields.push_entry(key, bound);
         }
+    }
+    if let Some(most) = max_length {
+        fields.push_entry("maxLength", most);
     }
     fields.into_object()
 }

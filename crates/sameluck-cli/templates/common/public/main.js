@@ -10,11 +10,12 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 const client = new Client();
 const daily = await client.daily(GAME);
-// A day keeps the version that it opened with, so the page asks the server for that one.
 const rules = await loadRules(`/games/${GAME}/${daily.version}`);
 const session = new Session(rules, {
   seed: daily.seed,
   options: daily.options,
+  // On your own machine, a change to the state from outside the rules is an error at once.
+  watchState: ["localhost", "127.0.0.1"].includes(location.hostname),
   onEvent: (event) => {
     byId("die").textContent = event.pips;
   },
@@ -39,8 +40,8 @@ async function drawBoard() {
   byId("board").replaceChildren(...rows);
 }
 
-/** @param {string} name */
-async function submit(name) {
+/** @type {(name: string, isRetry?: boolean) => Promise<void>} */
+async function submit(name, isRetry = false) {
   const key = `token of ${name}`;
   try {
     const token = localStorage.getItem(key) ?? (await client.createPlayer(name));
@@ -50,12 +51,16 @@ async function submit(name) {
     byId("entry").hidden = true;
     await drawBoard();
   } catch (error) {
-    if (error instanceof ServerError && error.status === 401) localStorage.removeItem(key);
+    // A development server forgets its players when it stops.
+    if (error instanceof ServerError && error.status === 401 && !isRetry) {
+      localStorage.removeItem(key);
+      return submit(name, true);
+    }
     byId("status").textContent = `${error}. Try again.`;
   }
 }
 
-for (const action of ["roll", "hold"]) {
+for (const action of /** @type {const} */ (["roll", "hold"])) {
   byId(action).addEventListener("click", () => {
     session.act(action);
     draw();

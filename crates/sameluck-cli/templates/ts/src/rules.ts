@@ -1,10 +1,10 @@
-// Pig for one player. Rules remember only what is in the state, and get chance only from `luck`.
+// Pig for one player. The page and the server run one file, built from this and all that it imports.
 
-import { defineGame } from "sameluck";
+import { sealGame } from "sameluck/sealed";
 
 const ACTIONS = ["roll", "hold"] as const;
 
-export default defineGame({
+export default sealGame({
   id: "my-game",
   // Raise this whenever a replay could end differently.
   version: 1,

@@ -1,22 +1,31 @@
-// What Rust calls: the package's own PlainHost, with JSON text going in and out.
+// What Rust calls: the package's own PlainHost, with text going in and out.
 
+import { ignoredKeys } from "/sameluck/game/game-info.js";
 import { PlainHost } from "/sameluck/game/plain-host.js";
+import { sealOf } from "/sameluck/sealed/seal.js";
+import { portraitOf } from "/sameluck/state/portrait.js";
+import { findUnsaved } from "/sameluck/state/unsaved.js";
 import { installGlobals } from "./globals.js";
 import { createGuard } from "./guard.js";
-import { findUnsaved } from "./unsaved.js";
+import { watchSorts } from "./sorts.js";
 
 /** @import { Draws } from "/sameluck/game/luck.js" */
 
 /**
- * What `natives.rs` provides.
+ * What each engine provides.
  * @typedef {object} Natives
  * @property {(message: string) => never} refuse Fails the call, past every `catch`.
  * @property {(thrown: unknown) => void} inspect Does the same, if the rules may not catch this.
+ * @property {() => never} exhaust Does the same, for want of memory.
+ * @property {(steps: number) => void} reachStep Says how many steps a batch has completed.
+ * @property {(overflow: unknown) => void} [noteOverflow] For an engine that cannot read `limit` in time.
  * @property {(line: string) => boolean} print False once the output has reached its cap.
  * @property {(stream?: string) => Omit<Draws, "stream">} draws
  * @property {(stream: string) => void} openStream
  * @property {(seed: string, firstStep: number) => (played: number, count: number) => number} randomBot
  * @property {string} inexactMath
+ * @property {boolean} isSealed
+ * @property {number} memoryBytes
  */
 
 const MAX_REMEMBERED_ACTIONS = 1024;
@@ -34,6 +43,11 @@ export const prepare = (natives) => {
   const guard = createGuard(natives);
   Object.defineProperty(globalThis, "__sameluck", { value: guard });
   installGlobals(natives);
+  if (natives.noteOverflow) {
+    Object.defineProperty(guard, "limit", { set: (overflow) => natives.noteOverflow?.(overflow) });
+    // When it is needed, the stack will have no room to compile it.
+    guard.limit = undefined;
+  }
 
   /** @type {Map<string, Draws>} */
   const streams = new Map();
@@ -59,48 +73,74 @@ export const prepare = (natives) => {
     return action;
   };
 
-  return (/** @type {any} */ game) => {
-    const host = new PlainHost(game);
-    return {
+  const progress = {
+    get steps() {
+      return guard.steps;
+    },
+    set steps(steps) {
+      natives.reachStep(steps);
+      guard.steps = steps;
+    },
+  };
+  /** @type {(advance: (events: any) => void, listens: string) => string} */
+  const emittedBy = (advance, listens) => {
+    const events = listens ? [] : null;
+    advance(events);
+    return stringify(events);
+  };
+
+  return async (/** @type {any} */ exported) => {
+    const game = natives.isSealed ? await exported() : exported;
+    const [host, seal] = [new PlainHost(game), sealOf(game)];
+    /** @type {Record<string, (...texts: string[]) => string | undefined | void>} */
+    const methods = {
       info: () => stringify(host.info),
-      table: (/** @type {string} */ options) => stringify(host.table(frozen(options))),
-      daily: (/** @type {string} */ date) => stringify(host.daily(date)),
-      /** @type {(options: string, listens: boolean) => string | null} */
-      setup(options, listens) {
-        const events = listens ? [] : null;
-        host.setup(frozen(options), chance, events);
-        return events && stringify(events);
+      parts() {
+        const rules = seal?.rules ?? game;
+        const has = (/** @type {string} */ key) => typeof rules[key] === "function";
+        return stringify({
+          lacks_view: !has("view"),
+          lacks_redeal: !has("redeal"),
+          has_fingerprint: has("fingerprint"),
+          ignored_keys: ignoredKeys(rules),
+        });
       },
-      state: () => host.state(),
+      watchSorts: () => watchSorts(natives.refuse),
+      table: (options) => stringify(host.table(frozen(options))),
+      daily: (date) => stringify(host.daily(date)),
+      setup: (options, listens) =>
+        emittedBy((events) => host.setup(frozen(options), chance, events), listens),
+      state: () => (seal ? stringify(portraitOf(host.liveState())) : host.state()),
+      fingerprint: () => host.fingerprint(),
+      isWhole: () => stringify(!host.loss()),
       unsaved: () => stringify(findUnsaved(host.liveState())),
-      load: (/** @type {string} */ state) => host.load(state),
-      view: (/** @type {number} */ seat) => stringify(host.view(seat)),
-      turn: () => host.turn(),
-      scores() {
-        const scores = host.scores();
-        return scores && stringify(scores);
-      },
+      load: (state) => host.load(state),
+      view: (seat) => stringify(host.view(+seat)),
+      turn: () => stringify(host.turn()),
+      scores: () => stringify(host.scores()),
       actions: () => stringify(host.actions()),
-      allows: (/** @type {string} */ action) => host.allows(actionOf(action)),
-      /** @type {(action: string, listens: boolean) => string | null} */
-      step(action, listens) {
-        const events = listens ? [] : null;
-        host.step(actionOf(action), chance, events);
-        return events && stringify(events);
-      },
-      /** @type {(table: string, indices: string, repeats: string) => void} */
+      allows: (action) => stringify(host.allows(actionOf(action))),
+      step: (action, listens) =>
+        emittedBy((events) => host.step(actionOf(action), chance, events), listens),
       play(table, indices, repeats) {
         const distinct = frozen(table);
         const actions = parse(indices).map((/** @type {number} */ index) => distinct[index]);
-        host.play(actions, parse(repeats), chance, guard);
+        guard.steps = 0;
+        host.play(actions, parse(repeats), chance, progress);
       },
-      /** @type {(seed: string, firstStep: number, limit: number) => void} */
       playRandomly(seed, firstStep, limit) {
-        host.playRandomly(natives.randomBot(seed, firstStep), limit - firstStep, chance, guard);
+        guard.steps = 0;
+        host.playRandomly(
+          natives.randomBot(seed, +firstStep),
+          +limit - +firstStep,
+          chance,
+          progress,
+        );
       },
-      redeal: (/** @type {number} */ seat) => host.redeal(seat, chance),
-      bot: (/** @type {string} */ name) => stringify(host.bot(name, chance)),
-      botsRemember: () => host.botsRemember(),
+      redeal: (seat) => stringify(host.redeal(+seat, chance)),
+      bot: (name) => stringify(host.bot(name, chance)),
+      botsRemember: () => stringify(host.botsRemember()),
     };
+    return methods;
   };
 };

@@ -1,16 +1,19 @@
 // Takes away what differs between runs, machines or engines, and adds what QuickJS lacks.
 
+import { clone } from "/sameluck/sealed/clone.js";
+import { OR_SEAL } from "./guard.js";
+
 /** @import { Natives } from "./bridge.js" */
 
-const CLOCK = "they have no clock; count ticks in the state";
-const ZONE = "it depends on the time zone; use the UTC form";
+const CLOCK = `they have no clock; count ticks in the state, ${OR_SEAL}`;
+const ZONE = `it depends on the time zone; use the UTC form, ${OR_SEAL}`;
 const LOCALE = "it depends on the machine's language";
-const CHANCE = "draw from luck";
+const CHANCE = `draw from luck, ${OR_SEAL}`;
 /** The texts that every engine reads as the same moment. */
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d{3})?)?(Z|[+-]\d\d:\d\d))?$/;
 
 /** @param {Natives} natives */
-export const installGlobals = ({ refuse, print, inexactMath }) => {
+export const installGlobals = ({ refuse, print, inexactMath, isSealed }) => {
   /** @type {any} */
   const global = globalThis;
   /** @type {(name: string, why: string) => never} */
@@ -34,9 +37,21 @@ export const installGlobals = ({ refuse, print, inexactMath }) => {
 
   remove(Math, "Math.", "random", CHANCE);
   for (const name of inexactMath.split(" ")) {
-    const why = `engines round it differently; import { ${name} } from "sameluck/math"`;
+    const why = `engines round it differently; import { ${name} } from "sameluck/math", ${OR_SEAL}`;
     remove(Math, "Math.", name, why);
   }
+  remove(Date, "Date.", "now", CLOCK);
+  global.console = createConsole(print);
+  // Enough to get from a library, or from the sandbox's own code, back to the rules.
+  global.Error.stackTraceLimit = 32;
+  if (isSealed) {
+    // Sealed rules bring globals of their own, and get to these only by a trick.
+    if (!global.WebAssembly)
+      removeNamespace("WebAssembly", "QuickJS lacks it; install Node, which runs these rules");
+    return;
+  }
+
+  delete global.WebAssembly;
   removeNamespace("crypto", CHANCE);
   removeNamespace("performance", CLOCK);
   removeNamespace("Temporal", CLOCK);
@@ -64,7 +79,6 @@ export const installGlobals = ({ refuse, print, inexactMath }) => {
       ? text
       : forbid(`the date "${text}"`, "write 2026-10-23 or 2026-10-23T12:00Z");
   Date.parse = (text) => parse(isoOnly(`${text}`));
-  remove(Date, "Date.", "now", CLOCK);
   const local =
     "getFullYear getYear getMonth getDate getDay getHours getMinutes getSeconds getTimezoneOffset " +
     "setFullYear setYear setMonth setDate setHours setMinutes setSeconds toString toDateString " +
@@ -82,10 +96,7 @@ export const installGlobals = ({ refuse, print, inexactMath }) => {
   Date.prototype.constructor = Date;
 
   global.self = global;
-  global.structuredClone = (/** @type {unknown} */ value) => clone(value, new Map());
-  global.console = createConsole(print);
-  // Enough to get from a library, or from the sandbox's own code, back to the rules.
-  global.Error.stackTraceLimit = 32;
+  global.structuredClone = clone;
 };
 
 /** @param {Natives["print"]} print */
@@ -113,66 +124,4 @@ const createConsole = (print) => {
     console[name] = () => {};
   }
   return console;
-};
-
-/** @type {(value: any, copies: Map<object, unknown>) => any} */
-const clone = (value, copies) => {
-  const type = typeof value;
-  if (type !== "object" || value === null) {
-    if (type !== "function" && type !== "symbol") return value;
-    throw Object.assign(new Error(`a ${type} could not be cloned`), { name: "DataCloneError" });
-  }
-  /** @type {any} */
-  let copy = copies.get(value);
-  if (copy) return copy;
-  if (Array.isArray(value)) copy = [];
-  else if (Object.getPrototypeOf(value) === Object.prototype) copy = {};
-  else {
-    copy = cloneBuiltIn(value, copies);
-    if (copy) return copy;
-    copy = {};
-  }
-  copies.set(value, copy);
-  for (const key of Object.keys(value)) {
-    const item = clone(value[key], copies);
-    if (key === "__proto__") {
-      Object.defineProperty(copy, key, {
-        value: item,
-        writable: true,
-        enumerable: true,
-        configurable: true,
-      });
-    } else copy[key] = item;
-  }
-  if (Array.isArray(value)) copy.length = value.length;
-  return copy;
-};
-
-/** @type {(value: any, copies: Map<object, unknown>) => unknown} */
-const cloneBuiltIn = (value, copies) => {
-  /** @type {any} */
-  let copy;
-  if (value instanceof Map) copy = new Map();
-  else if (value instanceof Set) copy = new Set();
-  else if (value instanceof Date) copy = new Date(+value);
-  else if (value instanceof RegExp) copy = new RegExp(value);
-  else if (value instanceof ArrayBuffer) copy = value.slice(0);
-  else if (value instanceof Error)
-    copy = Object.assign(new Error(value.message), { name: value.name });
-  else if (ArrayBuffer.isView(value)) {
-    const {
-      constructor: View,
-      buffer,
-      byteOffset,
-      length,
-      byteLength,
-    } = /** @type {any} */ (value);
-    copy = new View(clone(buffer, copies), byteOffset, length ?? byteLength);
-  } else return undefined;
-  copies.set(value, copy);
-  if (value instanceof Set) for (const item of value) copy.add(clone(item, copies));
-  if (value instanceof Map) {
-    for (const [key, item] of value) copy.set(clone(key, copies), clone(item, copies));
-  }
-  return copy;
 };

@@ -2,6 +2,8 @@
 
 /** @import { Natives } from "./bridge.js" */
 
+export const OR_SEAL = 'or wrap the game in sealGame from "sameluck/sealed"';
+
 const { isInteger, isSafeInteger } = Number;
 
 /**
@@ -35,13 +37,15 @@ const exactPower = (base, exponent) => {
 };
 
 /** @param {Natives} natives */
-export const createGuard = ({ refuse, inspect }) => {
+export const createGuard = ({ refuse, inspect, exhaust, memoryBytes }) => {
   /** @type {(base: any, exponent: any) => any} */
   const power = (base, exponent) =>
     typeof base === "bigint" || typeof exponent === "bigint"
       ? base ** exponent
       : (exactPower(+base, +exponent) ??
-        refuse(`engines round ${base} ** ${exponent} differently: use pow from "sameluck/math"`));
+        refuse(
+          `engines round ${base} ** ${exponent} differently: use pow from "sameluck/math", ${OR_SEAL}`,
+        ));
 
   return {
     /** The overflow or failed allocation that a `try` caught. */
@@ -53,7 +57,11 @@ export const createGuard = ({ refuse, inspect }) => {
     thrown: /** @type {unknown} */ (undefined),
     file: "",
     line: 0,
-    inspect,
+    /** Wrapped, since a native function would lead the rules out of their context. */
+    inspect: (/** @type {unknown} */ thrown) => inspect(thrown),
+    /** @type {(length: unknown, itemBytes: number) => unknown} */
+    sized: (length, itemBytes) =>
+      typeof length === "number" && length * itemBytes > memoryBytes ? exhaust() : length,
     power,
     /** @type {(object: any, key: any, exponent: any) => any} */
     raise(object, key, exponent) {

@@ -1,0 +1,49 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use sameluck_sandbox::Source;
+
+use crate::Status;
+
+/// Make one JavaScript module of sealed rules and all that they import
+#[derive(clap::Args)]
+pub struct Build {
+    /// The file that calls sealGame
+    game: PathBuf,
+    /// The module to write; a page imports it, and every command takes it as a game
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Build {
+    pub fn run(self) -> Result<Status> {
+        let (game, out) = (self.game.display(), self.out.display());
+        let (source, files) = Source::read_with_files(&self.game)?;
+        let (_, code) = source.browser_file("rules.js").filter(|_| source.is_sealed()).with_context(|| {
+            format!(
+                "{game}: only sealed rules are built: import {{ sealGame }} from \"sameluck/sealed\", \
+                 and export default sealGame({{ … }})"
+            )
+        })?;
+        let existing = self.out.canonicalize().ok();
+        ensure!(
+            existing.is_none() || files.iter().all(|file| file.canonicalize().ok() != existing),
+            "{out} is a part of the rules; give --out another file"
+        );
+        write_at_once(&self.out, &code).with_context(|| format!("cannot write {out}"))?;
+        Ok(Status::Fine)
+    }
+}
+
+/// A server that watches the file never reads half of it.
+fn write_at_once(path: &Path, bytes: &[u8]) -> Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+    file.write_all(bytes)?;
+    file.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! What a JavaScript engine must do for a host.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use sameluck::Error;
+use sameluck::host::Chance;
+
+use crate::budget::Stopwatch;
+
+/// A game's code, made ready for one engine.
+pub(super) trait Compiled: Send + Sync {
+    /// Runs the modules' top-level code, in the time of `stopwatch`.
+    fn start(self: Arc<Self>, stopwatch: &Rc<Stopwatch>) -> Result<Box<dyn Interpreter>, Error>;
+}
+
+/// One load of a game's modules, behind `js/bridge.js`.
+pub(super) trait Interpreter {
+    /// Calls a method of the bridge, which must happen inside [`Stopwatch::time`].
+    fn call(
+        &self,
+        method: &str,
+        arguments: &[&str],
+        chance: Option<&mut Chance>,
+    ) -> Result<String, Error>;
+
+    /// Whether a call was cut short past its `finally` blocks, or left work behind.
+    fn is_spoilt(&self) -> bool;
+
+    /// The steps that `play` completed before anything went wrong. Asking starts the count anew.
+    fn take_steps(&self) -> u64;
+}

@@ -1,0 +1,73 @@
+//! What both JavaScript engines say about the rules, and print for them.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use sameluck::{Error, Reason};
+
+const MAX_MESSAGE_CHARACTERS: usize = 2000;
+/// What one loaded game may write through `console`, over all its replays.
+const MAX_CONSOLE_BYTES: usize = 1 << 20;
+
+/// Globals that only some engines have. They stay undefined, so that a library can ask `typeof`.
+#[rustfmt::skip]
+const OUTSIDE_WORLD: &[&str] = &[
+    "Bun", "Deno", "XMLHttpRequest", "__dirname", "__filename", "document", "indexedDB",
+    "localStorage", "location", "navigator", "process", "require", "sessionStorage", "window",
+];
+
+/// The globals whose absence the rules may not catch. Sealed rules may, as they can in a page.
+pub(super) fn outside_world(is_sealed: bool) -> &'static [&'static str] {
+    if is_sealed { &[] } else { OUTSIDE_WORLD }
+}
+
+pub(super) fn reached_outside(name: &str) -> Error {
+    failed(&format!("rules cannot use {name}: they have no page, files or network"))
+}
+
+pub(super) fn left_work() -> Error {
+    failed("rules cannot wait for a promise: each call must finish its own work")
+}
+
+pub(super) fn never_loads() -> Error {
+    failed("a top-level await never ends")
+}
+
+pub(super) fn failed(message: &str) -> Error {
+    Reason::RulesFailed.because(match message.char_indices().nth(MAX_MESSAGE_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &message[..end]),
+        None => message.to_owned(),
+    })
+}
+
+pub(super) fn at(fault: Error, place: Option<String>) -> Error {
+    match place {
+        Some(place) => fault.reason.because(format!("{} ({place})", fault.message)),
+        None => fault,
+    }
+}
+
+/// The `console` of one loaded game.
+#[derive(Default)]
+pub(super) struct Console {
+    printed_bytes: AtomicUsize,
+}
+
+impl Console {
+    pub fn room(&self) -> usize {
+        MAX_CONSOLE_BYTES.saturating_sub(self.printed_bytes.load(Ordering::Relaxed))
+    }
+
+    /// False once the output has reached its cap.
+    pub fn print(&self, line: &str) -> bool {
+        let before = self.printed_bytes.fetch_add(line.len() + 1, Ordering::Relaxed);
+        let Some(room) = MAX_CONSOLE_BYTES.checked_sub(before) else { return false };
+        // Rules may log what a player sent, which must not steer the operator's terminal.
+        let shown = line[..line.floor_char_boundary(room)]
+            .replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ");
+        let fits = line.len() < room;
+        let notice = if fits { "" } else { "\n(the rules' console output stops here, at 1 MiB)" };
+        let _ = writeln!(io::stderr(), "{shown}{notice}");
+        fits
+    }
+}

@@ -1,0 +1,114 @@
+//! Sealed rules: one module, which the npm package's builder makes.
+
+use std::collections::HashMap;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use oxc_sourcemap::SourceMap;
+use serde::Deserialize;
+
+use crate::budget::MAX_CODE_BYTES;
+use crate::edits::{Lines, lines_of};
+use crate::node;
+
+const FORMAT: &str = "1";
+const MAP_COMMENT: &str = "\n//# sourceMappingURL=data:application/json;base64,";
+const BUILD_TIME: Duration = Duration::from_mins(2);
+
+pub(crate) const ADVICE: &str = "sealed rules take classes, packages and your tsconfig.json as they \
+    are: wrap the game in sealGame from \"sameluck/sealed\"";
+
+/// What `js/src/build/command.js` prints.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Built {
+    Done { code: String, files: Vec<PathBuf> },
+    Failed { error: String },
+}
+
+/// The text of `path`, if it is a built file.
+pub(crate) fn read_built(path: &Path) -> Result<Option<String>, String> {
+    let text =
+        sameluck_source::read_up_to(path, MAX_CODE_BYTES as u64).map_err(|e| e.to_string())?;
+    match text.strip_prefix(sameluck_source::BUILT_HEADER).and_then(|rest| rest.lines().next()) {
+        None => Ok(None),
+        // Git may have changed its line ends, which changes nothing for an engine.
+        Some(FORMAT) => Ok(Some(text.replace("\r\n", "\n"))),
+        Some(_) => {
+            Err(format!("{}: it was built by a newer sameluck than this one", path.display()))
+        }
+    }
+}
+
+/// The built module, and the files that it was made of.
+pub(crate) fn build(entry: &Path) -> Result<(String, Vec<PathBuf>), String> {
+    let shown = entry.display();
+    let built = run_builder(entry).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => format!(
+            "{shown}: sealed rules are built with Node, which is not installed; install it, or give \
+             the file that `sameluck build` has made elsewhere"
+        ),
+        _ => format!("{shown}: the build failed: {error}"),
+    })?;
+    match built {
+        Built::Done { code, .. } if code.len() > MAX_CODE_BYTES => Err(format!(
+            "{shown}: with its imports, over the limit of {} MiB",
+            MAX_CODE_BYTES >> 20
+        )),
+        Built::Done { code, files } => Ok((code, files)),
+        Built::Failed { error } => Err(error),
+    }
+}
+
+fn run_builder(entry: &Path) -> io::Result<Built> {
+    let unwritable = |error| io::Error::other(format!("cannot write a temporary file: {error}"));
+    let folder = tempfile::tempdir().map_err(unwritable)?;
+    sameluck_js::extract(folder.path())?;
+    std::fs::write(folder.path().join("package.json"), r#"{"type":"module"}"#)?;
+    let [mut output, mut errors] = [tempfile::tempfile()?, tempfile::tempfile()?];
+    let mut builder = node::command();
+    builder.arg(folder.path().join("build/command.js")).arg(entry).stdin(Stdio::null());
+    let mut builder = builder.stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
+    let started = Instant::now();
+    while builder.try_wait()?.is_none() {
+        if started.elapsed() > BUILD_TIME {
+            node::kill(&mut builder);
+            builder.wait()?;
+            return Err(io::Error::other(format!("it took over {} s", BUILD_TIME.as_secs())));
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    output.rewind().and(errors.rewind())?;
+    serde_json::from_str(&io::read_to_string(output)?).or_else(|_| {
+        let said = io::read_to_string(errors.take(2000))?;
+        Err(io::Error::other(format!("Node gave no result; it must be 20.19 or later. {said}")))
+    })
+}
+
+/// The code without its source map, its lines, and the `file:line` that each of those stands for.
+/// Number 0 stands for none of the user's.
+pub(crate) fn unpack(text: &str) -> (&str, Lines, Vec<String>) {
+    let (code, encoded) = text.rsplit_once(MAP_COMMENT).unwrap_or((text, ""));
+    let json = BASE64_STANDARD.decode(encoded.trim()).unwrap_or_default();
+    let json = String::from_utf8_lossy(&json);
+    let (mut places, mut numbers) = (vec![String::new()], HashMap::new());
+    let Ok(map) = SourceMap::from_json_string(&json) else { return (code, vec![(0, 0)], places) };
+    let tokens = map.get_tokens().map(|token| {
+        let file = token.get_source_id().and_then(|id| map.get_source(id));
+        let is_users =
+            |file: &&str| !file.starts_with("node_modules/sameluck/") && *file != "<stdin>";
+        let number = file.filter(is_users).map_or(0, |file| {
+            *numbers.entry((file, token.get_src_line())).or_insert_with(|| {
+                places.push(format!("{file}:{}", token.get_src_line() + 1));
+                places.len() as u32 - 1
+            })
+        });
+        ((token.get_dst_line(), token.get_dst_col()), number)
+    });
+    let lines = lines_of(code, [((0, 0), 0)].into_iter().chain(tokens));
+    (code, lines, places)
+}

@@ -1,0 +1,115 @@
+//! Undo and rollback.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::host::{Chance, Host};
+use crate::session::set_up;
+use crate::{ActionLog, Error, Events, HostedSession, Reason, Replay};
+
+/// A moment of a session, for [`HostedSession::rewind`].
+#[derive(Clone)]
+pub struct Snapshot {
+    /// With the checkpoints, and no actions.
+    record: Replay,
+    past: Past,
+    /// `None` if JSON would not bring it back whole.
+    state: Option<String>,
+    chance: Chance,
+    steps: u64,
+    scores: Option<Vec<i64>>,
+}
+
+impl Snapshot {
+    /// How many actions had been played.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("steps", &self.steps).finish_non_exhaustive()
+    }
+}
+
+impl<H: Host + ?Sized> HostedSession<H> {
+    /// This moment, for [`rewind`](Self::rewind). It costs one copy of the state, however long
+    /// the game is.
+    pub fn snapshot(&mut self) -> Result<Snapshot, Error> {
+        self.require_intact()?;
+        let state = self.host.whole_state()?;
+        self.past.push(std::mem::take(&mut self.record.actions));
+        Ok(Snapshot {
+            record: self.record.clone(),
+            past: self.past.clone(),
+            state,
+            chance: self.chance.clone(),
+            steps: self.steps,
+            scores: self.scores.clone(),
+        })
+    }
+
+    /// Takes the state, the generators and the recording to a snapshot, as often as you like. The
+    /// same luck then comes again, and events that were not taken are dropped.
+    ///
+    /// A state that JSON cannot hold, or a sealed game's, is played again from its start.
+    pub fn rewind(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        let (ours, theirs) = (&self.record, &snapshot.record);
+        if (&ours.game, ours.version, &ours.seed, &ours.options, &ours.generator)
+            != (&theirs.game, theirs.version, &theirs.seed, &theirs.options, &theirs.generator)
+        {
+            return Err(Reason::Malformed.because("the snapshot is of another game or seed"));
+        }
+        (self.record, self.past) = (snapshot.record.clone(), snapshot.past.clone());
+        self.events.take();
+        let rewound = match &snapshot.state {
+            Some(state) => self.host.load(state),
+            None => self.play_again(),
+        };
+        (self.chance, self.scores) = (snapshot.chance.clone(), snapshot.scores.clone());
+        (self.steps, self.failure) = (snapshot.steps, rewound.clone().err());
+        rewound
+    }
+
+    fn play_again(&mut self) -> Result<(), Error> {
+        (self.table, self.chance, self.scores) =
+            set_up(&mut *self.host, &self.record, &mut Events::default())?;
+        self.steps = 0;
+        self.play(&self.past.followed_by(ActionLog::default()))
+    }
+}
+
+/// The actions up to the latest snapshot, as a chain that snapshots share.
+#[derive(Clone, Default)]
+pub(crate) struct Past(Option<Arc<(ActionLog, Past)>>);
+
+impl Past {
+    fn push(&mut self, actions: ActionLog) {
+        if !actions.runs().is_empty() {
+            self.0 = Some(Arc::new((actions, Self(self.0.take()))));
+        }
+    }
+
+    pub fn followed_by(&self, latest: ActionLog) -> ActionLog {
+        if self.0.is_none() {
+            return latest;
+        }
+        let chain = std::iter::successors(self.0.as_deref(), |(_, before)| before.0.as_deref());
+        let stretches: Vec<_> = [&latest].into_iter().chain(chain.map(|(log, _)| log)).collect();
+        let mut all = ActionLog::default();
+        for (action, count) in stretches.into_iter().rev().flat_map(ActionLog::iter) {
+            all.push(action, count);
+        }
+        all
+    }
+}
+
+/// In a loop, since a chain can have a link for every tick.
+impl Drop for Past {
+    fn drop(&mut self) {
+        while let Some((_, mut before)) = self.0.take().and_then(Arc::into_inner) {
+            self.0 = before.0.take();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+// Notices that something other than the rules has changed the state.
+
+import { brief } from "../game/json.js";
+import { isObject, Reader } from "./parts.js";
+import { stepWithin } from "./paths.js";
+
+/** @import { Key } from "./parts.js" */
+
+/** What every object that a state reaches held at one moment. */
+export class Watch {
+  #reader = new Reader();
+  /** Each object, and the one in which it was found. @type {Map<object, object | undefined>} */
+  #holders = new Map();
+  /** The keys and values of each object in turn. @type {any[]} */
+  #parts = [];
+  /** Where each object's parts end. @type {number[]} */
+  #ends = [];
+
+  /** @param {object} state */
+  constructor(state) {
+    const [holders, parts] = [this.#holders.set(state, undefined), this.#parts];
+    let holder = state;
+    /** @type {(key: Key, value: unknown) => void} */
+    const note = (key, value) => {
+      parts.push(key, value);
+      if (isObject(value) && !holders.has(value)) holders.set(value, holder);
+    };
+    for (holder of holders.keys()) {
+      this.#reader.eachPart(holder, note);
+      this.#ends.push(parts.length);
+    }
+  }
+
+  /** How many values there are to compare. */
+  get size() {
+    return this.#parts.length / 2;
+  }
+
+  /** Says what has changed since, if anything has. */
+  change() {
+    const parts = this.#parts;
+    let [at, end, index] = [0, 0, 0];
+    /** @type {[Key, string] | undefined} */
+    let found;
+    /** @type {(key: Key, value: unknown) => void} */
+    const compare = (key, value) => {
+      if (found) return;
+      if (at === end) found = [key, "was added"];
+      else if (key !== parts[at]) found = [parts[at], "was removed"];
+      else if (Object.is(value, parts[at + 1])) at += 2;
+      else found = [key, `was ${brief(parts[at + 1])}, and is ${brief(value)}`];
+    };
+    for (const object of this.#holders.keys()) {
+      end = this.#ends[index++];
+      this.#reader.eachPart(object, compare);
+      if (at < end) found ??= [parts[at], "was removed"];
+      if (found) return `${this.#pathOf(object)}${stepWithin(object, found[0])} ${found[1]}`;
+    }
+    return undefined;
+  }
+
+  /** Holders come before what they hold, so those on the way are unchanged. @param {object} object */
+  #pathOf(object) {
+    let path = "";
+    let [part, holder] = [object, this.#holders.get(object)];
+    for (; holder; [part, holder] = [holder, this.#holders.get(holder)]) {
+      /** @type {Key | undefined} */
+      let found;
+      this.#reader.eachPart(holder, (key, value) => {
+        if (value === part) found ??= key;
+      });
+      path = stepWithin(holder, found ?? "?") + path;
+    }
+    return `state${path}`;
+  }
+}
