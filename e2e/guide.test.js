@@ -65,14 +65,15 @@ test("the rules pass the lint and the check, and the server ranks the old game's
 });
 
 test("undo does not roll again", async () => {
-  const { undo } = await load("undo.js");
   const session = new Session(game, { seed: "undo" });
-  const start = session.view();
-  session.act("higher");
-  const again = undo(session);
-  assert.deepEqual(undo(again).view(), start);
-  again.act("lower");
-  assert.equal(again.view().card, session.view().card);
+  const [start, { act, undo }] = [session.view(), (await load("undo.js")).withUndo(session)];
+  act("higher");
+  const { card } = session.view();
+  undo();
+  undo();
+  assert.deepEqual(session.view(), start);
+  act("lower");
+  assert.deepEqual([session.view().card, session.replay().actions], [card, ["lower"]]);
 });
 
 test("an endless game ends when the player resigns", async () => {

@@ -53,4 +53,22 @@ export default function* () {
     ratio: theirs.seconds / ours.seconds,
     atLeast: 50,
   };
+
+  const [long, short] = race(5, lintChain(folder, 32_000), lintChain(folder, 8000));
+  yield {
+    work: "Lint a chain of 32,000 functions, each declared before its caller",
+    ours: figure(1000 * long.seconds, "ms"),
+    beside: `${figure(1000 * short.seconds, "ms")}, a quarter as many`,
+    ratio: long.seconds / short.seconds,
+    atMost: 5,
+  };
+}
+
+/** The first function fills a table, and the last is called as the module loads. @param {string} folder @param {number} length */
+function lintChain(folder, length) {
+  const callers = Array.from({ length }, (_, i) => `function f${i + 1}() { f${i}(); }`);
+  const lines = ["const table = []; function f0() { table.push(1); }", ...callers, `f${length}();`];
+  const file = join(folder, `chain-${length}.js`);
+  writeFileSync(file, lines.join("\n"));
+  return () => run(onCores(1, SAMELUCK, "lint", file));
 }

@@ -17,6 +17,8 @@ import { figure } from "../support/rows.js";
 
 const GAMES = 20_000;
 const NATIVE = [SAMELUCK, "verify"];
+const INTERPRETED = ["--engine", "quickjs"];
+const MODULE = "crates/sameluck-games/modules/snake.wasm";
 const PEER = ["node", "bench/peers/snake.cjs"];
 const IN_NODE = ["node", "bench/ours/verify.js"];
 
@@ -61,8 +63,15 @@ export default function* () {
   yield { ...row("the loop's rules, `verify` in Node", inNode), atLeast: 0.5 };
   for (const [work, command] of Object.entries({
     "the example's rules, `verify` in Node": [...IN_NODE, example],
-    "WebAssembly in the binary": [...NATIVE, "--game", "crates/sameluck-games/modules/snake.wasm"],
-    "the loop's rules, QuickJS in the binary": [...NATIVE, "--game", "bench/ours/snake.js"],
+    "WebAssembly, the binary on Node": [...NATIVE, "--game", MODULE],
+    "WebAssembly, the binary on wasmi": [...NATIVE, "--game", MODULE, ...INTERPRETED],
+    "the loop's rules, the binary on Node": [...NATIVE, "--game", "bench/ours/snake.js"],
+    "the loop's rules, the binary on QuickJS": [
+      ...NATIVE,
+      "--game",
+      "bench/ours/snake.js",
+      ...INTERPRETED,
+    ],
   })) {
     yield row(work, timed(command)());
   }

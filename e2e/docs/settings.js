@@ -6,6 +6,7 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "nod
 import { dirname, join } from "node:path";
 import { restoreGenerator } from "sameluck";
 import { ROOT, serve } from "../support/binary.js";
+import { openPage } from "../support/browser.js";
 import { startPostgres } from "../support/postgres.js";
 
 /** How the commands start that the test leaves out. docs/testing.md gives the reasons. */
@@ -22,6 +23,7 @@ export const NOT_RUN = [
   "MATH_VECTORS",
 ];
 
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const copy = (from, folder, to = ".") =>
   cpSync(join(ROOT, from), join(folder, to), { recursive: true });
 
@@ -39,6 +41,32 @@ function writeCrate(folder, manifest, code) {
 }
 
 export const SETTINGS = {
+  "README.md"() {
+    const [rules] = read("README.md").match(/export default sealGame.*?^\}\);/ms);
+    assert.ok(read("docs/physics-game.md").includes(rules));
+  },
+
+  "docs/physics-game.md": ({ t, folder }) => ({
+    standIns: { "check rules.js": "check rules.js --games 2 --max-steps 50" },
+    runners: {
+      html: (code) => write(folder, "index.html", `<!doctype html>${code}`),
+      js: (code) => write(folder, code.match(/^\/\/ (\S+)/)[1], code),
+    },
+    async finish() {
+      const page = await openPage(t);
+      await page.goto((await serve(folder, ["--game", "rules.js", "--static", "dist"])).url);
+      await page.mouse.move(600, 300, { steps: 50 });
+      await page
+        .getByText(/You swept [1-9]\d* balls, and rank 1 today/)
+        .waitFor({ timeout: 120_000 });
+    },
+  }),
+
+  "docs/sealed-games.md"({ folder }) {
+    mkdirSync(join(folder, "node_modules"));
+    symlinkSync(join(ROOT, "node_modules/esbuild"), join(folder, "node_modules/esbuild"));
+  },
+
   "docs/check.md"({ folder }) {
     copy("e2e/docs/check", folder);
     copy("bench/ours/pig.ts", folder, "rules.ts");
@@ -138,7 +166,7 @@ export const SETTINGS = {
     path: process.env.WASM_TOOLCHAIN,
     runners: {
       toml(code) {
-        const pig = readFileSync(join(ROOT, "crates/sameluck/examples/pig.rs"), "utf8");
+        const pig = read("crates/sameluck/examples/pig.rs");
         const dependencies = `[dependencies]
           sameluck.path = ${JSON.stringify(join(ROOT, "crates/sameluck"))}
           serde = { version = "1", features = ["derive"] }`;

@@ -90,7 +90,7 @@ fn state_after(rules: &dyn Rules, replay: &Replay, steps: u64) -> Option<(u64, S
     let session = HostedSession::from_replay_on(rules.open().ok()?, &first(replay, steps)).ok()?;
     let mut state = session.state_json().ok()?;
     if let Some((end, _)) = state.char_indices().nth(STATE_CHARACTERS) {
-        state.replace_range(end.., &format!("… (`sameluck show --step {steps}` has all of it)"));
+        state.replace_range(end.., &format!("… (`sameluck show --at {steps}` has all of it)"));
     }
     Some((steps, state))
 }

@@ -4,7 +4,7 @@
 //! nothing else runs, so that neither the number of cores nor a `static` can colour it.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -126,23 +126,23 @@ impl Survey {
         let has_time = |index: usize| index == 0 || started.elapsed() < examiner.time / 4 * 3;
         let batch_size =
             FIRST_GAMES.max(2 * plan(0).info.bots.len()).max(2 * rayon::current_num_threads());
+        let (done, has_fault) = (AtomicU64::new(0), AtomicBool::new(false));
+        let examine = |index| {
+            let examined = examiner.examine(&plan(index), Effort::Sampled);
+            let is_sound = examined.as_ref().is_ok_and(|it| it.desync().is_none());
+            has_fault.fetch_or(!is_sound, Ordering::Relaxed);
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1);
+            (index, examined)
+        };
         for start in (0..games).step_by(batch_size).take_while(|&start| has_time(start)) {
-            let (indices, has_fault) =
-                (start..games.min(start + batch_size), AtomicBool::new(false));
-            let mut results: Vec<_> = (indices.par_bridge())
-                .filter(|&index| has_time(index) && !has_fault.load(Ordering::Relaxed))
-                .map(|index| (index, examiner.examine(&plan(index), Effort::Sampled)))
-                .inspect(|(_, it)| {
-                    _ = has_fault.fetch_or(
-                        it.as_ref().map_or(true, |it| it.desync().is_some()),
-                        Ordering::Relaxed,
-                    )
-                })
-                .collect();
+            has_fault.store(false, Ordering::Relaxed);
+            let batch = (start..games.min(start + batch_size)).par_bridge();
+            let wanted =
+                batch.filter(|&index| has_time(index) && !has_fault.load(Ordering::Relaxed));
+            let mut results: Vec<_> = wanted.map(examine).collect();
             results.sort_by_key(|&(index, _)| index);
             for (index, examined) in results {
                 survey.add(examiner, plan(index), examined?)?;
-                progress(survey.games);
                 if survey.was_stopped {
                     return Ok(survey);
                 }

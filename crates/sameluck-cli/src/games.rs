@@ -25,11 +25,19 @@ impl GameArgument {
         self.game.contains(['.', '/', '\\']).then(|| Path::new(&self.game))
     }
 
+    /// For a command that plays the game a call at a time.
     pub fn load(&self) -> Result<Arc<dyn Rules>> {
-        match self.path() {
-            Some(path) => self.budget.load(path, &Source::read(path)?),
-            None => Ok(sameluck_games::catalog().latest(&self.game)?.clone()),
-        }
+        let Some(path) = self.path() else {
+            return Ok(sameluck_games::catalog().latest(&self.game)?.clone());
+        };
+        let source = Source::read(path)?;
+        let engine = if self.is_light(&source) { Engine::QuickJs } else { self.engine() };
+        load(path, &source, engine, &self.budget())
+    }
+
+    /// Whether `auto` is to keep the rules in this process, where a call costs next to nothing.
+    pub fn is_light(&self, source: &Source) -> bool {
+        self.engine() == Engine::Auto && source.is_light()
     }
 
     pub fn budget(&self) -> Budget {
@@ -74,7 +82,7 @@ impl GameFiles {
         let mut catalog = sameluck_games::catalog();
         let mut seen = BTreeMap::new();
         for (path, source) in self.files.iter().zip(self.sources()?) {
-            let rules = self.budget.load(path, &source)?;
+            let rules = load(path, &source, self.engine(), &self.budget())?;
             let GameInfo { id, version, .. } = rules.info();
             let (first, first_source) =
                 seen.entry((id.clone(), *version)).or_insert((path, source.clone()));
@@ -86,6 +94,10 @@ impl GameFiles {
         }
         Ok(catalog)
     }
+}
+
+fn load(path: &Path, source: &Source, engine: Engine, budget: &Budget) -> Result<Arc<dyn Rules>> {
+    source.load_on(engine, budget).with_context(|| format!("cannot load {}", path.display()))
 }
 
 #[derive(clap::Args)]
@@ -115,11 +127,6 @@ impl BudgetArguments {
         budget.time_cap = self.time_cap.unwrap_or(budget.time_cap);
         let memory_bytes = self.memory_budget.map(|mebibytes| usize::from(mebibytes) << 20);
         budget.with_memory_bytes(memory_bytes.unwrap_or(budget.memory_bytes))
-    }
-
-    fn load(&self, path: &Path, source: &Source) -> Result<Arc<dyn Rules>> {
-        let rules = source.load_on(self.engine, &self.budget());
-        rules.with_context(|| format!("cannot load {}", path.display()))
     }
 }
 

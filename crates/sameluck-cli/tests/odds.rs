@@ -35,6 +35,7 @@ fn odds(arguments: &str) -> (i32, String, String) {
         ("coin.ts", COIN.to_owned()),
         ("generous.ts", COIN.replace("PAYS = 1", "PAYS = 2")),
         ("face-down.ts", COIN.replace("coin: null,", "coin: luck.below(2),")),
+        ("own-luck.ts", COIN.replace("luck.chance(0.4)", "luck.seed.length % 2")),
         ("continuous.ts", COIN.replace("luck.chance(0.4)", "luck.next() < 0.4")),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
@@ -93,6 +94,7 @@ fn a_refusal_names_its_cause_and_the_way_out() {
         ("face-down.ts", ["clairvoyant", "--policy"]),
         ("guess", ["clairvoyant", "--policy"]),
         ("continuous.ts", ["luck.next", "--simulate"]),
+        ("own-luck.ts", ["luck.seed", "--simulate"]),
         ("coin.ts --policy diary", ["keeps a memory", "--simulate"]),
         ("crazy-eights", ["too large for exact odds", "--simulate"]),
         ("crazy-eights.wasm", ["too large for exact odds", "--simulate"]),

@@ -3,6 +3,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use sameluck::host::Rules;
 use sameluck::{Error, Reason};
@@ -18,6 +19,9 @@ const FORMAT: u8 = 1;
 const WASM: u8 = b'w';
 const SCRIPT: u8 = b'j';
 const SEALED: u8 = b's';
+
+/// About what the calls for one step cost when they go to another process.
+const LIGHT_STEP: Duration = Duration::from_micros(300);
 
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
@@ -129,6 +133,14 @@ impl Source {
                 _ => Err(error),
             }),
         }
+    }
+
+    /// Whether these are plain rules whose steps take less time in QuickJS than calls to a Node
+    /// worker would. A tool that plays a call at a time is quicker with those in its own process.
+    pub fn is_light(&self) -> bool {
+        let Code::Script(graph) = &self.0 else { return false };
+        let usual_step = Program::plain(graph).and_then(script::usual_step_time);
+        usual_step.is_ok_and(|time| time < LIGHT_STEP)
     }
 
     fn needs_quickjs(&self) -> bool {

@@ -207,11 +207,8 @@ impl Check {
             return Ok((self.game.load()?, Err(why.to_owned())));
         }
         let (source, budget) = (Source::read(path)?, self.game.budget());
-        // The first engine gets many small questions, which cost less in this process than in another.
-        let mut engines = [(Engine::QuickJs, "QuickJS"), (Engine::Node, "Node")];
-        if self.game.engine() == Engine::Node
-            || (self.game.engine() == Engine::Auto && source.is_sealed())
-        {
+        let mut engines = [(Engine::Node, "Node"), (Engine::QuickJs, "QuickJS")];
+        if self.game.engine() == Engine::QuickJs || self.game.is_light(&source) {
             engines.reverse();
         }
         let cannot_load = || format!("cannot load {}", path.display());

@@ -6,6 +6,8 @@ mod allowed;
 mod projects;
 mod rejected;
 mod rust;
+mod sealed;
+mod sorting;
 
 use std::fs;
 use std::path::PathBuf;

@@ -54,6 +54,10 @@ pub(super) struct Console {
 }
 
 impl Console {
+    pub fn silent() -> Self {
+        Self { printed_bytes: AtomicUsize::new(MAX_CONSOLE_BYTES + 1) }
+    }
+
     pub fn room(&self) -> usize {
         MAX_CONSOLE_BYTES.saturating_sub(self.printed_bytes.load(Ordering::Relaxed))
     }

@@ -10,9 +10,10 @@ mod quickjs;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use sameluck::host::{Chance, GameInfo, Host, Parts, Rules, Table, Unsaved};
-use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
+use sameluck::{ActionLog, Error, Events, HostedSession, Json, Options, Reason, Setup};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -20,18 +21,49 @@ use crate::budget::{Budget, Stopwatch};
 use crate::relay::{play_in_batches, relay_events};
 use in_node::InNode;
 use interpreter::{Compiled, Interpreter};
+use messages::Console;
 pub(crate) use program::Program;
 use quickjs::InQuickJs;
 
 const DIVERGENCE_ADVICE: &str = "if the run is honest, the rules play differently from engine to \
     engine, which sealing cures: wrap the game in sealGame from \"sameluck/sealed\"";
 
+/// A trial ends before the first checkpoint, which would count as a slow step.
+const TRIAL_STEPS: usize = 15;
+
 pub(crate) fn load(
     program: Program,
     budget: &Budget,
     in_node: bool,
 ) -> Result<Arc<dyn Rules>, Error> {
-    let (sealed, console) = (program.is_sealed(), Arc::default());
+    load_with(Console::default(), program, budget, in_node)
+}
+
+/// The median time of a random game's first steps in QuickJS. The rules print nothing meanwhile.
+pub(crate) fn usual_step_time(program: Program) -> Result<Duration, Error> {
+    let budget = Budget::new().with_time(Duration::from_secs(1));
+    let rules = load_with(Console::silent(), program, &budget, false)?;
+    let (mut session, mut times) =
+        (HostedSession::start_on(rules.open()?, Setup::new("trial"))?, Vec::new());
+    while session.scores().is_none() && times.len() < TRIAL_STEPS {
+        let (action, started) = (session.bot_action_json("random")?, Instant::now());
+        let played = session.act_json(&action);
+        times.push(started.elapsed());
+        if played.is_err() {
+            break;
+        }
+    }
+    times.sort();
+    Ok(times.get(times.len() / 2).copied().unwrap_or_default())
+}
+
+fn load_with(
+    console: Console,
+    program: Program,
+    budget: &Budget,
+    in_node: bool,
+) -> Result<Arc<dyn Rules>, Error> {
+    let (sealed, console) = (program.is_sealed(), Arc::new(console));
     let compiled: Arc<dyn Compiled> = match in_node {
         true => Arc::new(InNode::new(program, budget, console)?),
         false => Arc::new(InQuickJs { program: Arc::new(program), budget: *budget, console }),

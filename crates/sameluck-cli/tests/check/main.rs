@@ -1,5 +1,7 @@
 //! `sameluck check`: broken TypeScript games and their repaired twins, its output and its flags.
 
+mod reported;
+
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};

@@ -1,0 +1,68 @@
+// Rollback netcode at its worst: on every tick of a 60 Hz game, go back 8 ticks and play them again.
+
+import { Session } from "sameluck";
+import swarm from "../ours/swarm.js";
+import { built, median, mouseAt, timeOf } from "../support/games.js";
+import { ask, temporaryFolder, WORKLOADS } from "../support/programs.js";
+import { figure } from "../support/rows.js";
+
+const [DEPTH, TEN_MINUTES, FRAME_MILLISECONDS] = [8, 36_000, 1000 / 60];
+
+/** The milliseconds that a tick takes, with a snapshot after each step. @param {Session} session */
+async function rollBack(session) {
+  const snapshots = [session.snapshot()];
+  const times = [];
+  const play = () => {
+    session.act(mouseAt(session.steps()));
+    snapshots.push(session.snapshot());
+  };
+  for (let tick = 0; tick < DEPTH; tick++) play();
+  for (let tick = 0; tick < 300; tick++) {
+    const time = await timeOf(() => {
+      session.rewind(snapshots.splice(0)[0]);
+      for (let again = 0; again <= DEPTH; again++) play();
+    });
+    times.push(time);
+  }
+  return median(times);
+}
+
+/** @type {(work: string, early: number, late: number) => import("../support/rows.js").Row[]} */
+const rowsOf = (work, early, late) => [
+  {
+    work: `A tick with a rollback of 8, ${work}, after 10 minutes`,
+    ours: figure(late, "ms"),
+    beside: `${figure(early, "ms")}, at the start`,
+    ratio: late / early,
+    atMost: 1.5,
+  },
+  {
+    work: "The same, within a frame",
+    ours: figure(late, "ms"),
+    beside: `${figure(FRAME_MILLISECONDS, "ms")}, a frame`,
+    ratio: late / FRAME_MILLISECONDS,
+    atMost: 1,
+  },
+];
+
+export default async function* () {
+  const session = new Session(swarm, { seed: "bench", options: { ticks: TEN_MINUTES } });
+  const early = await rollBack(session);
+  while (session.steps() < TEN_MINUTES - 400) session.act(mouseAt(session.steps()));
+  yield* rowsOf("300 balls in Node", early, await rollBack(session));
+  const native = ask([WORKLOADS, "rollback"]);
+  yield* rowsOf("300 balls in Rust", native.early, native.late);
+
+  const { load } = await built("matter.js", temporaryFolder());
+  const sealed = new Session(await load(), { seed: "bench" });
+  const played = await timeOf(() => {
+    while (sealed.steps() < 3600) sealed.act(mouseAt(sealed.steps()));
+  });
+  const rewound = await timeOf(() => sealed.rewind(sealed.snapshot()));
+  yield {
+    work: "One rewind after a minute of matter-js, sealed",
+    ours: figure(rewound, "ms"),
+    beside: `${figure(played, "ms")}, playing that minute`,
+    ratio: rewound / played,
+  };
+}

@@ -1,0 +1,82 @@
+//! What a program may rely on, from rustdoc's JSON. A line that goes or changes is a break.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use public_api::tokens::Token;
+use serde_json::Value;
+
+/// Nobody can name these on stable Rust.
+const UNSTABLE_TRAITS: [&str; 3] = ["Freeze", "StructuralPartialEq", "UnsafeUnpin"];
+
+pub fn of(files: &[&str]) -> Result<BTreeSet<String>> {
+    let mut promises = BTreeSet::new();
+    for file in files {
+        let api = public_api::Builder::from_rustdoc_json(file).omit_blanket_impls(true).build();
+        let api = api.context("this Rust's rustdoc needs another version of `public-api`")?;
+        let json: Value = serde_json::from_slice(&std::fs::read(file)?)?;
+        for item in api.items() {
+            let signature = without_private_paths(&Vec::from_iter(item.tokens()));
+            let words = || signature.split([' ', ':']);
+            let is_promise =
+                !signature.contains(" !") && !words().any(|it| UNSTABLE_TRAITS.contains(&it));
+            if is_promise {
+                let limits = limits_of(&json["index"], item.id().0);
+                promises.extend(limits.iter().map(|limit| format!("{signature} {limit}")));
+                promises.insert(signature);
+            }
+        }
+    }
+    Ok(promises)
+}
+
+/// An item's own path is the one that users write. Any other is where its type is defined, which
+/// may move, so only the crate stays of it.
+fn without_private_paths(tokens: &[&Token]) -> String {
+    let is_impl = tokens.iter().find(|it| it.text() == "pub" || it.text() == "impl");
+    let mut is_own_path = is_impl.is_some_and(|it| it.text() == "pub");
+    let (mut text, mut at) = (String::new(), 0);
+    while let Some(token) = tokens.get(at) {
+        let follows_colons = text.ends_with("::");
+        let precedes_colons = tokens.get(at + 1).is_some_and(|it| it.text() == "::");
+        is_own_path &= !text.contains("::") || follows_colons || token.text() == "::";
+        match token {
+            Token::Identifier(_) if follows_colons && precedes_colons && !is_own_path => at += 1,
+            Token::Identifier(name) if name == "core" || name == "alloc" => text += "std",
+            _ => text += token.text(),
+        }
+        at += 1;
+    }
+    text
+}
+
+/// Where an addition would be a break: a match or a literal names all the parts, and an `impl` all
+/// that are required.
+fn limits_of(index: &Value, id: u32) -> Vec<String> {
+    let item = &index[id.to_string()];
+    let names = |ids: &Value, counts: fn(&Value) -> bool| {
+        let parts = ids.as_array().into_iter().flatten().map(|id| &index[id.to_string()]);
+        let names = parts.filter(|it| counts(&it["inner"])).filter_map(|it| it["name"].as_str());
+        Vec::from_iter(BTreeSet::from_iter(names)).join(", ")
+    };
+    let inner = &item["inner"];
+    if let Some(it) = inner.get("trait") {
+        let mut limits = vec![format!("requires only {{{}}}", names(&it["items"], is_required))];
+        limits.extend((it["is_dyn_compatible"] == true).then(|| "is dyn compatible".to_owned()));
+        return limits;
+    }
+    let (fields, variant) =
+        (&inner["struct"]["kind"]["plain"], &inner["variant"]["kind"]["struct"]);
+    let is_exhaustive = !item["attrs"].to_string().contains("non_exhaustive");
+    [(&inner["enum"], "variants"), (fields, "fields"), (variant, "fields")]
+        .into_iter()
+        .filter(|(it, parts)| is_exhaustive && it[format!("has_stripped_{parts}")] == false)
+        .map(|(it, parts)| format!("has only {{{}}}", names(&it[parts], |_| true)))
+        .collect()
+}
+
+fn is_required(inner: &Value) -> bool {
+    inner["function"]["has_body"] == false
+        || inner.get("assoc_const").is_some_and(|it| it["value"].is_null())
+        || inner.get("assoc_type").is_some_and(|it| it["type"].is_null())
+}
