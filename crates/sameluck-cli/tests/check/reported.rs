@@ -95,7 +95,7 @@ fn a_rejected_run_is_diagnosed() {
     let (_, replay) = player.shell("sameluck run game.js --seed 1 --bot random");
     let server = project("page-setting", &[]);
     fs::write(server.0.path().join("run.json"), replay).unwrap();
-    assert_eq!(server.shell("sameluck verify run.json --game game.js").0, 1);
+    assert_eq!(server.shell("sameluck verify run.json --strict --game game.js").0, 1);
     let (status, output) = server.shell("sameluck check game.js --replay run.json");
     assert_eq!(status, 1);
     for says in ["diverged within the steps 0 to 4", "\"turns\":5", "a setting that the rules read"]

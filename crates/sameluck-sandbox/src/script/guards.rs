@@ -20,7 +20,7 @@ use crate::edits::{Edits, line_at};
 
 const AFTER_TRIED_BLOCK: &str = "catch(e){\
     if(e===null?__sameluck.thrown!==e:e?.message===\"Maximum call stack size exceeded\")\
-    __sameluck.limit=e,__sameluck.stoppedAt??=__sameluck.steps;\
+    __sameluck.limit=e,__sameluck.stoppedAt??=__sameluck.steps,__sameluck.alarm=e;\
     __sameluck.inspect(e);throw e}}";
 
 /// Whose code a module is. Only a user's may use `**` where it is not exact.

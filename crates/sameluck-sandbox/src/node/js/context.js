@@ -23,10 +23,22 @@ const promises = { wereUsed: false, ranLater: false, settledAt: new WeakMap() };
 /** @type {(thrown: unknown, steps: number) => void} */
 let onRejection = () => {};
 
+const SPARE_CALLS = 1000;
+/** @type {(calls: number) => number} */
+const descend = (calls) => (calls === 0 ? 0 : descend(calls - 1) + 1);
+
 /** @type {(note: (promise: object) => void) => (promise: object) => void} */
 const ofRules = (note) => (promise) => promise instanceof Promise || note(promise);
 process.getBuiltinModule("node:v8").promiseHooks.createHook({
-  init: ofRules(() => (promises.wereUsed = true)),
+  init: ofRules(() => {
+    promises.wereUsed = true;
+    // At the stack's very end Node cannot report a rejection, so this looks for it a little earlier.
+    try {
+      descend(SPARE_CALLS);
+    } catch {
+      shared[OVERFLOWED] = 1;
+    }
+  }),
   before: ofRules(() => (promises.ranLater = true)),
   settled: ofRules((promise) => {
     promises.wereUsed = true;
@@ -171,7 +183,7 @@ function open(scripts, { entry, isSealed, outsideWorld, inexactMath }) {
 
   /** @type {(outcome: Outcome, countsMemory: boolean) => Outcome} */
   function finish(outcome, countsMemory) {
-    if (shared[OVERFLOWED]) doom("stack");
+    if (shared[OVERFLOWED] || context.__sameluck?.limit) doom("stack");
     else if (countsMemory && isOverBudget()) doom("memory");
     return outcome;
   }

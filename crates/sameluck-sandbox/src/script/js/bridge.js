@@ -44,9 +44,9 @@ export const prepare = (natives) => {
   Object.defineProperty(globalThis, "__sameluck", { value: guard });
   installGlobals(natives);
   if (natives.noteOverflow) {
-    Object.defineProperty(guard, "limit", { set: (overflow) => natives.noteOverflow?.(overflow) });
+    Object.defineProperty(guard, "alarm", { set: (overflow) => natives.noteOverflow?.(overflow) });
     // When it is needed, the stack will have no room to compile it.
-    guard.limit = undefined;
+    guard.alarm = undefined;
   }
 
   /** @type {Map<string, Draws>} */

@@ -50,6 +50,10 @@ export const createGuard = ({ refuse, inspect, exhaust, memoryBytes }) => {
   return {
     /** The overflow or failed allocation that a `try` caught. */
     limit: /** @type {unknown} */ (undefined),
+    /** The same. Setting it may be a call, for which the stack may have no room. */
+    alarm: /** @type {unknown} */ (undefined),
+    /** Given up for the error that stops the rules: without memory it would be one that they can catch. */
+    reserve: new ArrayBuffer(1 << 16),
     /** The steps that `play` has completed, and how many it had at a fault that may be swallowed. */
     steps: 0,
     stoppedAt: /** @type {number | undefined} */ (undefined),

@@ -143,6 +143,7 @@ impl Faults {
 
 /// Throws an `InternalError`, which passes every `catch` and `finally`.
 pub(super) fn stop(ctx: &Ctx) -> rquickjs::Error {
+    let _ = guard(ctx).map(|guard| guard.set("reserve", ()));
     Exception::throw_internal(ctx, "stopped")
 }
 

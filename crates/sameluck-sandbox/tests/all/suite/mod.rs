@@ -105,8 +105,8 @@ fn assert_stopped(rules: &dyn Rules, action: &str, reason: Reason, words: &[&str
     for result in [in_batch, stepwise] {
         let error = result.expect_err(&format!("expected {reason:?} with {words:?}"));
         assert_eq!(error.reason, reason, "{error}");
-        // Node may notice a limit only some steps later.
-        if (ENGINE, reason) != (Engine::Node, Reason::OverLimit) {
+        // A worker that is killed at a limit cannot say which step it had reached.
+        if ENGINE != Engine::Node || reason == Reason::RulesFailed {
             assert_eq!(error.step, Some(2), "{error}");
         }
         assert_says(&error, words);
