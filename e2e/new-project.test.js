@@ -103,7 +103,7 @@ test("a TypeScript project, from its first edit to a production build", async (t
   await dev.printed(/rejected \(illegal-action\): step 0: "jump"/);
   await page.close();
   edit(rules.replace("version: 1,", "version: 1"));
-  await dev.printed(/src\/rules.ts:\d+:\d+: Expected.*the rules stay as they were/);
+  await dev.printed(/src\/rules.ts:\d+:\d+: syntax error.*the rules stay as they were/);
   assert.equal((await fetch(`${dev.api}/api/games/dice-game/daily`)).status, 200);
   await dev.stop();
   assert.ok(!readdirSync(project).some((name) => name.includes(".db")));
