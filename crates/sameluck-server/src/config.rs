@@ -6,14 +6,13 @@ use sameluck::Limits;
 use sameluck::host::Rules;
 use sameluck_sandbox::{Budget, Engine, Source};
 
-use crate::app::{App, Clock};
-use crate::calendar::Calendar;
-use crate::games::{Games, Offer};
-use crate::monitoring::Metrics;
-use crate::net::{self, Clients, Rooms};
-use crate::store::{Opening, Store};
-use crate::workers::Workers;
-use crate::{Admin, Dealing, Error, Server, versions};
+use crate::boards::Calendar;
+use crate::http::{self, App, Clients, Rooms};
+use crate::judging::{Games, Offer, Verifiers, versions};
+use crate::metrics::Metrics;
+use crate::service::{Clock, Service};
+use crate::storage::{Opening, Store};
+use crate::{Admin, Dealing, Error, Server};
 
 /// What a server serves, and where it keeps its scores.
 pub struct Config {
@@ -63,6 +62,7 @@ impl Config {
     }
 
     /// Serves the games that come with sameluck, and daily Snake as the home page.
+    #[cfg(feature = "arcade")]
     pub fn bundled_games(mut self) -> Self {
         for rules in sameluck_games::catalog().iter() {
             let module =
@@ -161,7 +161,7 @@ impl Config {
             return Err(Error::Refused(format!("{} is not a folder", folder.display())));
         }
         let calendar = Calendar::new(&self.time_zone, self.grace)?;
-        let cors = net::cors(&self.cors_origins, self.is_development)?;
+        let cors = http::cors(&self.cors_origins, self.is_development)?;
         let clients = Clients::new(self.rate_limit, &self.trusted_proxies)?;
         let mut games = Games::load(self.offers, self.engine, self.budget)?;
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
@@ -174,25 +174,28 @@ impl Config {
         // Otherwise a replay of many tiny values could take thirty times its size in memory.
         let mut limits = self.limits;
         limits.values = limits.values.min(limits.bytes.max(Limits::default().bytes) / 64);
-        let app = App {
+        let service = Service {
             secret: store.secret(&candidate).await?,
             store: store.batching(),
             games,
             limits,
-            static_folder: self.static_folder,
             clock: self.clock,
             calendar,
             secret_seeds: self.secret_seeds,
             dealing: self.dealing,
+            verifiers: Verifiers::start()?,
+            metrics: Metrics::new(),
+            logs_rejections: self.is_development,
+        };
+        service.require_open_challenges().await?;
+        let app = App {
+            service: Arc::new(service),
+            static_folder: self.static_folder,
             cors,
             clients,
             uploads: Rooms::new(&limits),
             downloads: Rooms::new(&limits),
-            workers: Workers::start()?,
-            metrics: Metrics::default(),
-            logs_rejections: self.is_development,
         };
-        versions::require_open_challenges(&app).await?;
         Ok(Server(Arc::new(app)))
     }
 

@@ -9,7 +9,7 @@ use tokio::net::TcpListener;
 use tokio::sync::RwLock;
 use tower::ServiceExt;
 
-use crate::{Config, Error, Server, net, stop_signal};
+use crate::{Config, Error, Server, http, stop_signal};
 
 /// A server that keeps nothing, lets pages of the local network use its API, and logs why a run
 /// was rejected. It never opens the database that its [`Config`] names.
@@ -34,7 +34,7 @@ impl DevServer {
         });
         async move {
             let app = self.current.read().await.0.0.clone();
-            net::serve(&app, router, listener, stop).await;
+            http::serve(&app, router, listener, stop).await;
             Ok(())
         }
     }

@@ -14,42 +14,34 @@
 //! config.open().await?.serve_until(listener, async {}).await
 //! # }
 //! ```
+//!
+//! The default feature `arcade` adds the bundled games and their site. A server of your own games
+//! can leave it out.
 
-mod admin;
-mod api;
-mod app;
-mod calendar;
-mod challenge;
+// Each of these folders uses only those before it: boards, storage, judging, service, http.
+mod boards;
 mod config;
-mod dealer;
 mod development;
 mod error;
-mod fairness;
-mod games;
-mod judges;
-mod monitoring;
-mod net;
-mod pages;
-mod players;
-mod problem;
-mod store;
-mod versions;
-mod workers;
+mod http;
+mod judging;
+mod metrics;
+mod service;
+mod storage;
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::middleware::from_fn_with_state;
 use tokio::net::TcpListener;
 
-pub use admin::{Admin, Recheck};
-pub use challenge::Dealing;
+pub use boards::Dealing;
 pub use config::Config;
 pub use development::DevServer;
 pub use error::Error;
-pub use store::BoardRow;
+pub use service::{Admin, Recheck};
+pub use storage::BoardRow;
 
-use app::App;
+use http::App;
 
 /// A server whose database is open and whose games are loaded. [`Config::open`] makes one.
 pub struct Server(Arc<App>);
@@ -58,10 +50,7 @@ impl Server {
     /// Every route, for an `axum` application of your own. Limits on connections are then yours
     /// to set, and the rate limit needs `ConnectInfo<SocketAddr>`.
     pub fn router(&self) -> Router {
-        let app = &self.0;
-        let router = pages::routes(app).merge(monitoring::routes()).nest("/api", api::routes(app));
-        let router = app.cors.clone().into_iter().fold(router, Router::layer);
-        router.layer(from_fn_with_state(app.clone(), monitoring::observe)).with_state(app.clone())
+        http::router(&self.0)
     }
 
     /// Answers requests until Ctrl-C or SIGTERM, and lets those that are under way finish.
@@ -77,14 +66,14 @@ impl Server {
     ) -> Result<(), Error> {
         let address = listener.local_addr()?;
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
-        net::serve(&self.0, self.router(), listener, stop).await;
+        http::serve(&self.0, self.router(), listener, stop).await;
         self.close().await;
         Ok(())
     }
 
     /// Closes the database.
     pub async fn close(self) {
-        self.0.store.close().await;
+        self.0.service.store.close().await;
     }
 }
 

@@ -23,6 +23,9 @@ pub fn fits(document: &Value, schema: &Value, value: &Value) -> bool {
     if let Some(reference) = schema["$ref"].as_str() {
         return fits(document, document.pointer(&reference[1..]).unwrap(), value);
     }
+    if let Some(choices) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
+        return choices.iter().any(|choice| fits(document, choice, value));
+    }
     let kind = match value {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
@@ -39,11 +42,15 @@ pub fn fits(document: &Value, schema: &Value, value: &Value) -> bool {
     let has_fitting_parts = match (value, schema.get("items"), schema.get("properties")) {
         (Value::Array(items), Some(each), _) => items.iter().all(|item| fits(document, each, item)),
         (Value::Object(fields), _, Some(properties)) => {
-            let mut required = schema["required"].as_array().unwrap().iter();
+            let mut required = schema["required"].as_array().into_iter().flatten();
             required.all(|key| fields.contains_key(key.as_str().unwrap()))
                 && fields.iter().all(|(key, field)| fits(document, &properties[key], field))
         }
         _ => true,
     };
-    schema.is_object() && offers("type", &kind.into()) && offers("enum", value) && has_fitting_parts
+    (schema.is_object() || schema == true)
+        && offers("type", &kind.into())
+        && offers("enum", value)
+        && offers("const", value)
+        && has_fitting_parts
 }

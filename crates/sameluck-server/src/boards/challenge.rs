@@ -1,0 +1,112 @@
+//! A game's challenge for one day, and what a run must be to count for it.
+
+use hmac::{Hmac, KeyInit, Mac};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use sameluck::host::Rules;
+use sameluck::{Deal, Error, GeneratorSpec, Json, Options, Reason, Replay};
+use serde::Serialize;
+use sha2::Sha256;
+
+use super::NewRun;
+
+/// Who gets which deal of a hidden game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Dealing {
+    /// Everyone gets the same deal, which is revealed when the day closes.
+    #[default]
+    Shared,
+    /// Each player gets a deal of their own, which is revealed when their game ends.
+    PerPlayer,
+}
+
+impl Dealing {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Shared => "shared",
+            Self::PerPlayer => "per-player",
+        }
+    }
+
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        [Self::Shared, Self::PerPlayer].into_iter().find(|dealing| dealing.name() == name)
+    }
+}
+
+/// Fixed when it is first asked for, so that new rules and settings wait for the next day, and a
+/// day whose secrets are out never opens again.
+#[derive(Clone)]
+pub(crate) struct Challenge {
+    pub id: i64,
+    pub game: String,
+    pub date: Date,
+    pub version: u32,
+    /// For a dealt game, the day's secret.
+    pub seed: String,
+    pub options: Options,
+    pub dealing: Option<Dealing>,
+    pub closes_at: Timestamp,
+    pub accepts_until: Timestamp,
+}
+
+/// A secret for one purpose, which gives away neither `key` nor any other purpose's.
+pub(crate) fn derive(key: &str, purpose: &str) -> String {
+    let mac = Hmac::<Sha256>::new_from_slice(key.as_bytes()).expect("HMAC takes any key");
+    hex::encode(mac.chain_update(purpose).finalize().into_bytes())
+}
+
+impl Challenge {
+    /// The deal of a dealt game for `player`. Its commitment does not depend on `text`.
+    pub fn deal(&self, player: i64, text: &str) -> Deal {
+        match self.dealing {
+            Some(Dealing::PerPlayer) => {
+                Deal::new(&derive(&self.seed, &format!("player {player}")), Some(text))
+            }
+            _ => Deal::new(&self.seed, None),
+        }
+    }
+
+    /// Verifies a run of `player`, and gives it as it is to be stored.
+    pub fn judge(&self, rules: &dyn Rules, player: i64, run: Replay) -> Result<NewRun, Error> {
+        require_same("game", &run.game, &self.game)?;
+        require_same("version", &run.version, &self.version)?;
+        if self.dealing.is_some() {
+            run.require_commitment(&self.deal(player, "").commitment)?;
+        } else {
+            require_same("seed", &run.seed, &self.seed)?;
+        }
+        let options =
+            run.options.resolve(&rules.info().options).unwrap_or_else(|_| run.options.clone());
+        require_same("options", &options, &self.options)?;
+        if let Some(generator) = run.generator.as_ref().filter(|_| self.dealing.is_none()) {
+            require_same("generator", generator, &rules.open()?.table(&options)?.generator)?;
+        }
+        let outcome = sameluck::verify(rules, &run)?;
+        let Some(scores @ &[score, ..]) = outcome.scores.as_deref() else {
+            return Err(Reason::Unfinished
+                .because(format!("the game has not ended after {} steps", outcome.steps)));
+        };
+        // Only what was verified is kept, with its runs merged so that one run has one form.
+        let mut verified = Replay::new(&self.game, self.version, &run.seed);
+        verified.options = options;
+        verified.actions = run.actions.first(outcome.steps);
+        verified.claim = Some(Some(scores.to_vec()));
+        if self.dealing.is_some() {
+            (verified.generator, verified.deal) =
+                (Some(GeneratorSpec::chacha20()), run.deal.clone());
+        }
+        drop(run);
+        Ok(NewRun::new(score, rules.info().ranking, &verified))
+    }
+}
+
+fn require_same<T: PartialEq + Serialize>(part: &str, played: &T, wanted: &T) -> Result<(), Error> {
+    if played == wanted {
+        return Ok(());
+    }
+    let [played, wanted] =
+        [played, wanted].map(|value| Json::of(value).map(|json| json.brief()).unwrap_or_default());
+    Err(Reason::WrongChallenge
+        .because(format!("the replay has the {part} {played}, and the challenge has {wanted}")))
+}

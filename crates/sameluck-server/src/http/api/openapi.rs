@@ -1,0 +1,139 @@
+//! A route with its description, and the OpenAPI document of a list of them.
+
+use std::sync::Arc;
+
+use axum::handler::Handler;
+use axum::routing::{self, MethodRouter};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use crate::http::App;
+use crate::http::problem::Problem;
+
+type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
+
+pub(super) enum Token {
+    Unused,
+    Optional,
+    Required,
+}
+
+pub(super) struct Operation {
+    pub path: &'static str,
+    pub handler: MethodRouter<Arc<App>>,
+    name: &'static str,
+    method: &'static str,
+    body: Option<SchemaOf>,
+    token: Token,
+    query: &'static [&'static str],
+    /// Each status, with its schema and meaning.
+    answers: Vec<(u16, SchemaOf, &'static str)>,
+}
+
+impl Operation {
+    pub fn get<T: 'static>(
+        path: &'static str,
+        name: &'static str,
+        handler: impl Handler<T, Arc<App>>,
+    ) -> Self {
+        Self::new(path, name, "get", routing::get(handler))
+    }
+
+    pub fn post<T: 'static>(
+        path: &'static str,
+        name: &'static str,
+        handler: impl Handler<T, Arc<App>>,
+    ) -> Self {
+        Self::new(path, name, "post", routing::post(handler))
+    }
+
+    fn new(
+        path: &'static str,
+        name: &'static str,
+        method: &'static str,
+        handler: MethodRouter<Arc<App>>,
+    ) -> Self {
+        Self {
+            path,
+            handler,
+            name,
+            method,
+            body: None,
+            token: Token::Unused,
+            query: &[],
+            answers: Vec::new(),
+        }
+    }
+
+    pub fn token(self, token: Token) -> Self {
+        Self { token, ..self }
+    }
+
+    pub fn query(self, query: &'static [&'static str]) -> Self {
+        Self { query, ..self }
+    }
+
+    pub fn takes<Body: JsonSchema>(self) -> Self {
+        Self { body: Some(SchemaGenerator::subschema_for::<Body>), ..self }
+    }
+
+    pub fn answers<Body: JsonSchema>(mut self, status: u16, meaning: &'static str) -> Self {
+        self.answers.push((status, SchemaGenerator::subschema_for::<Body>, meaning));
+        self
+    }
+
+    fn describe(&self, schemas: &mut SchemaGenerator) -> Value {
+        let parameter = |name: &str, place: &str| {
+            let kind = if matches!(name, "run" | "limit") { "integer" } else { "string" };
+            json!({"name": name, "in": place, "required": place == "path", "schema": {"type": kind}})
+        };
+        let in_path =
+            self.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+        let parameters: Vec<_> = in_path
+            .map(|name| parameter(name, "path"))
+            .chain(self.query.iter().map(|name| parameter(name, "query")))
+            .collect();
+        let mut operation = json!({
+            "operationId": self.name,
+            "summary": self.answers[0].2,
+            "parameters": parameters,
+            "security": match self.token {
+                Token::Unused => json!([]),
+                Token::Optional => json!([{}, {"token": []}]),
+                Token::Required => json!([{"token": []}]),
+            },
+            "responses": {"default": {
+                "description": "A refusal. 429 and 503 carry Retry-After",
+                "content": {"application/problem+json": {"schema": schemas.subschema_for::<Problem>()}},
+            }},
+        });
+        let mut content =
+            |schema: SchemaOf| json!({"application/json": {"schema": schema(schemas)}});
+        for &(status, schema, meaning) in &self.answers {
+            operation["responses"][status.to_string()] =
+                json!({"description": meaning, "content": content(schema)});
+        }
+        if let Some(schema) = self.body {
+            operation["requestBody"] = json!({"required": true, "content": content(schema)});
+        }
+        operation
+    }
+}
+
+pub(super) fn document(operations: &[Operation]) -> Value {
+    let mut document = json!({
+        "openapi": "3.1.0",
+        "info": {"title": "sameluck", "version": env!("CARGO_PKG_VERSION")},
+        "components": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    });
+    let settings = SchemaSettings::draft2020_12().for_serialize();
+    let mut schemas =
+        settings.with(|it| it.definitions_path = "/components/schemas".into()).into_generator();
+    for operation in operations {
+        document["paths"][format!("/api{}", operation.path)][operation.method] =
+            operation.describe(&mut schemas);
+    }
+    document["components"]["schemas"] = schemas.take_definitions(true).into();
+    document
+}

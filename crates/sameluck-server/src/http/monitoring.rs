@@ -1,0 +1,54 @@
+//! The health and Prometheus endpoints, and the log of requests.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::{Method, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use serde_json::json;
+
+use super::App;
+use super::problem::Problem;
+use crate::boards::Fault;
+
+const HEALTH_TIME: Duration = Duration::from_secs(2);
+
+pub(crate) fn routes() -> Router<Arc<App>> {
+    Router::new().route("/healthz", get(health)).route("/metrics", get(metrics))
+}
+
+/// Counts and logs a request by its route's pattern: no path, header, body or address is kept.
+pub(crate) async fn observe(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+    let method = match *request.method() {
+        Method::GET => "GET",
+        Method::POST => "POST",
+        _ => "other",
+    };
+    let route = request.extensions().get().map_or("other", MatchedPath::as_str).to_owned();
+    let started = Instant::now();
+    let response = next.run(request).await;
+    let (status, seconds) = (response.status().as_u16(), started.elapsed().as_secs_f64());
+    tracing::debug!(method, route, status, seconds, "request");
+    let metrics = &app.service.metrics;
+    metrics.requests.with_label_values(&[method, &route, response.status().as_str()]).inc();
+    metrics.request_seconds.observe(seconds);
+    response
+}
+
+async fn health(State(app): State<Arc<App>>) -> Result<impl IntoResponse, Problem> {
+    match tokio::time::timeout(HEALTH_TIME, app.service.store.ping()).await {
+        Ok(Ok(())) => Ok(([(header::CACHE_CONTROL, "no-store")], Json(json!({"status": "ok"})))),
+        _ => Err(Problem::unavailable("the database does not answer")),
+    }
+}
+
+async fn metrics(State(app): State<Arc<App>>) -> Result<impl IntoResponse, Problem> {
+    let metrics = &app.service.metrics;
+    metrics.queued_jobs.set(app.service.verifiers.waiting() as i64);
+    let media_type = "text/plain; version=0.0.4; charset=utf-8";
+    Ok(([(header::CONTENT_TYPE, media_type)], metrics.to_text().map_err(Fault::internal)?))
+}

@@ -1,0 +1,178 @@
+//! Reads and sends bodies within limits on their size, their time and their memory in all.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Request};
+use axum::http::StatusCode;
+use http_body_util::BodyExt;
+use hyper::body::Body as _;
+use sameluck::Limits;
+use serde::de::DeserializeOwned;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{Instant, timeout_at};
+
+use crate::http::App;
+use crate::http::problem::Problem;
+use crate::judging::LARGE_BYTES;
+
+const SMALL_BODY_BYTES: usize = 4096;
+/// So much of each body takes no room, so that ordinary games get through a flood of large ones.
+const FREE_BYTES: usize = 16 << 10;
+const ORDINARY_ROOM_BYTES: usize = 8 << 20;
+/// glibc gives a block of over 32 MiB straight back when it is freed, and keeps smaller ones for
+/// the thread. Only the pages that are written take memory.
+const RETURNABLE_BYTES: usize = 33 << 20;
+/// A body has this long and a second for each `BYTES_A_SECOND` that have come, but no longer a pause.
+const BODY_TIME: Duration = Duration::from_secs(10);
+const BYTES_A_SECOND: f64 = 65_536.0;
+
+/// The memory for all replays that are on their way in, or out. Large ones have their own, so that
+/// they cannot keep ordinary ones out.
+pub(crate) struct Rooms {
+    ordinary_kibibytes: Arc<Semaphore>,
+    large_kibibytes: Arc<Semaphore>,
+    largest_bytes: usize,
+}
+
+impl Rooms {
+    pub fn new(limits: &Limits) -> Self {
+        let largest_bytes = limits.bytes.clamp(Limits::default().bytes, u32::MAX as usize);
+        let room = |bytes: usize| Arc::new(Semaphore::new(bytes.div_ceil(1024)));
+        Self {
+            ordinary_kibibytes: room(ORDINARY_ROOM_BYTES),
+            large_kibibytes: room(largest_bytes),
+            largest_bytes,
+        }
+    }
+}
+
+/// A share of that memory, given back when it is dropped.
+#[derive(Default)]
+pub(crate) struct Room(Option<OwnedSemaphorePermit>);
+
+impl Room {
+    fn grow_to(&mut self, bytes: usize, rooms: &Rooms) -> Result<(), Problem> {
+        let from =
+            if bytes > LARGE_BYTES { &rooms.large_kibibytes } else { &rooms.ordinary_kibibytes };
+        let held = self.0.take().filter(|held| Arc::ptr_eq(held.semaphore(), from));
+        // One that was stored under a higher limit takes all the room, and still gets out.
+        let wanted = bytes.min(rooms.largest_bytes).saturating_sub(FREE_BYTES).div_ceil(1024);
+        let more = wanted - held.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
+        let mut all = from
+            .clone()
+            .try_acquire_many_owned(more as u32)
+            .map_err(|_| Problem::unavailable("too many large replays are under way; try again"))?;
+        held.into_iter().for_each(|held| all.merge(held));
+        self.0 = Some(all);
+        Ok(())
+    }
+}
+
+/// A replay as it was sent.
+pub(crate) struct Upload {
+    bytes: Vec<u8>,
+    _room: Room,
+}
+
+impl AsRef<[u8]> for Upload {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl FromRequest<Arc<App>> for Upload {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
+        let upload = read(request, app, app.service.limits.bytes).await?;
+        upload.ok_or_else(|| {
+            Problem::rejection(StatusCode::PAYLOAD_TOO_LARGE, app.service.limits.too_large())
+        })
+    }
+}
+
+/// Any other body. It is read whatever its stated type, so that a plain `curl -d` works.
+pub(crate) struct SmallBody(Vec<u8>);
+
+impl SmallBody {
+    pub fn is_empty(&self) -> bool {
+        self.0.trim_ascii().is_empty()
+    }
+
+    /// `shape` tells the client what to send.
+    pub fn parse<T: DeserializeOwned>(&self, shape: &str) -> Result<T, Problem> {
+        let json = self.0.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.0).trim_ascii_start();
+        // serde would also fill a struct from a list.
+        if !json.starts_with(b"{") {
+            return Err(Problem::bad_request(format!("send {shape}, as JSON in UTF-8")));
+        }
+        serde_json::from_slice(json)
+            .map_err(|error| Problem::bad_request(format!("send {shape}: {error}")))
+    }
+}
+
+impl FromRequest<Arc<App>> for SmallBody {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
+        let upload = read(request, app, SMALL_BODY_BYTES).await?;
+        upload.map(|upload| Self(upload.bytes)).ok_or_else(|| {
+            let detail = format!("the body is larger than the limit of {SMALL_BODY_BYTES} bytes");
+            Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
+        })
+    }
+}
+
+/// `None` if the body has more than `limit` bytes.
+async fn read(request: Request, app: &App, limit: usize) -> Result<Option<Upload>, Problem> {
+    let (mut body, started) = (request.into_body(), Instant::now());
+    if body.size_hint().lower() > limit as u64 {
+        return Ok(None);
+    }
+    // Room is taken as the bytes come, since a stated length costs a client nothing.
+    let (mut bytes, mut room) = (Vec::new(), Room::default());
+    loop {
+        let earned = Duration::from_secs_f64(bytes.len() as f64 / BYTES_A_SECOND);
+        let frame =
+            timeout_at(Instant::now().min(started + earned) + BODY_TIME, body.frame()).await;
+        let frame = frame
+            .map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
+        let Some(frame) = frame else { return Ok(Some(Upload { bytes, _room: room })) };
+        let frame = frame.map_err(|_| Problem::bad_request("the body is cut short or damaged"))?;
+        let Some(data) = frame.data_ref() else { continue };
+        if bytes.len() + data.len() > limit {
+            return Ok(None);
+        }
+        room.grow_to(bytes.len() + data.len(), &app.uploads)?;
+        if bytes.len() + data.len() > LARGE_BYTES {
+            bytes.reserve(RETURNABLE_BYTES.saturating_sub(bytes.len()));
+        }
+        bytes.extend_from_slice(data);
+    }
+}
+
+/// A stored replay, which holds its room until the client has taken it.
+pub(crate) struct Download {
+    text: String,
+    _room: Room,
+}
+
+impl Download {
+    pub fn reserve(app: &App, bytes: usize) -> Result<Self, Problem> {
+        let mut room = Room::default();
+        room.grow_to(bytes, &app.downloads)?;
+        Ok(Self { text: String::new(), _room: room })
+    }
+
+    pub fn of(self, text: String) -> Bytes {
+        Bytes::from_owner(Self { text, ..self })
+    }
+}
+
+impl AsRef<[u8]> for Download {
+    fn as_ref(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+}

@@ -1,0 +1,117 @@
+//! Errors as `application/problem+json` (RFC 9457).
+
+use axum::Json;
+use axum::body::to_bytes;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::boards::{Fault, Refusal};
+
+const MEDIA_TYPE: &str = "application/problem+json";
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct Problem {
+    title: &'static str,
+    status: u16,
+    detail: String,
+    /// A verdict's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<u64>,
+    #[serde(skip)]
+    retry_after_seconds: u64,
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
+        let (title, detail) = (status.canonical_reason().unwrap_or_default(), detail.into());
+        Self {
+            title,
+            status: status.as_u16(),
+            detail,
+            reason: None,
+            step: None,
+            retry_after_seconds: 1,
+        }
+    }
+
+    pub fn bad_request(detail: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, detail)
+    }
+
+    pub fn unavailable(detail: impl Into<String>) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
+    }
+
+    pub fn rejection(status: StatusCode, error: sameluck::Error) -> Self {
+        Self {
+            reason: Some(error.reason.name()),
+            step: error.step,
+            ..Self::new(status, error.message)
+        }
+    }
+
+    pub fn retry_after(self, seconds: u64) -> Self {
+        Self { retry_after_seconds: seconds, ..self }
+    }
+}
+
+impl<F: Into<Fault>> From<F> for Problem {
+    fn from(fault: F) -> Self {
+        match fault.into() {
+            Fault::Rejected(error) => Self::rejection(StatusCode::UNPROCESSABLE_ENTITY, error),
+            Fault::Refused(refusal, detail) => Self::new(status_of(refusal), detail),
+            Fault::Internal => Self::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "the server failed; its log has the cause",
+            ),
+        }
+    }
+}
+
+fn status_of(refusal: Refusal) -> StatusCode {
+    match refusal {
+        Refusal::Malformed => StatusCode::BAD_REQUEST,
+        Refusal::UnfitName => StatusCode::UNPROCESSABLE_ENTITY,
+        Refusal::NotFound => StatusCode::NOT_FOUND,
+        Refusal::StillPrivate => StatusCode::FORBIDDEN,
+        Refusal::OutOfTurn => StatusCode::CONFLICT,
+        Refusal::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).expect("it came from one");
+        let mut response =
+            (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(&self)).into_response();
+        if status == StatusCode::UNAUTHORIZED {
+            response
+                .headers_mut()
+                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        if matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) {
+            response.headers_mut().insert(header::RETRY_AFTER, self.retry_after_seconds.into());
+        }
+        response
+    }
+}
+
+/// Gives axum's own refusals, such as a wrong method or a bad query, the same form as ours.
+pub(crate) async fn as_problem(response: Response) -> Response {
+    let is_problem =
+        response.headers().get(header::CONTENT_TYPE).is_some_and(|value| value == MEDIA_TYPE);
+    if is_problem || !response.status().is_client_error() {
+        return response;
+    }
+    let status = response.status();
+    let text = to_bytes(response.into_body(), 4096).await.unwrap_or_default();
+    let detail = match status {
+        StatusCode::METHOD_NOT_ALLOWED => "this route does not take this method".into(),
+        _ => String::from_utf8_lossy(&text),
+    };
+    Problem::new(status, detail).into_response()
+}

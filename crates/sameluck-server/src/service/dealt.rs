@@ -1,0 +1,145 @@
+//! A player's one attempt at a server-dealt game.
+
+use std::sync::Arc;
+
+use sameluck::{Json, Reason, Replay};
+
+use super::Service;
+use crate::boards::{Challenge, Dealing, Fault, NewRun, Refusal};
+use crate::judging::dealer::{self, Position, Sight};
+use crate::storage::Attempt;
+
+const MAX_TEXT_CHARACTERS: usize = 128;
+
+/// All that the player is told.
+pub(crate) struct Standpoint {
+    pub sight: Sight,
+    pub commitment: String,
+    pub rank: Option<i64>,
+    /// It reveals the deal.
+    pub replay: Option<Replay>,
+}
+
+/// A player at a dealt challenge.
+pub(crate) struct Seat {
+    service: Arc<Service>,
+    challenge: Challenge,
+    player: i64,
+}
+
+impl Seat {
+    pub fn new(service: Arc<Service>, challenge: Challenge, player: i64) -> Result<Self, Fault> {
+        if challenge.dealing.is_none() {
+            let message = format!(
+                "the server does not deal {}; play it, and send the replay",
+                challenge.game
+            );
+            return Err(Reason::WrongChallenge.because(message).into());
+        }
+        Ok(Self { service, challenge, player })
+    }
+
+    /// Starts the player's one attempt, or says where it stands.
+    pub async fn join(&self, text: String) -> Result<Standpoint, Fault> {
+        if text.chars().count() > MAX_TEXT_CHARACTERS || text.contains(char::is_control) {
+            let limit =
+                format!("at most {MAX_TEXT_CHARACTERS} characters, and no control character");
+            return Err(Refusal::Malformed.because(format!("the text must have {limit}")));
+        }
+        loop {
+            if let Some(attempt) = self.attempt().await? {
+                return self.answer(self.play(&attempt, None).await?).await;
+            }
+            // The grace period is for runs that have begun.
+            self.service.require_open(&self.challenge)?;
+            if self.service.now() >= self.challenge.closes_at {
+                return Err(self.service.not_open(self.challenge.date));
+            }
+            let attempt = Attempt { text: text.clone(), step: 0, actions: "[]".to_owned() };
+            if let Some(position) = self.advance(attempt, None).await? {
+                return self.answer(position).await;
+            }
+        }
+    }
+
+    /// Plays one action. Sending the last one again gives the same answer, and plays nothing.
+    pub async fn act(&self, step: u32, action: Json) -> Result<Standpoint, Fault> {
+        let conflict = |detail: String| Refusal::OutOfTurn.because(detail);
+        // A second round follows only when another request has just taken this step.
+        loop {
+            let attempt = self.attempt().await?;
+            let attempt = attempt.ok_or_else(|| conflict("join the game first".to_owned()))?;
+            if attempt.step == i64::from(step) {
+                self.service.require_open(&self.challenge)?;
+                match self.advance(attempt, Some(action.clone())).await? {
+                    Some(position) => return self.answer(position).await,
+                    None => continue,
+                }
+            }
+            if attempt.step == i64::from(step) + 1 {
+                let position = self.play(&attempt, None).await?;
+                if position.last_action.as_ref() == Some(&action) {
+                    return self.answer(position).await;
+                }
+            }
+            let now = attempt.step;
+            return Err(conflict(format!(
+                "the game is at step {now}, not {step}; join again to catch up"
+            )));
+        }
+    }
+
+    async fn attempt(&self) -> Result<Option<Attempt>, Fault> {
+        Ok(self.service.store.attempt(self.challenge.id, self.player).await?)
+    }
+
+    async fn play(&self, attempt: &Attempt, action: Option<Json>) -> Result<Position, Fault> {
+        let (rules, challenge) = (self.service.rules_of(&self.challenge)?, self.challenge.clone());
+        let (deal, stored) = (challenge.deal(self.player, &attempt.text), attempt.actions.clone());
+        let playing = self.service.work(0, move |service| {
+            let stored: Vec<Json> = serde_json::from_str(&stored).map_err(Fault::internal)?;
+            dealer::play(&*rules, &challenge, deal, &stored, action.as_ref(), &service.limits)
+        });
+        playing.await?
+    }
+
+    /// Plays and stores the next step. If another request got there first, what this one would
+    /// have led to must stay unseen: a player could otherwise try several actions at once.
+    async fn advance(
+        &self,
+        attempt: Attempt,
+        action: Option<Json>,
+    ) -> Result<Option<Position>, Fault> {
+        let position = self.play(&attempt, action).await?;
+        let actions: Vec<_> = position.replay.actions.expanded().collect();
+        let actions = serde_json::to_string(&actions).map_err(Fault::internal)?;
+        let next = Attempt { step: position.sight.step, actions, ..attempt };
+        let ranking = self.service.rules_of(&self.challenge)?.info().ranking;
+        let score = position.sight.scores.as_ref().and_then(|scores| scores.first());
+        let run = score.map(|&score| NewRun::new(score, ranking, &position.replay));
+        let (service, has_ended) = (&self.service, run.is_some());
+        let storing =
+            service.store.advance_attempt(self.challenge.id, self.player, next, run, service.now());
+        let is_stored = storing.await?;
+        if is_stored && has_ended {
+            service.metrics.runs.with_label_values(&[&self.challenge.game]).inc();
+        }
+        Ok(is_stored.then_some(position))
+    }
+
+    async fn answer(&self, position: Position) -> Result<Standpoint, Fault> {
+        let has_ended = position.sight.scores.is_some();
+        let standing = match has_ended {
+            true => self.service.store.standing(self.challenge.id, self.player).await?,
+            false => None,
+        };
+        let is_revealed = self.service.has_closed(&self.challenge)
+            || (has_ended && self.challenge.dealing == Some(Dealing::PerPlayer));
+        Ok(Standpoint {
+            sight: position.sight,
+            commitment: self.challenge.deal(self.player, "").commitment,
+            rank: standing.map(|standing| standing.rank),
+            replay: is_revealed.then_some(position.replay),
+        })
+    }
+}
