@@ -37,6 +37,11 @@ import { freshSeed } from "./rng/seeds.js";
 
 /** @typedef {{scores: {rank: number, name: string, score: number, run: number}[], next: string | null}} BoardPage */
 
+/** How long `submit` waits for a verdict, and for how much of that the server may be out of reach. */
+const VERDICT_MILLISECONDS = 3_600_000;
+const SILENCE_MILLISECONDS = 60_000;
+const LONGEST_PAUSE_MILLISECONDS = 2000;
+
 /** The server refused a request. */
 export class ServerError extends Error {
   /**
@@ -89,15 +94,42 @@ export class Client {
   }
 
   /**
-   * Puts a finished run on the board of `date`. Sending it again does no harm.
+   * Puts a finished run on the board of `date`, and waits for its verdict. Once the server has the
+   * run, it is judged even if the page closes. Sending it again does no harm.
    * @param {string} token
    * @param {string} date
    * @param {Replay<unknown>} replay
    * @returns {Promise<{score: number, rank: number, best: number}>} The run's score, and the
    *   player's rank and best score.
    */
-  submit(token, date, replay) {
-    return this.#request(`${dayPath(replay.game, date)}/scores`, replay, token);
+  async submit(token, date, replay) {
+    const path = `${dayPath(replay.game, date)}/scores`;
+    const response = await this.#send(path, replay, token, { prefer: "respond-async" }).catch(() => null);
+    if (response && response.status !== 202) return answerOf(response);
+    // A proxy may serve the routes under a path that the server does not know of.
+    const receipt = response?.headers.get("location")?.split("/").pop();
+    // A server's CORS rules may not let `Prefer` in, or `Location` out.
+    return receipt ? this.#verdictOf(receipt) : this.#request(path, replay, token);
+  }
+
+  /** @param {string} receipt */
+  async #verdictOf(receipt) {
+    const began = Date.now();
+    let heard = began;
+    for (let pause = 200; Date.now() - began < VERDICT_MILLISECONDS; pause *= 1.5) {
+      await new Promise((done) => setTimeout(done, Math.min(pause, LONGEST_PAUSE_MILLISECONDS)));
+      const answer = await this.#request(`/submissions/${receipt}`).catch((error) => {
+        const mayPass = !(error.status < 500) || error.status === 429;
+        if (!mayPass || Date.now() - heard > SILENCE_MILLISECONDS) throw error;
+      });
+      if (!answer) continue;
+      heard = Date.now();
+      const { status, score, rank, best, reason, step, message: detail } = answer;
+      if (status === "ranked") return { score, rank, best };
+      if (reason === "set-aside") throw new ServerError(503, { detail });
+      if (status === "rejected") throw new ServerError(422, { detail, reason, step });
+    }
+    throw new ServerError(503, { detail: "the run is kept, and still waits for its verdict" });
   }
 
   /**
@@ -179,19 +211,34 @@ export class Client {
    * @returns {Promise<any>}
    */
   async #request(path, body, token) {
-    const response = await fetch(this.#api + path, {
+    return answerOf(await this.#send(path, body, token));
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} [body]
+   * @param {string} [token]
+   * @param {Record<string, string>} [headers]
+   */
+  #send(path, body, token, headers) {
+    return fetch(this.#api + path, {
       method: body ? "POST" : "GET",
       headers: {
         ...(body && { "content-type": "application/json" }),
         ...(token && { authorization: `Bearer ${token}` }),
+        ...headers,
       },
       body: body && JSON.stringify(body),
     });
-    if (response.ok) return response.json();
-    const problem = (await response.json().catch(() => null)) ?? {};
-    const retryAfter = Number(response.headers.get("retry-after")) || undefined;
-    throw new ServerError(response.status, problem, retryAfter);
   }
+}
+
+/** @param {Response} response @returns {Promise<any>} */
+async function answerOf(response) {
+  if (response.ok) return response.json();
+  const problem = (await response.json().catch(() => null)) ?? {};
+  const retryAfter = Number(response.headers.get("retry-after")) || undefined;
+  throw new ServerError(response.status, problem, retryAfter);
 }
 
 /** @param {string} gameId */

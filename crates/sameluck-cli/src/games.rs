@@ -135,7 +135,7 @@ fn milliseconds(text: &str) -> Result<Duration, &'static str> {
     time.ok_or("expected a number of milliseconds, such as 20")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0, such as 2.5")
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod develop;
 mod games;
+mod operating;
 mod replays;
 mod scaffold;
 

@@ -1,3 +1,4 @@
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -8,11 +9,10 @@ use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::boards::Calendar;
 use crate::http::{self, App, Clients, Rooms};
-use crate::judging::{Games, Offer, Verifiers, versions};
-use crate::metrics::Metrics;
-use crate::service::{Clock, Service};
+use crate::judging::{Clock, Games, Judge, Offer, Role, Terms, Verifiers, versions};
+use crate::service::Service;
 use crate::storage::{Opening, Store};
-use crate::{Admin, Dealing, Error, Server};
+use crate::{Admin, Dealing, Error, PendingLimits, Server, Worker};
 
 /// What a server serves, and where it keeps its scores.
 pub struct Config {
@@ -30,6 +30,10 @@ pub struct Config {
     cors_origins: Vec<String>,
     rate_limit: u32,
     trusted_proxies: Vec<String>,
+    idle_timeout: Duration,
+    verifiers: Option<usize>,
+    lease: Duration,
+    pending_limits: PendingLimits,
     is_development: bool,
 }
 
@@ -38,6 +42,10 @@ impl Config {
     pub const DEFAULT_GRACE: Duration = Duration::from_mins(15);
     /// The default of [`rate_limit`](Self::rate_limit).
     pub const DEFAULT_RATE_LIMIT: u32 = 600;
+    /// The default of [`idle_timeout`](Self::idle_timeout).
+    pub const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(75);
+    /// The default of [`lease`](Self::lease).
+    pub const DEFAULT_LEASE: Duration = Duration::from_secs(10);
 
     /// A server with no games. `database` is `sqlite:PATH`, whose file is made if it is missing, or
     /// `postgres://…`, which any number of servers can share.
@@ -57,6 +65,10 @@ impl Config {
             cors_origins: Vec::new(),
             rate_limit: Self::DEFAULT_RATE_LIMIT,
             trusted_proxies: Vec::new(),
+            idle_timeout: Self::DEFAULT_IDLE_TIMEOUT,
+            verifiers: None,
+            lease: Self::DEFAULT_LEASE,
+            pending_limits: PendingLimits::default(),
             is_development: false,
         }
     }
@@ -145,6 +157,27 @@ impl Config {
         self
     }
 
+    /// How long a connection may be silent between requests. Keep it above a load balancer's.
+    pub fn idle_timeout(self, idle_timeout: Duration) -> Self {
+        Self { idle_timeout, ..self }
+    }
+
+    /// How many runs are judged at a time; by default, one for each core. With 0 a server queues
+    /// every run, and leaves it to [workers](Self::worker).
+    pub fn verifiers(self, verifiers: usize) -> Self {
+        Self { verifiers: Some(verifiers), ..self }
+    }
+
+    /// How long after this process falls silent others take over the runs that it was judging.
+    pub fn lease(self, lease: Duration) -> Self {
+        Self { lease, ..self }
+    }
+
+    /// How many runs may wait for their verdict.
+    pub fn pending_limits(self, pending_limits: PendingLimits) -> Self {
+        Self { pending_limits, ..self }
+    }
+
     /// Replaces the clock, for tests that turn the day.
     pub fn clock(self, clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
         Self { clock: Box::new(clock), ..self }
@@ -162,41 +195,94 @@ impl Config {
         }
         let calendar = Calendar::new(&self.time_zone, self.grace)?;
         let cors = http::cors(&self.cors_origins, self.is_development)?;
-        let clients = Clients::new(self.rate_limit, &self.trusted_proxies)?;
+        let clients = Clients::new(self.rate_limit, &self.trusted_proxies, self.idle_timeout)?;
+        self.require_sound_times()?;
         let mut games = Games::load(self.offers, self.engine, self.budget)?;
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
         if self.is_development {
             store.forget_all_but_players().await?;
         }
-        versions::reconcile(&store, &mut games).await?;
-        let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
-        let candidate = format!("{}{}", half()?, half()?);
+        versions::load_earlier(&store, &mut games).await?;
         // Otherwise a replay of many tiny values could take thirty times its size in memory.
         let mut limits = self.limits;
         limits.values = limits.values.min(limits.bytes.max(Limits::default().bytes) / 64);
-        let service = Service {
-            secret: store.secret(&candidate).await?,
-            store: store.batching(),
+        let terms = Terms { limits, budget: self.budget };
+        let role = match self.verifiers {
+            _ if self.is_development => Role::DevServer,
+            Some(0) => Role::Front,
+            _ => Role::Server,
+        };
+        let verifiers = Verifiers::new(self.verifiers.and_then(NonZero::new));
+        let judge = Arc::new(Judge::new(
+            role,
+            store.clone(),
             games,
-            limits,
-            clock: self.clock,
+            terms,
+            verifiers,
+            self.lease,
+            self.clock,
+        ));
+        versions::reconcile(&judge).await?;
+        // A larger budget may be all that the runs which were set aside have lacked.
+        if store.put_terms(&terms.to_json()).await? {
+            store.retry(None).await?;
+        }
+        let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
+        let service = Service {
+            secret: store.secret(&format!("{}{}", half()?, half()?)).await?,
+            store: store.batching(),
+            judge,
             calendar,
             secret_seeds: self.secret_seeds,
             dealing: self.dealing,
-            verifiers: Verifiers::start()?,
-            metrics: Metrics::new(),
-            logs_rejections: self.is_development,
+            pending_limits: self.pending_limits,
         };
-        service.require_open_challenges().await?;
+        service.judge.start();
         let app = App {
             service: Arc::new(service),
             static_folder: self.static_folder,
             cors,
             clients,
             uploads: Rooms::new(&limits),
+            spare_uploads: Rooms::new(&limits),
             downloads: Rooms::new(&limits),
         };
         Ok(Server(Arc::new(app)))
+    }
+
+    /// Opens a database in order to judge its queued runs. The rules, limits and budget come from
+    /// the database, so only games that are linked into the servers need to be given.
+    pub async fn worker(self) -> Result<Worker, Error> {
+        self.require_sound_times()?;
+        if self.verifiers == Some(0) {
+            return Err(Error::Refused("a worker needs at least one verifier".to_owned()));
+        }
+        let clients = Clients::new(0, &[], self.idle_timeout)?;
+        let games = Games::load(self.offers, self.engine, self.budget)?;
+        let store = Store::open(&self.database, Opening::Migrate).await?;
+        let verifiers = Verifiers::new(self.verifiers.and_then(NonZero::new));
+        let judge = Judge::new(
+            Role::Worker,
+            store,
+            games,
+            Terms::default(),
+            verifiers,
+            self.lease,
+            self.clock,
+        );
+        Ok(Worker { judge: Arc::new(judge), clients })
+    }
+
+    fn require_sound_times(&self) -> Result<(), Error> {
+        let sound = Duration::from_millis(100)..=Duration::from_hours(24);
+        for (name, time) in [("lease", self.lease), ("idle timeout", self.idle_timeout)] {
+            if !sound.contains(&time) {
+                return Err(Error::Refused(format!(
+                    "the {name} must be from 0.1 seconds to a day"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Opens a database that a server has set up, for an operator's work on it.

@@ -34,7 +34,7 @@ impl DevServer {
         });
         async move {
             let app = self.current.read().await.0.0.clone();
-            http::serve(&app, router, listener, stop).await;
+            http::serve(&app.clients, &app.service.judge.metrics, router, listener, stop).await;
             Ok(())
         }
     }
@@ -47,7 +47,8 @@ impl DevServer {
     ) -> Result<(), String> {
         let mut current = self.current.write().await;
         if let Some(config) = next.await? {
-            *current = open_in(&self.folder, config).await.map_err(|error| error.to_string())?;
+            let next = open_in(&self.folder, config).await.map_err(|error| error.to_string())?;
+            std::mem::replace(&mut *current, next).0.close().await;
             tracing::info!("the rules have been reloaded, and the boards emptied");
         }
         Ok(())

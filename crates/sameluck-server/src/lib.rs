@@ -28,6 +28,7 @@ mod judging;
 mod metrics;
 mod service;
 mod storage;
+mod worker;
 
 use std::sync::Arc;
 
@@ -39,7 +40,8 @@ pub use config::Config;
 pub use development::DevServer;
 pub use error::Error;
 pub use service::{Admin, Recheck};
-pub use storage::BoardRow;
+pub use storage::{BoardRow, PendingLimits, QueuedRun, RejectedRun, RemovedRun};
+pub use worker::Worker;
 
 use http::App;
 
@@ -66,14 +68,15 @@ impl Server {
     ) -> Result<(), Error> {
         let address = listener.local_addr()?;
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
-        http::serve(&self.0, self.router(), listener, stop).await;
+        http::serve(&self.0.clients, &self.0.service.judge.metrics, self.router(), listener, stop)
+            .await;
         self.close().await;
         Ok(())
     }
 
-    /// Closes the database.
+    /// Hands back the runs that it is judging, and closes the database.
     pub async fn close(self) {
-        self.0.service.store.close().await;
+        self.0.service.judge.stop().await;
     }
 }
 

@@ -8,7 +8,11 @@ pub(crate) struct Metrics {
     pub requests: IntCounterVec,
     pub request_seconds: Histogram,
     pub runs: IntCounterVec,
+    pub verdicts: IntCounterVec,
     pub queued_jobs: IntGauge,
+    pub queue_length: IntGauge,
+    pub queue_oldest_seconds: IntGauge,
+    pub runs_set_aside: IntGauge,
     pub connections: IntGauge,
 }
 
@@ -30,6 +34,17 @@ impl Metrics {
             ),
             request_seconds: register(&registry, Histogram::with_opts(durations)),
             runs: counter("runs_total", "New runs stored.", &["game"]),
+            verdicts: counter(
+                "verdicts_total",
+                "Runs of boards that were judged.",
+                &["game", "reason"],
+            ),
+            queue_length: gauge("queue_length", "Accepted runs that wait for their verdict."),
+            queue_oldest_seconds: gauge(
+                "queue_oldest_seconds",
+                "How long the oldest of them has waited.",
+            ),
+            runs_set_aside: gauge("runs_set_aside", "Runs that got no verdict in all their tries."),
             queued_jobs: gauge("queued_jobs", "Jobs that wait for a verifier."),
             connections: gauge("connections", "Open connections."),
             registry,

@@ -12,6 +12,7 @@ mod search;
 mod serve;
 mod show;
 mod verify;
+mod worker;
 
 use std::io::{self, Write};
 
@@ -26,6 +27,7 @@ pub enum Command {
     New(new::New),
     Build(build::Build),
     Admin(admin::Admin),
+    Worker(worker::Worker),
     Run(run::Run),
     Verify(verify::Verify),
     Show(show::Show),
@@ -45,6 +47,7 @@ impl Command {
             Self::New(command) => command.run(),
             Self::Build(command) => command.run(),
             Self::Admin(command) => command.run(),
+            Self::Worker(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Show(command) => command.run(),

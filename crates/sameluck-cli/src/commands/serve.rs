@@ -4,19 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction};
 use sameluck_sandbox::Source;
-use sameluck_server::{Config, Dealing};
+use sameluck_server::{Config, Dealing, PendingLimits};
 use tokio::net::TcpListener;
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
 
 use crate::Status;
 use crate::develop::develop;
-use crate::games::GameFiles;
+use crate::games::{GameFiles, seconds};
+use crate::operating::{DEFAULT_DATABASE, Judging, Log, also_from_environment};
 use crate::replays::LimitArguments;
-
-pub const DEFAULT_DATABASE: &str = "sqlite:sameluck.db";
 
 /// Serve daily challenges, and rank the runs that verify
 #[derive(clap::Args)]
@@ -41,6 +37,10 @@ pub struct Serve {
     challenges: Challenges,
     #[command(flatten)]
     clients: Clients,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    pending: Pending,
     #[command(flatten)]
     log: Log,
     #[command(flatten)]
@@ -76,45 +76,23 @@ struct Clients {
     /// Let pages of this origin use the API, such as https://example.com, or *; repeatable
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
     cors_origin: Vec<String>,
+    /// How long a connection may be silent between requests; keep it above a load balancer's [default: 75]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    idle_timeout: Option<Duration>,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "The log, on standard error")]
-struct Log {
-    /// [default: text on a terminal or with --dev, otherwise json]
-    #[arg(long, value_name = "FORMAT", value_parser = ["text", "json"])]
-    log_format: Option<String>,
-    /// off, error, warn, info, debug (adds every request) or trace
-    #[arg(long, value_name = "LEVEL", default_value = "info")]
-    log_level: LevelFilter,
-}
-
-/// `--rate-limit` is also `SAMELUCK_RATE_LIMIT`. The help hides the values, which may be passwords.
-fn also_from_environment(flag: Arg) -> Arg {
-    let Some(long) = flag.get_long() else { return flag };
-    let variable = format!("SAMELUCK_{}", long.to_uppercase().replace('-', "_"));
-    let is_list = matches!(flag.get_action(), ArgAction::Append);
-    match std::env::var_os(&variable) {
-        // Deployment files often leave a variable empty to mean that it is not set.
-        Some(value) if value.is_empty() => flag,
-        Some(_) if is_list => flag.value_delimiter(',').env(variable).hide_env_values(true),
-        _ => flag.env(variable).hide_env_values(true),
-    }
-}
-
-impl Log {
-    fn start(&self, is_for_people: bool) {
-        // The libraries' own chatter can hold statements and addresses.
-        let filter = Targets::new()
-            .with_target("sameluck", self.log_level)
-            .with_default(self.log_level.min(LevelFilter::ERROR));
-        let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
-        let log = tracing_subscriber::registry().with(filter);
-        match self.log_format.as_ref().map_or(is_for_people, |format| format == "text") {
-            true => log.with(lines).init(),
-            false => log.with(lines.json().flatten_event(true)).init(),
-        }
-    }
+#[command(next_help_heading = "Judging")]
+struct Pending {
+    /// The runs that may wait for their verdict
+    #[arg(long, value_name = "N", default_value_t = PendingLimits::default().in_all)]
+    max_pending: u32,
+    /// The same for one player
+    #[arg(long, value_name = "N", default_value_t = PendingLimits::default().per_player)]
+    max_pending_per_player: u32,
+    /// The same for one client
+    #[arg(long, value_name = "N", default_value_t = PendingLimits::default().per_client)]
+    max_pending_per_client: u32,
 }
 
 impl Serve {
@@ -145,8 +123,15 @@ impl Serve {
     }
 
     fn config(&self, sources: Vec<Source>) -> Config {
-        let Self { challenges, clients, .. } = self;
-        let mut config = Config::new(&self.db)
+        let Self { challenges, clients, pending, .. } = self;
+        let mut limits = PendingLimits::default();
+        (limits.in_all, limits.per_player, limits.per_client) =
+            (pending.max_pending, pending.max_pending_per_player, pending.max_pending_per_client);
+        let mut config = self
+            .judging
+            .apply(Config::new(&self.db))
+            .pending_limits(limits)
+            .idle_timeout(clients.idle_timeout.unwrap_or(Config::DEFAULT_IDLE_TIMEOUT))
             .bundled_games()
             .limits(self.limits.limits())
             .budget(self.games.budget())

@@ -13,9 +13,9 @@ use crate::budget::{Budget, Stopwatch};
 /// Games with less code than this share their workers.
 const LEAST_CODE_BYTES: usize = 4 << 20;
 
-/// A tool may hold two hosts on each core.
+/// A tool may hold two hosts on each core, and a server lets a few quick runs pass its slow ones.
 static MAX_WORKERS: LazyLock<usize> =
-    LazyLock::new(|| 2 * std::thread::available_parallelism().map_or(1, NonZero::get) + 2);
+    LazyLock::new(|| 2 * std::thread::available_parallelism().map_or(1, NonZero::get) + 8);
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { idle: Vec::new(), leased: 0 });
 static RETURNED: Condvar = Condvar::new();

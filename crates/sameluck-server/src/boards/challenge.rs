@@ -48,6 +48,8 @@ pub(crate) struct Challenge {
     pub dealing: Option<Dealing>,
     pub closes_at: Timestamp,
     pub accepts_until: Timestamp,
+    /// Whether its secrets may have been shown. No clock takes that back.
+    pub is_closed: bool,
 }
 
 /// A secret for one purpose, which gives away neither `key` nor any other purpose's.
@@ -76,9 +78,11 @@ impl Challenge {
         } else {
             require_same("seed", &run.seed, &self.seed)?;
         }
-        let options =
-            run.options.resolve(&rules.info().options).unwrap_or_else(|_| run.options.clone());
-        require_same("options", &options, &self.options)?;
+        // The rules may have gained an option since the challenge opened, which is then at its default.
+        let [options, wanted] = [&run.options, &self.options].map(|options| {
+            options.resolve(&rules.info().options).unwrap_or_else(|_| options.clone())
+        });
+        require_same("options", &options, &wanted)?;
         if let Some(generator) = run.generator.as_ref().filter(|_| self.dealing.is_none()) {
             require_same("generator", generator, &rules.open()?.table(&options)?.generator)?;
         }
@@ -89,7 +93,7 @@ impl Challenge {
         };
         // Only what was verified is kept, with its runs merged so that one run has one form.
         let mut verified = Replay::new(&self.game, self.version, &run.seed);
-        verified.options = options;
+        verified.options = self.options.clone();
         verified.actions = run.actions.first(outcome.steps);
         verified.claim = Some(Some(scores.to_vec()));
         if self.dealing.is_some() {

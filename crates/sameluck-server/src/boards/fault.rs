@@ -2,11 +2,13 @@ use std::fmt;
 
 use sameluck::Reason;
 
+use super::Rejection;
+
 /// Why a player's request is not done.
 #[derive(Debug)]
 pub(crate) enum Fault {
     /// A verdict on a run or an action.
-    Rejected(sameluck::Error),
+    Rejected(Rejection),
     Refused(Refusal, String),
     /// The server's own. Its cause is in the log, and is not for the player.
     Internal,
@@ -19,6 +21,8 @@ pub(crate) enum Refusal {
     NotFound,
     StillPrivate,
     OutOfTurn,
+    /// The sender has had their share for now.
+    TooMany,
     /// The same request may succeed later.
     Unavailable,
 }
@@ -40,7 +44,7 @@ impl From<sameluck::Error> for Fault {
     fn from(error: sameluck::Error) -> Self {
         match error.reason {
             Reason::OutOfTime => Refusal::Unavailable.because(error.message),
-            _ => Self::Rejected(error),
+            _ => Self::Rejected(error.into()),
         }
     }
 }

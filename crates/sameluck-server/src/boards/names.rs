@@ -1,5 +1,8 @@
 //! Players' names.
 
+use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory};
+use icu_properties::{CodePointMapData, CodePointSetData};
+
 use super::{Fault, Refusal};
 
 const MAX_NAME_CHARACTERS: usize = 32;
@@ -24,10 +27,13 @@ fn steers_layout(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Spaces, joiners, variation selectors and fillers, which are fine beside something visible.
+/// Spaces, joiners, fillers and marks with no letter to sit on, which are fine beside something visible.
 fn is_invisible(character: char) -> bool {
+    /// The empty Braille cell and the null notehead are symbols to Unicode, and have no ink.
+    const BLANK_SYMBOLS: [char; 2] = ['\u{2800}', '\u{1D159}'];
+    let category = CodePointMapData::<GeneralCategory>::new().get(character);
     character.is_whitespace()
-        || matches!(character,
-            '\u{AD}' | '\u{115F}' | '\u{1160}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{2800}'
-            | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}')
+        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
+        || matches!(category, GeneralCategory::Format | GeneralCategory::NonspacingMark)
+        || BLANK_SYMBOLS.contains(&character)
 }

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tower_http::services::ServeDir;
 
-use crate::http::App;
+use crate::http::{App, private};
 
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
@@ -23,7 +23,9 @@ pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
     let router = router.merge(sameluck_arcade::modules());
     match app.static_folder.clone() {
         Some(folder) => {
-            router.fallback(async move |request: Request| static_file(&folder, request).await)
+            router.fallback(async move |State(app): State<Arc<App>>, request: Request| {
+                static_file(&app, &folder, request).await
+            })
         }
         #[cfg(feature = "arcade")]
         None => router.merge(sameluck_arcade::router()),
@@ -42,13 +44,23 @@ async fn rules_file(
     State(app): State<Arc<App>>,
     Path((id, version, path)): Path<(String, u32, String)>,
 ) -> Response {
-    let found =
-        app.service.games.sources.get(&(id, version)).and_then(|source| source.browser_file(&path));
+    let found = app
+        .service
+        .judge
+        .games
+        .sources
+        .get(&(id, version))
+        .and_then(|source| source.browser_file(&path));
     found.map_or_else(not_found, |(media_type, bytes)| file(media_type, bytes.to_vec()))
 }
 
-async fn static_file(folder: &FilePath, request: Request) -> Response {
-    if is_private(request.uri().path()) {
+async fn static_file(app: &App, folder: &FilePath, request: Request) -> Response {
+    let (root, path, secret) =
+        (folder.to_owned(), request.uri().path().to_owned(), app.service.secret.clone());
+    if !matches!(
+        tokio::task::spawn_blocking(move || private::is_private(&root, &path, &secret)).await,
+        Ok(false)
+    ) {
         return not_found();
     }
     match ServeDir::new(folder).try_call(request).await {
@@ -60,16 +72,6 @@ async fn static_file(folder: &FilePath, request: Request) -> Response {
         }
         Err(_) => not_found(),
     }
-}
-
-/// People pass their project's folder, where `.git`, `.env` and the scores' database lie too.
-fn is_private(path: &str) -> bool {
-    let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().to_ascii_lowercase();
-    path.split(['/', '\\']).any(|name| {
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_database = matches!(extension.split('-').next(), Some("db" | "sqlite" | "sqlite3"));
-        is_database || (name.starts_with('.') && name != ".well-known")
-    })
 }
 
 fn file(media_type: &str, body: impl Into<Body>) -> Response {

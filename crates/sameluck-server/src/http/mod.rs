@@ -4,6 +4,7 @@ mod api;
 mod files;
 mod monitoring;
 mod net;
+mod private;
 mod problem;
 
 use std::path::PathBuf;
@@ -11,8 +12,12 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
+use tower_http::CompressionLevel;
+use tower_http::compression::CompressionLayer;
+use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove};
 use tower_http::cors::CorsLayer;
 
+pub(crate) use monitoring::routes as monitoring;
 pub(crate) use net::{Clients, Rooms, cors, serve};
 
 use crate::service::Service;
@@ -24,11 +29,17 @@ pub(crate) struct App {
     pub cors: Option<CorsLayer>,
     pub clients: Clients,
     pub uploads: Rooms,
+    /// Apart, so that replays which wait for `/api/verify` keep out no run.
+    pub spare_uploads: Rooms,
     pub downloads: Rooms,
 }
 
 pub(crate) fn router(app: &Arc<App>) -> Router {
-    let router = files::routes(app).merge(monitoring::routes()).nest("/api", api::routes(app));
-    let router = app.cors.clone().into_iter().fold(router, Router::layer);
-    router.layer(from_fn_with_state(app.clone(), monitoring::observe)).with_state(app.clone())
+    let judge = &app.service.judge;
+    let is_worth_it = DefaultPredicate::new().and(SizeAbove::new(1024));
+    let gzip =
+        CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(is_worth_it);
+    let router = files::routes(app).nest("/api", api::routes(app)).with_state(app.clone());
+    let router = app.cors.clone().into_iter().fold(router.merge(monitoring(judge)), Router::layer);
+    router.layer(gzip).layer(from_fn_with_state(judge.clone(), monitoring::observe))
 }

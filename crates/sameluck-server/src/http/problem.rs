@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::boards::{Fault, Refusal};
+use crate::boards::{Fault, Refusal, Rejection};
 
 const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -18,7 +18,7 @@ pub(crate) struct Problem {
     detail: String,
     /// A verdict's.
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'static str>,
+    reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     step: Option<u64>,
     #[serde(skip)]
@@ -46,12 +46,9 @@ impl Problem {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
     }
 
-    pub fn rejection(status: StatusCode, error: sameluck::Error) -> Self {
-        Self {
-            reason: Some(error.reason.name()),
-            step: error.step,
-            ..Self::new(status, error.message)
-        }
+    pub fn rejection(status: StatusCode, rejection: impl Into<Rejection>) -> Self {
+        let Rejection { reason, step, message } = rejection.into();
+        Self { reason: Some(reason), step, ..Self::new(status, message) }
     }
 
     pub fn retry_after(self, seconds: u64) -> Self {
@@ -79,6 +76,7 @@ fn status_of(refusal: Refusal) -> StatusCode {
         Refusal::NotFound => StatusCode::NOT_FOUND,
         Refusal::StillPrivate => StatusCode::FORBIDDEN,
         Refusal::OutOfTurn => StatusCode::CONFLICT,
+        Refusal::TooMany => StatusCode::TOO_MANY_REQUESTS,
         Refusal::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Nothing is kept between requests: each plays the stored actions again, so any server can answer.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use sameluck::host::{Chance, Rules};
 use sameluck::{Deal, Error, GeneratorSpec, HostedSession, Json, Limits, Reason, Replay, Setup};
 
@@ -14,6 +16,7 @@ const MAX_STEPS: u32 = 5_000;
 const MAX_ACTION_BYTES: usize = 1 << 18;
 
 /// All that the player is told about the game.
+#[derive(PartialEq)]
 pub(crate) struct Sight {
     /// The bots' actions are not counted, since their number may be a secret.
     pub step: i64,
@@ -54,7 +57,13 @@ pub(crate) fn play(
     action: Option<&Json>,
     limits: &Limits,
 ) -> Result<Position, Fault> {
-    try_play(rules, challenge, deal, stored, action, limits).map_err(|fault| match fault {
+    let mut action = action;
+    let position =
+        try_play(rules, challenge, deal, stored, limits, |_, _| Ok(action.take().cloned()));
+    if position.is_ok() && action.is_some() {
+        return Err(Reason::AfterEnd.because("the game has ended").into());
+    }
+    position.map_err(|fault| match fault {
         Stop::Player(error) => error.into(),
         Stop::Rules(error) if error.reason == Reason::OutOfTime => {
             Refusal::Unavailable.because("the rules ran out of time")
@@ -68,13 +77,46 @@ pub(crate) fn play(
     })
 }
 
+/// One way in which a game may go on.
+pub(super) struct Foresight {
+    /// What the player is shown now, and after each move.
+    pub sights: Vec<Sight>,
+    pub has_failed: bool,
+}
+
+/// Plays on from the `stored` actions with random moves, which depend on `number` alone.
+pub(super) fn foresee(
+    rules: &dyn Rules,
+    challenge: &Challenge,
+    deal: Deal,
+    stored: &[Json],
+    number: u64,
+    limits: &Limits,
+) -> Foresight {
+    const MOVES: usize = 200;
+    let mut sights = Vec::new();
+    let ending = try_play(rules, challenge, deal, stored, limits, |session, step| {
+        let mut sight = sight_of(session, step)?;
+        sight.actions.sort_by(|one, other| one.as_str().cmp(other.as_str()));
+        let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one((number, step)) as usize;
+        let choice = lot.checked_rem(sight.actions.len()).map(|index| sight.actions[index].clone());
+        sights.push(sight);
+        Ok(choice.filter(|_| sights.len() <= MOVES))
+    });
+    let has_failed = matches!(ending, Err(Stop::Rules(_)));
+    sights
+        .extend(ending.ok().map(|position| position.sight).filter(|sight| sight.scores.is_some()));
+    Foresight { sights, has_failed }
+}
+
+/// Once the stored actions are used up, `choose` gives each action of the player, or ends the play.
 fn try_play(
     rules: &dyn Rules,
     challenge: &Challenge,
     deal: Deal,
     stored: &[Json],
-    mut action: Option<&Json>,
     limits: &Limits,
+    mut choose: impl FnMut(&mut HostedSession, i64) -> Result<Option<Json>, Error>,
 ) -> Result<Position, Stop> {
     let (seed, generator) = (deal.seed(), GeneratorSpec::chacha20());
     let setup = Setup::new(&seed).options(challenge.options.clone()).generator(generator.clone());
@@ -86,10 +128,11 @@ fn try_play(
         let is_new = stored.len() == 0;
         let is_players = session.turn()? == PLAYER;
         let next = if is_players {
-            let Some(next) = stored.next().or_else(|| action.take()) else { break };
+            let next = if is_new { choose(&mut session, step)? } else { stored.next().cloned() };
+            let Some(next) = next else { break };
             session.take_events();
-            (step, last_action) = (step + 1, Some(next));
-            next.clone()
+            (step, last_action) = (step + 1, Some(next.clone()));
+            next
         } else {
             // A bot's usual luck comes from a weak hash of the seed, which its moves would leak.
             // It is asked about stored steps too, so that its memory fills again.
@@ -110,11 +153,16 @@ fn try_play(
             _ => Stop::Rules(error),
         })?;
     }
-    if action.is_some() {
-        return Err(Stop::Player(Reason::AfterEnd.because("the game has ended")));
-    }
+    let sight = sight_of(&mut session, step)?;
+    let mut replay = session.replay();
+    replay.checkpoints.clear();
+    replay.deal = Some(deal);
+    Ok(Position { sight, last_action, replay })
+}
+
+fn sight_of(session: &mut HostedSession, step: i64) -> Result<Sight, Error> {
     let events = session.take_events().into_iter();
-    let sight = Sight {
+    Ok(Sight {
         step,
         view: session.view(PLAYER)?,
         events: events
@@ -123,9 +171,5 @@ fn try_play(
             .collect(),
         actions: session.actions_json()?,
         scores: session.scores().map(<[i64]>::to_vec),
-    };
-    let mut replay = session.replay();
-    replay.checkpoints.clear();
-    replay.deal = Some(deal);
-    Ok(Position { sight, last_action: last_action.cloned(), replay })
+    })
 }

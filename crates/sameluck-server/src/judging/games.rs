@@ -6,9 +6,10 @@ use std::sync::Arc;
 use sameluck::Catalog;
 use sameluck::host::Rules;
 use sameluck_sandbox::{Budget, Engine, Source};
+use sha2::{Digest, Sha256};
 
 use crate::Error;
-use crate::judging::Judges;
+use crate::judging::Hearings;
 
 /// A game as the operator gives it.
 pub(crate) enum Offer {
@@ -25,6 +26,8 @@ pub(crate) struct Games {
     /// The offered versions, by id and version.
     pub offered: BTreeMap<(String, u32), Arc<dyn Rules>>,
     pub sources: BTreeMap<(String, u32), Source>,
+    /// One differs whenever its code may.
+    pub fingerprints: BTreeMap<(String, u32), Vec<u8>>,
     linked: Vec<Arc<dyn Rules>>,
 }
 
@@ -37,6 +40,7 @@ impl Games {
             budget,
             offered: BTreeMap::new(),
             sources: BTreeMap::new(),
+            fingerprints: BTreeMap::new(),
             linked: Vec::new(),
         };
         for offer in offers {
@@ -65,6 +69,9 @@ impl Games {
 
     pub fn add(&mut self, rules: Arc<dyn Rules>, source: Option<Source>) {
         let key = (rules.info().id.clone(), rules.info().version);
+        let of_code = |source: &Source| Sha256::digest(source.to_bytes()).to_vec();
+        self.fingerprints
+            .insert(key.clone(), source.as_ref().map_or_else(program_fingerprint, of_code));
         match source {
             Some(source) => self.sources.insert(key, source),
             None => self.sources.remove(&key),
@@ -72,11 +79,29 @@ impl Games {
         self.catalog.add(rules);
     }
 
+    /// Loads code that the database has kept.
+    pub fn load_stored(
+        &self,
+        game: &str,
+        version: u32,
+        bytes: &[u8],
+    ) -> Result<(Arc<dyn Rules>, Source), Error> {
+        let unusable = |error: String| {
+            Error::Refused(format!("cannot load the stored {game} version {version}: {error}"))
+        };
+        let source = Source::from_bytes(bytes).map_err(|error| unusable(error.to_string()))?;
+        let rules = source.load_on(self.engine, &self.budget);
+        Ok((rules.map_err(|error| unusable(error.to_string()))?, source))
+    }
+
+    pub fn is_linked(&self, rules: &Arc<dyn Rules>) -> bool {
+        self.linked.iter().any(|linked| Arc::ptr_eq(linked, rules))
+    }
+
     /// The rules of one version, to hold stored runs against.
-    pub fn judges_of(&self, rules: Arc<dyn Rules>, source: Option<&Source>) -> Judges {
-        let is_linked = self.linked.iter().any(|linked| Arc::ptr_eq(linked, &rules));
-        let second = source.filter(|_| !is_linked && self.engine != Engine::QuickJs);
-        Judges::new(rules, second.cloned(), self.budget)
+    pub fn hearings_of(&self, rules: Arc<dyn Rules>, source: Option<&Source>) -> Hearings {
+        let second = source.filter(|_| !self.is_linked(&rules) && self.engine != Engine::QuickJs);
+        Hearings::new(rules, self.budget).then("in QuickJS", second.cloned(), Engine::QuickJs)
     }
 
     /// For each game, the version that new challenges get: the highest on offer.
@@ -88,4 +113,11 @@ impl Games {
 fn fits_a_route(id: &str) -> bool {
     (1..=64).contains(&id.len())
         && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+}
+
+/// Linked rules cannot be told apart from their program, so any new build counts as a change.
+fn program_fingerprint() -> Vec<u8> {
+    let program = std::env::current_exe().and_then(|path| path.metadata());
+    let stamp = program.and_then(|file| Ok((file.len(), file.modified()?)));
+    format!("{:?}", stamp.unwrap_or_else(|_| (0, std::time::SystemTime::now()))).into_bytes()
 }

@@ -1,84 +1,134 @@
-//! The threads that run rules and parse replays, behind bounded queues.
+//! The threads that run rules and parse replays, each job in its turn.
 
-use std::io;
 use std::num::NonZero;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{SyncSender, sync_channel};
-use std::sync::{Arc, Mutex};
+use std::pin::Pin;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
+use sameluck::{Error, Limits, Reason, Replay};
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
 
+use super::shares::{Claim, Shares, Urgency};
 use crate::boards::{Fault, Refusal};
 
-/// Parsing can take ten times a replay's size, so larger ones than this take turns on one thread,
-/// where they also hold up nobody's ordinary game.
 pub(crate) const LARGE_BYTES: usize = 256 << 10;
-const QUEUE_JOBS: usize = 256;
-/// A job that has waited longer is refused, so that slow rules cannot build up a long delay.
-const QUEUE_WAIT: Duration = Duration::from_secs(10);
+const WAITING_SPARE_JOBS: usize = 256;
+const REQUEST_WAIT: Duration = Duration::from_secs(10);
 const STACK_BYTES: usize = 8 << 20;
 
-type Job = Box<dyn FnOnce() + Send>;
+/// Apart from the caller's runtime, which would not shut down before the longest run had ended.
+static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
+    let runtime = Builder::new_current_thread()
+        .thread_name("verifier")
+        .thread_stack_size(STACK_BYTES)
+        .build();
+    runtime.expect("a runtime with no drivers takes nothing from the system")
+});
 
+/// Parsing can take ten times a replay's size in memory, so large ones take turns.
+pub(crate) fn parse(body: &[u8], limits: &Limits) -> Result<Replay, Error> {
+    static LARGE: Mutex<()> = Mutex::new(());
+    let _alone = (body.len() > LARGE_BYTES).then(|| LARGE.lock());
+    Replay::from_bytes(body, limits)
+}
+
+#[derive(Clone)]
 pub(crate) struct Verifiers {
-    ordinary: SyncSender<Job>,
-    large: SyncSender<Job>,
-    waiting: Arc<AtomicUsize>,
+    pub places: usize,
+    shares: Arc<Mutex<Shares<oneshot::Sender<Turn>>>>,
 }
 
 impl Verifiers {
-    pub fn start() -> io::Result<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Ok(Self {
-            ordinary: start_threads(cores)?,
-            large: start_threads(1)?,
-            waiting: Arc::default(),
-        })
+    /// By default there is a place for each core.
+    pub fn new(places: Option<NonZero<usize>>) -> Self {
+        let places = places.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        Self { places, shares: Arc::new(Mutex::new(Shares::new(places))) }
     }
 
     pub fn waiting(&self) -> usize {
-        self.waiting.load(Ordering::Relaxed)
+        self.shares().waiting.iter().filter(|(_, sender)| !sender.is_closed()).count()
     }
 
+    /// Waits for as long as it takes.
+    pub async fn turn(&self, claim: Claim) -> Turn {
+        let (sender, receiver) = oneshot::channel();
+        self.shares().waiting.push((claim, sender));
+        self.hand_out();
+        receiver.await.expect("a sender waits until it is used")
+    }
+
+    /// For a job that a request waits for, and that has no queue to fall back on.
     pub async fn run<T: Send + 'static>(
         &self,
-        bytes: usize,
+        claim: Claim,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Fault> {
         let busy = || Refusal::Unavailable.because("the server has too much to verify; try again");
-        let ((sender, receiver), queued_at) = (oneshot::channel(), Instant::now());
-        let waiting = self.waiting.clone();
-        let job = Box::new(move || {
-            waiting.fetch_sub(1, Ordering::Relaxed);
-            let is_wanted = !sender.is_closed() && queued_at.elapsed() < QUEUE_WAIT;
-            let _ = sender.send(is_wanted.then(job));
-        });
-        let queue = if bytes > LARGE_BYTES { &self.large } else { &self.ordinary };
-        self.waiting.fetch_add(1, Ordering::Relaxed);
-        if queue.try_send(job).is_err() {
-            self.waiting.fetch_sub(1, Ordering::Relaxed);
+        let is_spare = |(claim, _): &&(Claim, _)| claim.urgency == Urgency::Spare;
+        if claim.urgency == Urgency::Spare
+            && self.shares().waiting.iter().filter(is_spare).count() >= WAITING_SPARE_JOBS
+        {
             return Err(busy());
         }
-        receiver.await.map_err(|_| Fault::internal("a verifier panicked"))?.ok_or_else(busy)
+        let turn =
+            tokio::time::timeout(REQUEST_WAIT, self.turn(claim)).await.map_err(|_| busy())?;
+        turn.run(move || Ok(job())).await.map_err(Fault::internal)
+    }
+
+    fn hand_out(&self) {
+        let starting: Vec<_> = {
+            let (mut shares, now) = (self.shares(), Instant::now());
+            shares.waiting.retain(|(_, sender)| !sender.is_closed());
+            std::iter::from_fn(|| shares.start_next(now)).collect()
+        };
+        // Outside the lock, since a turn that nobody takes is dropped, and so handed on.
+        for (number, sender) in starting {
+            let _ = sender.send(Turn { verifiers: self.clone(), number });
+        }
+    }
+
+    fn shares(&self) -> MutexGuard<'_, Shares<oneshot::Sender<Turn>>> {
+        self.shares.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The threads end when the sender is dropped.
-fn start_threads(count: usize) -> io::Result<SyncSender<Job>> {
-    let (sender, receiver) = sync_channel::<Job>(QUEUE_JOBS);
-    let receiver = Arc::new(Mutex::new(receiver));
-    for _ in 0..count {
-        let receiver = receiver.clone();
-        let next = move || receiver.lock().ok()?.recv().ok();
-        std::thread::Builder::new().name("verifier".into()).stack_size(STACK_BYTES).spawn(
-            move || {
-                while let Some(job) = next() {
-                    let _ = catch_unwind(AssertUnwindSafe(job));
-                }
-            },
-        )?;
+/// The right to run one job. Its time counts until it is dropped.
+pub(crate) struct Turn {
+    verifiers: Verifiers,
+    number: u64,
+}
+
+impl Turn {
+    /// The job goes on to its end, whether or not anyone waits for it.
+    pub fn run<T: Send + 'static>(
+        self,
+        job: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> Running<T> {
+        Running(THREADS.spawn_blocking(move || {
+            let _turn = self;
+            job()
+        }))
     }
-    Ok(sender)
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        self.verifiers.shares().finish(self.number, Instant::now());
+        self.verifiers.hand_out();
+    }
+}
+
+pub(crate) struct Running<T>(JoinHandle<Result<T, Error>>);
+
+impl<T> Future for Running<T> {
+    type Output = Result<T, Error>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        // A panic says nothing about the run, so it is no verdict.
+        let panicked = |_| Reason::OutOfTime.because("its verifier panicked");
+        Pin::new(&mut self.0).poll(context).map(|joined| joined.map_err(panicked).flatten())
+    }
 }

@@ -1,117 +1,141 @@
-//! Keeps old replays working when a game's code changes.
+//! What a start does about the versions that the database knows.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use sameluck::host::Rules;
-use sameluck::{Limits, Reason, Replay, Verdict};
-use sameluck_sandbox::Source;
-use sha2::{Digest, Sha256};
+use sameluck::Reason;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, timeout_at};
 
+use super::recheck::Recheck;
+use super::{Games, Judge, underway};
 use crate::Error;
-use crate::judging::Games;
-use crate::judging::Judges;
-use crate::storage::{Store, StoredRules, StoredRun};
+use crate::boards::Challenge;
+use crate::storage::{Store, StoredVersion};
 
-/// Stores the offered versions, and loads the stored ones that are no longer offered. It writes
-/// nothing unless every stored run still stands.
-pub(crate) async fn reconcile(store: &Store, games: &mut Games) -> Result<(), Error> {
-    let stored = store.all_rules().await?;
-    let mut changed = Vec::new();
-    for (key @ (game, version), rules) in &games.offered {
-        let source = games.sources.get(key).map(Source::to_bytes);
-        let fingerprint = source
-            .as_ref()
-            .map_or_else(program_fingerprint, |bytes| Sha256::digest(bytes).to_vec());
-        let known = stored.iter().find(|known| (&known.game, &known.version) == (game, version));
-        if known.is_none_or(|known| known.fingerprint != fingerprint) {
-            let judges = games.judges_of(rules.clone(), games.sources.get(key));
-            require_same_endings(store, Arc::new(judges)).await?;
-            changed.push(StoredRules {
-                game: game.clone(),
-                version: *version,
-                fingerprint,
-                source,
-            });
+/// How long a start waits for stored runs to be verified again. The rest follow while it serves.
+const RECHECK_TIME: Duration = Duration::from_secs(5);
+
+/// Loads the stored versions of the games on offer, so that their old replays still verify.
+pub(crate) async fn load_earlier(store: &Store, games: &mut Games) -> Result<(), Error> {
+    for StoredVersion { game, version, .. } in store.versions().await? {
+        if games.catalog.latest(&game).is_err() || games.catalog.find(&game, version).is_ok() {
+            continue;
         }
-    }
-    for StoredRules { game, version, source, .. } in stored {
-        let is_wanted = games.current().contains_key(game.as_str())
-            && games.catalog.find(&game, version).is_err();
-        let Some(bytes) = source.filter(|_| is_wanted) else { continue };
-        let (rules, source) = load_stored(&game, version, &bytes, games)?;
-        games.add(rules, Some(source));
-    }
-    Ok(store.put_rules(&changed).await?)
-}
-
-pub(crate) fn load_stored(
-    game: &str,
-    version: u32,
-    bytes: &[u8],
-    games: &Games,
-) -> Result<(Arc<dyn Rules>, Source), Error> {
-    let unusable = |error: String| {
-        Error::Refused(format!("cannot load the stored {game} version {version}: {error}"))
-    };
-    let source = Source::from_bytes(bytes).map_err(|error| unusable(error.to_string()))?;
-    let rules = source.load_on(games.engine, &games.budget);
-    Ok((rules.map_err(|error| unusable(error.to_string()))?, source))
-}
-
-/// Linked rules cannot be told apart from their program, so any new build counts as a change.
-fn program_fingerprint() -> Vec<u8> {
-    let program = std::env::current_exe().and_then(|path| path.metadata());
-    let stamp = program.and_then(|file| Ok((file.len(), file.modified()?)));
-    format!("{:?}", stamp.unwrap_or_else(|_| (0, std::time::SystemTime::now()))).into_bytes()
-}
-
-async fn require_same_endings(store: &Store, judges: Arc<Judges>) -> Result<(), Error> {
-    let info = judges.first.info();
-    for (challenge, date) in store.challenges_of(&info.id, info.version).await? {
-        let mut after = 0;
-        loop {
-            let runs = store.runs_of(challenge, after).await?;
-            let Some(last) = runs.last() else { break };
-            if after == 0 {
-                let (game, version) = (&info.id, info.version);
-                tracing::info!(
-                    game,
-                    version,
-                    date,
-                    "the code has changed; verifying its stored runs"
-                );
+        let Some(bytes) = store.source(&game, version).await? else { continue };
+        match games.load_stored(&game, version, &bytes) {
+            Ok((rules, source)) => games.add(rules, Some(source)),
+            Err(error) => {
+                tracing::warn!(game, version, "{error}; its replays cannot be verified here")
             }
-            after = last.id;
-            let (judges, date) = (judges.clone(), date.clone());
-            let checking = tokio::task::spawn_blocking(move || {
-                runs.iter().try_for_each(|run| recheck(&judges, &date, run))
-            });
-            checking.await.map_err(std::io::Error::other)??;
         }
     }
     Ok(())
 }
 
-fn recheck(judges: &Judges, date: &str, run: &StoredRun) -> Result<(), Error> {
-    let info = judges.first.info();
-    let result = Replay::parse_within(&run.replay, &Limits::WIDEST)
-        .and_then(|replay| judges.hear(|rules| sameluck::verify(rules, &replay)));
-    let which = format!("run {} ({:?}, score {}, on {date})", run.id, run.name, run.score);
-    let change = match result {
-        Err(error) if error.reason == Reason::OutOfTime => {
-            return Err(Error::Refused(format!("cannot verify {which} again: {error}")));
-        }
-        Err(error) => format!("would now be {}", Verdict::Rejected(error)),
-        Ok(_) if run.place != crate::boards::place(info.ranking, run.score) => {
-            "would now rank the other way round".to_owned()
-        }
-        Ok(_) => return Ok(()),
+/// Stores the versions on offer. It changes nothing if a stored run or a dealt game is found to end
+/// otherwise by changed code.
+pub(crate) async fn reconcile(judge: &Arc<Judge>) -> Result<(), Error> {
+    let (store, games) = (&judge.store, &judge.games);
+    let stored = store.versions().await?;
+    let is_settled = |(game, version): &(String, u32)| {
+        let fingerprint = &games.fingerprints[&(game.clone(), *version)];
+        stored.iter().any(|it| {
+            (&it.game, &it.version, &it.fingerprint, it.is_checked)
+                == (game, version, fingerprint, true)
+        })
     };
-    let (id, version) = (&info.id, u64::from(info.version));
-    Err(Error::Refused(format!(
-        "the rules of {id} have changed, and its version is still {version}: {which} {change}.\n\
+    let changed = Vec::from_iter(games.offered.keys().filter(|key| !is_settled(key)));
+
+    store.close_older_challenges(judge.now()).await?;
+    let mut outdated = Vec::new();
+    for challenge in store.open_challenges(judge.now()).await? {
+        let Some(current) = games.current().get(&*challenge.game).map(|rules| rules.info().version)
+        else {
+            continue;
+        };
+        let has_changed = changed.contains(&&(challenge.game.clone(), challenge.version));
+        if has_changed || challenge.version != current {
+            outdated.push((underway::examine(judge, &challenge, has_changed).await?, challenge));
+        }
+    }
+
+    let (mut rechecks, mut unfinished) = (JoinSet::new(), changed.clone());
+    for &key in &changed {
+        let (recheck, key) = (Recheck::new(judge, key), key.clone());
+        rechecks.spawn(async move { recheck.run().await.map(|()| key) });
+    }
+    let deadline = Instant::now() + RECHECK_TIME;
+    while let Ok(Some(ended)) = timeout_at(deadline, rechecks.join_next()).await {
+        let passed = ended.map_err(std::io::Error::other)??;
+        unfinished.retain(|&key| *key != passed);
+    }
+
+    for (stranded, challenge) in outdated {
+        replace_if_unplayed(judge, &challenge, stranded).await?;
+    }
+    for key in changed {
+        let ((game, version), fingerprint) = (key.clone(), games.fingerprints[key].clone());
+        let stored =
+            StoredVersion { game, version, fingerprint, is_checked: !unfinished.contains(&key) };
+        store.put_rules(stored, games.sources.get(key).map(|source| source.to_bytes())).await?;
+    }
+    if !rechecks.is_empty() {
+        tracing::info!("the other stored runs are verified while the server runs");
+        let judge = judge.clone();
+        tokio::spawn(async move { judge.until_stopped(follow(&judge, rechecks)).await });
+    }
+    Ok(())
+}
+
+async fn follow(judge: &Judge, mut rechecks: JoinSet<Result<(String, u32), Error>>) {
+    while let Some(Ok(ended)) = rechecks.join_next().await {
+        let noting = async {
+            let key = ended?;
+            judge.store.note_checked(&key.0, key.1, judge.games.fingerprints[&key].clone()).await?;
+            tracing::info!(
+                game = key.0,
+                version = key.1,
+                "the stored runs have been verified by the changed code"
+            );
+            Ok::<_, Error>(())
+        };
+        if let Err(error) = noting.await {
+            tracing::error!("{error}");
+        }
+    }
+}
+
+/// A board that nobody has played has nothing to keep, and its rules may be why.
+async fn replace_if_unplayed(
+    judge: &Judge,
+    challenge: &Challenge,
+    stranded: usize,
+) -> Result<(), Error> {
+    let Challenge { id, game, date, version, .. } = challenge;
+    let outcome =
+        Reason::WrongChallenge.because("the board has been opened again with other rules").into();
+    if judge.store.forget_if_unplayed(*id, stranded, &outcome).await? {
+        tracing::info!(game, %date, version, "nobody has played this board, so it opens again with the current rules");
+    } else if judge.games.catalog.find(game, *version).is_err() {
+        let why = match judge.store.source(game, *version).await? {
+            Some(_) => "does not load",
+            None => "was linked in and could not be stored",
+        };
+        return Err(Error::Refused(format!(
+            "the {game} challenge of {date} opened with version {version}, whose code {why}. \
+             Serve version {version} too until that day has closed."
+        )));
+    }
+    Ok(())
+}
+
+/// The error for a change under one version that has the effect `what`.
+pub(super) fn needs_new_version(game: &str, version: u32, what: &str) -> Error {
+    Error::Refused(format!(
+        "the rules of {game} have changed, and its version is still {version}: {what}.\n\
          Raise the game's version to {}, so that stored runs keep the rules that they were played by, \
          or undo the change.",
-        version + 1
-    )))
+        u64::from(version) + 1
+    ))
 }

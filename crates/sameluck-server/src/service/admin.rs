@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use sameluck::{Limits, Reason, Replay, Verdict};
+use sameluck_sandbox::Source;
 
 use crate::Error;
-use crate::boards::Challenge;
-use crate::boards::parse_date;
-use crate::judging::Games;
-use crate::judging::Judges;
-use crate::judging::versions::load_stored;
-use crate::storage::{BoardRow, Cursor, Store, StoredRun};
+use crate::boards::{Challenge, parse_date};
+use crate::judging::{Games, Hearings};
+use crate::storage::{BoardRow, Cursor, QueuedRun, RejectedRun, RemovedRun, Store, StoredRun};
 
 const PAGE_ROWS: u32 = 1000;
 
@@ -32,6 +30,8 @@ pub struct Recheck {
     pub name: String,
     /// Why the run does not earn its stored score, if it does not.
     pub fault: Option<String>,
+    /// Why there is no finding, if the run took more time or memory than this check allows.
+    pub undecided: Option<String>,
 }
 
 impl Admin {
@@ -54,20 +54,95 @@ impl Admin {
         Ok(())
     }
 
-    /// Removes a run. Its player's next best run, if there is one, takes its row.
+    /// Removes a run, until [`restore_run`](Self::restore_run). Its player's next best run, if there
+    /// is one, takes its row.
     pub async fn remove_run(&self, run: i64) -> Result<(), Error> {
-        let removed = self.store.remove_run(run).await?.then_some(());
-        removed.ok_or_else(|| Error::Refused(format!("there is no run {run}")))
+        require(self.migrated().await?.remove_run(run).await?, format!("there is no run {run}"))
     }
 
-    /// Removes a player's name, token and runs from every board.
+    /// Removes a player's name, token and runs from every board, until
+    /// [`restore_player`](Self::restore_player). Their queued runs are rejected.
     pub async fn remove_player(&self, player: i64) -> Result<(), Error> {
-        let removed = self.store.remove_player(player).await?.then_some(());
-        removed.ok_or_else(|| Error::Refused(format!("there is no player {player}")))
+        let outcome = Reason::WrongChallenge.because("its player has been removed").into();
+        require(
+            self.migrated().await?.remove_player(player, &outcome).await?,
+            format!("there is no player {player}"),
+        )
+    }
+
+    /// What [`remove_run`](Self::remove_run) would remove.
+    pub async fn run(&self, run: i64) -> Result<RemovedRun, Error> {
+        self.store
+            .runs_with(run, 0)
+            .await?
+            .pop()
+            .ok_or_else(|| Error::Refused(format!("there is no run {run}")))
+    }
+
+    /// The runs that [`remove_player`](Self::remove_player) would remove.
+    pub async fn runs_of(&self, player: i64) -> Result<Vec<RemovedRun>, Error> {
+        require(
+            self.store.name_of(player).await?.is_some(),
+            format!("there is no player {player}"),
+        )?;
+        Ok(self.store.runs_with(0, player).await?)
+    }
+
+    /// The runs that have been removed and not purged.
+    pub async fn removed_runs(&self) -> Result<Vec<RemovedRun>, Error> {
+        Ok(self.migrated().await?.removed_runs().await?)
+    }
+
+    /// Puts a removed run back, with its place among ties.
+    pub async fn restore_run(&self, run: i64) -> Result<(), Error> {
+        let absent = format!("no removed run {run} is kept, or its player must be restored first");
+        require(self.migrated().await?.restore_run(run).await?, absent)
+    }
+
+    /// Puts a removed player back, with their token and the runs that went with them.
+    pub async fn restore_player(&self, player: i64) -> Result<(), Error> {
+        require(
+            self.migrated().await?.restore_player(player).await?,
+            format!("no removed player {player} is kept"),
+        )
+    }
+
+    /// Erases all that has been removed, for good.
+    pub async fn purge(&self) -> Result<(), Error> {
+        Ok(self.migrated().await?.purge().await?)
+    }
+
+    /// The runs that wait for a verdict or have been set aside, in the order of their acceptance.
+    pub async fn queue(&self) -> Result<Vec<QueuedRun>, Error> {
+        Ok(self.migrated().await?.queued_runs(true).await?)
+    }
+
+    /// What the player sent, unless the run has left the queue.
+    pub async fn queued_replay(&self, run: i64) -> Result<Option<Vec<u8>>, Error> {
+        Ok(self.migrated().await?.queued_body(run).await?.map(Vec::from))
+    }
+
+    /// Gives a run that was set aside, or all of them, new tries. Gives their number.
+    pub async fn retry(&self, run: Option<i64>) -> Result<usize, Error> {
+        match (self.migrated().await?.retry(run).await?, run) {
+            (0, Some(run)) => Err(Error::Refused(format!("no run {run} is set aside"))),
+            (count, _) => Ok(count),
+        }
+    }
+
+    /// The latest rejected runs of each game and reason.
+    pub async fn rejected_runs(&self) -> Result<Vec<RejectedRun>, Error> {
+        Ok(self.migrated().await?.rejections().await?)
+    }
+
+    /// What the player sent, unless newer rejections have taken its place.
+    pub async fn rejected_replay(&self, id: i64) -> Result<Option<Vec<u8>>, Error> {
+        Ok(self.migrated().await?.rejected_body(id).await?)
     }
 
     /// Verifies every run of a board again, by the configured rules of its version or else by the
-    /// stored ones, and passes `each` the finding. The rules run on the caller's thread.
+    /// stored ones, and passes `each` the finding. The rules run on the caller's thread. If a run
+    /// is undecided, this fails once all have been tried.
     pub async fn verify_board(
         &self,
         game: &str,
@@ -75,15 +150,18 @@ impl Admin {
         mut each: impl FnMut(Recheck) -> std::io::Result<()>,
     ) -> Result<(), Error> {
         let challenge = self.challenge(game, date).await?;
-        let judges = self.judges_of(&challenge).await?;
-        let mut after = 0;
+        let hearings = self.hearings_of(&challenge).await?;
+        let (mut after, mut result) = (0, Ok(()));
         loop {
             let runs = self.store.runs_of(challenge.id, after).await?;
-            let Some(last) = runs.last() else { return Ok(()) };
+            let Some(last) = runs.last() else { return result };
             after = last.id;
             for run in runs {
-                let fault = fault_of(&judges, &challenge, &run)?;
-                each(Recheck { run: run.id, player: run.player, name: run.name, fault })?;
+                let found = recheck(&hearings, &challenge, run);
+                if let (Some(why), Ok(())) = (&found.undecided, &result) {
+                    result = Err(Error::Refused(format!("cannot verify run {}: {why}", found.run)));
+                }
+                each(found)?;
             }
         }
     }
@@ -95,7 +173,7 @@ impl Admin {
 
     /// Closes the database.
     pub async fn close(self) {
-        self.store.close().await;
+        self.store.close();
     }
 
     async fn challenge(&self, game: &str, date: &str) -> Result<Challenge, Error> {
@@ -104,43 +182,56 @@ impl Admin {
         challenge.ok_or_else(|| Error::Refused(format!("there is no board of {game:?} on {date}")))
     }
 
-    async fn judges_of(
+    /// Reading a board and backing up leave an older database as it is. The rest need today's tables.
+    async fn migrated(&self) -> Result<&Store, Error> {
+        self.store.migrate().await?;
+        Ok(&self.store)
+    }
+
+    async fn hearings_of(
         &self,
         Challenge { game, version, .. }: &Challenge,
-    ) -> Result<Judges, Error> {
+    ) -> Result<Hearings, Error> {
         if let Ok(rules) = self.games.catalog.find(game, *version) {
             let source = self.games.sources.get(&(game.clone(), *version));
-            return Ok(self.games.judges_of(rules.clone(), source));
+            return Ok(self.games.hearings_of(rules.clone(), source));
         }
-        let mut stored = self.store.all_rules().await?.into_iter();
-        let found = stored.find(|rules| (&rules.game, &rules.version) == (game, version));
-        let source = found.and_then(|rules| rules.source).ok_or_else(|| {
+        let source = self.store.source(game, *version).await?.ok_or_else(|| {
             Error::Refused(format!(
                 "version {version} of {game} was linked into its server, so its code is not stored; \
                  give it as a file"
             ))
         })?;
-        let (rules, source) = load_stored(game, *version, &source, &self.games)?;
-        Ok(self.games.judges_of(rules, Some(&source)))
+        let (rules, source) = self.games.load_stored(game, *version, &source)?;
+        let earlier = self
+            .store
+            .earlier_source(game, *version)
+            .await?
+            .and_then(|bytes| Source::from_bytes(&bytes).ok());
+        Ok(self.games.hearings_of(rules, Some(&source)).then(
+            "by its earlier code",
+            earlier,
+            self.games.engine,
+        ))
     }
 }
 
-fn fault_of(
-    judges: &Judges,
-    challenge: &Challenge,
-    run: &StoredRun,
-) -> Result<Option<String>, Error> {
+fn require(is_done: bool, otherwise: String) -> Result<(), Error> {
+    is_done.then_some(()).ok_or(Error::Refused(otherwise))
+}
+
+fn recheck(hearings: &Hearings, challenge: &Challenge, run: StoredRun) -> Recheck {
     let replay = Replay::parse_within(&run.replay, &Limits::WIDEST);
-    match replay
-        .and_then(|replay| judges.hear(|rules| challenge.judge(rules, run.player, replay.clone())))
-    {
-        Ok(judged) if judged.score == run.score => Ok(None),
+    let judged = replay.and_then(|replay| {
+        hearings.hear(|rules| challenge.judge(rules, run.player, replay.clone()))
+    });
+    let (fault, undecided) = match judged {
+        Ok(judged) if judged.score == run.score => (None, None),
         Ok(judged) => {
-            Ok(Some(format!("stored with the score {}, and earns {}", run.score, judged.score)))
+            (Some(format!("stored with the score {}, and earns {}", run.score, judged.score)), None)
         }
-        Err(error) if error.reason == Reason::OutOfTime => {
-            Err(Error::Refused(format!("cannot verify run {}: {error}", run.id)))
-        }
-        Err(error) => Ok(Some(Verdict::Rejected(error).to_string())),
-    }
+        Err(error) if Hearings::is_undecided(&error) => (None, Some(error.message)),
+        Err(error) => (Some(Verdict::Rejected(error).to_string()), None),
+    };
+    Recheck { run: run.id, player: run.player, name: run.name, fault, undecided }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use sameluck::{Json, Reason, Replay};
 
-use super::Service;
+use super::{Sender, Service};
 use crate::boards::{Challenge, Dealing, Fault, NewRun, Refusal};
 use crate::judging::dealer::{self, Position, Sight};
-use crate::storage::Attempt;
+use crate::storage::{Attempt, Submission};
 
 const MAX_TEXT_CHARACTERS: usize = 128;
 
@@ -24,11 +24,11 @@ pub(crate) struct Standpoint {
 pub(crate) struct Seat {
     service: Arc<Service>,
     challenge: Challenge,
-    player: i64,
+    sender: Sender,
 }
 
 impl Seat {
-    pub fn new(service: Arc<Service>, challenge: Challenge, player: i64) -> Result<Self, Fault> {
+    pub fn new(service: Arc<Service>, challenge: Challenge, sender: Sender) -> Result<Self, Fault> {
         if challenge.dealing.is_none() {
             let message = format!(
                 "the server does not deal {}; play it, and send the replay",
@@ -36,11 +36,11 @@ impl Seat {
             );
             return Err(Reason::WrongChallenge.because(message).into());
         }
-        Ok(Self { service, challenge, player })
+        Ok(Self { service, challenge, sender })
     }
 
     /// Starts the player's one attempt, or says where it stands.
-    pub async fn join(&self, text: String) -> Result<Standpoint, Fault> {
+    pub async fn join(mut self, text: String) -> Result<Standpoint, Fault> {
         if text.chars().count() > MAX_TEXT_CHARACTERS || text.contains(char::is_control) {
             let limit =
                 format!("at most {MAX_TEXT_CHARACTERS} characters, and no control character");
@@ -51,9 +51,9 @@ impl Seat {
                 return self.answer(self.play(&attempt, None).await?).await;
             }
             // The grace period is for runs that have begun.
-            self.service.require_open(&self.challenge)?;
-            if self.service.now() >= self.challenge.closes_at {
-                return Err(self.service.not_open(self.challenge.date));
+            self.service.require_open(&self.challenge).await?;
+            if self.service.judge.now() >= self.challenge.closes_at {
+                return Err(self.service.not_open(&self.challenge.game, self.challenge.date).await);
             }
             let attempt = Attempt { text: text.clone(), step: 0, actions: "[]".to_owned() };
             if let Some(position) = self.advance(attempt, None).await? {
@@ -63,14 +63,14 @@ impl Seat {
     }
 
     /// Plays one action. Sending the last one again gives the same answer, and plays nothing.
-    pub async fn act(&self, step: u32, action: Json) -> Result<Standpoint, Fault> {
+    pub async fn act(mut self, step: u32, action: Json) -> Result<Standpoint, Fault> {
         let conflict = |detail: String| Refusal::OutOfTurn.because(detail);
         // A second round follows only when another request has just taken this step.
         loop {
             let attempt = self.attempt().await?;
             let attempt = attempt.ok_or_else(|| conflict("join the game first".to_owned()))?;
             if attempt.step == i64::from(step) {
-                self.service.require_open(&self.challenge)?;
+                self.service.require_open(&self.challenge).await?;
                 match self.advance(attempt, Some(action.clone())).await? {
                     Some(position) => return self.answer(position).await,
                     None => continue,
@@ -90,23 +90,26 @@ impl Seat {
     }
 
     async fn attempt(&self) -> Result<Option<Attempt>, Fault> {
-        Ok(self.service.store.attempt(self.challenge.id, self.player).await?)
+        Ok(self.service.store.attempt(self.challenge.id, self.sender.player).await?)
     }
 
     async fn play(&self, attempt: &Attempt, action: Option<Json>) -> Result<Position, Fault> {
         let (rules, challenge) = (self.service.rules_of(&self.challenge)?, self.challenge.clone());
-        let (deal, stored) = (challenge.deal(self.player, &attempt.text), attempt.actions.clone());
-        let playing = self.service.work(0, move |service| {
-            let stored: Vec<Json> = serde_json::from_str(&stored).map_err(Fault::internal)?;
-            dealer::play(&*rules, &challenge, deal, &stored, action.as_ref(), &service.limits)
-        });
+        let (deal, stored) =
+            (challenge.deal(self.sender.player, &attempt.text), attempt.actions.clone());
+        let limits = self.service.judge.terms.limits;
+        let playing =
+            self.service.judge.verifiers.run(self.sender.claim(&challenge.game), move || {
+                let stored: Vec<Json> = serde_json::from_str(&stored).map_err(Fault::internal)?;
+                dealer::play(&*rules, &challenge, deal, &stored, action.as_ref(), &limits)
+            });
         playing.await?
     }
 
     /// Plays and stores the next step. If another request got there first, what this one would
     /// have led to must stay unseen: a player could otherwise try several actions at once.
     async fn advance(
-        &self,
+        &mut self,
         attempt: Attempt,
         action: Option<Json>,
     ) -> Result<Option<Position>, Fault> {
@@ -116,13 +119,24 @@ impl Seat {
         let next = Attempt { step: position.sight.step, actions, ..attempt };
         let ranking = self.service.rules_of(&self.challenge)?.info().ranking;
         let score = position.sight.scores.as_ref().and_then(|scores| scores.first());
+        let (challenge, player, judge) =
+            (self.challenge.id, self.sender.player, &self.service.judge);
         let run = score.map(|&score| NewRun::new(score, ranking, &position.replay));
-        let (service, has_ended) = (&self.service, run.is_some());
-        let storing =
-            service.store.advance_attempt(self.challenge.id, self.player, next, run, service.now());
-        let is_stored = storing.await?;
-        if is_stored && has_ended {
-            service.metrics.runs.with_label_values(&[&self.challenge.game]).inc();
+        let run = run.map(|run| Submission {
+            id: None,
+            challenge,
+            player,
+            run,
+            accepted_at: judge.now(),
+        });
+        let has_ended = run.is_some();
+        let is_stored = self.service.store.advance_attempt(challenge, player, next, run).await?;
+        if !is_stored {
+            // The board may have closed meanwhile, by another server's clock.
+            let fresh = self.service.store.challenge_with_id(challenge).await?;
+            self.challenge.is_closed = fresh.is_none_or(|fresh| fresh.is_closed);
+        } else if has_ended {
+            judge.note_valid(&self.challenge.game, true);
         }
         Ok(is_stored.then_some(position))
     }
@@ -130,14 +144,14 @@ impl Seat {
     async fn answer(&self, position: Position) -> Result<Standpoint, Fault> {
         let has_ended = position.sight.scores.is_some();
         let standing = match has_ended {
-            true => self.service.store.standing(self.challenge.id, self.player).await?,
+            true => self.service.store.standing(self.challenge.id, self.sender.player).await?,
             false => None,
         };
-        let is_revealed = self.service.has_closed(&self.challenge)
+        let is_revealed = self.service.is_final(&self.challenge).await?
             || (has_ended && self.challenge.dealing == Some(Dealing::PerPlayer));
         Ok(Standpoint {
             sight: position.sight,
-            commitment: self.challenge.deal(self.player, "").commitment,
+            commitment: self.challenge.deal(self.sender.player, "").commitment,
             rank: standing.map(|standing| standing.rank),
             replay: is_revealed.then_some(position.replay),
         })

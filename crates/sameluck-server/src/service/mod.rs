@@ -6,47 +6,51 @@ mod dealt;
 mod submitting;
 
 use std::sync::Arc;
-use std::time::SystemTime;
-
-use jiff::Timestamp;
-use sameluck::Limits;
 
 pub use admin::{Admin, Recheck};
 pub(crate) use dealt::{Seat, Standpoint};
+pub(crate) use submitting::Submitted;
 
-use crate::boards::{Calendar, Dealing, Fault};
-use crate::judging::{Games, Verifiers};
-use crate::metrics::Metrics;
-use crate::storage::Store;
-
-pub(crate) type Clock = Box<dyn Fn() -> SystemTime + Send + Sync>;
+use crate::boards::{Calendar, Dealing, derive};
+use crate::judging::{Claim, Judge, Urgency};
+use crate::storage::{PendingLimits, Store};
 
 pub(crate) struct Service {
     pub store: Store,
-    pub games: Games,
-    pub limits: Limits,
-    pub clock: Clock,
+    pub judge: Arc<Judge>,
     pub calendar: Calendar,
     pub secret: String,
     pub secret_seeds: bool,
     pub dealing: Dealing,
-    pub verifiers: Verifiers,
-    pub metrics: Metrics,
-    pub logs_rejections: bool,
+    pub pending_limits: PendingLimits,
+}
+
+/// Who a request comes from.
+pub(crate) struct Sender {
+    pub player: i64,
+    /// It tells clients apart, and does not give their addresses away.
+    pub client: String,
+}
+
+impl Sender {
+    fn claim(&self, game: &str) -> Claim {
+        Claim::new(Urgency::Live, game, &self.client, self.player)
+    }
 }
 
 impl Service {
-    pub fn now(&self) -> Timestamp {
-        (self.clock)().try_into().unwrap_or_default()
+    /// Where the address is not known, each player counts as a client.
+    pub fn sender(&self, player: i64, address: Option<std::net::IpAddr>) -> Sender {
+        let client = address.map_or_else(|| player.to_string(), |address| address.to_string());
+        Sender {
+            player,
+            client: derive(&self.secret, &format!("client {client}"))[..16].to_owned(),
+        }
     }
+}
 
-    /// Runs rules, or parses a replay of `bytes`, off the request threads.
-    async fn work<T: Send + 'static>(
-        self: &Arc<Self>,
-        bytes: usize,
-        job: impl FnOnce(&Self) -> T + Send + 'static,
-    ) -> Result<T, Fault> {
-        let service = self.clone();
-        self.verifiers.run(bytes, move || job(&service)).await
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.judge.begin_stopping();
     }
 }

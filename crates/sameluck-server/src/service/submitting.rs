@@ -1,62 +1,212 @@
 //! Takes a finished run to its verdict, and to its board.
+//!
+//! Most runs are judged in a moment, and are then written once. One that takes longer goes into the
+//! queue while its verifier works on, and from then on it outlives this process.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
 
-use sameluck::{Reason, Replay, Verdict};
+use bytes::Bytes;
+use jiff::Timestamp;
+use sameluck::{Reason, Verdict};
+use tokio::time::{Instant, sleep, timeout_at};
 
-use super::Service;
-use crate::boards::{Challenge, Fault};
-use crate::storage::Standing;
+use super::{Sender, Service};
+use crate::boards::{Challenge, Fault, NewRun, Outcome, Ranked, Refusal};
+use crate::judging::{Claim, Role, Running, Trial, parse};
+use crate::storage::{Entry, Lease, Progress, Submission};
+
+/// A verdict that comes within this time is the answer to its submission.
+const PROMPT_TIME: Duration = Duration::from_secs(1);
+/// A run that comes so shortly before its board closes is queued at once, which holds the board open.
+const LAST_MOMENTS: Duration = Duration::from_secs(5);
+/// How long a client that takes no receipt waits for a verifier to take its run.
+const UNATTENDED_TIME: Duration = Duration::from_secs(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(200);
+
+pub(crate) enum Submitted {
+    Ranked(Ranked),
+    /// With its receipt.
+    Queued(String),
+}
+
+struct Arrival {
+    challenge: Challenge,
+    sender: Sender,
+    body: Bytes,
+    at: Timestamp,
+}
 
 impl Service {
-    pub async fn verify(
-        self: &Arc<Self>,
-        body: impl AsRef<[u8]> + Send + 'static,
-    ) -> Result<Verdict, Fault> {
-        let result = self.work(body.as_ref().len(), move |service| {
-            let replay = Replay::from_bytes(body.as_ref(), &service.limits)?;
+    pub async fn verify(&self, client: &str, body: Bytes) -> Result<Verdict, Fault> {
+        let judge = self.judge.clone();
+        let verifying = self.judge.verifiers.run(Claim::spare(client), move || {
+            let replay = parse(&{ body }, &judge.terms.limits)?;
             sameluck::verify(
-                service.games.catalog.find(&replay.game, replay.version)?.as_ref(),
+                judge.games.catalog.find(&replay.game, replay.version)?.as_ref(),
                 &replay,
             )
         });
-        Ok(Verdict::new(result.await?.map_err(|error| self.note_rejection(error)))?)
+        Ok(Verdict::new(verifying.await?.inspect_err(|error| self.judge.tell_developer(error)))?)
     }
 
-    /// The run's score, whether it is new, and where its player now stands.
+    /// Unless the client `takes_receipt`, it waits for the verdict.
     pub async fn submit(
         self: &Arc<Self>,
         challenge: Challenge,
-        player: i64,
-        body: impl AsRef<[u8]> + Send + 'static,
-    ) -> Result<(i64, bool, Standing), Fault> {
-        self.require_open(&challenge)?;
-        let (id, game) = (challenge.id, challenge.game.clone());
+        sender: Sender,
+        body: Bytes,
+        takes_receipt: bool,
+    ) -> Result<Submitted, Fault> {
+        let (at, deadline) = (self.judge.now(), Instant::now() + PROMPT_TIME);
+        self.require_open(&challenge).await?;
         if challenge.dealing.is_some() {
-            let message =
-                format!("the server deals {game}, so its board takes no replay; join an attempt");
+            let message = format!(
+                "the server deals {}, so its board takes no replay; join an attempt",
+                challenge.game
+            );
             return Err(Reason::WrongChallenge.because(message).into());
         }
-        let rules = self.rules_of(&challenge)?;
-        let judging = self.work(body.as_ref().len(), move |service| {
-            let replay = Replay::from_bytes(body.as_ref(), &service.limits)?;
-            // The body goes along, so that its room stays taken until the run is stored.
-            Ok((challenge.judge(&*rules, player, replay)?, body))
-        });
-        let (run, _body) = judging.await?.map_err(|error| self.note_rejection(error))?;
-        let score = run.score;
-        let (is_new, standing) = self.store.add_run(id, player, run, self.now()).await?;
-        self.metrics.runs.with_label_values(&[game]).inc_by(is_new.into());
-        Ok((score, is_new, standing))
+        let arrival = Arrival { challenge, sender, body, at };
+        let mut running = timeout_at(deadline, self.begin_judging(&arrival)).await.ok().flatten();
+        if let Some(running) = &mut running
+            && let Ok(result) = timeout_at(deadline, running).await
+        {
+            return self.conclude(arrival, result).await.map(Submitted::Ranked);
+        }
+        // A task of its own, so that a client that hangs up leaves no lease without its holder.
+        let queueing = tokio::spawn(self.clone().enqueue(arrival, running));
+        let receipt = queueing.await.map_err(Fault::internal)??;
+        self.await_verdict(receipt, takes_receipt.then_some(deadline)).await
     }
 
-    /// Gives `error` back, once a developer has been told.
-    fn note_rejection(&self, error: sameluck::Error) -> sameluck::Error {
-        if self.logs_rejections {
-            // A player's text must not steer the terminal.
-            let message = error.message.replace(char::is_control, " ");
-            tracing::warn!("a run was rejected ({}): {message}", error.reason.name());
+    /// `None` if the run is to go straight into the queue.
+    async fn begin_judging(
+        &self,
+        Arrival { challenge, sender, body, at }: &Arrival,
+    ) -> Option<Running<NewRun>> {
+        // A player's runs on a board keep their order, and one past the limit costs no verifier's time.
+        let follows_another = self
+            .judge
+            .pending
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .contains(&(sender.player, challenge.id));
+        let is_last_moment =
+            at.duration_until(challenge.accepts_until).unsigned_abs() < LAST_MOMENTS;
+        if self.judge.role == Role::Front || follows_another || is_last_moment {
+            return None;
         }
-        error
+        let rules = self.rules_of(challenge).ok()?;
+        let turn = self.judge.verifiers.turn(sender.claim(&challenge.game)).await;
+        let (challenge, player, body, limits) =
+            (challenge.clone(), sender.player, body.clone(), self.judge.terms.limits);
+        Some(turn.run(move || {
+            let replay = parse(&{ body }, &limits)?;
+            challenge.judge(&*rules, player, replay)
+        }))
+    }
+
+    async fn conclude(
+        &self,
+        Arrival { challenge, sender, body, at }: Arrival,
+        result: Result<NewRun, sameluck::Error>,
+    ) -> Result<Ranked, Fault> {
+        let run = match result {
+            Ok(run) => run,
+            Err(error) => {
+                self.judge.note_rejected(&challenge, sender.player, &error, body).await;
+                return Err(error.into());
+            }
+        };
+        let submission = Submission {
+            id: None,
+            challenge: challenge.id,
+            player: sender.player,
+            run,
+            accepted_at: at,
+        };
+        let Some(ranked) = self.store.add_run(submission).await? else {
+            return Err(self.not_open(&challenge.game, challenge.date).await);
+        };
+        self.judge.note_valid(&challenge.game, ranked.is_new);
+        Ok(ranked)
+    }
+
+    /// Gives the receipt, once the run is on disk.
+    async fn enqueue(
+        self: Arc<Self>,
+        Arrival { challenge, sender, body, at }: Arrival,
+        running: Option<Running<NewRun>>,
+    ) -> Result<String, Fault> {
+        let (Sender { player, client }, judge) = (sender, self.judge.clone());
+        let receipt = sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string();
+        let lease = running.as_ref().map_or(0, |_| judge.lease_time.as_millis() as i64);
+        let entry = Entry {
+            receipt,
+            challenge: challenge.id,
+            player,
+            client,
+            accepted_at: at,
+            body,
+            lease,
+        };
+        let Some((receipt, run)) = self.store.enqueue(entry, self.pending_limits).await? else {
+            return Err(self.not_open(&challenge.game, challenge.date).await);
+        };
+        judge.pending.lock().unwrap_or_else(PoisonError::into_inner).insert((player, challenge.id));
+        judge.arrival.notify_one();
+        if let Some((run, running)) = run.zip(running) {
+            let trial = Trial { lease: Lease { run, tries: 1 }, challenge, player, running };
+            tokio::spawn(async move { judge.see_through(trial).await });
+        }
+        Ok(receipt)
+    }
+
+    /// With no `deadline`, it waits for as long as a verifier works, which the rules' budget limits.
+    async fn await_verdict(
+        &self,
+        receipt: String,
+        deadline: Option<Instant>,
+    ) -> Result<Submitted, Fault> {
+        let (mut attended_at, mut pause) = (Instant::now(), Duration::from_millis(4));
+        let unavailable = |detail: String| Err(Refusal::Unavailable.because(detail));
+        loop {
+            let looking = async {
+                sleep(pause).await;
+                self.store.progress(&receipt).await
+            };
+            let progress = match deadline {
+                None => looking.await?,
+                Some(deadline) => match timeout_at(deadline, looking).await {
+                    Ok(Ok(progress @ Some(Progress::Judged(_) | Progress::Waiting { .. }))) => {
+                        progress
+                    }
+                    // The run is on disk, so nothing that goes wrong now takes its receipt back.
+                    _ => return Ok(Submitted::Queued(receipt)),
+                },
+            };
+            match progress
+                .ok_or_else(|| Refusal::Unavailable.because("the boards have been emptied"))?
+            {
+                Progress::Judged(Outcome::Ranked(ranked)) => return Ok(Submitted::Ranked(ranked)),
+                Progress::Judged(Outcome::Rejected(rejection)) => {
+                    return Err(Fault::Rejected(rejection));
+                }
+                Progress::Waiting { .. } if deadline.is_some() => {}
+                Progress::SetAside(trouble) | Progress::Waiting { trouble: Some(trouble), .. } => {
+                    return unavailable(trouble);
+                }
+                Progress::Waiting { is_being_judged: true, .. } => attended_at = Instant::now(),
+                Progress::Waiting { .. } if attended_at.elapsed() < UNATTENDED_TIME => {}
+                Progress::Waiting { .. } => {
+                    return unavailable(
+                        "the run is kept, and waits for a verifier; send it again for its verdict"
+                            .to_owned(),
+                    );
+                }
+            }
+            pause = LONGEST_PAUSE.min(pause * 3 / 2);
+        }
     }
 }

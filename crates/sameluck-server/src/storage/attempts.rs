@@ -1,8 +1,5 @@
-use jiff::Timestamp;
-
-use super::Store;
-use super::submissions::{self, Submission};
-use crate::boards::NewRun;
+use super::sql::{Result, values};
+use super::{Store, Submission};
 
 /// A player's one try at a dealt game.
 #[derive(Clone)]
@@ -16,41 +13,55 @@ pub(crate) struct Attempt {
 }
 
 impl Store {
-    pub async fn attempt(&self, challenge: i64, player: i64) -> sqlx::Result<Option<Attempt>> {
-        let query = sqlx::query_as(
-            "SELECT mixed_text, step, actions FROM attempts WHERE challenge = $1 AND player = $2",
-        );
-        let row = query.bind(challenge).bind(player).fetch_optional(&self.readers).await?;
+    pub async fn attempt(&self, challenge: i64, player: i64) -> Result<Option<Attempt>> {
+        let statement =
+            "SELECT mixed_text, step, actions FROM attempts WHERE challenge = $1 AND player = $2";
+        let row = self.reading().await?.first(statement, values![challenge, player]).await?;
         Ok(row.map(|(text, step, actions)| Attempt { text, step, actions }))
     }
 
+    /// The next few attempts that have no run, each with its player.
+    pub async fn attempts_under_way(
+        &self,
+        challenge: i64,
+        after_player: i64,
+    ) -> Result<Vec<(i64, Attempt)>> {
+        let statement = "SELECT player, mixed_text, step, actions FROM attempts WHERE challenge = $1 AND player > $2
+            AND NOT EXISTS (SELECT 1 FROM bests WHERE challenge = $1 AND player = attempts.player)
+            ORDER BY player LIMIT 64";
+        let rows = self.reading().await?.all(statement, values![challenge, after_player]).await?;
+        Ok(rows
+            .into_iter()
+            .map(|(player, text, step, actions)| (player, Attempt { text, step, actions }))
+            .collect())
+    }
+
     /// Stores an attempt's next step, together with its run if the game has ended. False, with
-    /// nothing stored, if another request has taken that step.
+    /// nothing stored, if another request has taken that step or the board has closed.
     pub async fn advance_attempt(
         &self,
         challenge: i64,
         player: i64,
         Attempt { text, step, actions }: Attempt,
-        run: Option<NewRun>,
-        now: Timestamp,
-    ) -> sqlx::Result<bool> {
+        run: Option<Submission>,
+    ) -> Result<bool> {
         let mut transaction = self.begin_writing().await?;
-        if run.is_some() {
-            self.lock_board(&mut transaction, challenge).await?;
+        if run.is_some() && !self.lock_board(&mut transaction, challenge).await? {
+            return Ok(false);
         }
-        let query = sqlx::query(
-            "INSERT INTO attempts (challenge, player, mixed_text, step, actions) VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (player, challenge) DO UPDATE SET step = $4, actions = $5
-             WHERE attempts.step = $4 - 1",
-        );
-        let query = query.bind(challenge).bind(player).bind(text).bind(step).bind(actions);
-        if query.execute(&mut *transaction).await?.rows_affected() == 0 {
+        let statement = "INSERT INTO attempts (challenge, player, mixed_text, step, actions) VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (player, challenge) DO UPDATE SET step = $4, actions = $5 WHERE attempts.step = $4 - 1
+            RETURNING step";
+        if transaction
+            .first::<i64>(statement, values![challenge, player, text, step, actions])
+            .await?
+            .is_none()
+        {
             return Ok(false);
         }
         if let Some(run) = run {
-            let submission = Submission { challenge, player, run, at: now };
-            submissions::insert(&mut transaction, challenge, vec![submission]).await?;
+            self.rank(&mut transaction, challenge, vec![run]).await?;
         }
-        transaction.commit().await.map(|()| true)
+        self.health.note(transaction.commit().await).map(|()| true)
     }
 }

@@ -1,67 +1,67 @@
-//! Lets requests that wait at the same time share their statements, and their wait for the disk.
+//! Lets runs that wait at the same time share their statements, and their wait for the disk.
 //!
-//! A batch is whatever has arrived while the last one ran, so a lone request waits for nothing.
-//! It starts after its requests came, so unlike a cache it never gives an old answer.
+//! A batch is whatever has arrived while the last one ran, so a lone run waits for nothing.
+
+use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::Store;
+use super::sql::{Result, Trouble};
+use super::submissions::Added;
+use super::{Store, Submission};
 
 const MOST_IN_A_BATCH: usize = 64;
+/// A larger replay is stored alone, since waiting in a batch takes a copy of it.
+const BATCHED_REPLAY_BYTES: usize = 32 << 10;
+/// For the batches ahead, and for a run's own.
+const BATCH_WAIT: Duration = Duration::from_secs(12);
 
-/// Work of which the store can do several at once.
-pub(super) trait Batched: Clone + Send + Sync + 'static {
-    type Answer: Send;
+type Waiting = (Submission, oneshot::Sender<Result<Added>>);
 
-    /// An answer for each of `batch`, in order.
-    fn answer_all(
-        store: &Store,
-        batch: Vec<Self>,
-    ) -> impl Future<Output = sqlx::Result<Vec<Self::Answer>>> + Send;
+/// Until it is started, each run is stored alone.
+#[derive(Clone, Default)]
+pub(super) struct Batcher(Option<mpsc::Sender<Waiting>>);
 
-    async fn answer_alone(self, store: &Store) -> sqlx::Result<Self::Answer> {
-        Self::answer_all(store, vec![self]).await?.pop().ok_or(sqlx::Error::RowNotFound)
-    }
-}
-
-type Waiting<T> = (T, oneshot::Sender<<T as Batched>::Answer>);
-
-/// Until it is started, each request is answered alone.
-#[derive(Clone)]
-pub(super) struct Batcher<T: Batched>(Option<mpsc::Sender<Waiting<T>>>);
-
-impl<T: Batched> Default for Batcher<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: Batched> Batcher<T> {
-    /// Its task ends when it is dropped.
-    pub fn start(store: Store) -> Self {
-        let (sender, mut receiver) = mpsc::channel::<Waiting<T>>(MOST_IN_A_BATCH);
+impl Store {
+    /// For a server. The task ends when the last clone of the result is dropped.
+    pub fn batching(self) -> Self {
+        let ((sender, mut receiver), store) =
+            (mpsc::channel::<Waiting>(MOST_IN_A_BATCH), self.clone());
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while receiver.recv_many(&mut waiting, MOST_IN_A_BATCH).await > 0 {
                 let (batch, senders): (Vec<_>, Vec<_>) = waiting.drain(..).unzip();
-                let answers = T::answer_all(&store, batch).await.unwrap_or_default();
-                for (sender, answer) in senders.into_iter().zip(answers) {
-                    let _ = sender.send(answer);
+                store.health.note_batch(true);
+                let answers = store.add_runs(batch).await;
+                store.health.note_batch(false);
+                for (index, sender) in senders.into_iter().enumerate() {
+                    let _ =
+                        sender.send(answers.as_ref().map(|all| all[index]).map_err(Clone::clone));
                 }
             }
         });
-        Self(Some(sender))
+        Self { batcher: Batcher(Some(sender)), ..self }
     }
 
-    /// If its batch fails, `request` is tried alone, so that one bad request fails no other.
-    pub async fn ask(&self, store: &Store, request: T) -> sqlx::Result<T::Answer> {
-        let (sender, receiver) = oneshot::channel();
-        if let Some(queue) = &self.0
-            && queue.send((request.clone(), sender)).await.is_ok()
-            && let Ok(answer) = receiver.await
+    pub async fn add_run(&self, submission: Submission) -> Result<Added> {
+        if let Some(batches) =
+            self.batcher.0.as_ref().filter(|_| submission.run.replay.len() <= BATCHED_REPLAY_BYTES)
         {
-            return Ok(answer);
+            let (sender, receiver) = oneshot::channel();
+            let batched = tokio::time::timeout(BATCH_WAIT, async {
+                batches.send((submission.clone(), sender)).await.ok()?;
+                receiver.await.ok()
+            });
+            match batched
+                .await
+                .map_err(|_| Trouble::Busy.because("a run has waited too long for its turn"))?
+            {
+                // It is tried alone, so that one bad run fails no other.
+                Some(Err(error)) if error.kind == Trouble::Faulty => {}
+                Some(answer) => return self.health.note(answer),
+                None => {}
+            }
         }
-        request.answer_alone(store).await
+        self.health.note(self.add_runs(vec![submission]).await.map(|answers| answers[0]))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sqlx::{AnyConnection, AssertSqlSafe};
-
+use super::sql::{Connection, Result, values};
 use super::{rows_of, tallies};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,30 +15,53 @@ pub(super) struct Best {
 /// By player.
 pub(super) type Bests = BTreeMap<i64, Best>;
 
+fn bests_in(rows: Vec<(i64, i64, i64, i64)>) -> Bests {
+    rows.into_iter()
+        .map(|(player, run, score, place)| (player, Best { run, score, place }))
+        .collect()
+}
+
 /// The bests of those of `players`, of whom there is at least one, who are on the board.
 pub(super) async fn of_players(
-    connection: &mut AnyConnection,
+    database: &mut Connection,
     challenge: i64,
     players: &[i64],
-) -> sqlx::Result<Bests> {
+) -> Result<Bests> {
+    if let &[player] = players {
+        let statement =
+            "SELECT player, run, score, place FROM bests WHERE challenge = $1 AND player = $2";
+        return database.all(statement, values![challenge, player]).await.map(bests_in);
+    }
     // With a join, PostgreSQL would read a whole board that is too new for its statistics.
     let statement = format!(
         "WITH wanted (id) AS (VALUES {}) SELECT player, run, score, place FROM bests WHERE run IN
          (SELECT (SELECT run FROM bests WHERE challenge = {challenge} AND player = id) FROM wanted)",
         rows_of(players.iter().map(|&player| [player]))
     );
-    let query = sqlx::query_as(AssertSqlSafe(statement)).persistent(false);
-    let rows = query.fetch_all(connection).await?.into_iter();
-    Ok(rows.map(|(player, run, score, place)| (player, Best { run, score, place })).collect())
+    database.all(statement, values![]).await.map(bests_in)
+}
+
+/// Gives a player's row on a locked board to the best of their runs but `without`.
+pub(super) async fn choose_again(
+    transaction: &mut Connection,
+    challenge: i64,
+    player: i64,
+    without: i64,
+) -> Result<()> {
+    let statement = "SELECT player, id, score, place FROM runs WHERE challenge = $1 AND player = $2 AND id <> $3
+                     ORDER BY place, id LIMIT 1";
+    let new = bests_in(transaction.all(statement, values![challenge, player, without]).await?);
+    let old = of_players(transaction, challenge, &[player]).await?;
+    replace(transaction, challenge, &old, &new).await
 }
 
 /// Changes some players' rows on a locked board from `old` to `new`, and the tallies with them.
 pub(super) async fn replace(
-    connection: &mut AnyConnection,
+    transaction: &mut Connection,
     challenge: i64,
     old: &Bests,
     new: &Bests,
-) -> sqlx::Result<()> {
+) -> Result<()> {
     let only_in = |these: &Bests, others: &Bests| -> Vec<(i64, Best)> {
         let changed = these.iter().filter(|&(player, best)| others.get(player) != Some(best));
         changed.map(|(&player, &best)| (player, best)).collect()
@@ -47,18 +69,16 @@ pub(super) async fn replace(
     let (gone, come) = (only_in(old, new), only_in(new, old));
     if !gone.is_empty() {
         let runs = rows_of(gone.iter().map(|(_, best)| [best.run]));
-        let statement = AssertSqlSafe(format!("DELETE FROM bests WHERE run IN ({runs})"));
-        sqlx::query(statement).persistent(false).execute(&mut *connection).await?;
+        transaction.run(format!("DELETE FROM bests WHERE run IN ({runs})"), values![]).await?;
     }
     if !come.is_empty() {
         let row = |&(player, Best { run, score, place })| [challenge, player, run, score, place];
-        let statement = AssertSqlSafe(format!(
-            "INSERT INTO bests (challenge, player, run, score, place) VALUES {}",
-            rows_of(come.iter().map(row))
-        ));
-        sqlx::query(statement).persistent(false).execute(&mut *connection).await?;
+        let rows = rows_of(come.iter().map(row));
+        let statement =
+            format!("INSERT INTO bests (challenge, player, run, score, place) VALUES {rows}");
+        transaction.run(statement, values![]).await?;
     }
     let mut changes = Vec::from_iter(gone.iter().map(|(_, best)| (best.place, -1)));
     changes.extend(come.iter().map(|(_, best)| (best.place, 1)));
-    tallies::add(connection, challenge, &changes).await
+    tallies::add(transaction, challenge, &changes).await
 }

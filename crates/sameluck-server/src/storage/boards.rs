@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::sql::{Result, values};
 use super::{Store, bests, tallies};
 
 /// Where a player stands on a board.
@@ -51,7 +52,7 @@ impl Cursor {
 }
 
 impl Store {
-    pub async fn standing(&self, challenge: i64, player: i64) -> sqlx::Result<Option<Standing>> {
+    pub async fn standing(&self, challenge: i64, player: i64) -> Result<Option<Standing>> {
         let mut snapshot = self.begin_snapshot().await?;
         let bests = bests::of_players(&mut snapshot, challenge, &[player]).await?;
         let Some(best) = bests.get(&player) else { return Ok(None) };
@@ -59,16 +60,13 @@ impl Store {
         Ok(Some(Standing { best: best.score, rank, run: best.run }))
     }
 
-    pub async fn board(&self, challenge: i64, after: Cursor, rows: u32) -> sqlx::Result<BoardPage> {
+    pub async fn board(&self, challenge: i64, after: Cursor, rows: u32) -> Result<BoardPage> {
         // One snapshot, so that the ranks fit the rows.
         let mut snapshot = self.begin_snapshot().await?;
-        let query = sqlx::query_as(
-            "SELECT (SELECT name FROM players WHERE id = player), score, place, run, player FROM bests
-             WHERE challenge = $1 AND (place, run) > ($2, $3) ORDER BY place, run LIMIT $4",
-        );
-        let query =
-            query.bind(challenge).bind(after.place).bind(after.run).bind(i64::from(rows) + 1);
-        let mut found: Vec<(String, i64, i64, i64, i64)> = query.fetch_all(&mut *snapshot).await?;
+        let statement = "SELECT (SELECT name FROM players WHERE id = player), score, place, run, player FROM bests
+                         WHERE challenge = $1 AND (place, run) > ($2, $3) ORDER BY place, run LIMIT $4";
+        let mut found: Vec<(String, i64, i64, i64, i64)> =
+            snapshot.all(statement, values![challenge, after.place, after.run, rows + 1]).await?;
         let has_more = found.len() > rows as usize;
         found.truncate(rows as usize);
 

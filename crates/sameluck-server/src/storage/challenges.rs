@@ -1,108 +1,159 @@
-use std::collections::HashMap;
-
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use super::batching::Batched;
-use super::{Store, damaged};
-use crate::boards::{Challenge, Dealing};
+use super::sql::{Result, Trouble, Value, values};
+use super::{Store, damaged, queue};
+use crate::boards::{Challenge, Dealing, Outcome};
 
-macro_rules! delete_unplayed {
-    ($condition:literal) => {
+macro_rules! select {
+    ($is_closed:literal, $condition:literal) => {
         concat!(
-            "DELETE FROM challenges WHERE ",
-            $condition,
-            " AND NOT EXISTS (SELECT 1 FROM runs WHERE challenge = challenges.id)
-              AND NOT EXISTS (SELECT 1 FROM tallies WHERE challenge = challenges.id)
-              AND NOT EXISTS (SELECT 1 FROM attempts WHERE challenge = challenges.id)"
+            "SELECT id, game, date, version, seed, options, dealing, closes_at, accepts_until, ",
+            $is_closed,
+            " FROM challenges WHERE ",
+            $condition
         )
     };
 }
-pub(super) use delete_unplayed;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Day {
-    game: String,
-    date: Date,
-}
-
-impl Batched for Day {
-    type Answer = Option<Challenge>;
-
-    async fn answer_all(store: &Store, batch: Vec<Self>) -> sqlx::Result<Vec<Self::Answer>> {
-        let mut found = HashMap::new();
-        for day in &batch {
-            if !found.contains_key(day) {
-                found.insert(day, store.read_challenge(&day.game, day.date).await?);
-            }
-        }
-        Ok(batch.iter().map(|day| found[day].clone()).collect())
-    }
-}
 
 impl Store {
-    pub async fn challenge(&self, game: &str, date: Date) -> sqlx::Result<Option<Challenge>> {
-        self.days.ask(self, Day { game: game.to_owned(), date }).await
-    }
-
-    async fn read_challenge(&self, game: &str, date: Date) -> sqlx::Result<Option<Challenge>> {
-        let query = sqlx::query_as(
-            "SELECT id, version, seed, options, dealing, closes_at, accepts_until FROM challenges
-             WHERE game = $1 AND date = $2",
-        );
-        let row: Option<(i64, i64, String, String, String, i64, i64)> =
-            query.bind(game).bind(date.to_string()).fetch_optional(&self.readers).await?;
-        let Some((id, version, seed, options, dealing, closes_at, accepts_until)) = row else {
-            return Ok(None);
+    pub async fn challenge(&self, game: &str, date: Date) -> Result<Option<Challenge>> {
+        let statement = match self.has_queue() {
+            true => select!("is_closed", "game = $1 AND date = $2"),
+            false => select!("0", "game = $1 AND date = $2"),
         };
-        Ok(Some(Challenge {
-            id,
-            game: game.to_owned(),
-            date,
-            version: version.try_into().map_err(damaged)?,
-            seed,
-            options: serde_json::from_str(&options).map_err(damaged)?,
-            dealing: Dealing::from_name(&dealing),
-            closes_at: Timestamp::from_second(closes_at).map_err(damaged)?,
-            accepts_until: Timestamp::from_second(accepts_until).map_err(damaged)?,
-        }))
+        Ok(self.challenges(statement, values![game, date]).await?.pop())
     }
 
-    /// The ids and dates of the challenges that were opened with a version.
-    pub async fn challenges_of(
+    pub async fn challenge_with_id(&self, id: i64) -> Result<Option<Challenge>> {
+        Ok(self.challenges(select!("is_closed", "id = $1"), values![id]).await?.pop())
+    }
+
+    /// In the order of their dates.
+    pub async fn challenges_from(&self, game: &str, date: Date) -> Result<Vec<Challenge>> {
+        self.challenges(
+            select!("is_closed", "game = $1 AND date >= $2 ORDER BY date"),
+            values![game, date],
+        )
+        .await
+    }
+
+    /// Those that were opened with a version, the latest first.
+    pub async fn challenges_of(&self, game: &str, version: u32) -> Result<Vec<Challenge>> {
+        let statement = select!("is_closed", "game = $1 AND version = $2 ORDER BY date DESC");
+        self.challenges(statement, values![game, version]).await
+    }
+
+    pub async fn open_challenges(&self, now: Timestamp) -> Result<Vec<Challenge>> {
+        self.challenges(
+            select!("is_closed", "is_closed = 0 AND accepts_until > $1"),
+            values![now.as_second()],
+        )
+        .await
+    }
+
+    async fn challenges(
         &self,
-        game: &str,
-        version: u32,
-    ) -> sqlx::Result<Vec<(i64, String)>> {
-        let query = sqlx::query_as(
-            "SELECT id, date FROM challenges WHERE game = $1 AND version = $2 ORDER BY id",
-        );
-        query.bind(game).bind(i64::from(version)).fetch_all(&self.readers).await
+        statement: &'static str,
+        values: Vec<Value>,
+    ) -> Result<Vec<Challenge>> {
+        type Row = (i64, String, Date, u32, String, String, String, i64, i64, Option<bool>);
+        let read = |(
+            id,
+            game,
+            date,
+            version,
+            seed,
+            options,
+            dealing,
+            closes_at,
+            accepts_until,
+            is_closed,
+        ): Row| {
+            Ok(Challenge {
+                id,
+                game,
+                date,
+                version,
+                seed,
+                options: serde_json::from_str(&options).map_err(damaged)?,
+                dealing: Dealing::from_name(&dealing),
+                closes_at: Timestamp::from_second(closes_at).map_err(damaged)?,
+                accepts_until: Timestamp::from_second(accepts_until).map_err(damaged)?,
+                is_closed: is_closed == Some(true),
+            })
+        };
+        self.reading().await?.all(statement, values).await?.into_iter().map(read).collect()
     }
 
     /// Gives `new` with its id. If another request has opened the challenge meanwhile, that one stands.
-    pub async fn open_challenge(&self, new: &Challenge) -> sqlx::Result<Challenge> {
-        let query = sqlx::query(
-            "INSERT INTO challenges (game, date, version, seed, options, dealing, closes_at, accepts_until)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
+    pub async fn open_challenge(&self, new: &Challenge) -> Result<Challenge> {
+        let statement = "INSERT INTO challenges (game, date, version, seed, options, dealing, closes_at, accepts_until, is_closed)
+                         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0) ON CONFLICT DO NOTHING";
+        let (options, dealing) = (
+            serde_json::to_string(&new.options).map_err(damaged)?,
+            new.dealing.map_or("none", Dealing::name),
         );
-        query
-            .bind(&new.game)
-            .bind(new.date.to_string())
-            .bind(i64::from(new.version))
-            .bind(&new.seed)
-            .bind(serde_json::to_string(&new.options).map_err(damaged)?)
-            .bind(new.dealing.map_or("none", Dealing::name))
-            .bind(new.closes_at.as_second())
-            .bind(new.accepts_until.as_second())
-            .execute(&self.writer)
-            .await?;
-        self.challenge(&new.game, new.date).await?.ok_or(sqlx::Error::RowNotFound)
+        let (closes_at, accepts_until) = (new.closes_at.as_second(), new.accepts_until.as_second());
+        let columns = values![
+            &*new.game,
+            new.date,
+            new.version,
+            &*new.seed,
+            options,
+            dealing,
+            closes_at,
+            accepts_until
+        ];
+        self.writing().await?.run(statement, columns).await?;
+        self.challenge(&new.game, new.date)
+            .await?
+            .ok_or_else(|| Trouble::Busy.because("a new board has been replaced"))
     }
 
-    /// Whether nobody had played the challenge, and so it is gone.
-    pub async fn forget_if_unplayed(&self, challenge: &Challenge) -> sqlx::Result<bool> {
-        let query = sqlx::query(delete_unplayed!("id = $1"));
-        Ok(query.bind(challenge.id).execute(&self.writer).await?.rows_affected() > 0)
+    /// Closes a board for good, unless runs of it still wait. Gives whether it is closed.
+    pub async fn close_challenge(&self, challenge: i64) -> Result<bool> {
+        let mut transaction = self.begin_writing().await?;
+        self.lock_board(&mut transaction, challenge).await?;
+        let statement = "UPDATE challenges SET is_closed = 1 WHERE id = $1
+            AND NOT EXISTS (SELECT 1 FROM queue WHERE challenge = $1 AND is_set_aside = 0) RETURNING id";
+        let closed: Option<i64> = transaction.first(statement, values![challenge]).await?;
+        transaction.commit().await.map(|()| closed.is_some())
+    }
+
+    /// Release 0.1.0 did not note which boards it had revealed, so all that are over count.
+    pub async fn close_older_challenges(&self, now: Timestamp) -> Result<()> {
+        let statement =
+            "UPDATE challenges SET is_closed = CASE WHEN accepts_until <= $1 THEN 1 ELSE 0 END
+                         WHERE is_closed IS NULL";
+        self.writing().await?.run(statement, values![now.as_second()]).await
+    }
+
+    /// Whether nobody had played the challenge, and so it is gone. `stranded` are the players whose
+    /// attempts its rules cannot go on with. Runs that were set aside end with `outcome`.
+    pub async fn forget_if_unplayed(
+        &self,
+        challenge: i64,
+        stranded: usize,
+        outcome: &Outcome,
+    ) -> Result<bool> {
+        let mut transaction = self.begin_writing().await?;
+        let statement = "SELECT EXISTS (SELECT 1 FROM tallies WHERE challenge = $1)
+            OR EXISTS (SELECT 1 FROM queue WHERE challenge = $1 AND is_set_aside = 0)
+            OR (SELECT COUNT(*) FROM attempts WHERE challenge = $1) > $2";
+        if !self.lock_board(&mut transaction, challenge).await?
+            || transaction.one(statement, values![challenge, stranded as i64]).await?
+        {
+            return Ok(false);
+        }
+        for run in transaction
+            .all("SELECT run FROM queue WHERE challenge = $1", values![challenge])
+            .await?
+        {
+            queue::finish(&mut transaction, run, outcome).await?;
+        }
+        transaction.run("DELETE FROM attempts WHERE challenge = $1", values![challenge]).await?;
+        transaction.run("DELETE FROM challenges WHERE id = $1", values![challenge]).await?;
+        transaction.commit().await.map(|()| true)
     }
 }

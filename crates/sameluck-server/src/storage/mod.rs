@@ -1,105 +1,116 @@
 //! Storage in SQLite or PostgreSQL, by the same statements. A write returns only once it is on disk.
 
 mod attempts;
+mod backup;
 mod batching;
 mod bests;
 mod boards;
 mod challenges;
-mod connect;
+mod health;
+mod leases;
+mod opening;
 mod players;
+mod queue;
+mod rejections;
 mod removal;
 mod rules;
 mod runs;
+mod sql;
 mod submissions;
 mod tallies;
 
-use sqlx::{Any, AnyConnection, AnyPool, Transaction};
+use std::sync::Arc;
 
 pub(crate) use attempts::Attempt;
 pub use boards::BoardRow;
 pub(crate) use boards::{BoardPage, Cursor, Standing};
-pub(crate) use connect::Opening;
-pub(crate) use rules::StoredRules;
+pub(crate) use leases::Lease;
+pub(crate) use opening::Opening;
+pub(crate) use queue::{Entry, Progress};
+pub use queue::{PendingLimits, QueuedRun};
+pub use rejections::RejectedRun;
+pub use removal::RemovedRun;
+pub(crate) use rules::StoredVersion;
 pub(crate) use runs::StoredRun;
-
-use batching::Batcher;
+pub(crate) use sql::DatabaseError;
+pub(crate) use submissions::Submission;
 
 use crate::boards::{Fault, Refusal};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Engine {
-    Sqlite,
-    Postgres,
-}
+use sql::{Connection, Pool, Result, Target, Trouble, values};
 
 #[derive(Clone)]
 pub(crate) struct Store {
-    engine: Engine,
-    /// SQLite has one writer, and waiting here for it is fairer than its own polling.
-    writer: AnyPool,
-    readers: AnyPool,
-    tokens: Batcher<players::TokenHash>,
-    days: Batcher<challenges::Day>,
-    submissions: Batcher<submissions::Submission>,
+    /// SQLite has one writer, and waiting here for it is fairer than polling its lock.
+    writer: Pool,
+    readers: Pool,
+    batcher: batching::Batcher,
+    health: Arc<health::Health>,
+    /// How many migrations the database had when it was opened, or has had since.
+    schema: Arc<std::sync::atomic::AtomicUsize>,
 }
 
 impl Store {
-    fn new(engine: Engine, writer: AnyPool, readers: AnyPool) -> Self {
-        let (tokens, days, submissions) = Default::default();
-        Self { engine, writer, readers, tokens, days, submissions }
-    }
-
-    /// For a server: what each submission needs is done for many at once.
-    pub fn batching(self) -> Self {
-        Self {
-            tokens: Batcher::start(self.clone()),
-            days: Batcher::start(self.clone()),
-            submissions: Batcher::start(self.clone()),
-            ..self
-        }
-    }
-
-    pub async fn close(&self) {
-        self.readers.close().await;
-        self.writer.close().await;
-    }
-
-    pub async fn ping(&self) -> sqlx::Result<()> {
-        sqlx::query("SELECT id FROM secret").execute(&self.readers).await.map(drop)
+    pub fn close(&self) {
+        self.readers.close();
+        self.writer.close();
     }
 
     /// The server's secret. The first `candidate` that any server offers is kept for good.
-    pub async fn secret(&self, candidate: &str) -> sqlx::Result<String> {
-        let query =
-            sqlx::query("INSERT INTO secret (id, key) VALUES (1, $1) ON CONFLICT DO NOTHING");
-        query.bind(candidate).execute(&self.writer).await?;
-        sqlx::query_scalar("SELECT key FROM secret").fetch_one(&self.readers).await
+    pub async fn secret(&self, candidate: &str) -> Result<String> {
+        let mut database = self.writing().await?;
+        database
+            .run(
+                "INSERT INTO secret (id, key) VALUES (1, $1) ON CONFLICT DO NOTHING",
+                values![candidate],
+            )
+            .await?;
+        database.one("SELECT key FROM secret", values![]).await
     }
 
-    async fn begin_writing(&self) -> sqlx::Result<Transaction<'static, Any>> {
-        let statement = match self.engine {
+    fn is_postgres(&self) -> bool {
+        matches!(self.writer.target, Target::Postgres(_))
+    }
+
+    /// What an `INSERT` needs in order to choose a row's id.
+    fn own_id(&self) -> &'static str {
+        if self.is_postgres() { "OVERRIDING SYSTEM VALUE" } else { "" }
+    }
+
+    async fn reading(&self) -> Result<Connection> {
+        self.readers.connection().await
+    }
+
+    async fn writing(&self) -> Result<Connection> {
+        self.writer.connection().await
+    }
+
+    async fn begin_writing(&self) -> Result<Connection> {
+        let statement = match self.is_postgres() {
+            true => "BEGIN ISOLATION LEVEL READ COMMITTED",
             // Otherwise a write that follows a read fails at once if another process wrote between.
-            Engine::Sqlite => "BEGIN IMMEDIATE",
-            Engine::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
+            false => "BEGIN IMMEDIATE",
         };
-        self.writer.begin_with(statement).await
+        self.writing().await?.begin(statement).await
     }
 
-    async fn begin_snapshot(&self) -> sqlx::Result<Transaction<'static, Any>> {
-        let statement = match self.engine {
-            Engine::Sqlite => "BEGIN",
-            Engine::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+    async fn begin_snapshot(&self) -> Result<Connection> {
+        let statement = match self.is_postgres() {
+            true => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+            false => "BEGIN",
         };
-        self.readers.begin_with(statement).await
+        self.reading().await?.begin(statement).await
     }
 
     /// Makes the writers of one board take turns until they commit, as all of SQLite's do anyway.
-    async fn lock_board(&self, connection: &mut AnyConnection, challenge: i64) -> sqlx::Result<()> {
-        if self.engine == Engine::Postgres {
-            let query = sqlx::query("SELECT id FROM challenges WHERE id = $1 FOR NO KEY UPDATE");
-            query.bind(challenge).execute(connection).await?;
-        }
-        Ok(())
+    /// Gives whether it still takes runs.
+    async fn lock_board(&self, transaction: &mut Connection, challenge: i64) -> Result<bool> {
+        let statement = match self.is_postgres() {
+            true => "SELECT is_closed FROM challenges WHERE id = $1 FOR NO KEY UPDATE",
+            false => "SELECT is_closed FROM challenges WHERE id = $1",
+        };
+        let is_closed: Option<Option<bool>> =
+            transaction.first(statement, values![challenge]).await?;
+        Ok(is_closed.is_some_and(|is_closed| is_closed != Some(true)))
     }
 }
 
@@ -109,34 +120,22 @@ fn rows_of<const WIDTH: usize>(rows: impl Iterator<Item = [i64; WIDTH]>) -> Stri
     rows.map(row).collect::<Vec<_>>().join(", ")
 }
 
-/// `($1, $2), ($3, $4)`.
-fn parameters(rows: usize, width: usize) -> String {
-    let row = |row| {
-        let names = (1..=width).map(|column| format!("${}", row * width + column));
-        format!("({})", names.collect::<Vec<_>>().join(", "))
-    };
-    (0..rows).map(row).collect::<Vec<_>>().join(", ")
+fn damaged(error: impl std::error::Error) -> DatabaseError {
+    Trouble::Faulty.because(format!("a stored value is damaged: {error}"))
 }
 
-fn damaged(error: impl std::error::Error + Send + Sync + 'static) -> sqlx::Error {
-    sqlx::Error::Decode(error.into())
+impl From<DatabaseError> for crate::Error {
+    fn from(error: DatabaseError) -> Self {
+        Self::Database(error.into())
+    }
 }
 
-impl From<sqlx::Error> for Fault {
-    fn from(error: sqlx::Error) -> Self {
-        let will_pass = match &error {
-            sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => true,
-            // SQLite is busy; PostgreSQL has lost the connection, broken a deadlock, run out of
-            // something, or is stopping or starting.
-            sqlx::Error::Database(error) => error.code().is_some_and(|code| {
-                code == "5" || (code.len() == 5 && matches!(&code[..2], "08" | "40" | "53" | "57"))
-            }),
-            _ => false,
-        };
-        if !will_pass {
+impl From<DatabaseError> for Fault {
+    fn from(error: DatabaseError) -> Self {
+        if error.kind == Trouble::Faulty {
             return Self::internal(crate::Error::from(error));
         }
         tracing::warn!(%error, "the database is unavailable");
-        Refusal::Unavailable.because("the database is busy or unreachable; try again")
+        Refusal::Unavailable.because("the database is busy, full or unreachable; try again")
     }
 }

@@ -1,53 +1,87 @@
-use super::challenges::delete_unplayed;
-use super::{Store, damaged};
+//! The code of each version, and the terms on which it is run.
 
-pub(crate) struct StoredRules {
+use super::Store;
+use super::sql::{Result, values};
+
+pub(crate) struct StoredVersion {
     pub game: String,
     pub version: u32,
     /// It differs whenever the code may.
     pub fingerprint: Vec<u8>,
-    pub source: Option<Vec<u8>>,
+    /// Whether the stored runs have passed by this code.
+    pub is_checked: bool,
 }
 
 impl Store {
-    pub async fn all_rules(&self) -> sqlx::Result<Vec<StoredRules>> {
-        let query = sqlx::query_as(
-            "SELECT game, version, fingerprint, source FROM rules ORDER BY game, version",
-        );
-        let rules = |(game, version, fingerprint, source): (_, i64, _, _)| {
-            Ok(StoredRules {
-                game,
-                version: version.try_into().map_err(damaged)?,
-                fingerprint,
-                source,
-            })
+    pub async fn versions(&self) -> Result<Vec<StoredVersion>> {
+        let rows = self
+            .reading()
+            .await?
+            .all("SELECT game, version, fingerprint, is_checked FROM rules", values![])
+            .await?;
+        let read = |(game, version, fingerprint, is_checked)| StoredVersion {
+            game,
+            version,
+            fingerprint,
+            is_checked,
         };
-        query.fetch_all(&self.readers).await?.into_iter().map(rules).collect()
+        Ok(rows.into_iter().map(read).collect())
+    }
+
+    /// `None` too if the rules were linked into their server.
+    pub async fn source(&self, game: &str, version: u32) -> Result<Option<Vec<u8>>> {
+        let statement = "SELECT source FROM rules WHERE game = $1 AND version = $2";
+        Ok(self.reading().await?.first(statement, values![game, version]).await?.flatten())
+    }
+
+    /// The code that this version had before it last changed.
+    pub async fn earlier_source(&self, game: &str, version: u32) -> Result<Option<Vec<u8>>> {
+        if !self.has_queue() {
+            return Ok(None);
+        }
+        let statement = "SELECT earlier_source FROM rules WHERE game = $1 AND version = $2";
+        Ok(self.reading().await?.first(statement, values![game, version]).await?.flatten())
+    }
+
+    /// A version's fingerprint, whether it has a source, and the terms that the last server set.
+    pub async fn fingerprint_and_terms(
+        &self,
+        game: &str,
+        version: u32,
+    ) -> Result<Option<(Vec<u8>, bool, String)>> {
+        let statement = "SELECT fingerprint, source IS NOT NULL, terms FROM rules, settings WHERE game = $1 AND version = $2";
+        self.reading().await?.first(statement, values![game, version]).await
+    }
+
+    /// Gives whether they are new.
+    pub async fn put_terms(&self, terms: &str) -> Result<bool> {
+        let statement = "UPDATE settings SET terms = $1 WHERE terms <> $1 RETURNING id";
+        Ok(self.writing().await?.first::<i64>(statement, values![terms]).await?.is_some())
+    }
+
+    pub async fn put_rules(&self, stored: StoredVersion, source: Option<Vec<u8>>) -> Result<()> {
+        let statement = "INSERT INTO rules (game, version, fingerprint, source, is_checked) VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (game, version) DO UPDATE SET fingerprint = $3, source = $4, is_checked = $5,
+            earlier_source = CASE WHEN rules.is_checked = 1 AND rules.source <> $4 THEN rules.source ELSE rules.earlier_source END";
+        let StoredVersion { game, version, fingerprint, is_checked } = stored;
+        self.writing()
+            .await?
+            .run(statement, values![game, version, fingerprint, source, is_checked])
+            .await
+    }
+
+    /// Does nothing if the code has changed again meanwhile.
+    pub async fn note_checked(&self, game: &str, version: u32, fingerprint: Vec<u8>) -> Result<()> {
+        let statement =
+            "UPDATE rules SET is_checked = 1 WHERE game = $1 AND version = $2 AND fingerprint = $3";
+        self.writing().await?.run(statement, values![game, version, fingerprint]).await
     }
 
     /// For a development server, whose rules change under one version.
-    pub async fn forget_all_but_players(&self) -> sqlx::Result<()> {
+    pub async fn forget_all_but_players(&self) -> Result<()> {
         let mut transaction = self.begin_writing().await?;
-        let everything = "DELETE FROM tallies; DELETE FROM bests; DELETE FROM runs; \
-                          DELETE FROM attempts; DELETE FROM challenges; DELETE FROM rules";
-        sqlx::raw_sql(everything).execute(&mut *transaction).await?;
-        transaction.commit().await
-    }
-
-    /// Stores new or changed code. An unplayed challenge of that version opens afresh, since its
-    /// options may no longer be the game's.
-    pub async fn put_rules(&self, changed: &[StoredRules]) -> sqlx::Result<()> {
-        let mut transaction = self.begin_writing().await?;
-        for StoredRules { game, version, fingerprint, source } in changed {
-            let version = i64::from(*version);
-            let query = sqlx::query(
-                "INSERT INTO rules (game, version, fingerprint, source) VALUES ($1, $2, $3, $4)
-                 ON CONFLICT (game, version) DO UPDATE SET fingerprint = $3, source = $4",
-            );
-            let query = query.bind(game).bind(version).bind(fingerprint).bind(source);
-            query.execute(&mut *transaction).await?;
-            let query = sqlx::query(delete_unplayed!("game = $1 AND version = $2"));
-            query.bind(game).bind(version).execute(&mut *transaction).await?;
+        for table in ["queue", "tallies", "bests", "runs", "attempts", "challenges", "rules"] {
+            transaction.run(format!("DELETE FROM {table}"), values![]).await?;
         }
         transaction.commit().await
     }

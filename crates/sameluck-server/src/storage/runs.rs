@@ -1,6 +1,7 @@
 //! Reads stored runs.
 
 use super::Store;
+use super::sql::{Result, values};
 
 /// Few enough that a batch of the largest replays fits in memory.
 const RUNS_PER_BATCH: i64 = 4;
@@ -16,13 +17,14 @@ pub(crate) struct StoredRun {
 
 impl Store {
     /// The next few runs of a challenge, by id.
-    pub async fn runs_of(&self, challenge: i64, after_id: i64) -> sqlx::Result<Vec<StoredRun>> {
-        let query = sqlx::query_as(
-            "SELECT runs.id, player, name, score, place, replay FROM runs
-             JOIN players ON players.id = player
-             WHERE challenge = $1 AND runs.id > $2 ORDER BY runs.id LIMIT $3",
-        );
-        let query = query.bind(challenge).bind(after_id).bind(RUNS_PER_BATCH);
+    pub async fn runs_of(&self, challenge: i64, after_id: i64) -> Result<Vec<StoredRun>> {
+        let statement = "SELECT id, player, (SELECT name FROM players WHERE id = player), score, place, replay FROM runs
+                         WHERE challenge = $1 AND id > $2 ORDER BY id LIMIT $3";
+        let rows = self
+            .reading()
+            .await?
+            .all(statement, values![challenge, after_id, RUNS_PER_BATCH])
+            .await?;
         let run = |(id, player, name, score, place, replay)| StoredRun {
             id,
             player,
@@ -31,18 +33,15 @@ impl Store {
             place,
             replay,
         };
-        Ok(query.fetch_all(&self.readers).await?.into_iter().map(run).collect())
+        Ok(rows.into_iter().map(run).collect())
     }
 
-    pub async fn replay_bytes(&self, challenge: i64, run: i64) -> sqlx::Result<Option<i64>> {
-        let query = sqlx::query_scalar(
-            "SELECT octet_length(replay) FROM runs WHERE challenge = $1 AND id = $2",
-        );
-        query.bind(challenge).bind(run).fetch_optional(&self.readers).await
+    pub async fn replay_bytes(&self, challenge: i64, run: i64) -> Result<Option<i64>> {
+        let statement = "SELECT octet_length(replay) FROM runs WHERE challenge = $1 AND id = $2";
+        self.reading().await?.first(statement, values![challenge, run]).await
     }
 
-    pub async fn replay(&self, run: i64) -> sqlx::Result<Option<String>> {
-        let query = sqlx::query_scalar("SELECT replay FROM runs WHERE id = $1");
-        query.bind(run).fetch_optional(&self.readers).await
+    pub async fn replay(&self, run: i64) -> Result<Option<String>> {
+        self.reading().await?.first("SELECT replay FROM runs WHERE id = $1", values![run]).await
     }
 }

@@ -1,104 +1,125 @@
 //! Puts verified runs on their boards, many in one transaction.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
-use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::batching::Batched;
-use super::bests::{self, Best, Bests};
-use super::boards::Standing;
-use super::{Store, parameters, tallies};
-use crate::boards::NewRun;
-
-/// A larger replay is stored alone, since waiting in a batch takes a copy of it.
-const BATCHED_REPLAY_BYTES: usize = 32 << 10;
+use super::bests::{self, Best};
+use super::sql::{Connection, Result, Trouble, values};
+use super::{Store, tallies};
+use crate::boards::{NewRun, Ranked};
 
 #[derive(Clone)]
-pub(super) struct Submission {
+pub(crate) struct Submission {
+    /// The id that the queue has kept for it.
+    pub id: Option<i64>,
     pub challenge: i64,
     pub player: i64,
     pub run: NewRun,
-    pub at: Timestamp,
+    pub accepted_at: Timestamp,
 }
+
+/// `None` if the board has closed meanwhile.
+pub(super) type Added = Option<Ranked>;
 
 impl Store {
-    /// Gives false if the player has sent these actions before, and where the player now stands.
-    pub async fn add_run(
-        &self,
-        challenge: i64,
-        player: i64,
-        run: NewRun,
-        now: Timestamp,
-    ) -> sqlx::Result<(bool, Standing)> {
-        let submission = Submission { challenge, player, run, at: now };
-        match submission.run.replay.len() <= BATCHED_REPLAY_BYTES {
-            true => self.submissions.ask(self, submission).await,
-            false => submission.answer_alone(self).await,
-        }
-    }
-}
-
-impl Batched for Submission {
-    type Answer = (bool, Standing);
-
-    async fn answer_all(store: &Store, batch: Vec<Self>) -> sqlx::Result<Vec<Self::Answer>> {
+    /// An answer for each of `batch`, in order.
+    pub(super) async fn add_runs(&self, batch: Vec<Submission>) -> Result<Vec<Added>> {
+        let mut answers = vec![None; batch.len()];
         // Every server locks boards in the order of their ids, so none waits in a circle.
-        let mut boards = BTreeMap::<i64, (Vec<usize>, Vec<Self>)>::new();
+        let mut boards = BTreeMap::<i64, (Vec<usize>, Vec<Submission>)>::new();
         for (index, submission) in batch.into_iter().enumerate() {
             boards.entry(submission.challenge).or_default().extend([(index, submission)]);
         }
-        let (mut transaction, mut answers) = (store.begin_writing().await?, BTreeMap::new());
+        let mut transaction = self.begin_writing().await?;
         for (challenge, (indices, submissions)) in boards {
-            store.lock_board(&mut transaction, challenge).await?;
-            let added = insert(&mut transaction, challenge, submissions).await?;
-            let places = Vec::from_iter(added.iter().map(|(_, best)| best.place));
-            let ranks = tallies::ranks(&mut transaction, challenge, &places).await?;
-            for (index, ((is_new, best), rank)) in indices.into_iter().zip(added.iter().zip(ranks))
-            {
-                answers
-                    .insert(index, (*is_new, Standing { best: best.score, rank, run: best.run }));
+            if self.lock_board(&mut transaction, challenge).await? {
+                let ranked = self.rank(&mut transaction, challenge, submissions).await?;
+                indices
+                    .into_iter()
+                    .zip(ranked)
+                    .for_each(|(index, ranked)| answers[index] = Some(ranked));
             }
         }
-        transaction.commit().await?;
-        Ok(answers.into_values().collect())
+        transaction.commit().await.map(|()| answers)
     }
-}
 
-/// Adds runs to a locked board. For each it gives whether it is new, and its player's best.
-pub(super) async fn insert(
-    connection: &mut AnyConnection,
-    challenge: i64,
-    submissions: Vec<Submission>,
-) -> sqlx::Result<Vec<(bool, Best)>> {
-    let mut query = sqlx::query_as(AssertSqlSafe(format!(
-        "INSERT INTO runs (challenge, player, replay_sha256, score, place, created_at, replay)
-         VALUES {} ON CONFLICT DO NOTHING RETURNING id, player, replay_sha256",
-        parameters(submissions.len(), 7)
-    )));
-    let (mut players, mut sent) = (Vec::new(), Vec::new());
-    for Submission { player, run, at, .. } in submissions {
-        let NewRun { score, place, replay, replay_sha256 } = run;
-        query = query.bind(challenge).bind(player).bind(replay_sha256.clone()).bind(score);
-        query = query.bind(place).bind(at.to_string()).bind(replay);
-        players.push(player);
-        sent.push(((player, replay_sha256), score, place));
-    }
-    let rows = query.fetch_all(&mut *connection).await?.into_iter();
-    let mut new_ids: HashMap<(i64, Vec<u8>), i64> =
-        rows.map(|(id, player, sha256)| ((player, sha256), id)).collect();
-
-    let old = bests::of_players(connection, challenge, &players).await?;
-    let (mut new, mut are_new): (Bests, Vec<_>) = (old.clone(), Vec::new());
-    for (key, score, place) in sent {
-        // Of two equal runs in one batch, the second finds the id gone and is a repeat.
-        let id = new_ids.remove(&key);
-        are_new.push(id.is_some());
-        if let Some(run) = id.filter(|_| new.get(&key.0).is_none_or(|best| place < best.place)) {
-            new.insert(key.0, Best { run, score, place });
+    /// Adds runs to a locked board. Either all of them have an id, or none.
+    pub(super) async fn rank(
+        &self,
+        transaction: &mut Connection,
+        challenge: i64,
+        submissions: Vec<Submission>,
+    ) -> Result<Vec<Ranked>> {
+        let statement = self.insertion(submissions.len(), submissions[0].id.is_some());
+        let (mut columns, mut players, mut sent) = (Vec::new(), Vec::new(), Vec::new());
+        for Submission { id, player, run, accepted_at, .. } in submissions {
+            let NewRun { score, place, replay, replay_sha256 } = run;
+            columns.extend(values![
+                challenge,
+                player,
+                replay_sha256.clone(),
+                score,
+                place,
+                accepted_at,
+                replay
+            ]);
+            columns.extend(id.map(Into::into));
+            players.push(player);
+            sent.push(((player, replay_sha256), score, place));
         }
+        let new_ids: Vec<((i64, Vec<u8>), i64)> = transaction.all(statement, columns).await?;
+        let mut new_ids = HashMap::<_, _>::from_iter(new_ids);
+
+        let old = bests::of_players(transaction, challenge, &players).await?;
+        let (mut new, mut runs) = (old.clone(), Vec::new());
+        for (key, score, place) in sent {
+            // Of two equal runs in one batch, the second finds the id gone and is a repeat.
+            let id = new_ids.remove(&key);
+            runs.push((key.0, score, id.is_some()));
+            // A run from the queue can be older than a best of the same score.
+            let is_better = |&run: &i64| {
+                new.get(&key.0).is_none_or(|best| (place, run) < (best.place, best.run))
+            };
+            if let Some(run) = id.filter(is_better) {
+                new.insert(key.0, Best { run, score, place });
+            }
+        }
+        bests::replace(transaction, challenge, &old, &new).await?;
+        let bests: Option<Vec<_>> = players.iter().map(|player| new.get(player)).collect();
+        let bests =
+            bests.ok_or_else(|| Trouble::Faulty.because("a player has a run and no best"))?;
+        let places = Vec::from_iter(bests.iter().map(|best| best.place));
+        let ranks = tallies::ranks(transaction, challenge, &places).await?;
+        let ranked = runs.into_iter().zip(bests).zip(ranks);
+        Ok(ranked
+            .map(|(((_, score, is_new), best), rank)| Ranked {
+                score,
+                rank,
+                best: best.score,
+                is_new,
+            })
+            .collect())
     }
-    bests::replace(connection, challenge, &old, &new).await?;
-    let answer = |(player, is_new)| Ok((is_new, *new.get(player).ok_or(sqlx::Error::RowNotFound)?));
-    players.iter().zip(are_new).map(answer).collect()
+
+    fn insertion(&self, rows: usize, has_ids: bool) -> Cow<'static, str> {
+        // The usual one is constant, so that it stays compiled.
+        if (rows, has_ids) == (1, false) {
+            return "INSERT INTO runs (challenge, player, replay_sha256, score, place, created_at, replay)
+                    VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING player, replay_sha256, id"
+                .into();
+        }
+        let (width, id, own_id) = if has_ids { (8, ", id", self.own_id()) } else { (7, "", "") };
+        let row = |row| {
+            Vec::from_iter((1..=width).map(|column| format!("${}", row * width + column)))
+                .join(", ")
+        };
+        format!(
+            "INSERT INTO runs (challenge, player, replay_sha256, score, place, created_at, replay{id}) {own_id}
+             VALUES ({}) ON CONFLICT DO NOTHING RETURNING player, replay_sha256, id",
+            Vec::from_iter((0..rows).map(row)).join("), (")
+        )
+        .into()
+    }
 }

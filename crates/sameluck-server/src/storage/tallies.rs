@@ -6,9 +6,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sqlx::{AnyConnection, AssertSqlSafe};
-
 use super::rows_of;
+use super::sql::{Connection, Result, values};
 
 /// The shift and the bucket of `place` on each level. Places lie within ±(2⁵³ − 1).
 fn buckets(place: i64) -> impl Iterator<Item = (i64, i64)> {
@@ -17,10 +16,10 @@ fn buckets(place: i64) -> impl Iterator<Item = (i64, i64)> {
 
 /// Each change is a place, and how many more players have their best there; it may be negative.
 pub(super) async fn add(
-    connection: &mut AnyConnection,
+    connection: &mut Connection,
     challenge: i64,
     changes: &[(i64, i64)],
-) -> sqlx::Result<()> {
+) -> Result<()> {
     let mut sums = BTreeMap::<_, i64>::new();
     for &(place, players) in changes {
         buckets(place).for_each(|bucket| *sums.entry(bucket).or_default() += players);
@@ -35,15 +34,15 @@ pub(super) async fn add(
          ON CONFLICT (challenge, shift, bucket) DO UPDATE SET players = tallies.players + excluded.players",
         rows_of(sums.into_iter().map(row))
     );
-    sqlx::query(AssertSqlSafe(statement)).persistent(false).execute(connection).await.map(drop)
+    connection.run(statement, values![]).await
 }
 
 /// For each of `places`, of which there is at least one: 1 plus the number of better players.
 pub(super) async fn ranks(
-    connection: &mut AnyConnection,
+    connection: &mut Connection,
     challenge: i64,
     places: &[i64],
-) -> sqlx::Result<Vec<i64>> {
+) -> Result<Vec<i64>> {
     // Places that lie near each other share their upper buckets.
     let wanted = BTreeSet::from_iter(places.iter().copied().flat_map(buckets));
     let statement = format!(
@@ -54,10 +53,8 @@ pub(super) async fn ranks(
          ), 0) AS BIGINT) FROM wanted",
         rows_of(wanted.into_iter().map(<[i64; 2]>::from))
     );
-    let query = sqlx::query_as(AssertSqlSafe(statement)).persistent(false);
-    let rows = query.fetch_all(connection).await?.into_iter();
-    let before: BTreeMap<(i64, i64), i64> =
-        rows.map(|(shift, bucket, players)| ((shift, bucket), players)).collect();
+    let before: Vec<((i64, i64), i64)> = connection.all(statement, values![]).await?;
+    let before = BTreeMap::from_iter(before);
     let rank = |&place| 1 + buckets(place).map(|bucket| before[&bucket]).sum::<i64>();
     Ok(places.iter().map(rank).collect())
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use sameluck_server::Config;
 
 use crate::storage::claim;
-use crate::support::Site;
+use crate::support::{NOON, Site, TODAY, TOMORROW_NOON};
 
 #[tokio::test]
 async fn the_day_turns_at_local_midnight_across_clock_changes() {
@@ -44,6 +44,47 @@ async fn the_day_turns_at_local_midnight_across_clock_changes() {
     }
 }
 
+async fn today(site: &Site) -> String {
+    site.get("/api/games/claim/daily").await.1["date"].as_str().unwrap().to_owned()
+}
+
+#[tokio::test]
+async fn a_clock_that_is_set_back_does_not_reopen_a_revealed_day() {
+    let site = Site::open(claim).await;
+    let token = site.player("a").await;
+    assert_eq!(site.claim(&token, TODAY, 1).await.0, 201);
+    site.set_time(TOMORROW_NOON);
+    assert_eq!(site.get(&format!("/api/games/claim/daily/{TODAY}/runs/1")).await.0, 200);
+    site.set_time(NOON);
+    for site in [&site, &site.restart(claim).await.unwrap()] {
+        assert_eq!(site.claim(&token, TODAY, 2).await.1["reason"], "wrong-challenge");
+        assert_eq!(today(site).await, "2026-10-24");
+        assert_eq!(site.claim(&token, "2026-10-24", 2).await.1["score"], 2);
+    }
+}
+
+#[tokio::test]
+async fn moving_the_time_zone_west_keeps_the_open_board_and_offers_no_closed_one() {
+    let site = Site::open(claim).await;
+    let token = site.player("a").await;
+    assert_eq!(site.claim(&token, TODAY, 1).await.0, 201);
+    // At 02:00 in UTC it is still yesterday evening in Los Angeles.
+    site.set_time(NOON + 14 * 3600);
+    assert_eq!(today(&site).await, "2026-10-24");
+    let site = site.restart(|config| claim(config).time_zone("America/Los_Angeles")).await.unwrap();
+    for (hours, date) in [
+        (14, "2026-10-24"),
+        (35, "2026-10-24"),
+        (37, "2026-10-25"),
+        (66, "2026-10-25"),
+        (67, "2026-10-26"),
+    ] {
+        site.set_time(NOON + hours * 3600);
+        assert_eq!(today(&site).await, date, "{hours}");
+        assert_eq!(site.claim(&token, date, hours).await.0, 201, "{hours}");
+    }
+}
+
 #[tokio::test]
 async fn a_bad_setting_is_named_before_a_database_is_made() {
     let folder = tempfile::tempdir().unwrap();
@@ -51,6 +92,7 @@ async fn a_bad_setting_is_named_before_a_database_is_made() {
     for (config, part) in [
         (config().time_zone("Mars/Olympus"), "Mars/Olympus"),
         (config().grace(Duration::from_hours(13)), "12 hours"),
+        (config().lease(Duration::ZERO), "lease"),
         (config().cors_origin("example.com"), "no origin"),
         (config().cors_origin("https://example.com/game"), "no origin"),
         (config().trusted_proxy("10.0.0.0/33"), "10.0.0.0/33"),

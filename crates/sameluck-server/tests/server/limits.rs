@@ -1,15 +1,20 @@
 //! Rates, proxies, origins, overload and monitoring. The addresses are only labels on requests.
 
+use std::io::{Read, Write};
 use std::net::SocketAddr;
 use std::sync::RwLock;
 
 use axum::body::Body;
 use axum::extract::ConnectInfo;
 use axum::http::Request;
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 use sameluck::{Actions, Events, Game, Luck, Options, rules};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::task::JoinSet;
+use tower::ServiceExt;
 
 use crate::storage::claim;
 use crate::support::{Site, TODAY, openapi};
@@ -41,6 +46,10 @@ async fn a_forwarded_address_counts_only_behind_a_trusted_proxy() {
         ("2001:db8::1", "", 200),
         ("2001:db8::2", "", 429),
         ("2001:db8:0:1::1", "", 200),
+        ("10.0.0.2", "[2001:db8::3]", 429),
+        ("10.0.0.2", "[2001:db8::3]:443", 429),
+        ("10.0.0.2", "[::1]", 200),
+        ("::1", "", 429),
     ] {
         assert_eq!(
             status_from(&site, peer, forwarded, "/api/games").await,
@@ -204,4 +213,64 @@ async fn an_answer_that_departs_from_the_openapi_document_would_be_noticed() {
     assert!(
         ![json!({}), json!({"token": 1}), json!({"token": "t", "seed": "s"})].into_iter().any(fits)
     );
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[tokio::test]
+async fn bodies_may_be_gzipped_and_their_limit_counts_the_unpacked_bytes() {
+    let mut limits = sameluck::Limits::default();
+    limits.bytes = 1000;
+    let site = Site::open(|config| claim(config).limits(limits)).await;
+    let replay = json!({"sameluck": 1, "game": "claim", "version": 1, "seed": "", "actions": [7]})
+        .to_string();
+    let padded = |bytes: usize| gzip(format!("{replay:bytes$}").as_bytes());
+    for (path, encoding, body, status) in [
+        ("verify", "gzip", padded(1000), 200),
+        ("verify", "gzip", padded(1001), 413),
+        ("verify", "gzip", padded(1000)[..40].to_vec(), 400),
+        ("verify", "gzip", replay.clone().into(), 400),
+        ("verify", "br", padded(1000), 415),
+        ("verify", "identity", replay.clone().into(), 200),
+        ("players", "gzip", gzip(br#"{"name": "a"}"#), 201),
+        ("players", "gzip", padded(5000), 413),
+    ] {
+        let request = Request::post(format!("/api/{path}")).header("content-encoding", encoding);
+        let (answer, _, body) = site.exchange(request.body(body.into()).unwrap()).await;
+        assert_eq!(answer, status, "{path} {encoding} {body}");
+        assert!(status != 200 || body["scores"] == json!([7]), "{body}");
+    }
+    let request = Request::get("/api/openapi.json").header("accept-encoding", "gzip, br");
+    let response = site.router.clone().oneshot(request.body(Body::empty()).unwrap()).await.unwrap();
+    assert_eq!(response.headers()["content-encoding"], "gzip");
+    let (packed, mut text) =
+        (axum::body::to_bytes(response.into_body(), 1 << 20).await.unwrap(), String::new());
+    GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();
+    assert_eq!(text, site.openapi.to_string());
+}
+
+#[tokio::test]
+async fn a_name_must_show_something() {
+    let site = Site::open(claim).await;
+    for (name, status) in [
+        ("\u{61C}", 422),
+        ("\u{34F}\u{34F}", 422),
+        ("\u{E0041}\u{E0100}", 422),
+        ("\u{180E}\u{17B4} \u{3164}", 422),
+        ("\u{1D159}\u{2800}", 422),
+        ("\u{FFF9}", 422),
+        ("e\u{301}", 201),
+        ("\u{2764}\u{FE0F}", 201),
+        ("\u{61C}\u{639}", 201),
+    ] {
+        assert_eq!(
+            site.post("/api/players", None, json!({"name": name}).to_string()).await.0,
+            status,
+            "{name:?}"
+        );
+    }
 }

@@ -1,10 +1,14 @@
 //! Dealt games, storage, days and limits. The storage suite runs on SQLite and on PostgreSQL.
 
+mod changes;
 mod days;
 mod dealt;
 mod limits;
+mod private;
+mod queue;
 mod readers;
 mod releases;
+mod removal;
 mod secrecy;
 mod storage;
 #[path = "../support/mod.rs"]

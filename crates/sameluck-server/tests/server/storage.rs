@@ -296,7 +296,7 @@ async fn a_database_from_a_newer_release_is_refused_untouched(database: Database
     let open = async || claim(Config::new(&database.url)).open().await;
     open().await.unwrap().close().await;
     database
-        .sql("UPDATE _sqlx_migrations SET version = 99; DELETE FROM secret; DELETE FROM rules")
+        .sql("UPDATE _sqlx_migrations SET version = 99 WHERE version = 1; DELETE FROM secret; DELETE FROM rules")
         .await;
     if database.url.starts_with("sqlite") {
         database.sql("PRAGMA journal_mode = DELETE").await;

@@ -25,7 +25,7 @@ pub const TOMORROW_NOON: i64 = NOON + 24 * 3600;
 
 #[derive(Clone)]
 pub struct Site {
-    router: Router,
+    pub router: Router,
     pub database: Arc<Database>,
     pub openapi: Arc<Value>,
     time: Arc<AtomicI64>,

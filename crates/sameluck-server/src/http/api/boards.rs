@@ -2,34 +2,19 @@
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use serde::Deserialize;
 
-use super::bodies::Accepted;
-use super::{AppState, authenticate, challenge_of, current_rules, date_of};
+use super::{AppState, authenticate, current_rules, date_of};
 use crate::boards::{Challenge, Refusal};
 use crate::http::App;
-use crate::http::net::{Download, Upload};
+use crate::http::net::Download;
 use crate::http::problem::Problem;
 use crate::storage::{BoardPage, Cursor};
 
 const DEFAULT_PAGE_ROWS: u32 = 50;
 const MAX_PAGE_ROWS: u32 = 200;
-
-pub(super) async fn submit(
-    State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
-    headers: HeaderMap,
-    upload: Upload,
-) -> Result<impl IntoResponse, Problem> {
-    let player = authenticate(&app, &headers).await?;
-    // The time is read after the body, which a client could hold back until replays are public.
-    let challenge = challenge_of(&app, &id, &date).await?;
-    let (score, is_new, standing) = app.service.submit(challenge, player, upload).await?;
-    let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
-    Ok((status, Json(Accepted { score, rank: standing.rank, best: standing.best })))
-}
 
 #[derive(Deserialize)]
 pub(super) struct Paging {
@@ -73,7 +58,7 @@ pub(super) async fn replay(
 ) -> Result<impl IntoResponse, Problem> {
     let absent = || Refusal::NotFound.because("this board has no such run");
     let challenge = stored_challenge(&app, &id, &date).await?.ok_or_else(absent)?;
-    app.service.require_public(&challenge)?;
+    app.service.require_public(&challenge).await?;
     let bytes = app.service.store.replay_bytes(challenge.id, run).await?.ok_or_else(absent)?;
     let download = Download::reserve(&app, bytes as usize)?;
     let replay = app.service.store.replay(run).await?.ok_or_else(absent)?;

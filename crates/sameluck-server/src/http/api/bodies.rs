@@ -68,6 +68,21 @@ pub(super) struct Accepted {
     pub best: i64,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub(super) enum Receipt {
+    Pending,
+    Ranked(Accepted),
+    Rejected {
+        valid: bool,
+        /// A verdict's, or `set-aside` if no verifier could finish the run.
+        reason: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        step: Option<u64>,
+        message: String,
+    },
+}
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Joining {

@@ -1,23 +1,24 @@
 //! The routes of a server-dealt game.
 
-use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
+use axum::{Extension, Json};
 
 use super::bodies::{Acting, Joining, Position};
 use super::{AppState, authenticate, challenge_of};
 use crate::http::App;
-use crate::http::net::SmallBody;
+use crate::http::net::{Client, SmallBody};
 use crate::http::problem::Problem;
 use crate::service::{Seat, Standpoint};
 
 pub(super) async fn join(
     State(app): AppState,
     Path((id, date)): Path<(String, String)>,
+    Extension(client): Extension<Client>,
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, &id, &date, &headers).await?;
+    let seat = seat_of(&app, &id, &date, client, &headers).await?;
     let joining: Joining = match body.is_empty() {
         true => Joining::default(),
         false => body.parse(r#"{"text": "…"}, or nothing"#)?,
@@ -28,17 +29,24 @@ pub(super) async fn join(
 pub(super) async fn act(
     State(app): AppState,
     Path((id, date)): Path<(String, String)>,
+    Extension(client): Extension<Client>,
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, &id, &date, &headers).await?;
+    let seat = seat_of(&app, &id, &date, client, &headers).await?;
     let Acting { step, action } = body.parse(r#"{"step": N, "action": …}"#)?;
     Ok(position(seat.act(step, action).await?))
 }
 
-async fn seat_of(app: &App, id: &str, date: &str, headers: &HeaderMap) -> Result<Seat, Problem> {
-    let player = authenticate(app, headers).await?;
-    Ok(Seat::new(app.service.clone(), challenge_of(app, id, date).await?, player)?)
+async fn seat_of(
+    app: &App,
+    id: &str,
+    date: &str,
+    Client(address): Client,
+    headers: &HeaderMap,
+) -> Result<Seat, Problem> {
+    let sender = app.service.sender(authenticate(app, headers).await?, address);
+    Ok(Seat::new(app.service.clone(), challenge_of(app, id, date).await?, sender)?)
 }
 
 fn position(Standpoint { sight, commitment, rank, replay }: Standpoint) -> Json<Position> {

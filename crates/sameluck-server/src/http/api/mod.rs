@@ -5,23 +5,25 @@ mod bodies;
 mod dealt;
 mod openapi;
 mod shapes;
+mod submitting;
 
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use sameluck::Verdict;
 use sameluck::host::Rules;
+use tower_http::decompression::RequestDecompressionLayer;
 
 use super::App;
-use super::net::{SmallBody, Upload, limit_rate};
+use super::net::{Client, SmallBody, limit_rate, upload};
 use super::problem::{Problem, as_problem};
 use crate::boards::{Challenge, Dealing, Fault, Refusal, clean_name, parse_date};
 use crate::storage::{BoardPage, Standing};
-use bodies::{Accepted, Acting, Daily, Deal, Games, Joining, NewPlayer, Player, Position};
+use bodies::{Accepted, Acting, Daily, Deal, Games, Joining, NewPlayer, Player, Position, Receipt};
 use openapi::{Operation, Token};
 
 type AppState = State<Arc<App>>;
@@ -42,11 +44,14 @@ fn operations() -> Vec<Operation> {
         Operation::get("/games/{id}/daily/{date}/scores", "board", boards::page)
             .query(&["limit", "after"])
             .answers::<BoardPage>(200, "One page of each player's best"),
-        Operation::post("/games/{id}/daily/{date}/scores", "submit", boards::submit)
+        Operation::post("/games/{id}/daily/{date}/scores", "submit", submitting::submit)
             .token(Token::Required)
             .takes::<shapes::Replay>()
             .answers::<Accepted>(201, "The run is verified and on disk")
-            .answers::<Accepted>(200, "The player has sent this run before"),
+            .answers::<Accepted>(200, "The player has sent this run before")
+            .answers::<Receipt>(202, "With `Prefer: respond-async`: the run is on disk, and `Location` will have its verdict"),
+        Operation::get("/submissions/{receipt}", "submission", submitting::receipt)
+            .answers::<Receipt>(200, "What has become of a run that was answered with 202"),
         Operation::get("/games/{id}/daily/{date}/standing", "standing", boards::standing)
             .token(Token::Required)
             .answers::<Standing>(200, "The player's rank and best score"),
@@ -73,6 +78,7 @@ pub(crate) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .into_iter()
         .fold(Router::new(), |router, operation| router.route(operation.path, operation.handler))
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route"))
+        .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
         .layer(from_fn_with_state(app.clone(), limit_rate))
         .layer(map_response(as_problem))
         .layer(map_response(async |mut response: Response| {
@@ -84,12 +90,17 @@ pub(crate) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
 }
 
 async fn list_games(State(app): AppState) -> Json<Games> {
-    let current = app.service.games.current().into_values();
+    let current = app.service.judge.games.current().into_values();
     Json(Games { games: current.map(|rules| rules.info().clone()).collect() })
 }
 
-async fn verify(State(app): AppState, upload: Upload) -> Result<Json<Verdict>, Problem> {
-    Ok(Json(app.service.verify(upload).await?))
+async fn verify(
+    State(app): AppState,
+    Extension(Client(address)): Extension<Client>,
+    request: Request,
+) -> Result<Json<Verdict>, Problem> {
+    let body = upload(request, &app.spare_uploads, &app.service.judge.terms.limits).await?;
+    Ok(Json(app.service.verify(&app.service.sender(0, address).client, body).await?))
 }
 
 async fn create_player(
@@ -99,7 +110,7 @@ async fn create_player(
     let player: NewPlayer = body.parse(r#"{"name": "…"}"#)?;
     let name = clean_name(&player.name)?;
     let token = sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string();
-    app.service.store.add_player(name, &token, app.service.now()).await?;
+    app.service.store.add_player(name, &token, app.service.judge.now()).await?;
     Ok((StatusCode::CREATED, Json(Player { token })))
 }
 
@@ -108,7 +119,7 @@ async fn daily(
     Path(id): Path<String>,
     headers: HeaderMap,
 ) -> Result<Json<Daily>, Problem> {
-    let challenge = app.service.challenge(current_rules(&app, &id)?, app.service.today()).await?;
+    let challenge = app.service.todays_challenge(current_rules(&app, &id)?).await?;
     let player = match challenge.dealing {
         Some(Dealing::Shared) => Some(0),
         Some(_) if headers.contains_key(header::AUTHORIZATION) => {
@@ -147,7 +158,7 @@ fn date_of(text: &str) -> Result<jiff::civil::Date, Fault> {
 }
 
 fn current_rules<'a>(app: &'a App, id: &str) -> Result<&'a Arc<dyn Rules>, Problem> {
-    let games = &app.service.games;
+    let games = &app.service.judge.games;
     games.catalog.latest(id).map_err(|error| Problem::rejection(StatusCode::NOT_FOUND, error))?;
     Ok(games.current()[id])
 }

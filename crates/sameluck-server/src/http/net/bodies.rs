@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Request};
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use http_body_util::BodyExt;
 use hyper::body::Body as _;
 use sameluck::Limits;
@@ -70,8 +70,8 @@ impl Room {
     }
 }
 
-/// A replay as it was sent.
-pub(crate) struct Upload {
+/// A body as it was sent.
+struct Upload {
     bytes: Vec<u8>,
     _room: Room,
 }
@@ -82,15 +82,16 @@ impl AsRef<[u8]> for Upload {
     }
 }
 
-impl FromRequest<Arc<App>> for Upload {
-    type Rejection = Problem;
-
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
-        let upload = read(request, app, app.service.limits.bytes).await?;
-        upload.ok_or_else(|| {
-            Problem::rejection(StatusCode::PAYLOAD_TOO_LARGE, app.service.limits.too_large())
-        })
-    }
+/// A replay, which holds its room until the last copy of the result is dropped.
+pub(crate) async fn upload(
+    request: Request,
+    rooms: &Rooms,
+    limits: &Limits,
+) -> Result<Bytes, Problem> {
+    let upload = read(request, rooms, limits.bytes).await?;
+    upload
+        .map(Bytes::from_owner)
+        .ok_or_else(|| Problem::rejection(StatusCode::PAYLOAD_TOO_LARGE, limits.too_large()))
 }
 
 /// Any other body. It is read whatever its stated type, so that a plain `curl -d` works.
@@ -117,7 +118,7 @@ impl FromRequest<Arc<App>> for SmallBody {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
-        let upload = read(request, app, SMALL_BODY_BYTES).await?;
+        let upload = read(request, &app.uploads, SMALL_BODY_BYTES).await?;
         upload.map(|upload| Self(upload.bytes)).ok_or_else(|| {
             let detail = format!("the body is larger than the limit of {SMALL_BODY_BYTES} bytes");
             Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
@@ -125,8 +126,16 @@ impl FromRequest<Arc<App>> for SmallBody {
     }
 }
 
-/// `None` if the body has more than `limit` bytes.
-async fn read(request: Request, app: &App, limit: usize) -> Result<Option<Upload>, Problem> {
+/// `None` if the body has more than `limit` bytes, once it is unpacked.
+async fn read(request: Request, rooms: &Rooms, limit: usize) -> Result<Option<Upload>, Problem> {
+    let encoding =
+        request.headers().get(header::CONTENT_ENCODING).and_then(|value| value.to_str().ok());
+    if let Some(encoding @ ("br" | "compress" | "deflate" | "zstd")) = encoding {
+        return Err(Problem::new(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            format!("send the body plain or as gzip, not as {encoding}"),
+        ));
+    }
     let (mut body, started) = (request.into_body(), Instant::now());
     if body.size_hint().lower() > limit as u64 {
         return Ok(None);
@@ -145,11 +154,13 @@ async fn read(request: Request, app: &App, limit: usize) -> Result<Option<Upload
         if bytes.len() + data.len() > limit {
             return Ok(None);
         }
-        room.grow_to(bytes.len() + data.len(), &app.uploads)?;
+        room.grow_to(bytes.len() + data.len(), rooms)?;
         if bytes.len() + data.len() > LARGE_BYTES {
             bytes.reserve(RETURNABLE_BYTES.saturating_sub(bytes.len()));
         }
         bytes.extend_from_slice(data);
+        // Unpacking never has to wait, and would keep this thread from other requests.
+        tokio::task::coop::consume_budget().await;
     }
 }
 

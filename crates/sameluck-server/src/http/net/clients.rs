@@ -22,12 +22,18 @@ const MAX_CLIENTS: usize = 100_000;
 pub(crate) struct Clients {
     requests_a_minute: u32,
     proxies: Vec<IpNet>,
+    /// How long a connection may be silent between requests.
+    pub idle_time: Duration,
     /// When each client's allowance will be whole again.
     rested_at: Mutex<HashMap<IpAddr, Instant>>,
 }
 
 impl Clients {
-    pub fn new(requests_a_minute: u32, proxies: &[String]) -> Result<Self, Error> {
+    pub fn new(
+        requests_a_minute: u32,
+        proxies: &[String],
+        idle_time: Duration,
+    ) -> Result<Self, Error> {
         let network = |text: &String| {
             parse_network(text.trim()).ok_or_else(|| {
                 let forms = "an IP address such as 10.0.0.5, or a range such as 10.0.0.0/8";
@@ -35,7 +41,7 @@ impl Clients {
             })
         };
         let proxies = proxies.iter().map(network).collect::<Result<_, _>>()?;
-        Ok(Self { requests_a_minute, proxies, rested_at: Mutex::default() })
+        Ok(Self { requests_a_minute, proxies, idle_time, rested_at: Mutex::default() })
     }
 
     /// Whom a connection counts against: nobody if it is a proxy's, or clients are not limited.
@@ -87,13 +93,19 @@ impl Clients {
     }
 }
 
+/// Who has sent a request to the API. An application that embeds the routes may not tell.
+#[derive(Clone, Copy)]
+pub(crate) struct Client(pub Option<IpAddr>);
+
 pub(crate) async fn limit_rate(
     State(app): State<Arc<App>>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    if let Some(ConnectInfo(peer)) = request.extensions().get::<ConnectInfo<SocketAddr>>() {
-        let client = app.clients.of_request(peer.ip(), request.headers());
+    let peer = request.extensions().get::<ConnectInfo<SocketAddr>>();
+    let client = peer.map(|peer| app.clients.of_request(peer.ip(), request.headers()));
+    request.extensions_mut().insert(Client(client));
+    if let Some(client) = client {
         app.clients.admit(client, Instant::now()).map_err(|wait| {
             let detail =
                 format!("the limit is {} requests a minute", app.clients.requests_a_minute);
@@ -104,10 +116,11 @@ pub(crate) async fn limit_rate(
     Ok(next.run(request).await)
 }
 
-/// Some proxies add the port.
+/// Some proxies add the port, and some put brackets around an IPv6 address even with none.
 fn parse_address(bytes: &[u8]) -> Option<IpAddr> {
     let text = str::from_utf8(bytes).ok()?.trim();
-    text.parse().ok().or_else(|| text.parse().ok().map(|socket: SocketAddr| socket.ip()))
+    let bare = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+    bare.parse().ok().or_else(|| text.parse().ok().map(|socket: SocketAddr| socket.ip()))
 }
 
 /// One IPv6 subscriber has a whole /64.

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::extract::ConnectInfo;
+use axum::http::{HeaderValue, header};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -19,17 +20,22 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use crate::http::App;
+use super::Clients;
+use crate::metrics::Metrics;
 
 /// Leaves the database some of the usual 1,024 file descriptors. More wait to be accepted.
 const MAX_CONNECTIONS: usize = 900;
 const MAX_CONNECTIONS_A_CLIENT: usize = 256;
 /// It bounds a request's headers, and what each connection buffers.
 const BUFFER_BYTES: usize = 16 << 10;
-/// For a request's headers, and for the silence between requests.
-const HEADER_TIME: Duration = Duration::from_secs(10);
-/// After this a connection takes no new request, and after twice as much more it is cut, which
-/// ends a client that never reads its answer.
+/// From so many connections on, silent ones must make room.
+const CROWD: usize = MAX_CONNECTIONS * 3 / 4;
+/// For the headers of a connection's first request, and for any silence in a crowd.
+const SHORT_SILENCE: Duration = Duration::from_secs(10);
+/// It ends a client that never reads its answer.
+const SENDING_TIME: Duration = Duration::from_mins(2);
+/// The first answer after this time is a connection's last, and says so. Closing without a word
+/// could cross a request that a proxy has just sent.
 const CONNECTION_TIME: Duration = Duration::from_mins(1);
 /// Closing on unread data resets the connection, and the client would lose our refusal.
 const LINGER_TIME: Duration = Duration::from_secs(10);
@@ -38,16 +44,18 @@ const LINGER_PAUSE: Duration = Duration::from_secs(2);
 const SHUTDOWN_TIME: Duration = Duration::from_secs(10);
 
 pub(crate) async fn serve(
-    app: &Arc<App>,
+    clients: &Clients,
+    metrics: &Metrics,
     router: Router,
     listener: TcpListener,
     stop: impl Future<Output = ()>,
 ) {
     let (stopping, mut stop) = (watch::Sender::new(()), pin!(stop));
-    let mut connections = JoinSet::new();
+    let (mut connections, is_crowded) = (JoinSet::new(), Arc::new(AtomicBool::new(false)));
     let mut owners: HashMap<tokio::task::Id, IpAddr> = HashMap::new();
     loop {
-        app.service.metrics.connections.set(connections.len() as i64);
+        metrics.connections.set(connections.len() as i64);
+        is_crowded.store(connections.len() >= CROWD, Ordering::Relaxed);
         let accepted = tokio::select! {
             () = &mut stop => break,
             Some(ended) = connections.join_next_with_id() => {
@@ -61,14 +69,21 @@ pub(crate) async fn serve(
             sleep(Duration::from_millis(20)).await;
             continue;
         };
-        let client = app.clients.of_connection(peer.ip());
+        let client = clients.of_connection(peer.ip());
         if owners.values().filter(|&&owner| Some(owner) == client).count()
             >= MAX_CONNECTIONS_A_CLIENT
         {
             refuse(stream);
             continue;
         }
-        let task = connections.spawn(converse(stream, peer, router.clone(), stopping.subscribe()));
+        let patience = Patience { idle_time: clients.idle_time, is_crowded: is_crowded.clone() };
+        let task = connections.spawn(converse(
+            stream,
+            peer,
+            router.clone(),
+            patience,
+            stopping.subscribe(),
+        ));
         owners.extend(client.map(|client| (task.id(), client)));
     }
     drop(listener);
@@ -95,43 +110,72 @@ fn refuse(stream: TcpStream) {
     }
 }
 
+struct Patience {
+    idle_time: Duration,
+    is_crowded: Arc<AtomicBool>,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    New,
+    /// A long run takes minutes to verify, and the rules' budget is the limit on that.
+    Answering,
+    Answered(Instant),
+}
+
+impl Patience {
+    fn is_spent(&self, stage: Stage, opened: Instant) -> bool {
+        match stage {
+            Stage::New => opened.elapsed() >= SHORT_SILENCE,
+            Stage::Answering => false,
+            Stage::Answered(then) if self.is_crowded.load(Ordering::Relaxed) => {
+                then.elapsed() > SHORT_SILENCE
+            }
+            Stage::Answered(then) => then.elapsed() > SENDING_TIME.max(self.idle_time),
+        }
+    }
+}
+
 async fn converse(
     mut stream: TcpStream,
     peer: SocketAddr,
     router: Router,
+    patience: Patience,
     mut stopping: watch::Receiver<()>,
 ) {
     let _ = stream.set_nodelay(true);
-    let router = TowerToHyperService::new(router);
-    let is_answering = &AtomicBool::new(false);
+    let (router, opened, stage) =
+        (TowerToHyperService::new(router), Instant::now(), Mutex::new(Stage::New));
+    let stage = &|| stage.lock().unwrap_or_else(PoisonError::into_inner);
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));
         let answering = router.call(request);
-        is_answering.store(true, Ordering::Relaxed);
+        *stage() = Stage::Answering;
         async move {
-            let response = answering.await;
-            is_answering.store(false, Ordering::Relaxed);
-            response
+            let mut response = answering.await?;
+            *stage() = Stage::Answered(Instant::now());
+            if opened.elapsed() > CONNECTION_TIME {
+                response
+                    .headers_mut()
+                    .insert(header::CONNECTION, HeaderValue::from_static("close"));
+            }
+            Ok::<_, std::convert::Infallible>(response)
         }
     });
     {
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
-                .header_read_timeout(HEADER_TIME)
+                .header_read_timeout(patience.idle_time)
                 .max_buf_size(BUFFER_BYTES)
                 .serve_connection(TokioIo::new(&mut stream), service)
         );
-        let has_ended = tokio::select! {
-            _ = connection.as_mut() => true,
-            _ = timeout(CONNECTION_TIME, stopping.changed()) => false,
-        };
-        if !has_ended {
-            connection.as_mut().graceful_shutdown();
-            // A long run takes minutes to verify, and the rules' budget is the limit on that.
-            while timeout(2 * CONNECTION_TIME, connection.as_mut()).await.is_err()
-                && is_answering.load(Ordering::Relaxed)
-            {}
+        while !patience.is_spent(*stage(), opened) {
+            tokio::select! {
+                _ = connection.as_mut() => break,
+                Ok(()) = stopping.changed() => connection.as_mut().graceful_shutdown(),
+                () = sleep(Duration::from_secs(1)) => {}
+            }
         }
     }
     let _ = stream.shutdown().await;

@@ -1,7 +1,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use axum::http::{HeaderValue, Method, Uri, header};
+use axum::http::{HeaderName, HeaderValue, Method, Uri, header};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use crate::Error;
@@ -23,8 +23,13 @@ pub(crate) fn cors(origins: &[String], allows_local: bool) -> Result<Option<Cors
     let layer = CorsLayer::new()
         .allow_origin(allowed)
         .allow_methods([Method::GET, Method::POST])
-        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
-        .expose_headers([header::RETRY_AFTER])
+        .allow_headers([
+            header::AUTHORIZATION,
+            header::CONTENT_ENCODING,
+            header::CONTENT_TYPE,
+            HeaderName::from_static("prefer"),
+        ])
+        .expose_headers([header::LOCATION, header::RETRY_AFTER])
         .max_age(Duration::from_hours(2));
     Ok(Some(layer))
 }

@@ -1,0 +1,89 @@
+//! The routes that take a run, and tell what became of it.
+
+use axum::extract::{OriginalUri, Path, Request, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+
+use super::bodies::{Accepted, Receipt};
+use super::{AppState, authenticate, challenge_of};
+use crate::boards::{Outcome, Ranked, Refusal, Rejection};
+use crate::http::net::{Client, upload};
+use crate::http::problem::Problem;
+use crate::service::Submitted;
+use crate::storage::Progress;
+
+pub(super) async fn submit(
+    State(app): AppState,
+    Path((id, date)): Path<(String, String)>,
+    Extension(Client(address)): Extension<Client>,
+    OriginalUri(uri): OriginalUri,
+    headers: HeaderMap,
+    request: Request,
+) -> Result<Response, Problem> {
+    let body = upload(request, &app.uploads, &app.service.judge.terms.limits).await?;
+    let sender = app.service.sender(authenticate(&app, &headers).await?, address);
+    // The time is read after the body, which a client could hold back until replays are public.
+    let challenge = challenge_of(&app, &id, &date).await?;
+    Ok(match app.service.submit(challenge, sender, body, prefers_async(&headers)).await? {
+        Submitted::Ranked(ranked) => {
+            let status = if ranked.is_new { StatusCode::CREATED } else { StatusCode::OK };
+            (status, Json(accepted(ranked))).into_response()
+        }
+        Submitted::Queued(receipt) => {
+            // An application of the user's may have put the routes under a path of its own.
+            let prefix = uri.path().split_once("/api/games/").map_or("", |(prefix, _)| prefix);
+            let location = format!("{prefix}/api/submissions/{receipt}");
+            let headers = [
+                ("location", &*location),
+                ("preference-applied", "respond-async"),
+                ("retry-after", "1"),
+            ];
+            (StatusCode::ACCEPTED, headers, Json(Receipt::Pending)).into_response()
+        }
+    })
+}
+
+/// The receipt cannot be guessed, so it needs no token.
+pub(super) async fn receipt(
+    State(app): AppState,
+    Path(receipt): Path<String>,
+) -> Result<Response, Problem> {
+    let progress = match receipt.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        true => app.service.store.progress(&receipt).await?,
+        false => None,
+    };
+    let rejected = |Rejection { reason, step, message }| Receipt::Rejected {
+        valid: false,
+        reason,
+        step,
+        message,
+    };
+    let answer = match progress
+        .ok_or_else(|| Refusal::NotFound.because("no run has this receipt, or it is long past"))?
+    {
+        Progress::Waiting { .. } => {
+            return Ok(([(header::RETRY_AFTER, "1")], Json(Receipt::Pending)).into_response());
+        }
+        Progress::Judged(Outcome::Ranked(ranked)) => Receipt::Ranked(accepted(ranked)),
+        Progress::Judged(Outcome::Rejected(rejection)) => rejected(rejection),
+        Progress::SetAside(trouble) => {
+            let message =
+                format!("the run got no verdict, and is kept for the server's operator: {trouble}");
+            rejected(Rejection { reason: "set-aside".to_owned(), step: None, message })
+        }
+    };
+    Ok(Json(answer).into_response())
+}
+
+fn accepted(Ranked { score, rank, best, .. }: Ranked) -> Accepted {
+    Accepted { score, rank, best }
+}
+
+/// RFC 7240: a list, whose entries may have parameters.
+fn prefers_async(headers: &HeaderMap) -> bool {
+    let lines = headers.get_all("prefer").iter().filter_map(|line| line.to_str().ok());
+    let mut names =
+        lines.flat_map(|line| line.split(',')).filter_map(|entry| entry.split([';', '=']).next());
+    names.any(|name| name.trim().eq_ignore_ascii_case("respond-async"))
+}

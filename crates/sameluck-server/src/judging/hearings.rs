@@ -1,0 +1,67 @@
+//! Who decides that a stored run no longer stands.
+
+use std::sync::{Arc, OnceLock};
+
+use sameluck::host::Rules;
+use sameluck::{Error, Reason};
+use sameluck_sandbox::{Budget, Engine, Source};
+
+/// A run may have been accepted under QuickJS, and careless rules can end otherwise in Node. So
+/// what fails gets further hearings before it blocks a start or is removed.
+pub(crate) struct Hearings {
+    pub first: Arc<dyn Rules>,
+    further: Vec<Hearing>,
+    budget: Budget,
+}
+
+struct Hearing {
+    place: &'static str,
+    source: Source,
+    engine: Engine,
+    rules: OnceLock<Option<Arc<dyn Rules>>>,
+}
+
+impl Hearings {
+    pub fn new(first: Arc<dyn Rules>, budget: Budget) -> Self {
+        Self { first, further: Vec::new(), budget }
+    }
+
+    /// `place` ends the sentence "it fails here, and …".
+    pub fn then(mut self, place: &'static str, source: Option<Source>, engine: Engine) -> Self {
+        self.further.extend(source.map(|source| Hearing {
+            place,
+            source,
+            engine,
+            rules: OnceLock::new(),
+        }));
+        self
+    }
+
+    /// What `judge` gives for the first rules, unless it fails there and passes in another hearing.
+    pub fn hear<T>(&self, judge: impl Fn(&dyn Rules) -> Result<T, Error>) -> Result<T, Error> {
+        judge(&*self.first).or_else(|mut failure| {
+            for Hearing { place, source, engine, rules } in &self.further {
+                match rules
+                    .get_or_init(|| source.load_on(*engine, &self.budget).ok())
+                    .as_deref()
+                    .map(&judge)
+                {
+                    Some(Ok(passed)) => return Ok(passed),
+                    // Without its word, the run may still be sound.
+                    Some(Err(error))
+                        if Self::is_undecided(&error) && !Self::is_undecided(&failure) =>
+                    {
+                        failure = error.within(format!("it fails ({failure}), and {place}"));
+                    }
+                    _ => {}
+                }
+            }
+            Err(failure)
+        })
+    }
+
+    /// A stored run fitted the budget of its day, so missing today's says nothing about it.
+    pub fn is_undecided(error: &Error) -> bool {
+        matches!(error.reason, Reason::OutOfTime | Reason::OverLimit)
+    }
+}

@@ -1,0 +1,114 @@
+//! Verifies a version's stored runs again after its code has changed, the latest days first.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use sameluck::{Limits, Replay, Verdict};
+use tokio::task::JoinSet;
+
+use super::versions::needs_new_version;
+use super::{Claim, Hearings, Judge};
+use crate::Error;
+use crate::boards::{Challenge, place};
+use crate::storage::StoredRun;
+
+const PROGRESS_TIME: Duration = Duration::from_secs(2);
+
+pub(super) struct Recheck {
+    judge: Arc<Judge>,
+    hearings: Arc<Hearings>,
+}
+
+enum Finding {
+    Stands,
+    Undecided(String),
+    Changed(String),
+}
+
+impl Recheck {
+    pub fn new(judge: &Arc<Judge>, key: &(String, u32)) -> Self {
+        let games = &judge.games;
+        Self {
+            judge: judge.clone(),
+            hearings: Arc::new(
+                games.hearings_of(games.offered[key].clone(), games.sources.get(key)),
+            ),
+        }
+    }
+
+    pub async fn run(self) -> Result<(), Error> {
+        let (store, info) = (&self.judge.store, self.hearings.first.info());
+        let (game, version) = (&info.id, info.version);
+        let (mut verified, mut said_at) = (0_u64, None::<Instant>);
+        let challenges = store.challenges_of(game, version).await?;
+        for (index, challenge) in challenges.iter().enumerate() {
+            let (mut after, mut checks, mut has_warned) = (Some(0), JoinSet::new(), false);
+            while after.is_some() || !checks.is_empty() {
+                // Enough are under way to keep every verifier busy, and no more are in memory.
+                if let Some(id) = after.filter(|_| checks.len() <= self.judge.verifiers.places) {
+                    let runs = store.runs_of(challenge.id, id).await?;
+                    after = runs.last().map(|run| run.id);
+                    runs.into_iter().for_each(|run| drop(checks.spawn(self.check(challenge, run))));
+                    continue;
+                }
+                if said_at.is_none_or(|moment| moment.elapsed() >= PROGRESS_TIME) {
+                    said_at = Some(Instant::now());
+                    let (date, days_left) = (challenge.date.to_string(), challenges.len() - index);
+                    tracing::info!(
+                        game,
+                        version,
+                        date,
+                        days_left,
+                        verified,
+                        "the code has changed; verifying its stored runs"
+                    );
+                }
+                let Some(finding) = checks.join_next().await else { continue };
+                verified += 1;
+                match finding.map_err(std::io::Error::other)? {
+                    Finding::Changed(what) => return Err(needs_new_version(game, version, &what)),
+                    Finding::Undecided(why)
+                        if !challenge.is_closed && self.judge.now() < challenge.accepts_until =>
+                    {
+                        return Err(Error::Refused(why));
+                    }
+                    Finding::Undecided(why) if !has_warned => {
+                        has_warned = true;
+                        tracing::warn!(game, version, "{why}");
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check(
+        &self,
+        challenge: &Challenge,
+        run: StoredRun,
+    ) -> impl Future<Output = Finding> + use<> {
+        let (verifiers, hearings) = (self.judge.verifiers.clone(), self.hearings.clone());
+        let which =
+            format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, challenge.date);
+        let keeps_order = run.place == place(hearings.first.info().ranking, run.score);
+        async move {
+            let verifying = verifiers.turn(Claim::spare("")).await.run(move || {
+                let replay = Replay::parse_within(&run.replay, &Limits::WIDEST)?;
+                hearings.hear(|rules| sameluck::verify(rules, &replay))
+            });
+            match verifying.await {
+                _ if !keeps_order => {
+                    Finding::Changed(format!("{which} would now rank the other way round"))
+                }
+                Ok(_) => Finding::Stands,
+                Err(error) if Hearings::is_undecided(&error) => {
+                    Finding::Undecided(format!("cannot verify {which} again: {error}"))
+                }
+                Err(error) => {
+                    Finding::Changed(format!("{which} would now be {}", Verdict::Rejected(error)))
+                }
+            }
+        }
+    }
+}

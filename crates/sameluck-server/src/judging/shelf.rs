@@ -1,0 +1,88 @@
+//! Finds the rules for a queued run, which any server may have accepted.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use sameluck::host::Rules;
+use sameluck::{Error, Limits, Reason};
+use sameluck_sandbox::{Engine, Source};
+
+use super::{Judge, Role, Terms};
+use crate::boards::Challenge;
+use crate::storage::DatabaseError;
+
+/// The code that has been fetched, by game and version.
+#[derive(Default)]
+pub(super) struct Shelf(Mutex<HashMap<(String, u32), Arc<Edition>>>);
+
+/// One version's code, on one set of terms.
+pub(super) struct Edition {
+    /// The fingerprint and the terms, as they were stored.
+    stamp: (Vec<u8>, String),
+    terms: Terms,
+    engine: Engine,
+    source: Vec<u8>,
+    rules: OnceLock<Arc<dyn Rules>>,
+}
+
+impl Edition {
+    /// It may compile the code, so it is for a verifier's thread.
+    pub fn rules(&self) -> Result<&dyn Rules, Error> {
+        if let Some(rules) = self.rules.get() {
+            return Ok(&**rules);
+        }
+        let source = Source::from_bytes(&self.source).map_err(|error| error.to_string());
+        let rules = source.and_then(|source| {
+            source.load_on(self.engine, &self.terms.budget).map_err(|error| error.to_string())
+        });
+        // That is this machine's trouble, and no verdict on the run.
+        let rules = rules.map_err(|error| {
+            Reason::OutOfTime.because(format!("cannot load the stored rules: {error}"))
+        })?;
+        Ok(&**self.rules.get_or_init(|| rules))
+    }
+
+    /// The run's size was checked when it was accepted.
+    pub fn limits(&self) -> Limits {
+        let mut limits = self.terms.limits;
+        limits.bytes = usize::MAX;
+        limits
+    }
+}
+
+impl Judge {
+    /// `None` if the rules were linked into a server, and not into this program.
+    pub(super) async fn edition_for(
+        &self,
+        Challenge { game, version, .. }: &Challenge,
+    ) -> Result<Option<Arc<Edition>>, DatabaseError> {
+        let Some((fingerprint, has_source, terms)) =
+            self.store.fingerprint_and_terms(game, *version).await?
+        else {
+            return Ok(None);
+        };
+        let (key, stamp) = ((game.clone(), *version), (fingerprint, terms));
+        let shelf = || self.shelf.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(edition) = shelf().get(&key).filter(|edition| edition.stamp == stamp) {
+            return Ok(Some(edition.clone()));
+        }
+        // Linked rules take no budget, so a worker's own serve on any terms.
+        let own = self.games.catalog.find(game, *version).ok().filter(|rules| {
+            let is_same = self.games.fingerprints.get(&key) == Some(&stamp.0);
+            match self.games.is_linked(rules) {
+                true => is_same || !has_source,
+                false => is_same && self.role != Role::Worker,
+            }
+        });
+        let (rules, source) = match own {
+            Some(rules) => (rules.clone().into(), Some(Vec::new())),
+            None => (OnceLock::new(), self.store.source(game, *version).await?),
+        };
+        let Some(source) = source else { return Ok(None) };
+        let terms =
+            Terms::from_json(&stamp.1).filter(|_| self.role == Role::Worker).unwrap_or(self.terms);
+        let edition = Arc::new(Edition { stamp, terms, engine: self.games.engine, source, rules });
+        shelf().insert(key, edition.clone());
+        Ok(Some(edition))
+    }
+}

@@ -1,0 +1,123 @@
+//! Protects the dealt games that players are in the middle of from a change of the rules.
+//!
+//! Such a game has no score to compare yet. So it is played on to its end a few times, with the same
+//! random moves by the old code and the new, and the player must be shown the same by both.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use sameluck::host::Rules;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, timeout_at};
+
+use super::versions::needs_new_version;
+use super::{Claim, Judge, dealer};
+use crate::Error;
+use crate::boards::Challenge;
+use crate::storage::Attempt;
+
+const FUTURES: u64 = 4;
+/// A board's games that have not been looked at by then count as sound.
+const EXAMINING_TIME: Duration = Duration::from_secs(15);
+
+enum Prospect {
+    GoesOn,
+    /// The rules that it began with cannot finish it.
+    Stranded,
+    Rewritten,
+}
+
+/// Gives how many of the board's games are stranded. `has_changed` says that the code on offer is
+/// not the code that they began with.
+pub(super) async fn examine(
+    judge: &Arc<Judge>,
+    challenge: &Challenge,
+    has_changed: bool,
+) -> Result<usize, Error> {
+    let (Challenge { id, game, version, date, .. }, store) = (challenge, &judge.store);
+    let Ok(new) = judge.games.catalog.find(game, *version) else { return Ok(0) };
+    let mut attempts = store.attempts_under_way(*id, 0).await?;
+    let old = match has_changed {
+        false => Some(new.clone()),
+        true if attempts.is_empty() => None,
+        true => store
+            .source(game, *version)
+            .await?
+            .and_then(|bytes| Some(judge.games.load_stored(game, *version, &bytes).ok()?.0)),
+    };
+    let (mut stranded, deadline) = (0, Instant::now() + EXAMINING_TIME);
+    while let Some(&(last_player, _)) = attempts.last() {
+        let mut checks = JoinSet::new();
+        for (player, attempt) in attempts {
+            let (judge, challenge, old, new) =
+                (judge.clone(), challenge.clone(), old.clone(), has_changed.then(|| new.clone()));
+            checks.spawn(async move {
+                let turn = judge.verifiers.turn(Claim::spare("")).await;
+                (
+                    player,
+                    turn.run(move || Ok(prospect(&judge, &challenge, player, &attempt, old, new)))
+                        .await,
+                )
+            });
+        }
+        while !checks.is_empty() {
+            let Ok(Some(Ok((player, found)))) = timeout_at(deadline, checks.join_next()).await
+            else {
+                return Ok(stranded);
+            };
+            match found {
+                Ok(Prospect::Rewritten) => {
+                    let what = format!(
+                        "the dealt game of player {player} on {date} is under way, and would go on differently"
+                    );
+                    return Err(needs_new_version(game, *version, &what));
+                }
+                Ok(Prospect::Stranded) => stranded += 1,
+                // One game that goes on keeps the board, and only changed code needs the others looked at.
+                _ if !has_changed => return Ok(stranded),
+                _ => {}
+            }
+        }
+        attempts = store.attempts_under_way(*id, last_player).await?;
+    }
+    Ok(stranded)
+}
+
+/// Linked rules leave no `old` code, and then the `new` must at least play what has been played.
+fn prospect(
+    judge: &Judge,
+    challenge: &Challenge,
+    player: i64,
+    attempt: &Attempt,
+    old: Option<Arc<dyn Rules>>,
+    new: Option<Arc<dyn Rules>>,
+) -> Prospect {
+    let stored: Vec<_> = serde_json::from_str(&attempt.actions).unwrap_or_default();
+    let foresee = |rules: &Arc<dyn Rules>, future| {
+        dealer::foresee(
+            &**rules,
+            challenge,
+            challenge.deal(player, &attempt.text),
+            &stored,
+            future,
+            &judge.terms.limits,
+        )
+    };
+    let Some(old) = old else {
+        let is_playable = new.is_some_and(|new| !foresee(&new, 0).sights.is_empty());
+        return if is_playable { Prospect::GoesOn } else { Prospect::Rewritten };
+    };
+    let mut prospect = Prospect::Stranded;
+    for future in 0..FUTURES {
+        let before = foresee(&old, future);
+        // Where the old code failed, the new may do better.
+        if new.as_ref().is_some_and(|new| !foresee(new, future).sights.starts_with(&before.sights))
+        {
+            return Prospect::Rewritten;
+        }
+        if !before.has_failed {
+            prospect = Prospect::GoesOn;
+        }
+    }
+    prospect
+}

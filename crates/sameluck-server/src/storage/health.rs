@@ -1,0 +1,69 @@
+//! Whether scores can be stored.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Store;
+use super::sql::{DatabaseError, Result, Trouble, values};
+
+/// A probe changes one small row, which can succeed where a run finds no room. So a run that could
+/// not be stored counts for this long, or until another is.
+const FULL_FOR: Duration = Duration::from_secs(30);
+/// A run that has waited this long for the database shows that it is stuck.
+const STUCK_AFTER: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(super) struct Health {
+    full_at: Mutex<Option<Instant>>,
+    batch_started: Mutex<Option<Instant>>,
+    /// When the last probe began, and how it ended.
+    probe: tokio::sync::Mutex<Option<(Instant, Result<()>)>>,
+}
+
+fn replace(moment: &Mutex<Option<Instant>>, new: Option<Instant>) {
+    *moment.lock().unwrap_or_else(PoisonError::into_inner) = new;
+}
+
+fn age_of(moment: &Mutex<Option<Instant>>) -> Option<Duration> {
+    moment.lock().unwrap_or_else(PoisonError::into_inner).map(|moment| moment.elapsed())
+}
+
+impl Health {
+    pub fn note_batch(&self, is_under_way: bool) {
+        replace(&self.batch_started, is_under_way.then(Instant::now));
+    }
+
+    /// Gives back the result of storing a run.
+    pub fn note<T>(&self, result: Result<T>) -> Result<T> {
+        match result {
+            Ok(_) => replace(&self.full_at, None),
+            Err(DatabaseError { kind: Trouble::Full, .. }) => {
+                replace(&self.full_at, Some(Instant::now()))
+            }
+            Err(_) => {}
+        }
+        result
+    }
+}
+
+impl Store {
+    pub async fn require_healthy(&self) -> Result<()> {
+        if age_of(&self.health.full_at).is_some_and(|age| age < FULL_FOR) {
+            return Err(Trouble::Full.because("a run has just found no room"));
+        }
+        if age_of(&self.health.batch_started).is_some_and(|age| age > STUCK_AFTER) {
+            return Err(Trouble::Away.because("runs are waiting for its answer"));
+        }
+        // Those who ask during one probe share the next, so a flood of them takes one connection.
+        let asked = Instant::now();
+        let mut last = self.health.probe.lock().await;
+        if let Some((_, result)) = last.as_ref().filter(|(began, _)| *began > asked) {
+            return result.clone();
+        }
+        let began = Instant::now();
+        let probing = async {
+            self.writing().await?.run("UPDATE settings SET probes = probes + 1", values![]).await
+        };
+        last.insert((began, probing.await)).1.clone()
+    }
+}

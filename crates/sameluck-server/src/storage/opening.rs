@@ -1,0 +1,156 @@
+//! Opens and migrates a database.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use sha2::{Digest, Sha384};
+
+use super::Store;
+use super::sql::{self, Connection, Pool, Result, Target, Trouble, values};
+use crate::Error;
+
+/// A released migration never changes, since databases record its checksum.
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("daily boards", include_str!("../../migrations/0001_daily_boards.sql")),
+    ("queue", include_str!("../../migrations/0002_queue.sql")),
+];
+
+/// Migrations are written for SQLite. These go into the checksums too, so only add to them.
+const POSTGRES_SPELLINGS: &[(&str, &str)] = &[
+    ("AUTOINCREMENT", "GENERATED ALWAYS AS IDENTITY"),
+    ("INTEGER", "BIGINT"),
+    ("BLOB", "BYTEA"),
+    (" STRICT", ""),
+    (", WITHOUT ROWID", ""),
+];
+
+/// The table has the name and the columns that release 0.1.0 reads.
+const LEDGER: &str = "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
+    version BIGINT PRIMARY KEY, description TEXT NOT NULL,
+    installed_on TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP, success BOOLEAN NOT NULL,
+    checksum BLOB NOT NULL, execution_time BIGINT NOT NULL)";
+
+const MIGRATION_TIME: Duration = Duration::from_mins(1);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Opening {
+    CreateOrMigrate,
+    /// A mistyped path makes no file.
+    Migrate,
+    /// For operators' commands, so that a backup can come before an update.
+    AsItIs,
+}
+
+impl Store {
+    pub async fn open(url: &str, opening: Opening) -> std::result::Result<Self, Error> {
+        // The URL is never repeated, since it may hold a password.
+        let path = url.strip_prefix("sqlite:").map(|path| path.strip_prefix("//").unwrap_or(path));
+        let (name, pools) = match path {
+            Some(path) => (format!("the database {path}"), sqlite_pools(path, opening)),
+            None if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
+                let target = sql::Server::at(url).map(|server| Target::Postgres(Arc::new(server)));
+                let pools =
+                    target.map(|target| (Pool::new(target.clone(), 4), Pool::new(target, 6)));
+                ("the PostgreSQL database".to_owned(), pools)
+            }
+            None => {
+                let forms = "sqlite:PATH, such as sqlite:scores.db, or postgres://USER@HOST/NAME";
+                return Err(Error::Refused(format!("give the database as {forms}")));
+            }
+        };
+        let refused = |cause: String| Error::Refused(format!("cannot open {name}: {cause}"));
+        let (writer, readers) = pools.map_err(refused)?;
+        let (batcher, health, schema) = Default::default();
+        let store = Self { writer, readers, batcher, health, schema };
+        store.prepare(opening).await.map_err(|error| refused(error.message))?;
+        Ok(store)
+    }
+
+    async fn prepare(&self, opening: Opening) -> Result<()> {
+        // A reader looks first, since even choosing SQLite's journal mode writes.
+        let schema = self.read_schema(&mut self.reading().await?).await?;
+        self.schema.store(schema, Ordering::Relaxed);
+        match opening {
+            Opening::AsItIs if schema == 0 => {
+                Err(Trouble::Faulty.because("`sameluck serve` has not set it up yet"))
+            }
+            Opening::AsItIs => Ok(()),
+            _ => self.migrate().await,
+        }
+    }
+
+    pub(super) fn has_queue(&self) -> bool {
+        self.schema.load(Ordering::Relaxed) >= 2
+    }
+
+    /// All in one transaction, so that a kill leaves the database as it was.
+    pub async fn migrate(&self) -> Result<()> {
+        if self.schema.load(Ordering::Relaxed) == MIGRATIONS.len() {
+            return Ok(());
+        }
+        let mut transaction = self.begin_writing().await?;
+        transaction.patience = MIGRATION_TIME;
+        if self.is_postgres() {
+            let one_at_a_time = "SET LOCAL lock_timeout = '50s';
+                SELECT pg_advisory_xact_lock(hashtext('sameluck ' || COALESCE(current_schema(), '')))";
+            transaction.run_script(one_at_a_time).await?;
+        }
+        transaction.run_script(self.spelled(LEDGER)).await?;
+        let done = self.read_schema(&mut transaction).await?;
+        for (&(name, statements), version) in MIGRATIONS.iter().zip(1_i64..).skip(done) {
+            let statements = self.spelled(statements);
+            let entry = values![version, name, Sha384::digest(&statements).to_vec()];
+            transaction.run_script(statements).await?;
+            let statement = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
+                             VALUES ($1, $2, TRUE, $3, 0)";
+            transaction.run(statement, entry).await?;
+        }
+        transaction.commit().await?;
+        self.schema.store(MIGRATIONS.len(), Ordering::Relaxed);
+        Ok(())
+    }
+
+    fn spelled(&self, statements: &str) -> String {
+        let spellings = if self.is_postgres() { POSTGRES_SPELLINGS } else { &[] };
+        spellings.iter().fold(statements.to_owned(), |text, (from, to)| text.replace(from, to))
+    }
+
+    /// How many migrations the database has had.
+    async fn read_schema(&self, database: &mut Connection) -> Result<usize> {
+        let has_ledger = match self.is_postgres() {
+            true => "SELECT COUNT(to_regclass('_sqlx_migrations'))",
+            false => "SELECT COUNT(*) FROM sqlite_master WHERE name = '_sqlx_migrations'",
+        };
+        if !database.one::<bool>(has_ledger, values![]).await? {
+            return Ok(0);
+        }
+        let statement = "SELECT version, checksum FROM _sqlx_migrations ORDER BY version";
+        let done: Vec<(i64, Vec<u8>)> = database.all(statement, values![]).await?;
+        let known = MIGRATIONS.len();
+        if let Some((version, _)) = done.last().filter(|last| last.0 > known as i64) {
+            let schemas = format!("it has schema {version}, and this release knows up to {known}");
+            return Err(Trouble::Faulty
+                .because(format!("a newer release wrote it ({schemas}); update sameluck")));
+        }
+        let ours =
+            MIGRATIONS.iter().map(|(_, statements)| Sha384::digest(self.spelled(statements)));
+        match done.iter().zip(ours).all(|((_, checksum), ours)| *checksum == ours[..]) {
+            true => Ok(done.len()),
+            false => Err(Trouble::Faulty
+                .because("another program has set it up; give sameluck a database of its own")),
+        }
+    }
+}
+
+fn sqlite_pools(text: &str, opening: Opening) -> std::result::Result<(Pool, Pool), String> {
+    let (path, may_create) = sql::path_of(text)?;
+    if !path.exists() {
+        if !may_create || opening != Opening::CreateOrMigrate {
+            return Err("there is no such file".to_owned());
+        }
+        sql::create_private(&path).map_err(|error| error.to_string())?;
+    }
+    let pool = |is_writer, size| Pool::new(Target::Sqlite { path: path.clone(), is_writer }, size);
+    Ok((pool(true, 1), pool(false, 4)))
+}

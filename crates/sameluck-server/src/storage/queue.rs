@@ -1,0 +1,310 @@
+//! Runs that are accepted and wait for their verdict.
+
+use bytes::Bytes;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use sha2::{Digest, Sha256};
+
+use super::sql::{Connection, Result, values};
+use super::{Lease, Store, Submission, damaged};
+use crate::boards::{Fault, NewRun, Outcome, Refusal};
+
+const KEPT_RECEIPTS: i64 = 100_000;
+
+/// How many runs may wait for their verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PendingLimits {
+    /// For one player.
+    pub per_player: u32,
+    /// For one client. Its runs may take 64 MiB, and one replay more.
+    pub per_client: u32,
+    /// For all together. They may take 2 GiB, and one replay more.
+    pub in_all: u32,
+}
+
+const BYTES_PER_CLIENT: i64 = 64 << 20;
+const BYTES_IN_ALL: i64 = 2 << 30;
+
+impl Default for PendingLimits {
+    fn default() -> Self {
+        Self { per_player: 16, per_client: 256, in_all: 10_000 }
+    }
+}
+
+/// A run on its way into the queue.
+pub(crate) struct Entry {
+    pub receipt: String,
+    pub challenge: i64,
+    pub player: i64,
+    pub client: String,
+    pub accepted_at: Timestamp,
+    pub body: Bytes,
+    /// If this server is judging it already, its lease in milliseconds, and otherwise 0.
+    pub lease: i64,
+}
+
+/// A run in the queue.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct QueuedRun {
+    /// The id that it will have on its board.
+    pub run: i64,
+    /// The game's id.
+    pub game: String,
+    /// The board's day.
+    pub date: String,
+    /// The player's id.
+    pub player: i64,
+    /// How often a verifier has taken it.
+    pub tries: i64,
+    /// Why the last try gave no verdict.
+    pub trouble: Option<String>,
+    /// Whether it has had its tries, and waits for the operator.
+    pub is_set_aside: bool,
+    pub(crate) accepted_at: Timestamp,
+    pub(crate) challenge: i64,
+    pub(crate) client: String,
+    pub(crate) lease: i64,
+    pub(crate) beats: i64,
+}
+
+impl QueuedRun {
+    /// When it was accepted, as RFC 3339.
+    pub fn accepted_at(&self) -> String {
+        format!("{:.0}", self.accepted_at)
+    }
+}
+
+/// What has become of a run that was queued.
+pub(crate) enum Progress {
+    Waiting { is_being_judged: bool, trouble: Option<String> },
+    SetAside(String),
+    Judged(Outcome),
+}
+
+macro_rules! select_queued {
+    ($condition:literal) => {
+        concat!(
+            "SELECT run, game, date, player, tries, trouble, is_set_aside, accepted_at, challenge, client, lease, beats
+             FROM queue JOIN challenges ON id = challenge WHERE ",
+            $condition,
+            " ORDER BY run"
+        )
+    };
+}
+
+impl Store {
+    /// Gives the run's receipt, and its id unless the player had it in the queue already. `None` if
+    /// the board has closed.
+    pub async fn enqueue(
+        &self,
+        entry: Entry,
+        limits: PendingLimits,
+    ) -> std::result::Result<Option<(String, Option<i64>)>, Fault> {
+        let Entry { receipt, challenge, player, client, accepted_at, body, lease } = entry;
+        let sha256 = Sha256::digest(&body).to_vec();
+        let mut transaction = self.begin_writing().await?;
+        if !self.lock_board(&mut transaction, challenge).await? {
+            return Ok(None);
+        }
+        let statement =
+            "SELECT receipt FROM queue WHERE player = $1 AND challenge = $2 AND body_sha256 = $3";
+        if let Some(receipt) =
+            transaction.first(statement, values![player, challenge, sha256.clone()]).await?
+        {
+            return Ok(Some((receipt, None)));
+        }
+        require_room(&mut transaction, challenge, player, &client, limits).await?;
+        let storing = async {
+            let run = self.reserve_run_id(&mut transaction).await?;
+            let statement = "INSERT INTO queue (run, receipt, challenge, player, client, body_sha256, bytes, accepted_at,
+                tries, lease, beats, is_set_aside) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0, 0)";
+            let columns = values![
+                run,
+                &*receipt,
+                challenge,
+                player,
+                client,
+                sha256,
+                body.len() as i64,
+                accepted_at,
+                lease > 0,
+                lease
+            ];
+            transaction.run(statement, columns).await?;
+            transaction
+                .run("INSERT INTO queued_bodies (run, body) VALUES ($1, $2)", values![run, body])
+                .await?;
+            transaction.commit().await.map(|()| run)
+        };
+        let run = self.health.note(storing.await)?;
+        Ok(Some((receipt, Some(run))))
+    }
+
+    /// Ids give the order among ties, so a run gets its id when it is accepted.
+    async fn reserve_run_id(&self, transaction: &mut Connection) -> Result<i64> {
+        if self.is_postgres() {
+            return transaction
+                .one("SELECT nextval(pg_get_serial_sequence('runs', 'id'))", values![])
+                .await;
+        }
+        let raise = "UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'runs' RETURNING seq";
+        match transaction.first(raise, values![]).await? {
+            Some(id) => Ok(id),
+            None => {
+                transaction
+                    .one("INSERT INTO sqlite_sequence VALUES ('runs', 1) RETURNING seq", values![])
+                    .await
+            }
+        }
+    }
+
+    /// In the order of acceptance.
+    pub async fn queued_runs(&self, with_set_aside: bool) -> Result<Vec<QueuedRun>> {
+        let rows = self
+            .reading()
+            .await?
+            .all(select_queued!("is_set_aside <= $1"), values![with_set_aside])
+            .await?;
+        let read = |(
+            run,
+            game,
+            date,
+            player,
+            tries,
+            trouble,
+            is_set_aside,
+            accepted_at,
+            challenge,
+            client,
+            lease,
+            beats,
+        )| {
+            let date = Date::to_string(&date);
+            QueuedRun {
+                run,
+                game,
+                date,
+                player,
+                tries,
+                trouble,
+                is_set_aside,
+                accepted_at,
+                challenge,
+                client,
+                lease,
+                beats,
+            }
+        };
+        Ok(rows.into_iter().map(read).collect())
+    }
+
+    pub async fn count_set_aside(&self) -> Result<i64> {
+        self.reading()
+            .await?
+            .one("SELECT COUNT(*) FROM queue WHERE is_set_aside = 1", values![])
+            .await
+    }
+
+    pub async fn queued_body(&self, run: i64) -> Result<Option<Bytes>> {
+        self.reading()
+            .await?
+            .first("SELECT body FROM queued_bodies WHERE run = $1", values![run])
+            .await
+    }
+
+    pub async fn progress(&self, receipt: &str) -> Result<Option<Progress>> {
+        // A run moves from the first table to the second, so in this order it cannot be missed.
+        let mut database = self.reading().await?;
+        let statement = "SELECT is_set_aside, lease, trouble FROM queue WHERE receipt = $1";
+        match database.first::<(bool, bool, Option<String>)>(statement, values![receipt]).await? {
+            Some((true, _, trouble)) => Ok(Some(Progress::SetAside(trouble.unwrap_or_default()))),
+            Some((false, is_being_judged, trouble)) => {
+                Ok(Some(Progress::Waiting { is_being_judged, trouble }))
+            }
+            None => {
+                let outcome: Option<String> = database
+                    .first("SELECT outcome FROM receipts WHERE receipt = $1", values![receipt])
+                    .await?;
+                outcome
+                    .map(|json| serde_json::from_str(&json).map(Progress::Judged).map_err(damaged))
+                    .transpose()
+            }
+        }
+    }
+
+    /// Stores a verdict and takes its run out of the queue, at once. A verdict holds even if its
+    /// lease has run out. `None` if another verifier was first.
+    pub async fn settle(
+        &self,
+        Lease { run, .. }: Lease,
+        verdict: std::result::Result<NewRun, Outcome>,
+    ) -> Result<Option<Outcome>> {
+        let mut transaction = self.begin_writing().await?;
+        let statement = "SELECT challenge, player, accepted_at FROM queue WHERE run = $1";
+        let Some((challenge, player, accepted_at)) =
+            transaction.first(statement, values![run]).await?
+        else {
+            return Ok(None);
+        };
+        self.lock_board(&mut transaction, challenge).await?;
+        // Another may have settled it while this one waited for the lock.
+        if transaction.first::<i64>(statement, values![run]).await?.is_none() {
+            return Ok(None);
+        }
+        let outcome = match verdict {
+            Ok(verified) => {
+                let submission =
+                    Submission { id: Some(run), challenge, player, run: verified, accepted_at };
+                Outcome::Ranked(self.rank(&mut transaction, challenge, vec![submission]).await?[0])
+            }
+            Err(rejection) => rejection,
+        };
+        finish(&mut transaction, run, &outcome).await?;
+        self.health.note(transaction.commit().await).map(|()| Some(outcome))
+    }
+}
+
+/// Turns a queued run into its receipt.
+pub(super) async fn finish(
+    transaction: &mut Connection,
+    run: i64,
+    outcome: &Outcome,
+) -> Result<()> {
+    let statement = "INSERT INTO receipts (receipt, outcome) SELECT receipt, $2 FROM queue WHERE run = $1 RETURNING id";
+    let id: Option<i64> = transaction
+        .first(statement, values![run, serde_json::to_string(outcome).map_err(damaged)?])
+        .await?;
+    transaction
+        .run("DELETE FROM receipts WHERE id <= $1", values![id.unwrap_or(0) - KEPT_RECEIPTS])
+        .await?;
+    transaction.run("DELETE FROM queue WHERE run = $1", values![run]).await
+}
+
+/// Runs that are set aside count against their sender on that board, and against nobody else.
+async fn require_room(
+    transaction: &mut Connection,
+    challenge: i64,
+    player: i64,
+    client: &str,
+    limits: PendingLimits,
+) -> std::result::Result<(), Fault> {
+    let statement = "SELECT COUNT(*) FILTER (WHERE player = $2),
+        COUNT(*) FILTER (WHERE client = $3), CAST(COALESCE(SUM(bytes) FILTER (WHERE client = $3), 0) AS BIGINT),
+        COUNT(*) FILTER (WHERE is_set_aside = 0), CAST(COALESCE(SUM(bytes) FILTER (WHERE is_set_aside = 0), 0) AS BIGINT)
+        FROM queue WHERE is_set_aside = 0 OR challenge = $1";
+    let (of_player, of_client, client_bytes, all, all_bytes): (u32, u32, i64, u32, i64) =
+        transaction.one(statement, values![challenge, player, client]).await?;
+    let (refusal, whose, count) = if of_player >= limits.per_player {
+        (Refusal::TooMany, "this player", of_player)
+    } else if of_client >= limits.per_client || client_bytes >= BYTES_PER_CLIENT {
+        (Refusal::TooMany, "this client", of_client)
+    } else if all >= limits.in_all || all_bytes >= BYTES_IN_ALL {
+        (Refusal::Unavailable, "the server", all)
+    } else {
+        return Ok(());
+    };
+    Err(refusal
+        .because(format!("{whose} has {count} run(s) that wait for a verdict; try again later")))
+}

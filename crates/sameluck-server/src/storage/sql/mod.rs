@@ -1,0 +1,40 @@
+//! One way to send SQL to SQLite and to PostgreSQL, in which every wait has a limit.
+
+mod pool;
+mod postgres;
+mod postgres_tls;
+mod postgres_url;
+mod sqlite;
+mod values;
+
+pub(super) use pool::{Connection, Pool, Target};
+pub(super) use postgres::Server;
+pub(super) use sqlite::{create_private, path_of};
+pub(super) use values::{Value, values};
+
+pub(crate) type Result<T> = std::result::Result<T, DatabaseError>;
+
+/// Whether a write that fails this way was stored is not known.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct DatabaseError {
+    pub kind: Trouble,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Trouble {
+    /// Others hold the locks or the connections.
+    Busy,
+    /// The connection is lost or silent, or leads to a database that takes no writes.
+    Away,
+    Full,
+    /// Trying again will not help.
+    Faulty,
+}
+
+impl Trouble {
+    pub fn because(self, message: impl ToString) -> DatabaseError {
+        DatabaseError { kind: self, message: message.to_string() }
+    }
+}

@@ -1,0 +1,200 @@
+//! Connections that are lent out, and thrown away when they fall silent.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
+
+use super::values::Row;
+use super::{Result, Trouble, Value, postgres, sqlite};
+
+/// For a free connection, and again for a new one.
+const CONNECTION_WAIT: Duration = Duration::from_secs(5);
+/// For a statement's answer. It is longer than PostgreSQL keeps a silent client's locks.
+const STATEMENT_TIME: Duration = Duration::from_secs(8);
+/// A statement has a second more for so many bytes.
+const BYTES_A_SECOND: usize = 1 << 20;
+
+/// Borrowed text is the same each time, so SQLite keeps it compiled.
+pub(super) type Statement = Cow<'static, str>;
+
+#[derive(Clone)]
+pub(crate) enum Target {
+    Sqlite { path: PathBuf, is_writer: bool },
+    Postgres(Arc<postgres::Server>),
+}
+
+enum Link {
+    Sqlite(sqlite::Link),
+    Postgres(postgres::Link),
+}
+
+#[derive(Clone)]
+pub(crate) struct Pool {
+    pub target: Target,
+    idle: Arc<Mutex<Vec<Link>>>,
+    turns: Arc<Semaphore>,
+}
+
+impl Pool {
+    pub fn new(target: Target, connections: usize) -> Self {
+        Self { target, idle: Arc::default(), turns: Arc::new(Semaphore::new(connections)) }
+    }
+
+    pub async fn connection(&self) -> Result<Connection> {
+        let turn = timeout(CONNECTION_WAIT, self.turns.clone().acquire_owned()).await;
+        let turn = turn.map_err(|_| Trouble::Busy.because("no connection came free in time"))?;
+        let turn = turn.map_err(|_| Trouble::Away.because("it has been closed"))?;
+        let is_alive = |link: &Link| !matches!(link, Link::Postgres(link) if link.is_closed());
+        let kept = std::iter::from_fn(|| self.idle().pop()).find(is_alive);
+        let link = match (kept, &self.target) {
+            (Some(link), _) => link,
+            (None, Target::Sqlite { path, is_writer }) => {
+                Link::Sqlite(sqlite::Link::open(path, *is_writer)?)
+            }
+            (None, Target::Postgres(server)) => {
+                Link::Postgres(server.connect(CONNECTION_WAIT).await?)
+            }
+        };
+        let loan = Some(Loan { link, pool: self.clone(), _turn: turn });
+        Ok(Connection { loan, is_in_transaction: false, patience: STATEMENT_TIME })
+    }
+
+    pub fn close(&self) {
+        self.turns.close();
+        self.idle().clear();
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Link>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Loan {
+    link: Link,
+    pool: Pool,
+    _turn: OwnedSemaphorePermit,
+}
+
+/// Dropping it rolls back its transaction.
+pub(crate) struct Connection {
+    /// A statement takes it along, so one that is cancelled or unanswered closes the connection.
+    loan: Option<Loan>,
+    is_in_transaction: bool,
+    pub patience: Duration,
+}
+
+impl Connection {
+    pub async fn all<R: Row>(
+        &mut self,
+        statement: impl Into<Statement>,
+        values: Vec<Value>,
+    ) -> Result<Vec<R>> {
+        let rows = self.send(statement.into(), Some(values)).await?;
+        rows.into_iter().map(|row| R::take(&mut row.into_iter())).collect()
+    }
+
+    pub async fn first<R: Row>(
+        &mut self,
+        statement: impl Into<Statement>,
+        values: Vec<Value>,
+    ) -> Result<Option<R>> {
+        Ok(self.all(statement, values).await?.into_iter().next())
+    }
+
+    pub async fn one<R: Row>(
+        &mut self,
+        statement: impl Into<Statement>,
+        values: Vec<Value>,
+    ) -> Result<R> {
+        self.first(statement, values)
+            .await?
+            .ok_or_else(|| Trouble::Faulty.because("a row is missing"))
+    }
+
+    pub async fn run(&mut self, statement: impl Into<Statement>, values: Vec<Value>) -> Result<()> {
+        self.send(statement.into(), Some(values)).await.map(drop)
+    }
+
+    /// Several statements, which may be slow.
+    pub async fn run_script(&mut self, statements: impl Into<Statement>) -> Result<()> {
+        self.send(statements.into(), None).await.map(drop)
+    }
+
+    pub async fn begin(mut self, statement: &'static str) -> Result<Self> {
+        self.is_in_transaction = true;
+        self.run(statement, Vec::new()).await.map(|()| self)
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        self.run("COMMIT", Vec::new()).await?;
+        self.is_in_transaction = false;
+        Ok(())
+    }
+
+    async fn send(
+        &mut self,
+        statement: Statement,
+        values: Option<Vec<Value>>,
+    ) -> Result<Vec<Vec<Value>>> {
+        let loan =
+            self.loan.take().ok_or_else(|| Trouble::Away.because("the connection is lost"))?;
+        let Loan { link, pool, _turn } = loan;
+        let bytes: usize = values.iter().flatten().map(Value::bytes).sum();
+        let time = self.patience + Duration::from_secs((bytes / BYTES_A_SECOND) as u64);
+        let commits = statement == "COMMIT" || !self.is_in_transaction;
+        let sending = async {
+            match link {
+                Link::Sqlite(link) => {
+                    let (link, rows) = link.send(statement, values, commits).await?;
+                    Ok((Link::Sqlite(link), rows))
+                }
+                Link::Postgres(link) => {
+                    let rows = link.send(&statement, values).await;
+                    Ok((Link::Postgres(link), rows))
+                }
+            }
+        };
+        let silent =
+            |_| Trouble::Away.because(format!("it gave no answer in {} s", time.as_secs()));
+        match timeout(time, sending).await.map_err(silent).flatten() {
+            Ok((_, Err(error))) | Err(error) if error.kind == Trouble::Away => {
+                // After a failover, the others lead to the same place.
+                pool.idle().clear();
+                Err(error)
+            }
+            Ok((link, rows)) => {
+                self.loan = Some(Loan { link, pool, _turn });
+                rows
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let Some(loan) = self.loan.take() else { return };
+        let is_clean = match &loan.link {
+            Link::Sqlite(link) => link.roll_back(),
+            Link::Postgres(_) => !self.is_in_transaction,
+        };
+        if is_clean && !loan.pool.turns.is_closed() {
+            loan.pool.idle().push(loan.link);
+        } else if let (Link::Postgres(_), Ok(runtime)) =
+            (&loan.link, tokio::runtime::Handle::try_current())
+            && !is_clean
+        {
+            let mut rest =
+                Self { loan: Some(loan), is_in_transaction: false, patience: STATEMENT_TIME };
+            runtime.spawn(async move {
+                if rest.run("ROLLBACK", Vec::new()).await.is_err() {
+                    drop(rest.loan.take());
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! A connection to PostgreSQL.
+
+use std::error::Error;
+use std::time::Duration;
+
+use bytes::BytesMut;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+use tokio_postgres::error::SqlState;
+use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
+use tokio_postgres::{Client, Config};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use super::{DatabaseError, Result, Trouble, Value, postgres_tls, postgres_url};
+
+/// With `off`, a commit returns before it is on disk. A client that falls silent within a
+/// transaction must not keep a board locked, and one that has given up must not wait for a lock.
+const SETTINGS: &str = "
+    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+    SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '7s'";
+
+pub(crate) struct Server {
+    config: Config,
+    tls: MakeRustlsConnect,
+}
+
+impl Server {
+    /// The error never repeats the URL, which may hold a password.
+    pub fn at(url: &str) -> std::result::Result<Self, String> {
+        let mut parameters = postgres_url::parameters(url, |name| std::env::var(name).ok())?;
+        let tls = MakeRustlsConnect::new(postgres_tls::take_settings(&mut parameters)?);
+        Ok(Self { config: postgres_url::config(parameters)?, tls })
+    }
+
+    pub(super) async fn connect(&self, usual_wait: Duration) -> Result<Link> {
+        let hosts = self.config.get_hosts().len().max(1) as u32;
+        let (mut config, each) = (self.config.clone(), self.config.get_connect_timeout());
+        let each = each.copied().unwrap_or(usual_wait);
+        let connecting = async {
+            let (client, talk) = config.connect_timeout(each).connect(self.tls.clone()).await?;
+            let mut socket = JoinSet::new();
+            socket.spawn(talk);
+            client.batch_execute(SETTINGS).await.map(|()| Link { client, _socket: socket })
+        };
+        let connected = timeout(each * hosts, connecting).await;
+        let connected = connected.map_err(|_| Trouble::Away.because("it does not answer"))?;
+        connected.map_err(|error| Trouble::Away.because(DatabaseError::from(error)))
+    }
+}
+
+pub(super) struct Link {
+    client: Client,
+    /// Dropping it closes the socket at once, without the farewell that a silent peer never takes.
+    _socket: JoinSet<std::result::Result<(), tokio_postgres::Error>>,
+}
+
+impl Link {
+    pub fn is_closed(&self) -> bool {
+        self.client.is_closed()
+    }
+
+    /// Without `values`, the statement is a script.
+    pub async fn send(
+        &self,
+        statement: &str,
+        values: Option<Vec<Value>>,
+    ) -> Result<Vec<Vec<Value>>> {
+        let Some(values) = values else {
+            return Ok(self.client.batch_execute(statement).await.map(|()| Vec::new())?);
+        };
+        let kind = |value: &Value| match value {
+            Value::Null => Type::UNKNOWN,
+            Value::Integer(_) => Type::INT8,
+            Value::Text(_) => Type::TEXT,
+            Value::Blob(_) => Type::BYTEA,
+        };
+        let typed =
+            Vec::from_iter(values.iter().map(|value| (value as &(dyn ToSql + Sync), kind(value))));
+        let rows = self.client.query_typed(statement, &typed).await?.into_iter();
+        rows.map(|row| (0..row.len()).map(|column| Ok(row.try_get(column)?)).collect()).collect()
+    }
+}
+
+type Conversion<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+/// It shows nothing, since a value may be a secret.
+impl std::fmt::Debug for Value {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Value")
+    }
+}
+
+impl ToSql for Value {
+    fn to_sql(&self, kind: &Type, out: &mut BytesMut) -> Conversion<IsNull> {
+        match self {
+            Self::Null => Ok(IsNull::Yes),
+            Self::Integer(number) => number.to_sql(kind, out),
+            Self::Text(text) => text.to_sql(kind, out),
+            Self::Blob(blob) => (&blob[..]).to_sql(kind, out),
+        }
+    }
+
+    fn accepts(_: &Type) -> bool {
+        true
+    }
+
+    to_sql_checked!();
+}
+
+impl FromSql<'_> for Value {
+    fn from_sql(kind: &Type, raw: &[u8]) -> Conversion<Self> {
+        Ok(match *kind {
+            Type::INT8 => Self::Integer(i64::from_sql(kind, raw)?),
+            Type::INT4 => Self::Integer(i32::from_sql(kind, raw)?.into()),
+            Type::BOOL => Self::Integer(bool::from_sql(kind, raw)?.into()),
+            Type::TEXT => Self::Text(String::from_sql(kind, raw)?),
+            _ => Self::Blob(raw.to_vec().into()),
+        })
+    }
+
+    fn from_sql_null(_: &Type) -> Conversion<Self> {
+        Ok(Self::Null)
+    }
+
+    fn accepts(_: &Type) -> bool {
+        true
+    }
+}
+
+impl From<tokio_postgres::Error> for DatabaseError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        let Some(said) = error.as_db_error() else {
+            let cause = error.source().map(|cause| format!(": {cause}")).unwrap_or_default();
+            return Trouble::Away.because(format!("{error}{cause}"));
+        };
+        // The first two characters are the class, in appendix A of PostgreSQL's manual.
+        let kind = match (said.code(), said.code().code().get(..2).unwrap_or_default()) {
+            (&SqlState::DISK_FULL, _) => Trouble::Full,
+            (_, "40" | "55") => Trouble::Busy,
+            (_, "08" | "25" | "53" | "57" | "58") => Trouble::Away,
+            _ => Trouble::Faulty,
+        };
+        // Its detail is left out, since that can quote a row.
+        kind.because(said.message())
+    }
+}

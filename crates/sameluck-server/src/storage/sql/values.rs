@@ -1,0 +1,111 @@
+//! What goes into a statement, and what comes out of a row.
+
+use bytes::Bytes;
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use super::{DatabaseError, Result, Trouble};
+
+pub(crate) enum Value {
+    Null,
+    Integer(i64),
+    Text(String),
+    Blob(Bytes),
+}
+
+impl Value {
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Blob(blob) => blob.len(),
+            _ => 0,
+        }
+    }
+}
+
+/// The values of `$1`, `$2` and so on.
+macro_rules! values {
+    ($($value:expr),* $(,)?) => { vec![$($crate::storage::sql::Value::from($value)),*] };
+}
+pub(crate) use values;
+
+fn unexpected() -> DatabaseError {
+    Trouble::Faulty.because("a column holds a value of the wrong kind")
+}
+
+pub(crate) trait Column: Sized {
+    fn read(value: Value) -> Option<Self>;
+}
+
+macro_rules! stored_as {
+    ($($type:ty: $variant:ident, $write:expr, $read:expr;)*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant($write(value))
+            }
+        }
+
+        impl Column for $type {
+            fn read(value: Value) -> Option<Self> {
+                let Value::$variant(stored) = value else { return None };
+                $read(stored)
+            }
+        }
+    )*};
+}
+
+stored_as! {
+    i64: Integer, i64::from, Some;
+    u32: Integer, i64::from, |number: i64| number.try_into().ok();
+    bool: Integer, i64::from, |number| Some(number != 0);
+    String: Text, String::from, Some;
+    Date: Text, |date: Date| date.to_string(), |text: String| text.parse().ok();
+    Timestamp: Text, |time: Timestamp| time.to_string(), |text: String| text.parse().ok();
+    Bytes: Blob, Bytes::from, Some;
+    Vec<u8>: Blob, Bytes::from, |blob: Bytes| Some(blob.into());
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, T::into)
+    }
+}
+
+impl<T: Column> Column for Option<T> {
+    fn read(value: Value) -> Option<Self> {
+        match value {
+            Value::Null => Some(None),
+            value => T::read(value).map(Some),
+        }
+    }
+}
+
+/// A column, or a tuple of them.
+pub(crate) trait Row: Sized {
+    fn take(columns: &mut impl Iterator<Item = Value>) -> Result<Self>;
+}
+
+impl<T: Column> Row for T {
+    fn take(columns: &mut impl Iterator<Item = Value>) -> Result<Self> {
+        columns.next().and_then(T::read).ok_or_else(unexpected)
+    }
+}
+
+macro_rules! tuples_up_to {
+    ($last:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        impl<$first: Row, $($rest: Row),+> Row for ($first, $($rest),+) {
+            fn take(columns: &mut impl Iterator<Item = Value>) -> Result<Self> {
+                Ok(($first::take(columns)?, $($rest::take(columns)?),+))
+            }
+        }
+        tuples_up_to!($($rest)+);
+    };
+}
+tuples_up_to!(A B C D E F G H I J K L);

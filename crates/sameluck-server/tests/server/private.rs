@@ -1,0 +1,67 @@
+//! `--static` serves no database, whatever it is called.
+
+use std::fs;
+
+use axum::body::Body;
+use axum::http::Request;
+use sameluck_server::Config;
+
+use crate::limits::gzip;
+use crate::support::{Database, Site};
+
+const DUMP: &[u8] = include_bytes!("../../../../testdata/releases/0.1.0/postgres.sql");
+
+#[tokio::test]
+async fn no_database_journal_or_dump_is_served() {
+    let mut database = Database::sqlite();
+    let folder = database.folder.path().to_owned();
+    database.url = format!("sqlite:{}/live?mode=rwc", folder.display());
+    let site = Site::on(database, |config| config.static_folder(&folder)).await;
+    site.player("a").await;
+    site.admin().await.back_up(folder.join("picture.png")).await.unwrap();
+    let backup = fs::read(folder.join("picture.png")).unwrap();
+    let secret = site.database.sql("SELECT key FROM secret").await.remove(0);
+    let utf16 = String::from_utf8_lossy(DUMP).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    // A zip's first header, with a name of one letter, before the bare stream that gzip wraps.
+    let zip = [&b"PK\x03\x04"[..], &[0; 22], &[1, 0, 0, 0], b"a", &gzip(&backup)[10..]].concat();
+    fs::create_dir(folder.join("page")).unwrap();
+    for (name, content, status) in [
+        ("scores.db.bak", &b"encrypted"[..].to_vec(), 404),
+        ("scores.SQLite.2026-10-23.zst", &vec![1], 404),
+        ("scores.db~", &vec![1], 404),
+        ("page/index.html", &backup, 404),
+        ("a.gz", &gzip(&backup), 404),
+        ("a.zip", &zip, 404),
+        ("a.tar", &[&[0; 512][..], &backup].concat(), 404),
+        ("dump.txt", &DUMP.to_vec(), 404),
+        ("windows.txt", &utf16, 404),
+        ("custom", &b"PGDMP\x01\x0e".to_vec(), 404),
+        ("3350.dat.gz", &gzip(format!("1\t{secret}\n").as_bytes()), 404),
+        ("words.db.js", &b"export default 1".to_vec(), 200),
+        ("level.gz", &gzip(b"level"), 200),
+        ("db", &Vec::new(), 200),
+    ] {
+        fs::write(folder.join(name), content).unwrap();
+        assert_eq!(
+            site.get(&format!("/{}", name.trim_end_matches("index.html"))).await.0,
+            status,
+            "{name}"
+        );
+    }
+    for name in ["live", "live-wal", "picture.png", "%70icture.png", "picture.png/"] {
+        assert!(name.contains(['%', '/']) || folder.join(name).exists(), "{name}");
+        let request = Request::get(format!("/{name}")).header("range", "bytes=100-");
+        assert_eq!(site.exchange(request.body(Body::empty()).unwrap()).await.0, 404, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn an_option_of_sqlite_that_is_not_honoured_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for (option, part) in [("mode=ro", "mode=ro is not supported"), ("mode=rw", "no such file")] {
+        let config = Config::new(&format!("sqlite:{}/scores.db?{option}", folder.path().display()));
+        let error = config.open().await.err().unwrap().to_string();
+        assert!(error.contains(part), "{error}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
