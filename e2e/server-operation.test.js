@@ -58,6 +58,32 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
     assert.match(await slowBody.answer, /^HTTP\S+ 408/);
   });
 
+  test("keeps an idle connection for longer than a new one, and as long as it is told", async () => {
+    const request = "GET /healthz HTTP/1.1\r\nhost: test\r\n\r\n";
+    for (const [flags, answers] of [
+      [[], 2],
+      [["--idle-timeout", "1"], 1],
+    ]) {
+      const { socket, answer } = await talk(await serve(temporaryFolder(), flags), request);
+      await Promise.race([answer, sleep(13_000)]);
+      if (socket.writable) socket.write(request.replace("\r\n", "\r\nconnection: close\r\n"));
+      assert.equal((await answer).match(/HTTP\S+ 200/g).length, answers);
+    }
+  });
+
+  test("lists names so that a spreadsheet shows them as text", async () => {
+    const cwd = temporaryFolder();
+    const client = new Client((await serve(cwd)).url);
+    let date;
+    for (const name of ["=1+1", '"open', "@a", "a,=b", "plain"])
+      ({ date } = await playGuess(client, name));
+    const rows = run(["admin", "board", "guess", date], { cwd }).stdout.trim().split("\n").slice(1);
+    assert.deepEqual(
+      rows.map((row) => row.split("\t")[4]),
+      ["'=1+1", `"'""open"`, "'@a", '"a,=b"', "plain"],
+    );
+  });
+
   test("finishes a request that is under way when it is told to stop", async () => {
     const server = await serve(temporaryFolder());
     const body = '{"name": "last"}';
@@ -164,6 +190,8 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
       `rank\tscore\trun\tplayer\tname\n1\t${step}\t1\t1\ta\n1\t${step}\t2\t2\tb\n`,
     );
     assert.equal(admin("verify-board", "guess", date).stdout, "3 run(s) verified, 0 failed\n");
+    assert.match(admin("remove-player", "2", "--dry-run").stdout, /\n2\tguess\t.*\tb\n$/);
+    assert.equal(admin("remove-score", "2", "--dry-run").status, 0);
     assert.equal(admin("remove-score", "1").status, 0);
     assert.equal(admin("remove-player", "3").status, 0);
     assert.equal(admin("remove-player", "3").status, 2);
@@ -176,11 +204,20 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
       `export default { id: "guess", version: 1, options: { max: { default: 100, min: 10, max: 9999 } },
         setup: () => ({}), actions: () => [], step() {}, scores: () => null };`,
     );
+    const dry = admin("verify-board", "guess", date, "--game", stricter, "--remove", "--dry-run");
+    assert.match(dry.stdout, /1 failed and would be removed/);
+    assert.deepEqual(await names(), ["b"]);
     const found = admin("verify-board", "guess", date, "--game", stricter, "--remove");
     assert.match(
       `${found.status} ${found.stdout}`,
       /^1 run 2 .*illegal-action.*1 failed and removed/s,
     );
     assert.deepEqual(await names(), []);
+    for (const undo of [
+      ["restore-player", "3"],
+      ["restore-score", "2"],
+    ])
+      assert.equal(admin(...undo).status, 0);
+    assert.deepEqual(await names(), ["b", "c"]);
   });
 });

@@ -104,7 +104,9 @@ export class Client {
    */
   async submit(token, date, replay) {
     const path = `${dayPath(replay.game, date)}/scores`;
-    const response = await this.#send(path, replay, token, { prefer: "respond-async" }).catch(() => null);
+    const response = await this.#send(path, replay, token, { prefer: "respond-async" }).catch(
+      () => null,
+    );
     if (response && response.status !== 202) return answerOf(response);
     // A proxy may serve the routes under a path that the server does not know of.
     const receipt = response?.headers.get("location")?.split("/").pop();

@@ -72,7 +72,11 @@ pub(super) struct Accepted {
 #[serde(tag = "status", rename_all = "lowercase")]
 pub(super) enum Receipt {
     Pending,
-    Ranked(Accepted),
+    Ranked {
+        score: i64,
+        rank: i64,
+        best: i64,
+    },
     Rejected {
         valid: bool,
         /// A verdict's, or `set-aside` if no verifier could finish the run.

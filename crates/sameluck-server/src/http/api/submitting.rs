@@ -26,9 +26,9 @@ pub(super) async fn submit(
     // The time is read after the body, which a client could hold back until replays are public.
     let challenge = challenge_of(&app, &id, &date).await?;
     Ok(match app.service.submit(challenge, sender, body, prefers_async(&headers)).await? {
-        Submitted::Ranked(ranked) => {
-            let status = if ranked.is_new { StatusCode::CREATED } else { StatusCode::OK };
-            (status, Json(accepted(ranked))).into_response()
+        Submitted::Ranked(Ranked { score, rank, best, is_new }) => {
+            let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
+            (status, Json(Accepted { score, rank, best })).into_response()
         }
         Submitted::Queued(receipt) => {
             // An application of the user's may have put the routes under a path of its own.
@@ -65,7 +65,9 @@ pub(super) async fn receipt(
         Progress::Waiting { .. } => {
             return Ok(([(header::RETRY_AFTER, "1")], Json(Receipt::Pending)).into_response());
         }
-        Progress::Judged(Outcome::Ranked(ranked)) => Receipt::Ranked(accepted(ranked)),
+        Progress::Judged(Outcome::Ranked(Ranked { score, rank, best, .. })) => {
+            Receipt::Ranked { score, rank, best }
+        }
         Progress::Judged(Outcome::Rejected(rejection)) => rejected(rejection),
         Progress::SetAside(trouble) => {
             let message =
@@ -74,10 +76,6 @@ pub(super) async fn receipt(
         }
     };
     Ok(Json(answer).into_response())
-}
-
-fn accepted(Ranked { score, rank, best, .. }: Ranked) -> Accepted {
-    Accepted { score, rank, best }
 }
 
 /// RFC 7240: a list, whose entries may have parameters.

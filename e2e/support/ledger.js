@@ -1,0 +1,153 @@
+// Plays the players of the fault test, notes what the servers promised them, and holds the boards to it.
+
+import { setTimeout as sleep } from "node:timers/promises";
+
+const DAILY = "/api/games/nap/daily";
+
+export class Ledger {
+  /** The runs that a server has acknowledged. Each has a player of its own. */
+  runs = [];
+  /** Each day's board, as it stood when its replays were first shown. */
+  #revealed = new Map();
+  #moments = 0;
+  #servers;
+  #luck;
+  /** Answers that no fault excuses. */
+  #wrong = [];
+
+  constructor(servers, luck) {
+    this.#servers = servers;
+    this.#luck = luck;
+  }
+
+  /** Asks any server that is up. Gives nothing if no answer comes. */
+  async #ask(path, body, token) {
+    const url = this.#luck.pick(this.#servers).process?.url;
+    const headers = { authorization: `Bearer ${token}`, prefer: "respond-async" };
+    const request = {
+      headers,
+      signal: AbortSignal.timeout(60_000),
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+    };
+    try {
+      const response = await fetch(url + path, request);
+      if (response.status === 500) this.#wrong.push(`${path} gave 500`);
+      return {
+        ...(await response.json()),
+        code: response.status,
+        location: response.headers.get("location"),
+      };
+    } catch (error) {
+      if (error.name === "TimeoutError") this.#wrong.push(`${path} gave no answer in a minute`);
+      return {};
+    }
+  }
+
+  async #insist(path, body, token) {
+    for (let tries = 0; tries < 100; tries++, await sleep(50)) {
+      const answer = await this.#ask(path, body, token);
+      if (answer.code < 500) return answer;
+    }
+    return {};
+  }
+
+  /** Sends one run that takes `milliseconds` to verify. One in ten claims a score that it does not earn. */
+  async play(milliseconds) {
+    const [sent, score, isHonest] = [
+      ++this.#moments,
+      this.#luck.int(0, 5),
+      this.#luck.int(0, 9) > 0,
+    ];
+    const { token } = await this.#insist("/api/players", { name: `${sent}` });
+    const { date, seed } = await this.#insist(DAILY);
+    if (!token || !date) return;
+    const result = { scores: [isHonest ? score : 99] };
+    const replay = {
+      sameluck: 1,
+      game: "nap",
+      version: 1,
+      seed,
+      actions: [[milliseconds, score]],
+      result,
+    };
+    const { code, location } = await this.#insist(`${DAILY}/${date}/scores`, replay, token);
+    if (code <= 202)
+      this.runs.push({
+        name: `${sent}`,
+        date,
+        score,
+        isHonest,
+        location,
+        sent,
+        acknowledged: ++this.#moments,
+      });
+  }
+
+  /** Asks for a replay of an earlier run's day, which closes that day if it is over. */
+  async peek() {
+    const { date } = this.runs.at(-this.#luck.int(1, 150)) ?? {};
+    if (!date || this.#revealed.has(date)) return;
+    const { code } = await this.#ask(`${DAILY}/${date}/runs/0`);
+    // There is no run 0, and until the day has closed the answer is 403.
+    const rows = code === 404 && (await this.#board(date));
+    if (rows && !this.#revealed.has(date)) this.#revealed.set(date, rows);
+  }
+
+  /** In short pages, since the first rank of each comes from the stored counts. */
+  async #board(date) {
+    const rows = [];
+    for (let after = ""; after !== undefined; ) {
+      const { scores, next } = await this.#insist(`${DAILY}/${date}/scores?limit=7${after}`);
+      if (!scores) return undefined;
+      rows.push(...scores);
+      after = next ? `&after=${next}` : undefined;
+    }
+    return rows;
+  }
+
+  /** Waits for the verdicts, and gives every broken promise. Call it once the faults have ended. */
+  async audit(patience) {
+    const [broken, deadline] = [[...this.#wrong], Date.now() + patience];
+    for (const run of this.runs.filter((run) => run.location)) {
+      let receipt = await this.#insist(run.location);
+      while (receipt.status === "pending" && Date.now() < deadline) {
+        await sleep(100);
+        receipt = await this.#insist(run.location);
+      }
+      const verdict = receipt.code === 200 ? (receipt.reason ?? receipt.status) : "lost";
+      if (verdict !== (run.isHonest ? "ranked" : "wrong-result"))
+        broken.push(`run ${run.name} is ${verdict}`);
+    }
+    for (const date of new Set(this.runs.map((run) => run.date))) {
+      const [rows, runs] = [await this.#board(date), this.runs.filter((run) => run.date === date)];
+      broken.push(...faultsOfBoard(rows, runs));
+      const earlier = this.#revealed.get(date) ?? rows;
+      if (JSON.stringify(earlier) !== JSON.stringify(rows))
+        broken.push(`${date} changed after it was revealed`);
+    }
+    return broken;
+  }
+
+  summary() {
+    const queued = this.runs.filter((run) => run.location).length;
+    return `${this.runs.length} runs acknowledged, ${queued} of them with 202; ${this.#revealed.size} days revealed`;
+  }
+}
+
+function* faultsOfBoard(rows, runs) {
+  for (const { name, rank, score } of rows) {
+    const better = rows.filter((row) => row.score > score).length;
+    if (rank !== 1 + better)
+      yield `run ${name} has the rank ${rank} behind ${better}: a run is counted twice or not at all`;
+  }
+  const places = new Map(rows.map((row, index) => [row.name, index]));
+  for (const run of runs) {
+    const scores = rows.filter((row) => row.name === run.name).map((row) => row.score);
+    if (`${scores}` !== `${run.isHonest ? run.score : ""}`)
+      yield `run ${run.name} is on its board with [${scores}]`;
+    const isAhead = (other) =>
+      other.score === run.score && places.get(other.name) < places.get(run.name);
+    const jumper = runs.find((other) => other.sent > run.acknowledged && isAhead(other));
+    if (jumper) yield `run ${jumper.name} has passed the earlier run ${run.name}`;
+  }
+}
