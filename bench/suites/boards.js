@@ -2,13 +2,11 @@
 // It fills the boards with the sqlite3 or psql command, and times requests to the real server.
 
 import assert from "node:assert/strict";
-import { execFile, execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { Client } from "sameluck";
-import { cleanUps, ROOT, serve, temporaryFolder } from "../support/programs.js";
+import { serve, startPostgres, temporaryFolder } from "../support/programs.js";
 import { figure } from "../support/rows.js";
 
 const SIZES = [100_000, 1_000_000];
@@ -34,12 +32,7 @@ async function newSqlite() {
 
 /** @returns {Promise<Database>} */
 async function newPostgres() {
-  // Under root it runs as another user, who may not reach the checkout.
-  const folder = mkdtempSync(join(tmpdir(), "sameluck-bench-"));
-  cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
-  const script = join(ROOT, "scripts/postgres");
-  const [url, psql] = [await run(script, "start", folder), join(await run(script, "find"), "psql")];
-  cleanUps.push(() => execFileSync(script, ["stop", folder]));
+  const { url, psql } = startPostgres();
   // Foreign keys go unchecked while filling, as in the sqlite3 command.
   const quickly = "SET session_replication_role = replica;";
   return { url, sql: (text) => run(psql, "-qtA", url, "-c", quickly + text) };

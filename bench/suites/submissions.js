@@ -43,7 +43,7 @@ async function round(start, { date, replays, connections }) {
   const route = [new URL(url).host, `/api/games/snake/daily/${date}/scores`];
   const timing = ask(onCores(2, WORKLOADS, "load", ...route, requests, `${connections}`));
 
-  // The connections of the set-up have timed out meanwhile, and fetch must get to see that.
+  // The peer's connections of the set-up have timed out meanwhile, and fetch must get to see that.
   await new Promise((done) => setTimeout(done, 50));
   const board = [];
   let after;
@@ -78,21 +78,21 @@ export default async function* () {
     }
     const [ours, peer] = rounds.map((own) => own.sort((a, b) => a.seconds - b.seconds)[0]);
     assert.deepEqual(ours.board, peer.board);
-    const hasTargets = connections > 1;
+    const isCrowd = connections > 1;
     const work = `Durable submissions, ${connections} at a time`;
     yield {
       work,
       ours: figure(count / ours.seconds, "a second"),
       beside: `${figure(count / peer.seconds, "a second")}, Node and SQLite`,
       ratio: peer.seconds / ours.seconds,
-      ...(hasTargets && { atLeast: 3 }),
+      atLeast: isCrowd ? 3 : 1,
     };
     yield {
       work: `${work}, 99th percentile`,
       ours: figure(1000 * ours.p99, "ms"),
       beside: `${figure(1000 * peer.p99, "ms")}, Node and SQLite`,
       ratio: ours.p99 / peer.p99,
-      ...(hasTargets && { atMost: 1 }),
+      ...(isCrowd && { atMost: 1 }),
     };
   }
 }

@@ -3,6 +3,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -96,10 +97,21 @@ export async function listen([program, ...args]) {
   return { url: String(url), pid: server.pid, stop };
 }
 
-/** @param {string} db */
-export function serve(db) {
+export function startPostgres() {
+  // Under root it runs as another user, who may not reach the checkout.
+  const folder = mkdtempSync(join(tmpdir(), "sameluck-bench-"));
+  cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
+  /** @param {string} task */
+  const script = (task) => run([join(ROOT, "scripts/postgres"), task, folder]).output.trim();
+  const url = script("start");
+  cleanUps.push(() => script("stop"));
+  return { url, psql: join(script("find"), "psql") };
+}
+
+/** @param {string} db @param {string[]} more Flags. */
+export function serve(db, ...more) {
   const flags = "--listen 127.0.0.1:0 --rate-limit 0 --log-level error".split(" ");
-  return listen(onCores(2, SAMELUCK, "serve", "--db", db, ...flags));
+  return listen(onCores(2, SAMELUCK, "serve", "--db", db, ...flags, ...more));
 }
 
 /** The most memory that a running process has held. @param {number | undefined} pid */
