@@ -89,15 +89,15 @@ test("daily Memory with a deal per player ends in a replay, which a past day's b
   await page.goto(`${later.url}/boards?game=memory`);
   await page.getByText("Nobody has played yet").waitFor();
   await page.getByLabel("Day", { exact: true }).fill(date);
-  await page.getByRole("link", { name: "Watch tester" }).waitFor();
-  assert.deepEqual(await violations(page), []);
-  // By the real clock that day is still open, so the test has to stand in for the closed day's answer.
-  const refusal = page.waitForResponse("**/runs/*");
-  await page.getByRole("link", { name: "Watch tester" }).click();
-  assert.equal((await refusal).status(), 403);
-  await page.getByText("The server says").waitFor();
+  await page.getByRole("cell", { name: "tester" }).waitFor();
+  assert.equal(await page.locator("table a").count(), 0);
+  // By the real clock that day is still open, so the test has to stand in for the closed day's answers.
+  await page.route(`**/daily/${date}`, (route) => route.fulfill({ json: { shows_replays: true } }));
   await page.route("**/runs/*", (route) => route.fulfill({ path }));
   await page.reload();
+  await page.getByRole("link", { name: "Watch tester" }).waitFor();
+  assert.deepEqual(await violations(page), []);
+  await page.getByRole("link", { name: "Watch tester" }).click();
   await page.getByRole("slider").press("End");
   assert.deepEqual((await frameOf(page, GAME)).scores, [score]);
 });

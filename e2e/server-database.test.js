@@ -15,6 +15,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Client } from "../js/src/node.js";
 import {
+  asOfFirstRelease,
   BINARY,
   eventually,
   launch,
@@ -56,7 +57,10 @@ const withFileLimit = (bytes, trap, args) => [
 async function requireReleasedBoards(db, { date, boards }) {
   const server = await serve(temporaryFolder(), ["--db", db]);
   for (const game of ["snake", "guess"]) {
-    assert.deepEqual(await new Client(server.url).board(game, date), boards[game]);
+    assert.deepEqual(
+      asOfFirstRelease((await new Client(server.url).board(game, date)).scores),
+      boards[game].scores,
+    );
     assert.match(sameluck(["admin", "verify-board", game, date, "--db", db]), / 0 failed/);
   }
   await (await submitterOf(server))();

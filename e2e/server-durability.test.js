@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, ServerError, sfc32 } from "../js/src/node.js";
-import { sameluck, serve, temporaryFolder } from "./support/binary.js";
+import { asOfFirstRelease, sameluck, serve, temporaryFolder } from "./support/binary.js";
 import { startPostgres, withoutPostgres } from "./support/postgres.js";
 
 const WRITERS = 6;
@@ -133,7 +133,7 @@ test("on PostgreSQL", { ...LIMIT, skip: withoutPostgres }, async (t) => {
       }
       for (const client of clients) {
         const row = { rank: 1, name: "both", score: position.step, run: 1 };
-        assert.deepEqual(await wholeBoard(client, "guess", daily.date), [row]);
+        assert.deepEqual(asOfFirstRelease(await wholeBoard(client, "guess", daily.date)), [row]);
       }
     },
   );

@@ -80,3 +80,7 @@ export async function eventually(look) {
   }
   throw new Error(`it did not happen within a minute: ${look}`);
 }
+
+/** A board's rows with the keys that they had in 0.1.0. */
+export const asOfFirstRelease = (rows) =>
+  rows.map(({ rank, name, score, run }) => ({ rank, name, score, run }));

@@ -1,128 +1,281 @@
 // A client for the routes of `sameluck serve`. See docs/server.md.
 
+import { pause, ServerError, send } from "./client/request.js";
+import { GameError } from "./game/error.js";
 import { freshSeed } from "./rng/seeds.js";
 
-/** @import { Reason } from "./game/error.js" */
+/** @import { Request } from "./client/request.js" */
+/** @import { NamedBoard, Ranked, Where } from "./client/types.js" */
 /** @import { GameInfo } from "./game/host.js" */
-/** @import { Json, JsonObject } from "./game/json.js" */
 /** @import { Replay } from "./game/replay.js" */
 /** @import { Verdict } from "./game/verify.js" */
 
-/**
- * A day's challenge. Unless it is `dealt`, it can be passed to `new Session(game, daily)`.
- * @typedef {object} Daily
- * @property {string} date
- * @property {string} seed Absent if the game is dealt.
- * @property {number} version
- * @property {JsonObject} options
- * @property {string} closes_at When the day turns.
- * @property {string} accepts_until When the grace period ends, and replays become public.
- * @property {true} [dealt] The server keeps the seed: play with `joinDealt` and `actDealt`.
- * @property {"shared" | "per-player"} [dealing]
- * @property {string | null} [commitment] To the deal. With a deal per player it needs the token.
- */
+/** @typedef {import("./client/types.js").BoardPage} BoardPage */
+/** @typedef {import("./client/types.js").BoardRow} BoardRow */
+/** @typedef {import("./client/types.js").Challenge} Challenge */
+/** @typedef {import("./client/types.js").Daily} Daily */
+/** @typedef {import("./client/types.js").DealtPosition} DealtPosition */
+/** @typedef {{signal?: AbortSignal}} Abortable */
 
-/**
- * Where a server-dealt game stands, as the player may see it.
- * @typedef {object} DealtPosition
- * @property {number} step How many actions the player has played; pass it to `actDealt`.
- * @property {Json} view
- * @property {Json[]} events Those since the player's last action began, or of the set-up.
- * @property {Json[]} actions
- * @property {number[] | null} scores Each seat's, once the game has ended. The player has seat 0.
- * @property {string} commitment
- * @property {number} [rank] Once the game has ended.
- * @property {Replay} [replay] Once the deal is revealed.
- */
+export { ServerError };
 
-/** @typedef {{scores: {rank: number, name: string, score: number, run: number}[], next: string | null}} BoardPage */
-
+/** What the server's default budget gives the rules for one replay. */
+const VERIFYING_MILLISECONDS = 600_000;
 /** How long `submit` waits for a verdict, and for how much of that the server may be out of reach. */
 const VERDICT_MILLISECONDS = 3_600_000;
 const SILENCE_MILLISECONDS = 60_000;
 const LONGEST_PAUSE_MILLISECONDS = 2000;
 
-/** The server refused a request. */
-export class ServerError extends Error {
-  /**
-   * @param {number} status
-   * @param {{detail?: string, reason?: Reason, step?: number}} problem
-   * @param {number} [retryAfter]
-   */
-  constructor(status, { detail, reason, step }, retryAfter) {
-    super(detail ?? `the server answered with status ${status}`);
-    this.name = "ServerError";
-    this.status = status;
-    /** A verdict's reason, if a replay was rejected. */
-    this.reason = reason;
-    this.step = step;
-    /** The seconds to wait, after a 429 or a 503. */
-    this.retryAfter = retryAfter;
-  }
-}
-
+/** Each method fails with a `TimeoutError` if no answer comes in time, and takes a `signal`. */
 export class Client {
-  #api;
+  #timeout;
 
-  /** @param {string | URL} [server] Its address; by default the page's own origin. */
-  constructor(server = "") {
-    this.#api = `${String(server).replace(/\/+$/, "")}/api`;
+  /**
+   * @param {string | URL} [server] Its address; by default the page's own origin.
+   * @param {{timeout?: number}} [settings] The milliseconds that a request may take.
+   */
+  constructor(server = "", { timeout = 15_000 } = {}) {
+    /** @readonly */
+    this.server = String(server).replace(/\/+$/, "");
+    this.#timeout = timeout;
   }
 
-  /** @returns {Promise<GameInfo[]>} */
-  async games() {
-    return (await this.#request("/games")).games;
+  /** @param {Abortable} [settings] @returns {Promise<GameInfo[]>} */
+  async games({ signal } = {}) {
+    return (await this.#ask("/games", { signal })).games;
+  }
+
+  /**
+   * @param {string} gameId
+   * @param {Abortable} [settings]
+   * @returns {Promise<NamedBoard[]>}
+   */
+  async boards(gameId, { signal } = {}) {
+    return (await this.#ask(`${gamePath(gameId)}/boards`, { signal })).boards;
   }
 
   /**
    * Today's challenge.
    * @param {string} gameId
-   * @param {{token?: string}} [player] Needed only for the commitment to a player's own deal.
+   * @param {Abortable & {token?: string}} [settings] The token is needed only for the commitment to
+   *   a player's own deal.
    * @returns {Promise<Daily>}
    */
-  daily(gameId, { token } = {}) {
-    return this.#request(dailyPath(gameId), undefined, token);
+  daily(gameId, { token, signal } = {}) {
+    return this.#ask(`${gamePath(gameId)}/daily`, { token, signal });
   }
 
   /**
-   * Makes a player, and gives the token that `submit` needs. Keep it, for example in localStorage.
+   * A board's open challenge. On a `local` board that is the one of this device's date.
+   * @param {string | {id: string, version: number}} game With the game itself, this fails with a
+   *   GameError of the reason `wrong-version` unless the challenge is for these rules.
+   * @param {string} [board]
+   * @param {Abortable & {token?: string, period?: string}} [settings]
+   * @returns {Promise<Challenge>}
+   */
+  async challenge(game, board = "daily", { period, token, signal } = {}) {
+    const { id, version } = typeof game === "string" ? { id: game, version: undefined } : game;
+    const path = `${gamePath(id)}/boards/${encodeURIComponent(board)}${queryOf({ period })}`;
+    const found = await this.#ask(path, { token, signal });
+    if (found.local && !period && found.period !== localDate()) {
+      return this.challenge(game, board, { period: localDate(), token, signal });
+    }
+    if (version !== undefined && version !== found.version) {
+      const message = `the board is played by version ${found.version} of ${id}, and this page has version ${version}`;
+      throw new GameError("wrong-version", message);
+    }
+    return { ...found, board };
+  }
+
+  /**
+   * The challenge of an open or a past period. The error's status is 404 if it never opened.
+   * @param {string} gameId
+   * @param {Where} where
+   * @param {Abortable} [settings]
+   * @returns {Promise<Challenge & {shows_replays: boolean}>}
+   */
+  async period(gameId, where, { signal } = {}) {
+    const found = await this.#ask(placePath(gameId, where), { signal });
+    return { ...found, board: typeof where === "string" ? "daily" : where.board };
+  }
+
+  /**
+   * Makes a player, and gives the token that `submit` needs. A `Guest` keeps it for you.
    * @param {string} name
+   * @param {Abortable} [settings]
    * @returns {Promise<string>}
    */
-  async createPlayer(name) {
-    return (await this.#request("/players", { name })).token;
+  async createPlayer(name, { signal } = {}) {
+    return (await this.#ask("/players", { body: { name }, signal })).token;
   }
 
   /**
-   * Puts a finished run on the board of `date`, and waits for its verdict. Once the server has the
-   * run, it is judged even if the page closes. Sending it again does no harm.
    * @param {string} token
-   * @param {string} date
-   * @param {Replay<unknown>} replay
-   * @returns {Promise<{score: number, rank: number, best: number}>} The run's score, and the
-   *   player's rank and best score.
+   * @param {Abortable} [settings]
+   * @returns {Promise<{id: number, name: string}>}
    */
-  async submit(token, date, replay) {
-    const path = `${dayPath(replay.game, date)}/scores`;
-    const response = await this.#send(path, replay, token, { prefer: "respond-async" }).catch(
-      () => null,
-    );
-    if (response && response.status !== 202) return answerOf(response);
-    // A proxy may serve the routes under a path that the server does not know of.
-    const receipt = response?.headers.get("location")?.split("/").pop();
-    // A server's CORS rules may not let `Prefer` in, or `Location` out.
-    return receipt ? this.#verdictOf(receipt) : this.#request(path, replay, token);
+  me(token, { signal } = {}) {
+    return this.#ask("/players/me", { token, signal });
   }
 
-  /** @param {string} receipt */
-  async #verdictOf(receipt) {
+  /**
+   * @param {string} token
+   * @param {string} name
+   * @param {Abortable} [settings]
+   * @returns {Promise<{id: number, name: string}>}
+   */
+  rename(token, name, { signal } = {}) {
+    return this.#ask("/players/me", { method: "PATCH", body: { name }, token, signal });
+  }
+
+  /**
+   * Erases the player and all their runs.
+   * @param {string} token
+   * @param {Abortable} [settings]
+   * @returns {Promise<void>}
+   */
+  deletePlayer(token, { signal } = {}) {
+    return this.#ask("/players/me", { method: "DELETE", token, signal });
+  }
+
+  /**
+   * A fresh seed for one run, on a board that issues them. Ask just before the run starts.
+   * @param {string} token
+   * @param {string} gameId
+   * @param {Where} where
+   * @param {Abortable} [settings]
+   * @returns {Promise<{ticket: string, seed: string}>}
+   */
+  ticket(token, gameId, where, { signal } = {}) {
+    return this.#ask(`${placePath(gameId, where)}/tickets`, { method: "POST", token, signal });
+  }
+
+  /**
+   * Puts a finished run on a board, and waits for its verdict. Once the server has the run, it is
+   * judged even if the page closes. Sending it again does no harm, and an `Outbox` does that for you.
+   * @param {string} token
+   * @param {Where} where
+   * @param {Replay<unknown>} replay
+   * @param {Abortable & {ticket?: string}} [settings]
+   * @returns {Promise<Ranked>}
+   */
+  async submit(token, where, replay, { ticket, signal } = {}) {
+    const path = `${placePath(replay.game, where)}/scores`;
+    const plain = {
+      body: replay,
+      token,
+      signal,
+      headers: { ...(ticket && { "sameluck-ticket": ticket }) },
+    };
+    const eager = {
+      ...plain,
+      mayPack: true,
+      headers: { ...plain.headers, prefer: "respond-async" },
+    };
+    const sent = await this.#send(path, eager).catch(this.#unlessCors);
+    if (sent && sent.status !== 202) return sent.answer;
+    // A proxy may serve the routes under a path that the server does not know of.
+    const receipt = sent?.headers.get("location")?.split("/").pop();
+    return receipt ? this.#verdictOf(receipt, signal) : this.#ask(path, plain);
+  }
+
+  /**
+   * One page of a board: from its top, `after` the `next` of another page, `around` the player of
+   * that token, or the rows of these `players`.
+   * @param {string} gameId
+   * @param {Where} where
+   * @param {Abortable & {limit?: number, after?: string | null, around?: string, players?: readonly number[]}} [page]
+   * @returns {Promise<BoardPage>}
+   */
+  board(gameId, where, { limit, after, around, players, signal } = {}) {
+    const query = queryOf({ limit, after: after || undefined, around: around && "me", players });
+    return this.#ask(`${placePath(gameId, where)}/scores${query}`, { token: around, signal });
+  }
+
+  /**
+   * The player's row on a board. The error's status is 404 if there is none.
+   * @param {string} token
+   * @param {string} gameId
+   * @param {Where} where
+   * @param {Abortable} [settings]
+   * @returns {Promise<{rank: number, best: number, run: number, tiebreak?: number}>}
+   */
+  standing(token, gameId, where, { signal } = {}) {
+    return this.#ask(`${placePath(gameId, where)}/standing`, { token, signal });
+  }
+
+  /**
+   * The replay of a board row's `run`. The error's status is 403 while the board keeps it private.
+   * @param {string} gameId
+   * @param {Where} where
+   * @param {number | string} run
+   * @param {Abortable} [settings]
+   * @returns {Promise<Replay>}
+   */
+  runReplay(gameId, where, run, { signal } = {}) {
+    return this.#ask(`${placePath(gameId, where)}/runs/${encodeURIComponent(run)}`, {
+      signal,
+      timeout: 4 * this.#timeout,
+    });
+  }
+
+  /**
+   * Starts the player's one attempt at a server-dealt game, or gives the last answer again.
+   * @param {string} token
+   * @param {string} gameId
+   * @param {Where} where
+   * @param {Abortable & {text?: string}} [settings] The text goes into the seed where each player has
+   *   a deal of their own, so that the server cannot choose it. By default it is random.
+   * @returns {Promise<DealtPosition>}
+   */
+  joinDealt(token, gameId, where, { text = freshSeed(), signal } = {}) {
+    return this.#ask(`${placePath(gameId, where)}/attempt`, { body: { text }, token, signal });
+  }
+
+  /**
+   * Plays one action of a server-dealt game. Sending it again gives the same answer and plays
+   * nothing. If the game has moved on otherwise, the error's status is 409: join again.
+   * @param {string} token
+   * @param {string} gameId
+   * @param {Where} where
+   * @param {number} step The `step` of the last answer.
+   * @param {unknown} action
+   * @param {Abortable} [settings]
+   * @returns {Promise<DealtPosition>}
+   */
+  actDealt(token, gameId, where, step, action, { signal } = {}) {
+    return this.#ask(`${placePath(gameId, where)}/attempt/actions`, {
+      body: { step, action },
+      token,
+      signal,
+    });
+  }
+
+  /**
+   * The server's verdict on a replay. Nothing is stored.
+   * @param {Replay<unknown>} replay
+   * @param {Abortable} [settings]
+   * @returns {Promise<Verdict>}
+   */
+  async verify(replay, { signal } = {}) {
+    const plain = { body: replay, signal, timeout: this.#timeout + VERIFYING_MILLISECONDS };
+    const sent = await this.#send("/verify", { ...plain, mayPack: true }).catch(this.#unlessCors);
+    return sent ? sent.answer : this.#ask("/verify", plain);
+  }
+
+  /**
+   * @param {string} receipt
+   * @param {AbortSignal} [signal]
+   */
+  async #verdictOf(receipt, signal) {
     const began = Date.now();
     let heard = began;
-    for (let pause = 200; Date.now() - began < VERDICT_MILLISECONDS; pause *= 1.5) {
-      await new Promise((done) => setTimeout(done, Math.min(pause, LONGEST_PAUSE_MILLISECONDS)));
-      const answer = await this.#request(`/submissions/${receipt}`).catch((error) => {
+    for (let wait = 200; Date.now() - began < VERDICT_MILLISECONDS; wait *= 1.5) {
+      await pause(Math.min(wait, LONGEST_PAUSE_MILLISECONDS), signal);
+      const answer = await this.#ask(`/submissions/${receipt}`, { signal }).catch(async (error) => {
         const mayPass = !(error.status < 500) || error.status === 429;
         if (!mayPass || Date.now() - heard > SILENCE_MILLISECONDS) throw error;
+        await pause(1000 * (error.retryAfter ?? 0), signal);
       });
       if (!answer) continue;
       heard = Date.now();
@@ -135,116 +288,46 @@ export class Client {
   }
 
   /**
-   * One page of a board. Pass its `next` as `after` for the following page.
-   * @param {string} gameId
-   * @param {string} date
-   * @param {{limit?: number, after?: string | null}} [page]
-   * @returns {Promise<BoardPage>}
+   * CORS rules of an operator's own may let in only the headers of a plain request. A browser does
+   * not tell that from a network's failure.
+   * @param {unknown} error
    */
-  board(gameId, date, { limit, after } = {}) {
-    const query = new URLSearchParams();
-    if (limit !== undefined) query.set("limit", String(limit));
-    if (after) query.set("after", after);
-    return this.#request(`${dayPath(gameId, date)}/scores?${query}`);
+  #unlessCors = (error) => {
+    if (!(error instanceof TypeError && this.server && "origin" in globalThis)) throw error;
+    return undefined;
+  };
+
+  /** @param {string} path @param {Partial<Request>} request */
+  #send(path, request) {
+    return send(`${this.server}/api${path}`, { timeout: this.#timeout, ...request });
   }
 
-  /**
-   * The player's row on a board. The error's status is 404 if there is none.
-   * @param {string} token
-   * @param {string} gameId
-   * @param {string} date
-   * @returns {Promise<{rank: number, best: number, run: number}>}
-   */
-  standing(token, gameId, date) {
-    return this.#request(`${dayPath(gameId, date)}/standing`, undefined, token);
+  /** @param {string} path @param {Partial<Request>} request */
+  async #ask(path, request) {
+    return (await this.#send(path, request)).answer;
   }
-
-  /**
-   * The replay of a board row's `run`. The error's status is 403 until its day has closed.
-   * @param {string} gameId
-   * @param {string} date
-   * @param {number | string} run
-   * @returns {Promise<Replay>}
-   */
-  runReplay(gameId, date, run) {
-    return this.#request(`${dayPath(gameId, date)}/runs/${encodeURIComponent(run)}`);
-  }
-
-  /**
-   * Starts the player's one attempt at a server-dealt game, or gives the last answer again.
-   * @param {string} token
-   * @param {string} gameId
-   * @param {string} date
-   * @param {{text?: string}} [mixing] Goes into the seed where each player has a deal of their own,
-   *   so that the server cannot choose it. By default it is random.
-   * @returns {Promise<DealtPosition>}
-   */
-  joinDealt(token, gameId, date, { text = freshSeed() } = {}) {
-    return this.#request(`${dayPath(gameId, date)}/attempt`, { text }, token);
-  }
-
-  /**
-   * Plays one action of a server-dealt game. Sending it again gives the same answer and plays
-   * nothing. If the game has moved on otherwise, the error's status is 409: join again.
-   * @param {string} token
-   * @param {string} gameId
-   * @param {string} date
-   * @param {number} step The `step` of the last answer.
-   * @param {unknown} action
-   * @returns {Promise<DealtPosition>}
-   */
-  actDealt(token, gameId, date, step, action) {
-    return this.#request(`${dayPath(gameId, date)}/attempt/actions`, { step, action }, token);
-  }
-
-  /**
-   * The server's verdict on a replay. Nothing is stored.
-   * @param {Replay<unknown>} replay
-   * @returns {Promise<Verdict>}
-   */
-  verify(replay) {
-    return this.#request("/verify", replay);
-  }
-
-  /**
-   * @param {string} path
-   * @param {object} [body]
-   * @param {string} [token]
-   * @returns {Promise<any>}
-   */
-  async #request(path, body, token) {
-    return answerOf(await this.#send(path, body, token));
-  }
-
-  /**
-   * @param {string} path
-   * @param {object} [body]
-   * @param {string} [token]
-   * @param {Record<string, string>} [headers]
-   */
-  #send(path, body, token, headers) {
-    return fetch(this.#api + path, {
-      method: body ? "POST" : "GET",
-      headers: {
-        ...(body && { "content-type": "application/json" }),
-        ...(token && { authorization: `Bearer ${token}` }),
-        ...headers,
-      },
-      body: body && JSON.stringify(body),
-    });
-  }
-}
-
-/** @param {Response} response @returns {Promise<any>} */
-async function answerOf(response) {
-  if (response.ok) return response.json();
-  const problem = (await response.json().catch(() => null)) ?? {};
-  const retryAfter = Number(response.headers.get("retry-after")) || undefined;
-  throw new ServerError(response.status, problem, retryAfter);
 }
 
 /** @param {string} gameId */
-const dailyPath = (gameId) => `/games/${encodeURIComponent(gameId)}/daily`;
+const gamePath = (gameId) => `/games/${encodeURIComponent(gameId)}`;
 
-/** @type {(gameId: string, date: string) => string} */
-const dayPath = (gameId, date) => `${dailyPath(gameId)}/${encodeURIComponent(date)}`;
+/** @type {(gameId: string, where: Where) => string} */
+function placePath(gameId, where) {
+  const { board, period } = typeof where === "string" ? { board: "daily", period: where } : where;
+  const boardPath = board === "daily" ? "daily" : `boards/${encodeURIComponent(board)}`;
+  return `${gamePath(gameId)}/${boardPath}/${encodeURIComponent(period)}`;
+}
+
+/** @param {Record<string, unknown>} values Those that are undefined are left out. */
+function queryOf(values) {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  return given.length
+    ? `?${new URLSearchParams(given.map(([key, value]) => [key, `${value}`]))}`
+    : "";
+}
+
+/** The date on this device's calendar. */
+function localDate() {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

@@ -1,6 +1,9 @@
+export * from "./client/guest.js";
+export * from "./client/outbox.js";
 export * from "./client.js";
 export * from "./game/define.js";
 export { GameError } from "./game/error.js";
+export * from "./game/ghost.js";
 export { readReplay, splitReplays } from "./game/replay.js";
 export * from "./game/session.js";
 export * from "./game/verify.js";

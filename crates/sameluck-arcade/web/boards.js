@@ -1,46 +1,85 @@
-// The board of any challenge and day.
+// Any board of any game, in any period.
 
 import { byId, h } from "./dom.js";
-import { CHALLENGES, GAMES, tab } from "./games.js";
+import { boardTabs, CHALLENGES, GAMES, tab } from "./games.js";
 import { showBoard } from "./leaderboard.js";
-import { client, describe, longDate } from "./server.js";
+import { addressed, longName, queryOf, shifted, wordsOf } from "./periods.js";
+import { client, describe } from "./server.js";
 
-const DAY_MS = 86_400_000;
+/** @import { Challenge } from "/sameluck/client.js" */
 
-const query = new URLSearchParams(location.search);
-const game = query.get("game") ?? CHALLENGES[0];
+const { game = CHALLENGES[0], board, period: asked, run } = addressed();
 const field = byId("date", HTMLInputElement);
 
-/** @type {(date: string, days: number) => string} */
-const shifted = (date, days) =>
-  new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
+/** Whether `period` is a real one of the same kind as the open one, and not later. @type {(period: string, open: string) => boolean} */
+function hasBegun(period, open) {
+  try {
+    const isAlike =
+      period.replace(/\d+/g, "") === open.replace(/\d+/g, "") && shifted(period, 0) === period;
+    return isAlike && period.localeCompare(open, "en", { numeric: true }) <= 0;
+  } catch {
+    return false;
+  }
+}
 
-try {
-  const [{ date: today }, games] = await Promise.all([client.daily(game), client.games()]);
+/** @param {{period: string, showsReplays: boolean, challenge?: Challenge}} shown */
+function showNote({ period, showsReplays, challenge }) {
+  const { unit } = wordsOf(period);
+  const sharedRun = period === asked && GAMES.has(game) && challenge && run;
+  const href = `/replay?${queryOf(game, { board, period }, run)}`;
+  const later = `The shared run can be watched here once this ${unit} has closed.`;
+  byId("shared").replaceChildren(
+    !sharedRun ? "" : showsReplays ? h("a.button", { href }, "Watch the shared run") : later,
+  );
+  byId("shared").hidden = !sharedRun;
+  byId("note").textContent =
+    challenge && !showsReplays ? `Others’ replays open once the ${unit} has closed.` : "";
+}
+
+async function start() {
+  const [{ period: open }, games, boards] = await Promise.all([
+    client.challenge(game, board),
+    client.games(),
+    client.boards(game),
+  ]);
   const ids = [...CHALLENGES, ...games.map(({ id }) => id).filter((id) => !GAMES.has(id))];
-  let shown = today;
+  const { open: openTitle, unit } = wordsOf(open);
+  let period = open;
 
-  /** @param {string} date Anything but a day up to today shows today. */
-  const show = (date) => {
-    if (field.value !== date) field.value = date;
-    if (!field.value || !field.validity.valid) field.value = today;
-    shown = field.value;
-    const isToday = shown === today;
+  /** @param {string | undefined} wanted Anything but a period that has begun shows the open one. */
+  const show = (wanted) => {
+    period = wanted && hasBegun(wanted, open) ? wanted : open;
+    if (unit === "day" && field.value !== period) field.value = period;
+    history.replaceState(
+      null,
+      "",
+      `/boards?${queryOf(game, { board, period }, period === asked ? run : undefined)}`,
+    );
     /** @param {string} id */
-    const address = (id) => `/boards?${new URLSearchParams({ game: id, date: shown })}`;
-    history.replaceState(null, "", address(game));
+    const address = (id) =>
+      `/boards?${board === "daily" ? queryOf(id, { board, period }) : new URLSearchParams({ game: id })}`;
     byId("challenges").replaceChildren(...ids.map((id) => tab(id, address(id), id === game)));
-    byId("day").textContent = isToday ? "Today" : longDate(shown);
-    byId("later").toggleAttribute("disabled", isToday);
-    byId("note").textContent = isToday ? "Others’ replays open once the day has closed." : "";
-    showBoard(byId("board"), { game, date: shown, isToday, rows: 50 });
+    byId("day").textContent = period === open ? openTitle : longName(period);
+    byId("later").toggleAttribute("disabled", period === open);
+    showBoard(game, { board, period });
   };
-  field.max = today;
+  byId("boards").replaceChildren(...boardTabs("/boards", game, boards, board));
+  Object.assign(field, { max: open, hidden: unit !== "day" });
   // A date that is half typed is left alone.
   field.onchange = () => field.value && field.validity.valid && show(field.value);
-  byId("earlier").onclick = () => show(shifted(shown, -1));
-  byId("later").onclick = () => show(shifted(shown, 1));
-  show(query.get("date") ?? today);
-} catch (error) {
-  byId("board").append(h("p.empty", {}, `The board could not be loaded. ${describe(error)}`));
+  for (const [id, count, word] of /** @type {const} */ ([
+    ["earlier", -1, "before"],
+    ["later", 1, "after"],
+  ])) {
+    byId(id).onclick = () => show(shifted(period, count));
+    byId(id).setAttribute("aria-label", `The ${unit} ${word}`);
+  }
+  show(asked);
 }
+
+byId("board").addEventListener("sameluck-board", (event) =>
+  showNote(/** @type {CustomEvent} */ (event).detail),
+);
+start().catch((error) => {
+  byId("note").textContent = `The board could not be loaded. ${describe(error)}`;
+});

@@ -1,7 +1,9 @@
 // The games that have an element, and how the site speaks of them.
 
 import { h } from "./dom.js";
+import { boardTitle, byPeriod } from "./periods.js";
 
+/** @import { NamedBoard } from "/sameluck/client/types.js" */
 /** @import { GameElement } from "/sameluck/elements/shell/element.js" */
 /** @import { Replay } from "/sameluck/index.js" */
 
@@ -84,3 +86,20 @@ export const tab = (id, href, isCurrent) =>
     GAMES.has(id) ? picture(id) : "",
     GAMES.get(id)?.title ?? id,
   );
+
+/**
+ * The links for a `nav.periods`, if the game has several boards.
+ * @type {(page: string, game: string, boards: NamedBoard[], current: string) => HTMLElement[]}
+ */
+export function boardTabs(page, game, boards, current) {
+  /** @param {NamedBoard} board */
+  const link = (board) => {
+    const href = `${page}?${new URLSearchParams({ game, ...(board.name !== "daily" && { board: board.name }) })}`;
+    return h(
+      "a",
+      { href, "aria-current": board.name === current && "page" },
+      boardTitle(board, boards),
+    );
+  };
+  return boards.length > 1 ? [...boards].sort(byPeriod).map(link) : [];
+}

@@ -1,49 +1,72 @@
-// The player's name and token, and their own best runs, kept in this browser.
+// This browser's player, their unsent runs, and their own best ones.
 
+import { Guest } from "/sameluck/client/guest.js";
+import { Outbox } from "/sameluck/client/outbox.js";
 import { ServerError } from "/sameluck/client.js";
 import { load, store } from "/sameluck/elements/shell/storage.js";
 import { client } from "./server.js";
 
 /** @import { Frame } from "/sameluck/elements/shell/types.js" */
 /** @import { Replay } from "/sameluck/index.js" */
+/** @import { Place } from "./periods.js" */
 
-/** @type {{name: string, token: string} | undefined} */
-let player = load("player");
-if (typeof player?.name !== "string" || typeof player.token !== "string") player = undefined;
+export const guest = new Guest(client);
 
-export const playerName = () => player?.name ?? "";
+let isAsking = false;
+export const outbox = new Outbox(client, {
+  token: (refused) => (isAsking ? undefined : guest.token(refused)),
+});
+
+/** While the page asks for a name, runs wait for the answer. @param {boolean} holds */
+export function holdRuns(holds) {
+  isAsking = holds;
+  if (!holds) outbox.flush();
+}
 
 /**
- * Makes a request with the token of `name`. A new name makes a new player, and so does a token that
- * the server has forgotten.
+ * Makes a request as the player, who has this name from now on.
  * @template T
  * @param {string} name
  * @param {(token: string) => Promise<T>} request
  */
 export async function asPlayer(name, request) {
-  if (player?.name === name) {
-    try {
-      return await request(player.token);
-    } catch (error) {
-      if (!(error instanceof ServerError && error.status === 401)) throw error;
-    }
+  const token = await guest.signIn(name);
+  try {
+    return await request(token);
+  } catch (error) {
+    if (!(error instanceof ServerError && error.status === 401)) throw error;
+    return request(`${await guest.token(token)}`);
   }
-  player = { name, token: await client.createPlayer(name) };
-  store("player", player);
-  return request(player.token);
 }
 
 /**
- * The server shows no replay before its day has closed, so the player's own is kept here. A game
- * that the server dealt has no seed yet, and is kept as the frames that were shown.
- * @typedef {{date: string, name: string, score: number, replay?: Replay, frames?: Frame[]}} OwnRun
+ * The server may show no replay before its period has closed, so the player's own is kept here. A
+ * game that the server dealt has no seed yet, and is kept as the frames that were shown.
+ * @typedef {{date: string, score: number, replay?: Replay, frames?: Frame[]}} OwnRun
  */
 
-/** @type {(id: string) => OwnRun | undefined} */
-export const ownRun = (id) => load(`own.${id}`);
+/** @type {(id: string, board: string) => string} */
+const keyOf = (id, board) => (board === "daily" ? `own.${id}` : `own.${id}.${board}`);
 
-/** @type {(id: string, run: OwnRun) => void} */
-export const keepOwnRun = (id, run) => store(`own.${id}`, run);
+/** The player's best of that period, if this browser has it. @type {(id: string, place: Place, best: number) => OwnRun | undefined} */
+export function ownRun(id, { board, period }, best) {
+  const run = load(keyOf(id, board));
+  return run?.date === period && run.score === best ? run : undefined;
+}
 
-/** @param {string} id */
-export const ownRunLink = (id) => `/replay?own=${id}`;
+/** @type {(id: string, place: Place, run: Omit<OwnRun, "date">) => void} */
+export const keepOwnRun = (id, { board, period }, run) =>
+  store(keyOf(id, board), { ...run, date: period });
+
+// Of equal runs, a board keeps the first.
+outbox.subscribe(({ board, period, replay, result }) => {
+  const isNewBest =
+    result && result.score === result.best && !ownRun(replay.game, { board, period }, result.best);
+  if (isNewBest) keepOwnRun(replay.game, { board, period }, { score: result.score, replay });
+});
+
+/** The player's row, if they have one and the server says so. @type {(id: string, place: Place) => Promise<{best: number, run: number} | undefined>} */
+export async function standingOn(id, place) {
+  const token = await guest.token();
+  return token ? client.standing(token, id, place).catch(() => undefined) : undefined;
+}

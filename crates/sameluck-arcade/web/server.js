@@ -9,11 +9,11 @@ export const rulesOf = (id, version) =>
 
 /** A sentence for the player about a request that failed. @param {unknown} error */
 export function describe(error) {
-  if (error instanceof ServerError) return `The server says: ${error.message}.`;
+  if (error instanceof ServerError) {
+    return error.detail
+      ? `The server says: ${error.detail}.`
+      : "The server is away for the moment. Try again soon.";
+  }
   console.warn(error);
   return "Check your connection and try again.";
 }
-
-/** @param {string} date Such as `2026-10-23`. */
-export const longDate = (date) =>
-  new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" }).format(new Date(date));

@@ -10,9 +10,9 @@ use sameluck_sandbox::{Budget, Engine, Source};
 use crate::boards::Calendar;
 use crate::http::{self, App, Clients, Rooms};
 use crate::judging::{Clock, Games, Judge, Offer, Role, Terms, Verifiers, versions};
-use crate::service::Service;
+use crate::service::{Doorkeeper, Service};
 use crate::storage::{Opening, Store};
-use crate::{Admin, Dealing, Error, PendingLimits, Server, Worker};
+use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker};
 
 /// What a server serves, and where it keeps its scores.
 pub struct Config {
@@ -34,6 +34,8 @@ pub struct Config {
     verifiers: Option<usize>,
     lease: Duration,
     pending_limits: PendingLimits,
+    max_lateness: Option<Duration>,
+    accounts: Accounts,
     is_development: bool,
 }
 
@@ -69,6 +71,8 @@ impl Config {
             verifiers: None,
             lease: Self::DEFAULT_LEASE,
             pending_limits: PendingLimits::default(),
+            max_lateness: None,
+            accounts: Accounts::default(),
             is_development: false,
         }
     }
@@ -178,6 +182,17 @@ impl Config {
         Self { pending_limits, ..self }
     }
 
+    /// Refuses a run on a ticket that comes this much later than it takes to play. It stops slow
+    /// motion, and also honest runs that were paused or came over a bad network.
+    pub fn max_lateness(self, lateness: Duration) -> Self {
+        Self { max_lateness: Some(lateness), ..self }
+    }
+
+    /// Takes the JSON Web Tokens of the game's own sign-in as bearer tokens.
+    pub fn accounts(self, accounts: Accounts) -> Self {
+        Self { accounts, ..self }
+    }
+
     /// Replaces the clock, for tests that turn the day.
     pub fn clock(self, clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
         Self { clock: Box::new(clock), ..self }
@@ -197,7 +212,9 @@ impl Config {
         let cors = http::cors(&self.cors_origins, self.is_development)?;
         let clients = Clients::new(self.rate_limit, &self.trusted_proxies, self.idle_timeout)?;
         self.require_sound_times()?;
+        let doorkeeper = Doorkeeper::new(self.accounts).await?;
         let mut games = Games::load(self.offers, self.engine, self.budget)?;
+        games.warn();
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
         if self.is_development {
             store.forget_all_but_players().await?;
@@ -223,6 +240,16 @@ impl Config {
             self.clock,
         ));
         versions::reconcile(&judge).await?;
+        for (game, rules) in judge.games.current() {
+            store
+                .follow_version(
+                    game,
+                    rules.info().version,
+                    judge.now(),
+                    judge.now() + calendar.grace,
+                )
+                .await?;
+        }
         // A larger budget may be all that the runs which were set aside have lacked.
         if store.put_terms(&terms.to_json()).await? {
             store.retry(None).await?;
@@ -236,6 +263,8 @@ impl Config {
             secret_seeds: self.secret_seeds,
             dealing: self.dealing,
             pending_limits: self.pending_limits,
+            max_lateness: self.max_lateness,
+            doorkeeper,
         };
         service.judge.start();
         let app = App {

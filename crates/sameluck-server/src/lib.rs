@@ -39,7 +39,7 @@ pub use boards::Dealing;
 pub use config::Config;
 pub use development::DevServer;
 pub use error::Error;
-pub use service::{Admin, Recheck};
+pub use service::{Accounts, Admin, Recheck};
 pub use storage::{BoardRow, PendingLimits, QueuedRun, RejectedRun, RemovedRun};
 pub use worker::Worker;
 

@@ -30,6 +30,10 @@ pub enum Reason {
     Unfinished,
     /// The replay is not of the board's challenge.
     WrongChallenge,
+    /// The run on a ticket came sooner than it could have been played.
+    TooSoon,
+    /// The run on a ticket came later than the server allows.
+    TooLate,
     /// The rules ran out of wall-clock time. This depends on the machine, so it is never a verdict.
     OutOfTime,
 }
@@ -50,6 +54,8 @@ impl Reason {
             Self::Diverged => "diverged",
             Self::Unfinished => "unfinished",
             Self::WrongChallenge => "wrong-challenge",
+            Self::TooSoon => "too-soon",
+            Self::TooLate => "too-late",
             Self::OutOfTime => "out-of-time",
         }
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Bot, Events, GameOption, GeneratorSpec, Luck, Options};
+use crate::{Board, Bot, Events, GameOption, GeneratorSpec, Luck, Options};
 
 /// The rules of a game, implemented on its state.
 ///
@@ -17,6 +17,12 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
     const HIDDEN: bool = false;
     /// Which score wins.
     const RANKING: Ranking = Ranking::Highest;
+    /// Orders equal scores on a board, as in `Some(|game| game.ticks)`. Lower wins.
+    const TIEBREAK: Option<fn(&Self) -> i64> = None;
+    /// The bot whose moves every seat but the first must make in a ranked run.
+    const OPPONENTS: Option<&str> = None;
+    /// The game's real pace, by which a server times the runs on its tickets.
+    const TICKS_PER_SECOND: Option<f64> = None;
 
     /// A move, or one tick's buttons in a real-time game.
     type Action: Serialize + DeserializeOwned + PartialEq;
@@ -80,6 +86,11 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
     /// The options of the daily challenge on `date`, such as `2026-10-23`.
     fn daily(_date: &str) -> Options {
         Options::default()
+    }
+
+    /// The game's leaderboards by name. There is always one called `daily`.
+    fn boards() -> Vec<(&'static str, Board)> {
+        Vec::new()
     }
 }
 

@@ -8,6 +8,7 @@
 #![doc = include_str!("../examples/pig.rs")]
 //! ```
 
+mod board;
 mod bot;
 mod catalog;
 mod error;
@@ -30,6 +31,7 @@ mod verify;
 #[doc(hidden)]
 pub mod wasm;
 
+pub use board::{Board, Period, Replays};
 pub use bot::Bot;
 pub use catalog::Catalog;
 pub use error::{Error, Reason};

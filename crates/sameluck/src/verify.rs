@@ -23,8 +23,17 @@ pub struct Outcome {
 ///
 /// Checkpoints only help to explain a rejection, so renaming a field breaks no replay.
 pub fn verify(rules: &dyn Rules, replay: &Replay) -> Result<Outcome, Error> {
+    verify_by(rules, replay, |session| session.play(&replay.actions))
+}
+
+/// `play` takes a new session through the replay's actions.
+pub(crate) fn verify_by(
+    rules: &dyn Rules,
+    replay: &Replay,
+    play: impl FnOnce(&mut HostedSession) -> Result<(), Error>,
+) -> Result<Outcome, Error> {
     let mut session = start(rules, replay)?;
-    let played = session.play(&replay.actions).and_then(|()| judge_claim(&session, replay));
+    let played = play(&mut session).and_then(|()| judge_claim(&session, replay));
     drop(session);
     played.map_err(|rejection| explain(rules, replay, rejection))
 }

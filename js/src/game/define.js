@@ -28,6 +28,22 @@
  */
 
 /**
+ * A leaderboard.
+ * @typedef {object} Board
+ * @property {"day" | "week" | "month" | "forever"} period How often it starts afresh.
+ * @property {boolean} [local] A day turns at each player's own midnight.
+ * @property {string | number} [seed] Without it, the seed comes from the period's name.
+ * @property {Record<string, Json>} [options]
+ * @property {boolean} [issued] The server issues a fresh seed for each run.
+ * @property {"after-close" | "public"} [replays] When others may fetch a run.
+ */
+
+/**
+ * What a game may keep under the name of a part that came later.
+ * @typedef {Json} OwnData
+ */
+
+/**
  * The rules of a game: a pure function, whose only chance is `luck`.
  * @template [State=any]
  * @template [Action=any]
@@ -61,6 +77,12 @@
  * @property {"highest" | "lowest"} [ranking] Which score wins.
  * @property {(options: OptionValues<Specs>) => number} [stake] The credits bet.
  * @property {(date: string) => Partial<OptionValues<Specs>>} [daily] That day's options.
+ * @property {((state: State) => number) | OwnData} [tiebreak] A whole number that orders equal scores
+ *   on a board; lower wins.
+ * @property {string | OwnData} [opponents] The bot whose moves every seat but the first must make in
+ *   a ranked run.
+ * @property {number | OwnData} [ticksPerSecond] The game's real pace.
+ * @property {Record<string, Board> | OwnData} [boards] By name. There is always one called `daily`.
  */
 
 /**

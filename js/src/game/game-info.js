@@ -29,12 +29,59 @@ const OPTIONAL = [
   ],
 ];
 
-/** Games were free to keep data under these names, so what is not a function is left alone. */
-const LATER_PARTS = ["isAction", "fingerprint"];
+/** @param {any} board */
+const isBoard = (board) =>
+  isPlainObject(board) &&
+  ["day", "week", "month", "forever"].includes(/** @type {any} */ (board).period) &&
+  Object.entries(BOARD_KEYS).every(([key, fits]) => board[key] === undefined || fits(board[key]));
+
+/** @type {Record<string, (value: any) => boolean>} */
+const BOARD_KEYS = {
+  local: (value) => typeof value === "boolean",
+  issued: (value) => typeof value === "boolean",
+  seed: (value) => typeof value === "string" || Number.isSafeInteger(value),
+  options: isPlainObject,
+  replays: (value) => value === "after-close" || value === "public",
+};
+
+/**
+ * Games were free to keep data under these names, so what lacks the part's shape is left alone.
+ * @type {Record<string, (value: any, game: any) => boolean>}
+ */
+const LATER_PARTS = {
+  isAction: isFunction,
+  fingerprint: isFunction,
+  tiebreak: isFunction,
+  opponents: (name, game) =>
+    name === "random" || (typeof name === "string" && Object.hasOwn(game.bots ?? {}, name)),
+  ticksPerSecond: (pace) => Number.isFinite(pace) && pace > 0,
+  boards: (boards) => isPlainObject(boards) && Object.values(boards).every(isBoard),
+};
 
 /** The keys that have a part's name and not its shape. @param {any} game */
 export const ignoredKeys = (game) =>
-  LATER_PARTS.filter((key) => game[key] !== undefined && !isFunction(game[key]));
+  Object.keys(LATER_PARTS).filter(
+    (key) => game[key] !== undefined && !LATER_PARTS[key](game[key], game),
+  );
+
+/** The parts that only a board needs, as far as the game has them. @param {any} game */
+function boardParts(game) {
+  /** @param {string} key */
+  const has = (key) => LATER_PARTS[key](game[key], game);
+  /** @param {[string, any]} entry */
+  const known = ([name, { period, local, seed, options, issued, replays }]) => [
+    name,
+    { period, local, seed: seed?.toString(), options, issued, replays },
+  ];
+  return {
+    ...(has("tiebreak") && { tiebreak: true }),
+    ...(has("opponents") && { opponents: game.opponents }),
+    ...(has("ticksPerSecond") && { ticksPerSecond: game.ticksPerSecond }),
+    ...(has("boards") && {
+      boards: frozenCopy(Object.fromEntries(Object.entries(game.boards).map(known))),
+    }),
+  };
+}
 
 /** @param {string} message */
 const unfit = (message) => new GameError("rules-failed", message);
@@ -74,5 +121,6 @@ export function readGameInfo(game) {
     hidden: game.hidden ?? false,
     ranking: game.ranking ?? "highest",
     bots: [...Object.keys(game.bots ?? {}).filter((name) => name !== "random"), "random"],
+    ...boardParts(game),
   };
 }

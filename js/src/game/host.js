@@ -1,13 +1,14 @@
 // One interface for plain and WebAssembly rules, as types. It mirrors the Rust trait `Host`.
 
 /** @import { Chance } from "./chance.js" */
-/** @import { OptionSpecs } from "./define.js" */
+/** @import { Board, OptionSpecs } from "./define.js" */
 /** @import { GeneratorSpec } from "./generator-spec.js" */
 /** @import { Json, JsonObject } from "./json.js" */
 
 /**
  * What a game says about itself.
- * @typedef {{id: string, version: number, options: OptionSpecs, hidden: boolean, ranking: "highest" | "lowest", bots: string[]}} GameInfo
+ * @typedef {{id: string, version: number, options: OptionSpecs, hidden: boolean, ranking: "highest" | "lowest", bots: string[],
+ *   tiebreak?: boolean, opponents?: string, ticksPerSecond?: number, boards?: Record<string, Board>}} GameInfo
  */
 
 /** @typedef {{seats: number, generator: GeneratorSpec, stake: number | null}} Table */

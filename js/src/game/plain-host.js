@@ -165,6 +165,14 @@ export class PlainHost {
     });
   }
 
+  tiebreak() {
+    return this.#guard(() => {
+      const tiebreak = /** @type {any} */ (this.#game).tiebreak(this.#state);
+      if (Number.isSafeInteger(tiebreak)) return tiebreak;
+      throw failed(`tiebreak must return a whole number, not ${brief(tiebreak)}`);
+    });
+  }
+
   actions() {
     return this.#guard(() => [...this.#listed()].map(frozenCopy));
   }

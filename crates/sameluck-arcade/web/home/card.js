@@ -2,9 +2,14 @@
 
 import { byId, h } from "../dom.js";
 import { resultOf } from "../games.js";
-import { ownRun, ownRunLink, playerName } from "../player.js";
+import { queryOf } from "../periods.js";
+import { guest, ownRun, standingOn } from "../player.js";
 import { describe } from "../server.js";
 import { copyButton } from "../share.js";
+
+/** @import { Place } from "../periods.js" */
+
+const SLOW_MS = 1500;
 
 const nameField = byId("name", HTMLInputElement);
 const sendButton = byId("send", HTMLButtonElement);
@@ -30,14 +35,14 @@ export function hideCard() {
  * @param {(name: string) => Promise<void>} send
  */
 export function askForName({ label, failure }, send) {
-  nameField.value = playerName();
+  nameField.value = guest.name();
   sendButton.textContent = label;
   byId("entry").hidden = false;
   byId("entry").onsubmit = async (event) => {
     event.preventDefault();
     sendButton.disabled = true;
     try {
-      await send(nameField.value.trim());
+      await withNotice(send(nameField.value.trim()));
     } catch (error) {
       showNote(`${failure} ${describe(error)}`, true);
     } finally {
@@ -49,19 +54,41 @@ export function askForName({ label, failure }, send) {
 }
 
 /**
- * What a player can do with a ranked run. The text to share gives nothing of the game away.
- * @type {(id: string, date: string, score: number, rank?: number) => (Node | string)[]}
+ * Says so if `request` takes long.
+ * @template T
+ * @param {Promise<T>} request
  */
-export function shareChoices(id, date, score, rank) {
-  const result = `sameluck ${date}, ${resultOf(id, score)}${rank ? `, rank ${rank}` : ""}`;
+export function withNotice(request) {
+  const timer = setTimeout(
+    () => byId("notice").replaceChildren("Waiting for the server…"),
+    SLOW_MS,
+  );
+  return request.finally(() => {
+    clearTimeout(timer);
+    byId("notice").replaceChildren();
+  });
+}
+
+/**
+ * What a player can do with their best run. The text to share gives nothing of the game away.
+ * @type {(id: string, place: Place, best: number, rank?: number) => Promise<(Node | string)[]>}
+ */
+export async function shareChoices(id, place, best, rank) {
+  const run = (await standingOn(id, place))?.run;
+  const [result, query] = [
+    `sameluck ${place.period}, ${resultOf(id, best)}${rank ? `, rank ${rank}` : ""}`,
+    queryOf(id, place, run),
+  ];
   return [
-    copyButton("Copy result", `${result}\n${location.origin}/?game=${id}`),
-    ownRun(id)?.date === date ? h("a.button.quiet", { href: ownRunLink(id) }, "Watch") : "",
+    copyButton("Copy result", `${result}\n${location.origin}/boards?${query}`),
+    run && ownRun(id, place, best)
+      ? h("a.button.quiet", { href: `/replay?${query}` }, "Watch")
+      : "",
   ];
 }
 
 /** @param {string} text */
-function showNote(text, failed = false) {
+export function showNote(text, failed = false) {
   byId("result").textContent = text;
   byId("result").classList.toggle("failed", failed);
 }

@@ -7,12 +7,12 @@ import { byId, h } from "../dom.js";
 import { GAMES, resultOf } from "../games.js";
 import { asPlayer, keepOwnRun } from "../player.js";
 import { client, rulesOf } from "../server.js";
-import { askForName, hideCard, shareChoices, showCard } from "./card.js";
+import { askForName, hideCard, shareChoices, showCard, withNotice } from "./card.js";
 
 /** @import { DealtPosition } from "/sameluck/client.js" */
 /** @import { Frame, Table } from "/sameluck/elements/shell/types.js" */
-/** @import { Challenge } from "./main.js" */
-/** @typedef {{date: string, name: string, token: string, frames: Frame[]}} Attempt */
+/** @import { Sitting } from "./main.js" */
+/** @typedef {{date: string, token: string, frames: Frame[]}} Attempt */
 
 /** Long enough to see the last card turn. */
 const END_PAUSE_MS = 900;
@@ -27,44 +27,45 @@ function showCommitment({ commitment }) {
   byId("commitment-text").textContent = commitment ?? "";
 }
 
-/** @param {Challenge} challenge */
-export async function playDealt(challenge) {
-  const { id, daily, game } = challenge;
-  showCommitment(daily);
+/** @param {Sitting} sitting */
+export async function playDealt(sitting) {
+  const { id, challenge, game } = sitting;
+  showCommitment(challenge);
   /** @type {Attempt | undefined} */
   const saved = load(`dealt.${id}`);
-  if (saved?.date === daily.date && Array.isArray(saved.frames)) {
+  if (saved?.date === challenge.period && Array.isArray(saved.frames)) {
     try {
-      return await sit(challenge, saved, await client.joinDealt(saved.token, id, daily.date));
+      return await sit(sitting, saved, await client.joinDealt(saved.token, id, challenge));
     } catch (error) {
       if (!isRefusal(error)) throw error;
     }
   }
 
   // Any seed's first frame shows the empty table behind the card.
-  const rules = await rulesOf(id, daily.version);
-  const { frame } = new LocalTable(rules, { seed: "0", options: daily.options });
+  const rules = await rulesOf(id, challenge.version);
+  const { frame } = new LocalTable(rules, { seed: "0", options: challenge.options });
   await game.play({ open: async () => ({ frame, act() {} }), watching: true });
   const practise = h("a.button.quiet", { href: `/play?game=${id}` }, "Practise first");
   showCard(`Today’s ${GAMES.get(id)?.title}`, "You have one attempt.", [practise]);
   const words = byId("words", HTMLInputElement);
-  byId("mixing").hidden = daily.dealing !== "per-player";
+  byId("mixing").hidden = challenge.dealing !== "per-player";
   askForName({ label: "Start", failure: "The game could not start." }, (name) =>
     asPlayer(name, async (token) => {
       // The server commits to its part of a player's own deal before it hears the player's.
-      if (daily.dealing === "per-player") showCommitment(await client.daily(id, { token }));
+      if (challenge.dealing === "per-player")
+        showCommitment(await client.challenge(id, challenge.board, { token }));
       const text = words.value.trim() || undefined;
-      const answer = await client.joinDealt(token, id, daily.date, { text });
+      const answer = await client.joinDealt(token, id, challenge, { text });
       hideCard();
-      await sit(challenge, { date: daily.date, name, token, frames: [] }, answer);
+      await sit(sitting, { date: challenge.period, token, frames: [] }, answer);
       game.focus();
     }),
   );
 }
 
-/** @type {(challenge: Challenge, attempt: Attempt, first: DealtPosition) => Promise<void>} */
-async function sit({ id, daily, game, restart, refreshBoard }, attempt, first) {
-  const { date, name, token, frames } = attempt;
+/** @type {(sitting: Sitting, attempt: Attempt, first: DealtPosition) => Promise<void>} */
+async function sit({ id, challenge, game, restart, refreshBoard }, attempt, first) {
+  const { token, frames } = attempt;
   let last = first;
   if (byId("commitment").hidden) showCommitment(first);
 
@@ -72,7 +73,7 @@ async function sit({ id, daily, game, restart, refreshBoard }, attempt, first) {
   function record(answer) {
     const { step, view, events, actions, scores } = answer;
     const history = [...(frames[step - 1]?.history ?? []), ...events];
-    const frame = { step, options: daily.options, view, events, history, turn: 0, scores };
+    const frame = { step, options: challenge.options, view, events, history, turn: 0, scores };
     last = answer;
     frames[step] ??= { ...frame, actions: [] };
     store(`dealt.${id}`, attempt);
@@ -84,28 +85,46 @@ async function sit({ id, daily, game, restart, refreshBoard }, attempt, first) {
     frame: record(first),
     async act(action) {
       try {
-        table.frame = record(await client.actDealt(token, id, date, last.step, action));
+        table.frame = record(
+          await withNotice(client.actDealt(token, id, challenge, last.step, action)),
+        );
       } catch (error) {
-        // Another tab has played on, or the day has closed.
-        if (isRefusal(error)) restart();
+        if (error instanceof ServerError && error.reason === "wrong-challenge") showClosed();
+        // Another tab has played on.
+        else if (isRefusal(error)) restart();
         throw error;
       }
     },
   };
 
-  function showResult() {
+  function showClosed() {
+    const next = h("button", { onclick: restart }, "Play the new challenge");
+    showCard(
+      "This day has closed",
+      "Your game was not finished in time, so it is not on the board.",
+      [next],
+    );
+    next.focus();
+  }
+
+  async function showResult() {
     const { rank, replay, scores } = last;
     const score = scores?.[0] ?? 0;
     // Steps that were played in another browser leave gaps.
-    keepOwnRun(id, { date, name, score, replay, frames: frames.filter(Boolean) });
+    keepOwnRun(id, challenge, { score, replay, frames: frames.filter(Boolean) });
     const standing = rank ? `You are number ${rank} today.` : "Your game is on the board.";
     const more = h("a.button", { href: `/play?game=${id}` }, "Play freely");
-    showCard(resultOf(id, score), standing, [more, ...shareChoices(id, date, score, rank)]);
+    showCard(resultOf(id, score), standing, [
+      more,
+      ...(await shareChoices(id, challenge, score, rank)),
+    ]);
     refreshBoard();
     return more;
   }
 
-  game.addEventListener("sameluck-end", () => setTimeout(() => showResult().focus(), END_PAUSE_MS));
+  game.addEventListener("sameluck-end", () =>
+    setTimeout(async () => (await showResult()).focus(), END_PAUSE_MS),
+  );
   await game.play({ open: async () => table });
   if (table.frame.scores) showResult();
 }

@@ -1,66 +1,92 @@
-// A challenge with a public seed. It is played in this page, and its replay is then submitted.
+// A challenge with a public seed. It is played in this page, and its replay then goes into the outbox.
 
 import { load, store } from "/sameluck/elements/shell/storage.js";
 import { LocalTable } from "/sameluck/elements/shell/table.js";
-import { h } from "../dom.js";
+import { byId, h } from "../dom.js";
 import { resultOf, seedLink } from "../games.js";
-import { asPlayer, keepOwnRun } from "../player.js";
-import { client, rulesOf } from "../server.js";
-import { askForName, shareChoices, showCard } from "./card.js";
+import { wordsOf } from "../periods.js";
+import { guest, holdRuns, outbox } from "../player.js";
+import { rulesOf } from "../server.js";
+import { askForName, shareChoices, showCard, showNote } from "./card.js";
 
-/** @import { Challenge } from "./main.js" */
+/** @import { OutboxRun } from "/sameluck/client/outbox.js" */
+/** @import { Sitting } from "./main.js" */
 
 /** Keys that were meant for steering are still coming just after a crash. */
 const END_PAUSE_MS = 500;
 
-/** @param {Challenge} challenge */
-export async function playSeeded({ id, daily, game, restart, refreshBoard }) {
-  const rules = await rulesOf(id, daily.version);
-  const key = `daily.${id}`;
-  const table = resumed() ?? new LocalTable(rules, { ...daily, seed: `${daily.seed}` });
+const PROGRESS = {
+  sending: "Sending your run…",
+  retrying: "No answer yet. Your run is kept, and will be sent again.",
+};
+
+/** @param {Sitting} sitting */
+export async function playSeeded({ id, challenge, game, restart }) {
+  const rules = await rulesOf(id, challenge.version);
+  const key = `${challenge.board}.${id}`;
+  const table = resumed() ?? new LocalTable(rules, { ...challenge, seed: `${challenge.seed}` });
+  const again = h("button", { onclick: restart }, "Play again");
+  const title = () => resultOf(id, table.frame.scores?.[0] ?? 0);
 
   function resumed() {
     try {
       const { replay } = load(key);
-      const isTodays = replay.seed === daily.seed && replay.version === daily.version;
-      return isTodays ? new LocalTable(rules, replay) : undefined;
+      const isOfChallenge = replay.seed === challenge.seed && replay.version === challenge.version;
+      return isOfChallenge ? new LocalTable(rules, replay) : undefined;
     } catch {
       // There is no save, or none that these rules can play.
     }
   }
 
-  function playAgain() {
+  /** From here on the outbox has the run, whatever the player does next. */
+  function finish(pause = END_PAUSE_MS) {
+    holdRuns(true);
+    const verdict = outbox.add(challenge, table.replay());
     store(key, null);
-    restart();
+    const unsubscribe = outbox.subscribe(({ status }) => {
+      if (
+        game.isConnected &&
+        byId("entry").hidden &&
+        (status === "sending" || status === "retrying")
+      )
+        showNote(PROGRESS[status]);
+    });
+    setTimeout(() => {
+      offerToSubmit();
+      verdict.finally(unsubscribe).then(showVerdict);
+    }, pause);
   }
 
   function offerToSubmit() {
-    const title = resultOf(id, table.frame.scores?.[0] ?? 0);
-    showCard(title, "", [h("button.quiet", { onclick: playAgain }, "Play again")]);
-    askForName({ label: "Submit", failure: "Your run was not saved." }, async (name) => {
-      const [replay, { date }] = [table.replay(), daily];
-      const { score, rank, best } = await asPlayer(name, (token) =>
-        client.submit(token, date, replay),
-      );
-      if (best === score) keepOwnRun(id, { date, name, score, replay });
-      refreshBoard();
-      if (!game.isConnected) return;
-      store(key, null);
-      const standing =
-        best === score
-          ? `You are number ${rank} today.`
-          : `Your best of ${best} keeps you at number ${rank}.`;
-      const again = h("button", { onclick: playAgain }, "Play again");
-      showCard(title, standing, [again, ...shareChoices(id, date, best, rank)]);
-      again.focus();
+    again.className = "quiet";
+    showCard(title(), "", [again]);
+    askForName({ label: "Submit", failure: "Your run is kept." }, async (name) => {
+      await guest.signIn(name);
+      if (outbox.runs().at(-1)?.result) return;
+      showCard(title(), PROGRESS.sending, [again]);
+      holdRuns(false);
     });
   }
 
-  game.addEventListener("sameluck-end", () => setTimeout(offerToSubmit, END_PAUSE_MS));
+  /** @param {OutboxRun} run */
+  async function showVerdict({ result, error }) {
+    const choices = result ? await shareChoices(id, challenge, result.best, result.rank) : [];
+    if (!game.isConnected) return;
+    holdRuns(false);
+    again.className = "";
+    showCard(title(), "", [again, ...choices]);
+    if (!result) showNote(`Your run was not accepted: ${error?.message}.`, true);
+    else if (result.best === result.score)
+      showNote(`You are number ${result.rank} ${wordsOf(challenge.period).during}.`);
+    else showNote(`Your best of ${result.best} keeps you at number ${result.rank}.`);
+    again.focus();
+  }
+
+  game.addEventListener("sameluck-end", () => finish());
   await game.play({
     open: async () => table,
-    save: () => store(key, { replay: table.replay() }),
+    save: () => store(key, table.frame.scores ? null : { replay: table.replay() }),
     link: () => seedLink(table.replay()),
   });
-  if (table.frame.scores) offerToSubmit();
+  if (table.frame.scores) finish(0);
 }

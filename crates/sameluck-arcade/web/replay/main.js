@@ -1,15 +1,18 @@
 // The replay viewer. It opens a board's run, the player's own, a link, or a file.
 
+import { ServerError } from "/sameluck/client.js";
 import { GameError } from "/sameluck/game/error.js";
 import { splitReplays } from "/sameluck/game/replay.js";
 import { byId } from "../dom.js";
 import { createGame, GAMES, resultOf, seedLink } from "../games.js";
-import { ownRun } from "../player.js";
+import { addressed, queryOf, wordsOf } from "../periods.js";
+import { ownRun, standingOn } from "../player.js";
 import { client, describe } from "../server.js";
 import { copyButton, downloadButton, MOST_REPLAY_BYTES, replayLink, unpackLink } from "../share.js";
 import { filmOfFrames, filmOfReplay, Unfit } from "./film.js";
 import { Projector } from "./projector.js";
 
+/** @import { Place } from "../periods.js" */
 /** @import { Film } from "./film.js" */
 
 const fileField = byId("file", HTMLInputElement);
@@ -47,6 +50,10 @@ async function open(load) {
     new Projector(game, film).setPlaying(!game.reducedMotion);
   } catch (error) {
     if (request !== latest) return;
+    // What an earlier replay has left on show must not pass for this one's.
+    byId("title").textContent = "Replays";
+    for (const id of ["verdict", "choices", "game"]) byId(id).replaceChildren();
+    byId("viewer").hidden = true;
     byId("fault").textContent =
       error instanceof Unfit ? error.message : `The replay could not be opened. ${describe(error)}`;
     byId("fault").scrollIntoView({ block: "nearest" });
@@ -58,12 +65,18 @@ function filmOfText(text) {
   let replay;
   try {
     replay = JSON.parse(text.replace(/^\ufeff+/, ""));
-  } catch (error) {
-    throw new Unfit(`This is not JSON: ${/** @type {Error} */ (error).message}.`);
+  } catch {
+    throw new Unfit("This is not JSON, or it was cut short. A replay is a .json file.");
   }
   if (replay?.sameluck === undefined) throw new Unfit("This JSON is not a sameluck replay.");
   return filmOfReplay(replay);
 }
+
+/** @type {(bytes: Uint8Array, error: GameError) => string} */
+const unreadable = (bytes, { message }) =>
+  bytes.subarray(0, 64).includes(0)
+    ? "This is a picture or another file that is not text. A replay is a .json file."
+    : `This cannot be read: ${message}.`;
 
 /** @param {Uint8Array} bytes They may hold a replay a line. */
 function filmOfBytes(bytes) {
@@ -77,7 +90,7 @@ function filmOfBytes(bytes) {
     };
     return filmOfText(texts[0]);
   } catch (error) {
-    throw error instanceof GameError ? new Unfit(`This cannot be read: ${error.message}.`) : error;
+    throw error instanceof GameError ? new Unfit(unreadable(bytes, error)) : error;
   }
 }
 
@@ -94,21 +107,28 @@ function openFile(file) {
   });
 }
 
-/** @param {string} id */
-async function filmOfOwnRun(id) {
-  const run = ownRun(id);
-  if (run?.replay) return filmOfReplay(run.replay);
-  if (run?.frames?.length) return filmOfFrames(id, run.frames);
-  throw new Unfit("This run is kept only in the browser that played it.");
+/** A run that is still private plays only for its own player. @type {(game: string, place: Place, run: string) => Promise<Film>} */
+async function filmOfRun(game, place, run) {
+  const replay = await client.runReplay(game, place, run).catch((error) => {
+    if (!(error instanceof ServerError && error.status === 403)) throw error;
+  });
+  if (replay) return filmOfReplay(replay);
+  const standing = await standingOn(game, place);
+  const own = standing?.run === Number(run) ? ownRun(game, place, standing.best) : undefined;
+  if (own?.replay) return filmOfReplay(own.replay);
+  if (own?.frames?.length) return filmOfFrames(game, own.frames);
+  byId("boards-link").setAttribute("href", `/boards?${queryOf(game, place, run)}`);
+  throw new Unfit(`This run can be watched once its ${wordsOf(place.period).unit} has closed.`);
 }
 
 function openAddress() {
-  const { game, date, run, own } = Object.fromEntries(new URLSearchParams(location.search));
+  const { game, board, period, run } = addressed();
   if (location.hash) {
     const damaged = () => Promise.reject(new Unfit("This link is damaged, or was cut short."));
     open(() => unpackLink(location.hash.slice(1)).then(filmOfBytes, damaged));
-  } else if (own) open(() => filmOfOwnRun(own));
-  else if (game && date && run) open(() => client.runReplay(game, date, run).then(filmOfReplay));
+  } else if (game && period && run) open(() => filmOfRun(game, { board, period }, run));
+  else if (location.search)
+    open(() => Promise.reject(new Unfit("This link names no run. Pick one from a board.")));
 }
 
 fileField.onchange = () => {

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use sameluck_server::{Config, RemovedRun};
+use sameluck_server::{BoardRow, Config, RemovedRun};
 
 use crate::Status;
 use crate::games::GameFiles;
@@ -21,6 +21,8 @@ pub struct Admin {
 
 #[derive(clap::Subcommand)]
 enum Task {
+    /// List every game's boards and periods
+    Boards,
     /// List a board, with the ids of its runs and players
     Board {
         #[command(flatten)]
@@ -43,6 +45,26 @@ enum Task {
         #[command(flatten)]
         caution: Caution,
     },
+    /// Remove a player, and refuse their token or account until restore-player
+    Ban {
+        /// The player's id
+        player: i64,
+    },
+    /// Give a player another name
+    Rename {
+        /// The player's id
+        player: i64,
+        /// The new name
+        name: String,
+    },
+    /// Refuse new names that hold any of these words, and list all that are refused
+    RefuseNames {
+        /// Case, accents, spaces and punctuation make no difference
+        words: Vec<String>,
+        /// Allow them again instead
+        #[arg(long)]
+        undo: bool,
+    },
     /// List the runs that have been removed and can be restored
     Removed,
     /// Put a removed run back
@@ -50,7 +72,7 @@ enum Task {
         /// The run's id
         run: i64,
     },
-    /// Put a removed player back, with their runs
+    /// Put a removed or banned player back, with their runs
     RestorePlayer {
         /// The player's id
         player: i64,
@@ -100,7 +122,7 @@ enum Task {
 struct Day {
     /// The game's id
     game: String,
-    /// The day, such as 2026-10-23
+    /// The day, such as 2026-10-23, or a board and its period, such as weekly/2026-W43
     date: String,
 }
 
@@ -131,14 +153,17 @@ impl Task {
         let mut output = io::stdout();
         match self {
             Self::Board { board: Day { game, date }, limit } => {
-                let mut header = "rank\tscore\trun\tplayer\tname\n";
+                let mut is_first = true;
                 let listing = admin.board(&game, &date, limit.unwrap_or(usize::MAX), |row| {
-                    let (header, name) = (std::mem::take(&mut header), cell(&row.name));
-                    writeln!(
-                        output,
-                        "{header}{}\t{}\t{}\t{}\t{name}",
-                        row.rank, row.score, row.run, row.player
-                    )
+                    let (heading, tiebreak) = row
+                        .tiebreak
+                        .map(|it| ("\ttiebreak", format!("\t{it}")))
+                        .unwrap_or_default();
+                    if std::mem::take(&mut is_first) {
+                        writeln!(output, "rank\tscore\trun\tplayer\tname{heading}")?;
+                    }
+                    let BoardRow { rank, score, run, player, name, .. } = row;
+                    writeln!(output, "{rank}\t{score}\t{run}\t{player}\t{}{tiebreak}", cell(&name))
                 });
                 // Unwrapped, so that a closed pipe is recognised.
                 listing.await.map_err(|error| match error {
@@ -159,6 +184,32 @@ impl Task {
             Self::RemovePlayer { player, .. } => {
                 admin.remove_player(player).await?;
                 writeln!(output, "removed player {player}")?;
+            }
+            Self::Boards => {
+                writeln!(output, "game\tboard")?;
+                admin
+                    .boards()
+                    .await?
+                    .iter()
+                    .try_for_each(|(game, board)| writeln!(output, "{game}\t{board}"))?;
+            }
+            Self::Ban { player } => {
+                admin.ban_player(player).await?;
+                writeln!(output, "banned player {player}")?;
+            }
+            Self::Rename { player, name } => {
+                admin.rename_player(player, &name).await?;
+                writeln!(output, "renamed player {player}")?;
+            }
+            Self::RefuseNames { words, undo } => {
+                for word in words {
+                    admin.set_name_refused(&word, !undo).await?;
+                }
+                admin
+                    .refused_names()
+                    .await?
+                    .iter()
+                    .try_for_each(|part| writeln!(output, "{}", cell(part)))?;
             }
             Self::Removed => list("can restore", &admin.removed_runs().await?)?,
             Self::RestoreScore { run } => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
 use sameluck_sandbox::Source;
-use sameluck_server::{Config, Dealing, PendingLimits};
+use sameluck_server::{Accounts, Config, Dealing, PendingLimits};
 use tokio::net::TcpListener;
 
 use crate::Status;
@@ -14,7 +14,7 @@ use crate::games::{GameFiles, seconds};
 use crate::operating::{DEFAULT_DATABASE, Judging, Log, also_from_environment};
 use crate::replays::LimitArguments;
 
-/// Serve daily challenges, and rank the runs that verify
+/// Serve the games' boards, and rank the runs that verify
 #[derive(clap::Args)]
 #[command(mut_args(also_from_environment))]
 pub struct Serve {
@@ -37,6 +37,8 @@ pub struct Serve {
     challenges: Challenges,
     #[command(flatten)]
     clients: Clients,
+    #[command(flatten)]
+    sign_in: SignIn,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -62,6 +64,39 @@ struct Challenges {
     /// Give each player a deal of their own in hidden games
     #[arg(long, value_parser = BoolishValueParser::new())]
     deal_per_player: bool,
+    /// Refuse a run on a ticket that comes this much later than it takes to play [default: never]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    max_lateness: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The game's own accounts")]
+struct SignIn {
+    /// Take JSON Web Tokens that are signed with this secret; best given as a variable
+    #[arg(long, value_name = "SECRET")]
+    jwt_secret: Option<String>,
+    /// Take those that are signed with a key of this JSON Web Key Set
+    #[arg(long, value_name = "URL|FILE")]
+    jwks: Option<String>,
+    /// The `iss` that they must have
+    #[arg(long, value_name = "ISSUER")]
+    jwt_issuer: Option<String>,
+    /// The `aud` that they must have
+    #[arg(long, value_name = "AUDIENCE")]
+    jwt_audience: Option<String>,
+    /// Make no players without an account
+    #[arg(long, value_parser = BoolishValueParser::new())]
+    accounts_only: bool,
+}
+
+impl SignIn {
+    fn accounts(&self) -> Accounts {
+        let mut accounts = Accounts::default();
+        (accounts.secret, accounts.key_set) = (self.jwt_secret.clone(), self.jwks.clone());
+        (accounts.issuer, accounts.audience) = (self.jwt_issuer.clone(), self.jwt_audience.clone());
+        accounts.refuses_guests = self.accounts_only;
+        accounts
+    }
 }
 
 #[derive(clap::Args)]
@@ -131,6 +166,7 @@ impl Serve {
             .judging
             .apply(Config::new(&self.db))
             .pending_limits(limits)
+            .accounts(self.sign_in.accounts())
             .idle_timeout(clients.idle_timeout.unwrap_or(Config::DEFAULT_IDLE_TIMEOUT))
             .bundled_games()
             .limits(self.limits.limits())
@@ -141,6 +177,7 @@ impl Serve {
             .secret_seeds(challenges.secret_seeds)
             .dealing(if challenges.deal_per_player { Dealing::PerPlayer } else { Dealing::Shared })
             .rate_limit(clients.rate_limit);
+        config = challenges.max_lateness.into_iter().fold(config, Config::max_lateness);
         config = sources.into_iter().fold(config, Config::source);
         config = self.static_folder.iter().fold(config, Config::static_folder);
         config =

@@ -17,13 +17,14 @@ use packages::Packages;
 const TEMPLATE_ID: &str = "my-game";
 const TYPESCRIPT_RULES: &str = include_str!("../../templates/ts/src/rules.ts");
 /// The page is written to be served as it is, and this lays it out for Vite.
-const FOR_VITE: [(&str, &str); 6] = [
+const FOR_VITE: [(&str, &str); 7] = [
     ("public/index.html", "index.html"),
     ("public/main.js", "src/main.js"),
     ("public/style.css", "src/style.css"),
     ("\"main.js\"", "\"/src/main.js\""),
     ("\"style.css\"", "\"/src/style.css\""),
     ("\"/sameluck/index.js\"", "\"sameluck\""),
+    ("\"/sameluck/elements/board.js\"", "\"sameluck/elements/board\""),
 ];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -3,7 +3,7 @@
 mod body;
 mod bot;
 
-use sameluck::{Actions, Bot, Events, Game, GeneratorSpec, Luck, Options};
+use sameluck::{Actions, Board, Bot, Events, Game, GeneratorSpec, Luck, Options, Period, Replays};
 use serde::{Deserialize, Serialize};
 
 use body::Body;
@@ -94,6 +94,13 @@ impl Game for Snake {
 
     fn generator(_: &Options) -> GeneratorSpec {
         GeneratorSpec::mulberry32().salt(0x1234_ABCD).stream_salt("music", 0x9E37_79B9)
+    }
+
+    fn boards() -> Vec<(&'static str, Board)> {
+        vec![
+            ("weekly", Board::new(Period::Week)),
+            ("all-time", Board::new(Period::Forever).replays(Replays::Public)),
+        ]
     }
 
     fn setup(luck: &mut Luck, _: &Options, _: &mut Events) -> Self {

@@ -246,6 +246,10 @@ impl Host for ScriptHost {
         self.running.ask("scores", &[])
     }
 
+    fn tiebreak(&self) -> Result<i64, Error> {
+        self.running.ask("tiebreak", &[])
+    }
+
     fn actions(&self) -> Result<Vec<Json>, Error> {
         self.running.ask("actions", &[])
     }

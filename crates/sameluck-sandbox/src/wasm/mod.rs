@@ -174,6 +174,10 @@ impl Host for WasmHost {
         self.ask(request("scores"))
     }
 
+    fn tiebreak(&self) -> Result<i64, Error> {
+        self.ask(request("tiebreak"))
+    }
+
     fn actions(&self) -> Result<Vec<Json>, Error> {
         self.ask(request("actions"))
     }

@@ -1,19 +1,26 @@
-//! When the day turns.
+//! When periods turn.
 
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
+use jiff::tz::{Offset, TimeZone};
 
+use super::PeriodName;
 use crate::Error;
 
-/// Shorter than any day, so that at most two boards of a game are open.
+/// Shorter than any day.
 const MAX_GRACE: Duration = Duration::from_hours(12);
+
+/// The zones in which a date begins first and ends last.
+const EARLIEST: Offset = Offset::constant(14);
+const LATEST: Offset = Offset::constant(-12);
+/// When a board closes that lasts as long as its version: the start of the year 9000.
+pub(crate) const NEVER: Timestamp = Timestamp::constant(221_845_392_000, 0);
 
 pub(crate) struct Calendar {
     zone: TimeZone,
-    grace: Duration,
+    pub grace: Duration,
 }
 
 impl Calendar {
@@ -38,21 +45,30 @@ impl Calendar {
         self.zone.to_datetime(moment).date()
     }
 
-    /// When the next day starts, which is at 01:00 where the clocks skip midnight, and when the
+    /// When the next period starts, which is at 01:00 where the clocks skip midnight, and when the
     /// grace period ends.
-    pub fn closing_times(&self, date: Date) -> Result<(Timestamp, Timestamp), jiff::Error> {
-        let turn = self.zone.to_timestamp(date.tomorrow()?.into())?;
-        Ok((turn, turn.checked_add(self.grace)?))
+    pub fn closing_times(
+        &self,
+        period: PeriodName,
+        is_local: bool,
+    ) -> Option<(Timestamp, Timestamp)> {
+        if period.first_day().is_none() {
+            return Some((NEVER, NEVER));
+        }
+        let turn = self.start_of(period.next()?, is_local.then_some(LATEST))?;
+        Some((turn, turn.checked_add(self.grace).ok()?))
     }
 
-    /// Today, and in the grace period yesterday too.
-    pub fn open_dates(&self, now: Timestamp) -> [Date; 2] {
-        [self.date_at(now), self.date_at(now - self.grace)]
+    /// Whether the period has begun, by the clock alone.
+    pub fn has_begun(&self, period: PeriodName, is_local: bool, now: Timestamp) -> bool {
+        period.first_day().is_none()
+            || self.start_of(period, is_local.then_some(EARLIEST)).is_some_and(|start| start <= now)
     }
-}
 
-/// Reads a date in the one form that routes and boards have.
-pub(crate) fn parse_date(text: &str) -> Result<Date, &'static str> {
-    let date = text.parse::<Date>().ok().filter(|date| date.to_string() == text);
-    date.ok_or("the date must be a real day, written like 2026-10-23")
+    fn start_of(&self, period: PeriodName, offset: Option<Offset>) -> Option<Timestamp> {
+        offset
+            .map_or_else(|| self.zone.clone(), TimeZone::fixed)
+            .to_timestamp(period.first_day()?.into())
+            .ok()
+    }
 }

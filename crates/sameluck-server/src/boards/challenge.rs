@@ -1,14 +1,13 @@
-//! A game's challenge for one day, and what a run must be to count for it.
+//! A board's challenge for one period, and what a run must be to count for it.
 
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
-use jiff::civil::Date;
-use sameluck::host::Rules;
+use sameluck::host::{Contest, Finish, Rules};
 use sameluck::{Deal, Error, GeneratorSpec, Json, Options, Reason, Replay};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
-use super::NewRun;
+use super::{BoardPeriod, NewRun, Ticket};
 
 /// Who gets which deal of a hidden game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -34,15 +33,15 @@ impl Dealing {
     }
 }
 
-/// Fixed when it is first asked for, so that new rules and settings wait for the next day, and a
-/// day whose secrets are out never opens again.
+/// Fixed when it is first asked for, so that new rules and settings wait for the next period, and a
+/// period whose secrets are out never opens again.
 #[derive(Clone)]
 pub(crate) struct Challenge {
     pub id: i64,
     pub game: String,
-    pub date: Date,
+    pub name: BoardPeriod,
     pub version: u32,
-    /// For a dealt game, the day's secret.
+    /// For a dealt game, the period's secret. Empty where seeds are issued.
     pub seed: String,
     pub options: Options,
     pub dealing: Option<Dealing>,
@@ -50,6 +49,18 @@ pub(crate) struct Challenge {
     pub accepts_until: Timestamp,
     /// Whether its secrets may have been shown. No clock takes that back.
     pub is_closed: bool,
+    pub settings: Settings,
+}
+
+/// What the game and its board said when the challenge opened.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    pub is_local: bool,
+    pub issues_seeds: bool,
+    pub has_public_replays: bool,
+    pub ticks_per_second: Option<f64>,
+    pub contest: Contest,
 }
 
 /// A secret for one purpose, which gives away neither `key` nor any other purpose's.
@@ -69,13 +80,23 @@ impl Challenge {
         }
     }
 
-    /// Verifies a run of `player`, and gives it as it is to be stored.
-    pub fn judge(&self, rules: &dyn Rules, player: i64, run: Replay) -> Result<NewRun, Error> {
+    /// Verifies a run of `player`, and gives it as it is to be stored. On a board that issues its
+    /// seeds, only a run that is stored already comes without its `ticket`.
+    pub fn judge(
+        &self,
+        rules: &dyn Rules,
+        player: i64,
+        ticket: Option<&Ticket>,
+        run: Replay,
+    ) -> Result<NewRun, Error> {
         require_same("game", &run.game, &self.game)?;
         require_same("version", &run.version, &self.version)?;
         if self.dealing.is_some() {
             run.require_commitment(&self.deal(player, "").commitment)?;
-        } else {
+        } else if let Some(ticket) = ticket {
+            require_same("seed", &run.seed, &ticket.seed)?;
+            ticket.require_timely(run.actions.steps(), self.settings.ticks_per_second)?;
+        } else if !self.settings.issues_seeds {
             require_same("seed", &run.seed, &self.seed)?;
         }
         // The rules may have gained an option since the challenge opened, which is then at its default.
@@ -86,22 +107,22 @@ impl Challenge {
         if let Some(generator) = run.generator.as_ref().filter(|_| self.dealing.is_none()) {
             require_same("generator", generator, &rules.open()?.table(&options)?.generator)?;
         }
-        let outcome = sameluck::verify(rules, &run)?;
-        let Some(scores @ &[score, ..]) = outcome.scores.as_deref() else {
-            return Err(Reason::Unfinished
-                .because(format!("the game has not ended after {} steps", outcome.steps)));
-        };
-        // Only what was verified is kept, with its runs merged so that one run has one form.
-        let mut verified = Replay::new(&self.game, self.version, &run.seed);
-        verified.options = self.options.clone();
-        verified.actions = run.actions.first(outcome.steps);
-        verified.claim = Some(Some(scores.to_vec()));
+        let Finish { scores, tiebreak } = self.settings.contest.verify(rules, &run)?;
+        let (score, verified) = (scores[0], self.stored_form(run, scores));
+        let issued_seed = ticket.map(|ticket| ticket.seed.clone());
+        Ok(NewRun { issued_seed, ..NewRun::new(score, tiebreak, rules.info().ranking, &verified) })
+    }
+
+    /// Only what is verified is kept, with its runs merged so that one run has one form.
+    pub fn stored_form(&self, run: Replay, scores: Vec<i64>) -> Replay {
+        let mut stored = Replay::new(&self.game, self.version, &run.seed);
+        stored.options = self.options.clone();
+        stored.actions = run.actions.first(run.actions.steps());
+        stored.claim = Some(Some(scores));
         if self.dealing.is_some() {
-            (verified.generator, verified.deal) =
-                (Some(GeneratorSpec::chacha20()), run.deal.clone());
+            (stored.generator, stored.deal) = (Some(GeneratorSpec::chacha20()), run.deal);
         }
-        drop(run);
-        Ok(NewRun::new(score, rules.info().ranking, &verified))
+        stored
     }
 }
 

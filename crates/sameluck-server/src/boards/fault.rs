@@ -20,6 +20,9 @@ pub(crate) enum Refusal {
     UnfitName,
     NotFound,
     StillPrivate,
+    /// The token is no good.
+    Unauthorized,
+    Forbidden,
     OutOfTurn,
     /// The sender has had their share for now.
     TooMany,

@@ -1,16 +1,22 @@
-//! What a board is: its day, its challenge, and the runs and names on it. Nothing here waits.
+//! What a board is: its periods, their challenges, and the runs and names on it. Nothing here waits.
 
 mod calendar;
 mod challenge;
+mod declared;
 mod fault;
 mod names;
 mod outcome;
+mod period;
 mod run;
+mod ticket;
 
-pub(crate) use calendar::{Calendar, parse_date};
+pub(crate) use calendar::{Calendar, NEVER};
 pub use challenge::Dealing;
-pub(crate) use challenge::{Challenge, derive};
+pub(crate) use challenge::{Challenge, Settings, derive};
+pub(crate) use declared::{DAILY, boards_of, require_sound_boards};
 pub(crate) use fault::{Fault, Refusal};
-pub(crate) use names::clean_name;
+pub(crate) use names::{clean_name, first_name, skeleton};
 pub(crate) use outcome::{Outcome, Ranked, Rejection};
-pub(crate) use run::{NewRun, place};
+pub(crate) use period::{BoardPeriod, PeriodName};
+pub(crate) use run::{NewRun, SortKey};
+pub(crate) use ticket::Ticket;

@@ -1,5 +1,6 @@
 //! Players' names.
 
+use icu_normalizer::DecomposingNormalizer;
 use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
@@ -20,6 +21,23 @@ pub(crate) fn clean_name(name: &str) -> Result<&str, Fault> {
         return Ok(name);
     };
     Err(Refusal::UnfitName.because(fault))
+}
+
+/// As much of an account's name as a board can show.
+pub(crate) fn first_name(name: &str) -> Option<String> {
+    let fitting = name
+        .trim()
+        .chars()
+        .filter(|&character| !steers_layout(character))
+        .take(MAX_NAME_CHARACTERS);
+    clean_name(&String::from_iter(fitting)).ok().map(str::to_owned)
+}
+
+/// What is left of a name without its case, accents, spaces, punctuation and fancy forms of letters.
+pub(crate) fn skeleton(name: &str) -> String {
+    let letters = DecomposingNormalizer::new_nfkd().normalize(name).to_lowercase();
+    letters
+        .replace(|character: char| is_invisible(character) || character.is_ascii_punctuation(), "")
 }
 
 /// Control characters, line separators, and the marks that reverse the direction of text.

@@ -1,11 +1,28 @@
 use sameluck::{Ranking, Replay};
 use sha2::{Digest, Sha256};
 
-/// A score as a number of which lower is better, so that one index orders every board.
-pub(crate) fn place(ranking: Ranking, score: i64) -> i64 {
-    match ranking {
-        Ranking::Highest => -score,
-        Ranking::Lowest => score,
+/// Where a run stands. Lower is better, so that one index orders every board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SortKey {
+    /// The score, negated where the highest wins.
+    pub place: i64,
+    pub tiebreak: i64,
+}
+
+impl SortKey {
+    /// One less than any that a game can give.
+    pub const NO_TIEBREAK: i64 = -(1 << 53);
+
+    pub fn new(ranking: Ranking, score: i64, tiebreak: Option<i64>) -> Self {
+        let place = match ranking {
+            Ranking::Highest => -score,
+            Ranking::Lowest => score,
+        };
+        Self { place, tiebreak: tiebreak.unwrap_or(Self::NO_TIEBREAK) }
+    }
+
+    pub fn shown_tiebreak(self) -> Option<i64> {
+        Some(self.tiebreak).filter(|&tiebreak| tiebreak != Self::NO_TIEBREAK)
     }
 }
 
@@ -13,16 +30,24 @@ pub(crate) fn place(ranking: Ranking, score: i64) -> i64 {
 #[derive(Clone)]
 pub(crate) struct NewRun {
     pub score: i64,
-    pub place: i64,
+    pub key: SortKey,
     pub replay: String,
     pub replay_sha256: Vec<u8>,
+    /// That of its ticket.
+    pub issued_seed: Option<String>,
 }
 
 impl NewRun {
     /// `replay` is in the one form that its actions have.
-    pub fn new(score: i64, ranking: Ranking, replay: &Replay) -> Self {
+    pub fn new(score: i64, tiebreak: Option<i64>, ranking: Ranking, replay: &Replay) -> Self {
         let replay = serde_json::to_string(replay).expect("a replay is always JSON");
         let replay_sha256 = Sha256::digest(&replay).to_vec();
-        Self { score, place: place(ranking, score), replay, replay_sha256 }
+        Self {
+            score,
+            key: SortKey::new(ranking, score, tiebreak),
+            replay,
+            replay_sha256,
+            issued_seed: None,
+        }
     }
 }

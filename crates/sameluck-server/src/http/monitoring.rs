@@ -33,6 +33,8 @@ pub(crate) async fn observe(
     let method = match *request.method() {
         Method::GET => "GET",
         Method::POST => "POST",
+        Method::PATCH => "PATCH",
+        Method::DELETE => "DELETE",
         _ => "other",
     };
     let route = request.extensions().get().map_or("other", MatchedPath::as_str).to_owned();

@@ -1,4 +1,5 @@
-//! Plays a dealt game on the server. The player has seat 0, and the game's first bot the others.
+//! Plays a dealt game on the server. The player has seat 0, and the game's `opponents`, or else its
+//! first bot, the others.
 //!
 //! Nothing is kept between requests: each plays the stored actions again, so any server can answer.
 
@@ -31,6 +32,7 @@ pub(crate) struct Sight {
 pub(crate) struct Position {
     pub sight: Sight,
     pub last_action: Option<Json>,
+    pub tiebreak: Option<i64>,
     /// It holds the seed.
     pub replay: Replay,
 }
@@ -121,7 +123,9 @@ fn try_play(
     let (seed, generator) = (deal.seed(), GeneratorSpec::chacha20());
     let setup = Setup::new(&seed).options(challenge.options.clone()).generator(generator.clone());
     let mut session = HostedSession::start_on(rules.open()?, setup.listen())?;
-    let bot = rules.info().bots.first().map_or("random", String::as_str);
+    let contest = &challenge.settings.contest;
+    let bot =
+        contest.opponents.as_ref().or(rules.info().bots.first()).map_or("random", String::as_str);
     let max_steps = limits.steps.min(MAX_STEPS);
     let (mut stored, mut step, mut last_action, mut bytes) = (stored.iter(), 0, None, 0);
     while session.scores().is_none() {
@@ -157,7 +161,7 @@ fn try_play(
     let mut replay = session.replay();
     replay.checkpoints.clear();
     replay.deal = Some(deal);
-    Ok(Position { sight, last_action, replay })
+    Ok(Position { sight, last_action, tiebreak: contest.tiebreak(&session)?, replay })
 }
 
 fn sight_of(session: &mut HostedSession, step: i64) -> Result<Sight, Error> {

@@ -9,6 +9,7 @@ use sameluck_sandbox::{Budget, Engine, Source};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
+use crate::boards::{boards_of, require_sound_boards};
 use crate::judging::Hearings;
 
 /// A game as the operator gives it.
@@ -55,12 +56,7 @@ impl Games {
             };
             let info = rules.info();
             info.validate().map_err(|error| Error::Refused(format!("{}: {error}", info.id)))?;
-            if !fits_a_route(&info.id) {
-                return Err(Error::Refused(format!(
-                    "the id {:?} cannot be served: use up to 64 letters, digits, '-' and '_'",
-                    info.id
-                )));
-            }
+            require_sound_boards(info).map_err(Error::Refused)?;
             games.offered.insert((info.id.clone(), info.version), rules.clone());
             games.add(rules, source);
         }
@@ -104,15 +100,36 @@ impl Games {
         Hearings::new(rules, self.budget).then("in QuickJS", second.cloned(), Engine::QuickJs)
     }
 
+    /// Logs what a developer may have overlooked.
+    pub fn warn(&self) {
+        for (game, rules) in self.current() {
+            let (info, Ok(host)) = (rules.info(), rules.open()) else { continue };
+            for key in host.parts().map(|parts| parts.ignored_keys).unwrap_or_default() {
+                tracing::warn!(
+                    game,
+                    key,
+                    "this key of the game lacks the shape of the part of that name, and is ignored"
+                );
+            }
+            let seats = |board: &sameluck::Board| {
+                Some(host.table(&board.options.resolve(&info.options).ok()?).ok()?.seats)
+            };
+            if !info.hidden
+                && info.opponents.is_none()
+                && boards_of(info).values().any(|board| seats(board) > Some(1))
+            {
+                tracing::warn!(
+                    game,
+                    "the game has several seats and no `opponents`, so a player can choose every seat's moves"
+                );
+            }
+        }
+    }
+
     /// For each game, the version that new challenges get: the highest on offer.
     pub fn current(&self) -> BTreeMap<&str, &Arc<dyn Rules>> {
         self.offered.iter().map(|((id, _), rules)| (id.as_str(), rules)).collect()
     }
-}
-
-fn fits_a_route(id: &str) -> bool {
-    (1..=64).contains(&id.len())
-        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
 
 /// Linked rules cannot be told apart from their program, so any new build counts as a change.

@@ -156,11 +156,13 @@ impl Judge {
             let trouble = format!("no verifier has version {} of the rules", challenge.version);
             return self.fail(lease, &challenge.game, &trouble).await.map(|()| None);
         };
-        let Some(body) = self.store.queued_body(queued.run).await? else { return Ok(None) };
+        let Some((body, ticket)) = self.store.queued_entry(queued.run).await? else {
+            return Ok(None);
+        };
         let (player, its_challenge) = (queued.player, challenge.clone());
         let running = turn.run(move || {
             let replay = parse(&{ body }, &edition.limits())?;
-            its_challenge.judge(edition.rules()?, player, replay)
+            its_challenge.judge(edition.rules()?, player, ticket.as_ref(), replay)
         });
         Ok(Some(Trial { lease, challenge, player, running }))
     }
@@ -210,7 +212,9 @@ impl Judge {
                 self.fail(lease, &challenge.game, &error.message).await?
             }
             Err(error) => {
-                let Some(body) = self.store.queued_body(lease.run).await? else { return Ok(()) };
+                let Some((body, _)) = self.store.queued_entry(lease.run).await? else {
+                    return Ok(());
+                };
                 if self.store.settle(lease, Err(error.clone().into())).await?.is_some() {
                     self.note_rejected(challenge, player, error, body).await;
                 }

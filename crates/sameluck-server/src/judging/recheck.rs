@@ -1,4 +1,4 @@
-//! Verifies a version's stored runs again after its code has changed, the latest days first.
+//! Verifies a version's stored runs again after its code has changed, the latest boards first.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 use super::versions::needs_new_version;
 use super::{Claim, Hearings, Judge};
 use crate::Error;
-use crate::boards::{Challenge, place};
+use crate::boards::{Challenge, SortKey};
 use crate::storage::StoredRun;
 
 const PROGRESS_TIME: Duration = Duration::from_secs(2);
@@ -53,12 +53,13 @@ impl Recheck {
                 }
                 if said_at.is_none_or(|moment| moment.elapsed() >= PROGRESS_TIME) {
                     said_at = Some(Instant::now());
-                    let (date, days_left) = (challenge.date.to_string(), challenges.len() - index);
+                    let (board, boards_left) =
+                        (challenge.name.to_string(), challenges.len() - index);
                     tracing::info!(
                         game,
                         version,
-                        date,
-                        days_left,
+                        board,
+                        boards_left,
                         verified,
                         "the code has changed; verifying its stored runs"
                     );
@@ -90,16 +91,22 @@ impl Recheck {
     ) -> impl Future<Output = Finding> + use<> {
         let (verifiers, hearings) = (self.judge.verifiers.clone(), self.hearings.clone());
         let which =
-            format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, challenge.date);
-        let keeps_order = run.place == place(hearings.first.info().ranking, run.score);
+            format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, challenge.name);
+        let (ranking, contest) =
+            (hearings.first.info().ranking, challenge.settings.contest.clone());
+        let keeps_order = run.key.place == SortKey::new(ranking, run.score, None).place;
+        let tiebreak = run.key.shown_tiebreak();
         async move {
             let verifying = verifiers.turn(Claim::spare("")).await.run(move || {
                 let replay = Replay::parse_within(&run.replay, &Limits::WIDEST)?;
-                hearings.hear(|rules| sameluck::verify(rules, &replay))
+                hearings.hear(|rules| contest.verify(rules, &replay))
             });
             match verifying.await {
                 _ if !keeps_order => {
                     Finding::Changed(format!("{which} would now rank the other way round"))
+                }
+                Ok(finish) if finish.tiebreak != tiebreak => {
+                    Finding::Changed(format!("{which} would now have another tiebreak"))
                 }
                 Ok(_) => Finding::Stands,
                 Err(error) if Hearings::is_undecided(&error) => {

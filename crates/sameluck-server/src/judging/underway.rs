@@ -34,7 +34,7 @@ pub(super) async fn examine(
     challenge: &Challenge,
     has_changed: bool,
 ) -> Result<usize, Error> {
-    let (Challenge { id, game, version, date, .. }, store) = (challenge, &judge.store);
+    let (Challenge { id, game, version, name, .. }, store) = (challenge, &judge.store);
     let Ok(new) = judge.games.catalog.find(game, *version) else { return Ok(0) };
     let mut attempts = store.attempts_under_way(*id, 0).await?;
     let old = match has_changed {
@@ -68,7 +68,7 @@ pub(super) async fn examine(
             match found {
                 Ok(Prospect::Rewritten) => {
                     let what = format!(
-                        "the dealt game of player {player} on {date} is under way, and would go on differently"
+                        "the dealt game of player {player} on {name} is under way, and would go on differently"
                     );
                     return Err(needs_new_version(game, *version, &what));
                 }

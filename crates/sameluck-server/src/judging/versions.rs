@@ -112,19 +112,21 @@ async fn replace_if_unplayed(
     challenge: &Challenge,
     stranded: usize,
 ) -> Result<(), Error> {
-    let Challenge { id, game, date, version, .. } = challenge;
+    let Challenge { id, game, name, version, .. } = challenge;
     let outcome =
         Reason::WrongChallenge.because("the board has been opened again with other rules").into();
     if judge.store.forget_if_unplayed(*id, stranded, &outcome).await? {
-        tracing::info!(game, %date, version, "nobody has played this board, so it opens again with the current rules");
-    } else if judge.games.catalog.find(game, *version).is_err() {
+        tracing::info!(game, board = %name, version, "nobody has played this board, so it opens again with the current rules");
+    } else if judge.games.catalog.find(game, *version).is_err()
+        && challenge.name.period.first_day().is_some()
+    {
         let why = match judge.store.source(game, *version).await? {
             Some(_) => "does not load",
             None => "was linked in and could not be stored",
         };
         return Err(Error::Refused(format!(
-            "the {game} challenge of {date} opened with version {version}, whose code {why}. \
-             Serve version {version} too until that day has closed."
+            "the {game} challenge of {name} opened with version {version}, whose code {why}. \
+             Serve version {version} too until that board has closed."
         )));
     }
     Ok(())

@@ -6,9 +6,11 @@ use sameluck::{Limits, Reason, Replay, Verdict};
 use sameluck_sandbox::Source;
 
 use crate::Error;
-use crate::boards::{Challenge, parse_date};
+use crate::boards::{BoardPeriod, Challenge, Fault, clean_name, skeleton};
 use crate::judging::{Games, Hearings};
-use crate::storage::{BoardRow, Cursor, QueuedRun, RejectedRun, RemovedRun, Store, StoredRun};
+use crate::storage::{
+    BoardRow, Cursor, QueuedRun, RejectedRun, Removal, RemovedRun, Store, StoredRun,
+};
 
 const PAGE_ROWS: u32 = 1000;
 
@@ -35,7 +37,13 @@ pub struct Recheck {
 }
 
 impl Admin {
-    /// Passes `each` the first `rows` rows of a board, in order.
+    /// Each game and period that has opened, in the form that the other methods take.
+    pub async fn boards(&self) -> Result<Vec<(String, String)>, Error> {
+        Ok(self.store.challenge_names().await?)
+    }
+
+    /// Passes `each` the first `rows` rows of a board, in order. For any board but the daily one,
+    /// `date` is like `weekly/2026-W43`.
     pub async fn board(
         &self,
         game: &str,
@@ -63,9 +71,43 @@ impl Admin {
     /// Removes a player's name, token and runs from every board, until
     /// [`restore_player`](Self::restore_player). Their queued runs are rejected.
     pub async fn remove_player(&self, player: i64) -> Result<(), Error> {
+        self.remove(player, Removal::Undoable).await
+    }
+
+    /// Removes a player, and refuses their token or account until [`restore_player`](Self::restore_player).
+    pub async fn ban_player(&self, player: i64) -> Result<(), Error> {
+        self.remove(player, Removal::Ban).await
+    }
+
+    /// Gives a player another name, even one that players themselves are refused.
+    pub async fn rename_player(&self, player: i64, name: &str) -> Result<(), Error> {
+        let name = clean_name(name).map_err(|fault| match fault {
+            Fault::Refused(_, why) => Error::Refused(why),
+            _ => Error::Refused("the name cannot be used".to_owned()),
+        })?;
+        require(
+            self.store.rename_player(player, name).await?,
+            format!("there is no player {player}"),
+        )
+    }
+
+    /// Refuses new names that hold `part`, or allows them again. Case, accents, spaces and
+    /// punctuation make no difference.
+    pub async fn set_name_refused(&self, part: &str, is_refused: bool) -> Result<(), Error> {
+        let letters = skeleton(part);
+        require(!letters.is_empty(), format!("{part:?} would refuse every name"))?;
+        Ok(self.migrated().await?.set_name_refused(&letters, is_refused).await?)
+    }
+
+    /// What no new name may hold.
+    pub async fn refused_names(&self) -> Result<Vec<String>, Error> {
+        Ok(self.migrated().await?.refused_names().await?)
+    }
+
+    async fn remove(&self, player: i64, manner: Removal) -> Result<(), Error> {
         let outcome = Reason::WrongChallenge.because("its player has been removed").into();
         require(
-            self.migrated().await?.remove_player(player, &outcome).await?,
+            self.migrated().await?.remove_player(player, &outcome, manner).await?,
             format!("there is no player {player}"),
         )
     }
@@ -103,7 +145,7 @@ impl Admin {
     pub async fn restore_player(&self, player: i64) -> Result<(), Error> {
         require(
             self.migrated().await?.restore_player(player).await?,
-            format!("no removed player {player} is kept"),
+            format!("no removed player {player} is kept, or their account has a new player"),
         )
     }
 
@@ -119,7 +161,7 @@ impl Admin {
 
     /// What the player sent, unless the run has left the queue.
     pub async fn queued_replay(&self, run: i64) -> Result<Option<Vec<u8>>, Error> {
-        Ok(self.migrated().await?.queued_body(run).await?.map(Vec::from))
+        Ok(self.migrated().await?.queued_entry(run).await?.map(|(body, _)| body.into()))
     }
 
     /// Gives a run that was set aside, or all of them, new tries. Gives their number.
@@ -177,8 +219,8 @@ impl Admin {
     }
 
     async fn challenge(&self, game: &str, date: &str) -> Result<Challenge, Error> {
-        let day = parse_date(date).map_err(|fault| Error::Refused(fault.to_owned()))?;
-        let challenge = self.store.challenge(game, day).await?;
+        let name = BoardPeriod::parse(date).map_err(|fault| Error::Refused(fault.to_owned()))?;
+        let challenge = self.store.challenge(game, &name).await?;
         challenge.ok_or_else(|| Error::Refused(format!("there is no board of {game:?} on {date}")))
     }
 
@@ -223,10 +265,19 @@ fn require(is_done: bool, otherwise: String) -> Result<(), Error> {
 fn recheck(hearings: &Hearings, challenge: &Challenge, run: StoredRun) -> Recheck {
     let replay = Replay::parse_within(&run.replay, &Limits::WIDEST);
     let judged = replay.and_then(|replay| {
-        hearings.hear(|rules| challenge.judge(rules, run.player, replay.clone()))
+        hearings.hear(|rules| challenge.judge(rules, run.player, None, replay.clone()))
     });
     let (fault, undecided) = match judged {
-        Ok(judged) if judged.score == run.score => (None, None),
+        Ok(judged) if judged.score == run.score && judged.key.tiebreak == run.key.tiebreak => {
+            (None, None)
+        }
+        Ok(judged) if judged.score == run.score => (
+            Some(format!(
+                "stored with the tiebreak {}, and earns {}",
+                run.key.tiebreak, judged.key.tiebreak
+            )),
+            None,
+        ),
         Ok(judged) => {
             (Some(format!("stored with the score {}, and earns {}", run.score, judged.score)), None)
         }

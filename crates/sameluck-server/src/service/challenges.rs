@@ -1,87 +1,146 @@
-//! Opens each day's challenge, and says which are open.
+//! Opens each period's challenge, and says which are open.
 //!
 //! Clocks are set back and time zones are changed, so the stored challenges have the last word: a
-//! day is over when its own challenge says so, and one that has been closed stays closed.
+//! period is over when its own challenge says so, and one that has been closed stays closed.
 
 use std::sync::Arc;
 
-use jiff::ToSpan;
-use jiff::civil::Date;
-use sameluck::Reason;
-use sameluck::host::Rules;
+use sameluck::host::{Contest, Rules};
+use sameluck::{Board, Options, Reason, Replays};
 
 use super::Service;
-use crate::boards::{Challenge, Fault, Refusal, derive};
+use crate::boards::{
+    BoardPeriod, Challenge, DAILY, Dealing, Fault, NEVER, PeriodName, Refusal, Settings, boards_of,
+    derive,
+};
 use crate::judging::{Claim, Urgency};
 
 impl Service {
-    /// The first day, from the clock's on, that has not turned. A day has turned too if the next
-    /// has begun.
-    async fn today(&self, game: &str) -> Result<(Date, Option<Challenge>), Fault> {
-        let now = self.judge.now();
-        let by_the_clock = self.calendar.date_at(now);
-        let known = self.store.challenges_from(game, by_the_clock).await?;
-        let on = |date: Date| known.iter().find(|challenge| challenge.date == date);
-        let next = |date: Date| date.saturating_add(1.day());
-        let mut today = by_the_clock;
-        while on(today)
-            .is_some_and(|it| it.is_closed || now >= it.closes_at || on(next(today)).is_some())
-            && today < Date::MAX
-        {
-            today = next(today);
-        }
-        Ok((today, on(today).cloned()))
+    /// The rules that new challenges get, and their board of this name.
+    fn declared(&self, game: &str, name: &str) -> Result<(Arc<dyn Rules>, Board), Fault> {
+        let rules = self.judge.games.current().get(game).map(|&rules| rules.clone());
+        let found = rules.and_then(|rules| Some((boards_of(rules.info()).remove(name)?, rules)));
+        let (board, rules) = found
+            .ok_or_else(|| Refusal::NotFound.because(format!("{game} has no board {name:?}")))?;
+        Ok((rules, board))
     }
 
-    pub async fn todays_challenge(&self, current: &Arc<dyn Rules>) -> Result<Challenge, Fault> {
-        match self.today(&current.info().id).await? {
-            (_, Some(challenge)) => Ok(challenge),
-            (date, None) => self.open(current, date).await,
-        }
-    }
-
-    /// The challenge of `date`. If it is new and that day is open, it gets the `current` rules.
-    pub async fn challenge(
+    /// The first period, from the clock's on, that has not turned. One has turned too if the next
+    /// has begun, except where each player has their own midnight.
+    async fn present(
         &self,
-        current: &Arc<dyn Rules>,
-        date: Date,
+        game: &str,
+        name: &str,
+    ) -> Result<(BoardPeriod, Option<Challenge>), Fault> {
+        let ((rules, board), now) = (self.declared(game, name)?, self.judge.now());
+        let mut present = BoardPeriod::new(
+            name,
+            PeriodName::of(board.period, self.calendar.date_at(now), rules.info().version),
+        );
+        let mut stored = self.store.challenge(game, &present).await?;
+        while let Some((challenge, next)) = stored.as_ref().zip(present.period.next()) {
+            let next = BoardPeriod::new(name, next);
+            let following = self.store.challenge(game, &next).await?;
+            if !(challenge.is_closed
+                || now >= challenge.closes_at
+                || (following.is_some() && !board.local))
+            {
+                break;
+            }
+            (present, stored) = (next, following);
+        }
+        Ok((present, stored))
+    }
+
+    /// The open challenge of a board: that of `period`, or else the present one.
+    pub async fn open_challenge(
+        &self,
+        game: &str,
+        board: &str,
+        period: Option<PeriodName>,
     ) -> Result<Challenge, Fault> {
-        let game = &current.info().id;
-        if let Some(challenge) = self.store.challenge(game, date).await? {
+        if let Some(period) = period {
+            let challenge = self.challenge(game, &BoardPeriod::new(board, period)).await?;
+            return self.require_open(&challenge).await.map(|()| challenge);
+        }
+        match self.present(game, board).await? {
+            (_, Some(challenge)) => Ok(challenge),
+            (name, None) => self.open(game, name).await,
+        }
+    }
+
+    /// `None` if nobody has asked for it while it was open.
+    pub async fn stored_challenge(
+        &self,
+        game: &str,
+        name: &BoardPeriod,
+    ) -> Result<Option<Challenge>, Fault> {
+        let stored = self.store.challenge(game, name).await?;
+        if stored.is_none() {
+            let (rules, board) = self.declared(game, &name.board)?;
+            let example = PeriodName::of(
+                board.period,
+                self.calendar.date_at(self.judge.now()),
+                rules.info().version,
+            );
+            if std::mem::discriminant(&example) != std::mem::discriminant(&name.period) {
+                return Err(Refusal::Malformed
+                    .because(format!("the periods of this board are named like {example}")));
+            }
+        }
+        Ok(stored)
+    }
+
+    /// If it is new and its period is open, it gets the current rules.
+    pub async fn challenge(&self, game: &str, name: &BoardPeriod) -> Result<Challenge, Fault> {
+        if let Some(challenge) = self.stored_challenge(game, name).await? {
             return Ok(challenge);
         }
-        if !self.calendar.open_dates(self.judge.now()).contains(&date)
-            && date != self.today(game).await?.0
+        let (is_local, now) = (self.declared(game, &name.board)?.1.local, self.judge.now());
+        let is_in_time = self
+            .calendar
+            .closing_times(name.period, is_local)
+            .is_some_and(|(_, until)| now < until && until != NEVER);
+        if !(is_in_time && self.calendar.has_begun(name.period, is_local, now))
+            && *name != self.present(game, &name.board).await?.0
         {
-            return Err(self.not_open(game, date).await);
+            return Err(self.not_open(game, name).await);
         }
-        self.open(current, date).await
+        self.open(game, name.clone()).await
     }
 
-    async fn open(&self, current: &Arc<dyn Rules>, date: Date) -> Result<Challenge, Fault> {
-        let (info, rules) = (current.info(), current.clone());
-        let daily =
-            self.judge.verifiers.run(Claim::new(Urgency::Live, &info.id, "", 0), move || {
-                rules.open()?.daily(&date.to_string())?.resolve(&rules.info().options)
-            });
-        let options = daily
-            .await?
-            .map_err(|error| Fault::internal(error.within(format!("daily of {}", info.id))))?;
-        let dealing = info.hidden.then_some(self.dealing);
-        let seed = match dealing {
-            Some(dealing) => {
-                derive(&self.secret, &format!("{} {} {date}", dealing.name(), info.id))
+    async fn open(&self, game: &str, name: BoardPeriod) -> Result<Challenge, Fault> {
+        let (rules, board) = self.declared(game, &name.board)?;
+        let (info, options) = (rules.info(), self.options_of(&rules, &board, name.period).await?);
+        // A deal of one's own is a seed that nobody has practised.
+        let dealing =
+            info.hidden.then_some(if board.issued { Dealing::PerPlayer } else { self.dealing });
+        let seed = match (dealing, board.seed) {
+            (Some(dealing), _) => {
+                derive(&self.secret, &format!("{} {game} {name}", dealing.name()))
             }
-            None if self.secret_seeds => derive(&self.secret, &format!("seed {} {date}", info.id)),
-            None => date.to_string(),
+            (None, Some(seed)) => seed,
+            _ if board.issued => String::new(),
+            _ if self.secret_seeds => derive(&self.secret, &format!("seed {game} {name}")),
+            _ => name.period.to_string(),
         };
+        let settings = Settings {
+            is_local: board.local,
+            issues_seeds: board.issued && dealing.is_none(),
+            // One replay would give a shared deal away.
+            has_public_replays: board.replays == Replays::Public
+                && dealing != Some(Dealing::Shared),
+            ticks_per_second: info.ticks_per_second,
+            contest: Contest::of(info),
+        };
+        let times = self.calendar.closing_times(name.period, board.local);
         let (closes_at, accepts_until) =
-            self.calendar.closing_times(date).map_err(Fault::internal)?;
-        let (game, version) = (info.id.clone(), info.version);
+            times.ok_or_else(|| Fault::internal(format!("{name} has no end")))?;
+        let (game, version) = (game.to_owned(), info.version);
         let new = Challenge {
             id: 0,
             game,
-            date,
+            name,
             version,
             seed,
             options,
@@ -89,46 +148,89 @@ impl Service {
             closes_at,
             accepts_until,
             is_closed: false,
+            settings,
         };
         Ok(self.store.open_challenge(&new).await?)
     }
 
-    fn is_over(&self, challenge: &Challenge) -> bool {
+    /// A day has those that the game's `daily` gives, under the board's own.
+    async fn options_of(
+        &self,
+        rules: &Arc<dyn Rules>,
+        board: &Board,
+        period: PeriodName,
+    ) -> Result<Options, Fault> {
+        let (game, rules, declared) = (&rules.info().id, rules.clone(), board.options.clone());
+        let choosing =
+            self.judge.verifiers.run(Claim::new(Urgency::Live, game, "", 0), move || {
+                let of_period = match period {
+                    PeriodName::Day(date) => rules.open()?.daily(&date.to_string())?,
+                    _ => Options::default(),
+                };
+                declared
+                    .iter()
+                    .fold(of_period, |options, (name, value)| options.with(name, value))
+                    .resolve(&rules.info().options)
+            });
+        choosing.await?.map_err(|error| Fault::internal(error.within(format!("daily of {game}"))))
+    }
+
+    pub(super) fn is_over(&self, challenge: &Challenge) -> bool {
         challenge.is_closed || self.judge.now() >= challenge.accepts_until
     }
 
-    /// Whether the day's secrets may be shown: its grace period is over, and no run of it waits.
-    pub async fn is_final(&self, challenge: &Challenge) -> Result<bool, Fault> {
+    /// Whether the period's secrets may be shown: its grace is over, and no run of it waits.
+    pub(super) async fn is_final(&self, challenge: &Challenge) -> Result<bool, Fault> {
         Ok(challenge.is_closed
             || (self.is_over(challenge) && self.store.close_challenge(challenge.id).await?))
     }
 
+    pub async fn shows_replays(&self, challenge: &Challenge) -> Result<bool, Fault> {
+        Ok(challenge.settings.has_public_replays || self.is_final(challenge).await?)
+    }
+
+    /// Only a clock that was wrong can have opened such a challenge.
+    pub async fn is_early(
+        &self,
+        Challenge { game, name, settings, .. }: &Challenge,
+    ) -> Result<bool, Fault> {
+        Ok(!self.calendar.has_begun(name.period, settings.is_local, self.judge.now())
+            && name.period > self.present(game, &name.board).await?.0.period)
+    }
+
     pub(super) async fn require_open(&self, challenge: &Challenge) -> Result<(), Fault> {
-        let Challenge { game, date, .. } = challenge;
-        let is_early =
-            *date > self.calendar.date_at(self.judge.now()) && *date > self.today(game).await?.0;
-        match is_early || self.is_over(challenge) {
-            true => Err(self.not_open(game, *date).await),
+        match self.is_over(challenge) || self.is_early(challenge).await? {
+            true => Err(self.not_open(&challenge.game, &challenge.name).await),
             false => Ok(()),
         }
     }
 
-    pub async fn require_public(&self, challenge: &Challenge) -> Result<(), Fault> {
-        if self.is_final(challenge).await? {
-            return Ok(());
+    /// The grace period is for runs that have begun.
+    pub(super) async fn require_unturned(&self, challenge: &Challenge) -> Result<(), Fault> {
+        match self.judge.now() < challenge.closes_at {
+            true => self.require_open(challenge).await,
+            false => Err(self.not_open(&challenge.game, &challenge.name).await),
         }
-        let until = match self.is_over(challenge) {
-            true => "its last runs have been judged".to_owned(),
-            false => challenge.accepts_until.to_string(),
-        };
-        Err(Refusal::StillPrivate
-            .because(format!("the replays of {} are private until {until}", challenge.date)))
     }
 
-    pub(super) async fn not_open(&self, game: &str, date: Date) -> Fault {
-        match self.today(game).await {
-            Ok((today, _)) => Reason::WrongChallenge
-                .because(format!("the board of {date} is not open; today is {today}"))
+    pub async fn require_public(&self, challenge: &Challenge) -> Result<(), Fault> {
+        if self.shows_replays(challenge).await? {
+            return Ok(());
+        }
+        let until = match challenge.accepts_until {
+            _ if self.is_over(challenge) => "its last runs have been judged".to_owned(),
+            moment if moment == NEVER => "the game has a new version".to_owned(),
+            moment => moment.to_string(),
+        };
+        Err(Refusal::StillPrivate
+            .because(format!("the replays of {} are private until {until}", challenge.name)))
+    }
+
+    pub(super) async fn not_open(&self, game: &str, name: &BoardPeriod) -> Fault {
+        let now = if name.board == DAILY { "today is" } else { "it is now" };
+        match self.present(game, &name.board).await {
+            Ok((present, _)) => Reason::WrongChallenge
+                .because(format!("the board of {name} is not open; {now} {}", present.period))
                 .into(),
             Err(fault) => fault,
         }

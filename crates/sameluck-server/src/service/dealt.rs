@@ -50,11 +50,7 @@ impl Seat {
             if let Some(attempt) = self.attempt().await? {
                 return self.answer(self.play(&attempt, None).await?).await;
             }
-            // The grace period is for runs that have begun.
-            self.service.require_open(&self.challenge).await?;
-            if self.service.judge.now() >= self.challenge.closes_at {
-                return Err(self.service.not_open(&self.challenge.game, self.challenge.date).await);
-            }
+            self.service.require_unturned(&self.challenge).await?;
             let attempt = Attempt { text: text.clone(), step: 0, actions: "[]".to_owned() };
             if let Some(position) = self.advance(attempt, None).await? {
                 return self.answer(position).await;
@@ -121,7 +117,8 @@ impl Seat {
         let score = position.sight.scores.as_ref().and_then(|scores| scores.first());
         let (challenge, player, judge) =
             (self.challenge.id, self.sender.player, &self.service.judge);
-        let run = score.map(|&score| NewRun::new(score, ranking, &position.replay));
+        let run =
+            score.map(|&score| NewRun::new(score, position.tiebreak, ranking, &position.replay));
         let run = run.map(|run| Submission {
             id: None,
             challenge,

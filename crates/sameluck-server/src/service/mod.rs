@@ -1,15 +1,21 @@
 //! What players and operators can do, apart from how they ask for it.
 
+mod accounts;
 mod admin;
 mod challenges;
 mod dealt;
+mod key_set;
+mod players;
 mod submitting;
 
 use std::sync::Arc;
+use std::time::Duration;
 
+pub use accounts::Accounts;
+pub(crate) use accounts::Doorkeeper;
 pub use admin::{Admin, Recheck};
 pub(crate) use dealt::{Seat, Standpoint};
-pub(crate) use submitting::Submitted;
+pub(crate) use submitting::{Offered, Submitted};
 
 use crate::boards::{Calendar, Dealing, derive};
 use crate::judging::{Claim, Judge, Urgency};
@@ -23,6 +29,8 @@ pub(crate) struct Service {
     pub secret_seeds: bool,
     pub dealing: Dealing,
     pub pending_limits: PendingLimits,
+    pub max_lateness: Option<Duration>,
+    pub doorkeeper: Doorkeeper,
 }
 
 /// Who a request comes from.

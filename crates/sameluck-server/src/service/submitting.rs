@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use jiff::Timestamp;
-use sameluck::{Reason, Verdict};
+use sameluck::{Ranking, Reason, Verdict};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{Sender, Service};
-use crate::boards::{Challenge, Fault, NewRun, Outcome, Ranked, Refusal};
+use crate::boards::{Challenge, Fault, NewRun, Outcome, Ranked, Refusal, Ticket};
 use crate::judging::{Claim, Role, Running, Trial, parse};
 use crate::storage::{Entry, Lease, Progress, Submission};
 
@@ -30,10 +30,19 @@ pub(crate) enum Submitted {
     Queued(String),
 }
 
+/// A run as a client sends it.
+pub(crate) struct Offered {
+    pub body: Bytes,
+    pub ticket: Option<String>,
+    /// Otherwise the client waits for the verdict.
+    pub takes_receipt: bool,
+}
+
 struct Arrival {
     challenge: Challenge,
     sender: Sender,
     body: Bytes,
+    ticket: Option<Ticket>,
     at: Timestamp,
 }
 
@@ -50,15 +59,33 @@ impl Service {
         Ok(Verdict::new(verifying.await?.inspect_err(|error| self.judge.tell_developer(error)))?)
     }
 
-    /// Unless the client `takes_receipt`, it waits for the verdict.
+    /// Gives the ticket and its seed.
+    pub async fn issue_ticket(
+        &self,
+        challenge: &Challenge,
+        player: i64,
+    ) -> Result<(String, String), Fault> {
+        self.require_unturned(challenge).await?;
+        if !challenge.settings.issues_seeds {
+            return Err(Reason::WrongChallenge.because("this board issues no tickets").into());
+        }
+        let seed = sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string();
+        Ok((Ticket::issue(&self.secret, challenge, player, &seed, self.judge.now()), seed))
+    }
+
     pub async fn submit(
         self: &Arc<Self>,
         challenge: Challenge,
         sender: Sender,
-        body: Bytes,
-        takes_receipt: bool,
+        Offered { body, ticket, takes_receipt }: Offered,
     ) -> Result<Submitted, Fault> {
         let (at, deadline) = (self.judge.now(), Instant::now() + PROMPT_TIME);
+        if takes_receipt
+            && self.is_over(&challenge)
+            && let Some(submitted) = self.sent_in_time(&challenge, &sender, body.clone()).await?
+        {
+            return Ok(submitted);
+        }
         self.require_open(&challenge).await?;
         if challenge.dealing.is_some() {
             let message = format!(
@@ -67,7 +94,11 @@ impl Service {
             );
             return Err(Reason::WrongChallenge.because(message).into());
         }
-        let arrival = Arrival { challenge, sender, body, at };
+        let ticket = match challenge.settings.issues_seeds {
+            true => Some(self.redeem(ticket.as_deref(), &challenge, sender.player, at).await?),
+            false => None,
+        };
+        let arrival = Arrival { challenge, sender, body, ticket, at };
         let mut running = timeout_at(deadline, self.begin_judging(&arrival)).await.ok().flatten();
         if let Some(running) = &mut running
             && let Ok(result) = timeout_at(deadline, running).await
@@ -80,10 +111,58 @@ impl Service {
         self.await_verdict(receipt, takes_receipt.then_some(deadline)).await
     }
 
+    async fn redeem(
+        &self,
+        text: Option<&str>,
+        challenge: &Challenge,
+        player: i64,
+        at: Timestamp,
+    ) -> Result<Ticket, Fault> {
+        let mut ticket =
+            Ticket::redeem(text, &self.secret, challenge, player, at, self.max_lateness)?;
+        // Its run was on time, and may be sent again however late. Any other is refused when it is stored.
+        if self.store.is_ticket_spent(&ticket.seed).await? {
+            ticket.seconds = None;
+        }
+        Ok(ticket)
+    }
+
+    /// A client whose answer was lost sends its run again, and the board may have closed meanwhile.
+    async fn sent_in_time(
+        &self,
+        challenge: &Challenge,
+        sender: &Sender,
+        body: Bytes,
+    ) -> Result<Option<Submitted>, Fault> {
+        if let Some(receipt) = self.store.receipt_of(challenge.id, sender.player, &body).await? {
+            return Ok(Some(Submitted::Queued(receipt)));
+        }
+        let (its_challenge, limits) = (challenge.clone(), self.judge.terms.limits);
+        let reading = self.judge.verifiers.run(sender.claim(&challenge.game), move || {
+            let mut replay = parse(&{ body }, &limits).ok()?;
+            let scores = replay.claim.take()??;
+            let run = NewRun::new(
+                *scores.first()?,
+                None,
+                Ranking::Lowest,
+                &its_challenge.stored_form(replay, scores),
+            );
+            Some((run.score, run.replay_sha256))
+        });
+        let Some((score, sha256)) = reading.await? else { return Ok(None) };
+        if !self.store.has_run(challenge.id, sender.player, sha256).await? {
+            return Ok(None);
+        }
+        let standing = self.store.standing(challenge.id, sender.player).await?;
+        Ok(standing.map(|it| {
+            Submitted::Ranked(Ranked { score, rank: it.rank, best: it.best, is_new: false })
+        }))
+    }
+
     /// `None` if the run is to go straight into the queue.
     async fn begin_judging(
         &self,
-        Arrival { challenge, sender, body, at }: &Arrival,
+        Arrival { challenge, sender, body, ticket, at }: &Arrival,
     ) -> Option<Running<NewRun>> {
         // A player's runs on a board keep their order, and one past the limit costs no verifier's time.
         let follows_another = self
@@ -101,15 +180,16 @@ impl Service {
         let turn = self.judge.verifiers.turn(sender.claim(&challenge.game)).await;
         let (challenge, player, body, limits) =
             (challenge.clone(), sender.player, body.clone(), self.judge.terms.limits);
+        let ticket = ticket.clone();
         Some(turn.run(move || {
             let replay = parse(&{ body }, &limits)?;
-            challenge.judge(&*rules, player, replay)
+            challenge.judge(&*rules, player, ticket.as_ref(), replay)
         }))
     }
 
     async fn conclude(
         &self,
-        Arrival { challenge, sender, body, at }: Arrival,
+        Arrival { challenge, sender, body, at, .. }: Arrival,
         result: Result<NewRun, sameluck::Error>,
     ) -> Result<Ranked, Fault> {
         let run = match result {
@@ -126,8 +206,10 @@ impl Service {
             run,
             accepted_at: at,
         };
-        let Some(ranked) = self.store.add_run(submission).await? else {
-            return Err(self.not_open(&challenge.game, challenge.date).await);
+        let ranked = match self.store.add_run(submission).await? {
+            Some(Outcome::Ranked(ranked)) => ranked,
+            Some(Outcome::Rejected(rejection)) => return Err(Fault::Rejected(rejection)),
+            None => return Err(self.not_open(&challenge.game, &challenge.name).await),
         };
         self.judge.note_valid(&challenge.game, ranked.is_new);
         Ok(ranked)
@@ -136,7 +218,7 @@ impl Service {
     /// Gives the receipt, once the run is on disk.
     async fn enqueue(
         self: Arc<Self>,
-        Arrival { challenge, sender, body, at }: Arrival,
+        Arrival { challenge, sender, body, ticket, at }: Arrival,
         running: Option<Running<NewRun>>,
     ) -> Result<String, Fault> {
         let (Sender { player, client }, judge) = (sender, self.judge.clone());
@@ -149,10 +231,11 @@ impl Service {
             client,
             accepted_at: at,
             body,
+            ticket,
             lease,
         };
         let Some((receipt, run)) = self.store.enqueue(entry, self.pending_limits).await? else {
-            return Err(self.not_open(&challenge.game, challenge.date).await);
+            return Err(self.not_open(&challenge.game, &challenge.name).await);
         };
         judge.pending.lock().unwrap_or_else(PoisonError::into_inner).insert((player, challenge.id));
         judge.arrival.notify_one();

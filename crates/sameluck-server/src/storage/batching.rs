@@ -35,8 +35,8 @@ impl Store {
                 let answers = store.add_runs(batch).await;
                 store.health.note_batch(false);
                 for (index, sender) in senders.into_iter().enumerate() {
-                    let _ =
-                        sender.send(answers.as_ref().map(|all| all[index]).map_err(Clone::clone));
+                    let _ = sender
+                        .send(answers.as_ref().map(|all| all[index].clone()).map_err(Clone::clone));
                 }
             }
         });
@@ -62,6 +62,6 @@ impl Store {
                 None => {}
             }
         }
-        self.health.note(self.add_runs(vec![submission]).await.map(|answers| answers[0]))
+        self.health.note(self.add_runs(vec![submission]).await.map(|mut answers| answers.remove(0)))
     }
 }

@@ -4,21 +4,20 @@ use std::collections::BTreeMap;
 
 use super::sql::{Connection, Result, values};
 use super::{rows_of, tallies};
+use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Best {
     pub run: i64,
     pub score: i64,
-    pub place: i64,
+    pub key: SortKey,
 }
 
 /// By player.
 pub(super) type Bests = BTreeMap<i64, Best>;
 
-fn bests_in(rows: Vec<(i64, i64, i64, i64)>) -> Bests {
-    rows.into_iter()
-        .map(|(player, run, score, place)| (player, Best { run, score, place }))
-        .collect()
+fn bests_in(rows: Vec<(i64, i64, i64, SortKey)>) -> Bests {
+    rows.into_iter().map(|(player, run, score, key)| (player, Best { run, score, key })).collect()
 }
 
 /// The bests of those of `players`, of whom there is at least one, who are on the board.
@@ -28,13 +27,12 @@ pub(super) async fn of_players(
     players: &[i64],
 ) -> Result<Bests> {
     if let &[player] = players {
-        let statement =
-            "SELECT player, run, score, place FROM bests WHERE challenge = $1 AND player = $2";
+        let statement = "SELECT player, run, score, place, tiebreak FROM bests WHERE challenge = $1 AND player = $2";
         return database.all(statement, values![challenge, player]).await.map(bests_in);
     }
     // With a join, PostgreSQL would read a whole board that is too new for its statistics.
     let statement = format!(
-        "WITH wanted (id) AS (VALUES {}) SELECT player, run, score, place FROM bests WHERE run IN
+        "WITH wanted (id) AS (VALUES {}) SELECT player, run, score, place, tiebreak FROM bests WHERE run IN
          (SELECT (SELECT run FROM bests WHERE challenge = {challenge} AND player = id) FROM wanted)",
         rows_of(players.iter().map(|&player| [player]))
     );
@@ -48,8 +46,8 @@ pub(super) async fn choose_again(
     player: i64,
     without: i64,
 ) -> Result<()> {
-    let statement = "SELECT player, id, score, place FROM runs WHERE challenge = $1 AND player = $2 AND id <> $3
-                     ORDER BY place, id LIMIT 1";
+    let statement = "SELECT player, id, score, place, tiebreak FROM runs WHERE challenge = $1 AND player = $2 AND id <> $3
+                     ORDER BY place, tiebreak, id LIMIT 1";
     let new = bests_in(transaction.all(statement, values![challenge, player, without]).await?);
     let old = of_players(transaction, challenge, &[player]).await?;
     replace(transaction, challenge, &old, &new).await
@@ -72,13 +70,16 @@ pub(super) async fn replace(
         transaction.run(format!("DELETE FROM bests WHERE run IN ({runs})"), values![]).await?;
     }
     if !come.is_empty() {
-        let row = |&(player, Best { run, score, place })| [challenge, player, run, score, place];
+        let row = |&(player, Best { run, score, key })| {
+            [challenge, player, run, score, key.place, key.tiebreak]
+        };
         let rows = rows_of(come.iter().map(row));
-        let statement =
-            format!("INSERT INTO bests (challenge, player, run, score, place) VALUES {rows}");
+        let statement = format!(
+            "INSERT INTO bests (challenge, player, run, score, place, tiebreak) VALUES {rows}"
+        );
         transaction.run(statement, values![]).await?;
     }
-    let mut changes = Vec::from_iter(gone.iter().map(|(_, best)| (best.place, -1)));
-    changes.extend(come.iter().map(|(_, best)| (best.place, 1)));
+    let mut changes = Vec::from_iter(gone.iter().map(|(_, best)| (best.key, -1)));
+    changes.extend(come.iter().map(|(_, best)| (best.key, 1)));
     tallies::add(transaction, challenge, &changes).await
 }

@@ -1,8 +1,11 @@
+//! Reads a board's rows. Each answer comes from one snapshot, so that its ranks fit its rows.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::sql::{Result, values};
-use super::{Store, bests, tallies};
+use super::sql::{Connection, Result, Value, values};
+use super::{Store, bests, rows_of, tallies};
+use crate::boards::SortKey;
 
 /// Where a player stands on a board.
 #[derive(Serialize, JsonSchema)]
@@ -10,6 +13,8 @@ pub(crate) struct Standing {
     pub best: i64,
     pub rank: i64,
     pub run: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tiebreak: Option<i64>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -22,32 +27,51 @@ pub(crate) struct BoardPage {
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct BoardRow {
-    /// 1 plus the number of better scores.
+    /// 1 plus the number of better runs.
     pub rank: i64,
     /// The player's name, which others may have too.
     pub name: String,
     /// The first seat's score.
     pub score: i64,
+    /// What orders equal scores, if the board has that. Lower wins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tiebreak: Option<i64>,
     /// The run's id.
     pub run: i64,
-    /// The player's id, which only operators see.
-    #[serde(skip)]
+    /// The player's id.
     pub player: i64,
+    /// When the run was accepted, as RFC 3339.
+    pub at: String,
 }
 
 /// The last row of a page. Unlike an offset, it holds its place while scores arrive.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor {
-    place: i64,
+    key: SortKey,
     run: i64,
 }
 
 impl Cursor {
-    pub const START: Self = Self { place: i64::MIN, run: 0 };
+    pub const START: Self = Self { key: SortKey { place: i64::MIN, tiebreak: 0 }, run: 0 };
 
     pub fn parse(text: &str) -> Option<Self> {
-        let (place, run) = text.split_once('_')?;
-        Some(Self { place: place.parse().ok()?, run: run.parse().ok()? })
+        let numbers: Option<Vec<i64>> = text.split('_').map(|part| part.parse().ok()).collect();
+        match numbers?[..] {
+            [place, run] => {
+                Some(Self { key: SortKey { place, tiebreak: SortKey::NO_TIEBREAK }, run })
+            }
+            [place, run, tiebreak] => Some(Self { key: SortKey { place, tiebreak }, run }),
+            _ => None,
+        }
+    }
+
+    fn to_text(self) -> String {
+        let tiebreak = self.key.shown_tiebreak().map(|tiebreak| format!("_{tiebreak}"));
+        format!("{}_{}{}", self.key.place, self.run, tiebreak.unwrap_or_default())
+    }
+
+    fn values(self, challenge: i64, rows: u32) -> Vec<Value> {
+        values![challenge, self.key.place, self.key.tiebreak, self.run, rows]
     }
 }
 
@@ -56,35 +80,112 @@ impl Store {
         let mut snapshot = self.begin_snapshot().await?;
         let bests = bests::of_players(&mut snapshot, challenge, &[player]).await?;
         let Some(best) = bests.get(&player) else { return Ok(None) };
-        let rank = tallies::ranks(&mut snapshot, challenge, &[best.place]).await?[0];
-        Ok(Some(Standing { best: best.score, rank, run: best.run }))
+        let rank = tallies::ranks(&mut snapshot, challenge, &[best.key]).await?[0];
+        Ok(Some(Standing {
+            best: best.score,
+            rank,
+            run: best.run,
+            tiebreak: best.key.shown_tiebreak(),
+        }))
     }
 
     pub async fn board(&self, challenge: i64, after: Cursor, rows: u32) -> Result<BoardPage> {
-        // One snapshot, so that the ranks fit the rows.
-        let mut snapshot = self.begin_snapshot().await?;
-        let statement = "SELECT (SELECT name FROM players WHERE id = player), score, place, run, player FROM bests
-                         WHERE challenge = $1 AND (place, run) > ($2, $3) ORDER BY place, run LIMIT $4";
-        let mut found: Vec<(String, i64, i64, i64, i64)> =
-            snapshot.all(statement, values![challenge, after.place, after.run, rows + 1]).await?;
-        let has_more = found.len() > rows as usize;
-        found.truncate(rows as usize);
+        self.page(&mut self.begin_snapshot().await?, challenge, after, rows).await
+    }
 
-        let (mut page, mut rank, mut last) = (BoardPage::default(), 0, after);
+    /// The player is in the middle, as far as the board's ends allow. `None` if they are not on it.
+    pub async fn board_around(
+        &self,
+        challenge: i64,
+        player: i64,
+        rows: u32,
+    ) -> Result<Option<BoardPage>> {
+        let mut snapshot = self.begin_snapshot().await?;
+        let bests = bests::of_players(&mut snapshot, challenge, &[player]).await?;
+        let Some(own) = bests.get(&player).map(|best| Cursor { key: best.key, run: best.run })
+        else {
+            return Ok(None);
+        };
+        let statement = "SELECT place, tiebreak, run FROM bests WHERE challenge = $1 AND (place, tiebreak, run) < ($2, $3, $4)
+                         ORDER BY place DESC, tiebreak DESC, run DESC LIMIT $5";
+        let above: Vec<(SortKey, i64)> =
+            snapshot.all(statement, own.values(challenge, rows)).await?;
+        let statement =
+            "SELECT run FROM bests WHERE challenge = $1 AND (place, tiebreak, run) > ($2, $3, $4)
+                         ORDER BY place, tiebreak, run LIMIT $5";
+        let below = snapshot.all::<i64>(statement, own.values(challenge, rows / 2)).await?.len();
+        let after = above
+            .get(rows as usize - 1 - below)
+            .map_or(Cursor::START, |&(key, run)| Cursor { key, run });
+        self.page(&mut snapshot, challenge, after, rows).await.map(Some)
+    }
+
+    /// The rows of those of `players` who are on the board.
+    pub async fn rows_of_players(&self, challenge: i64, players: &[i64]) -> Result<BoardPage> {
+        let mut snapshot = self.begin_snapshot().await?;
+        let bests = bests::of_players(&mut snapshot, challenge, players).await?;
+        if bests.is_empty() {
+            return Ok(BoardPage::default());
+        }
+        let condition = format!("run IN ({})", rows_of(bests.values().map(|best| [best.run])));
+        let (keys, mut scores) = self.unranked(&mut snapshot, &condition, "", values![]).await?;
+        for (row, rank) in
+            scores.iter_mut().zip(tallies::ranks(&mut snapshot, challenge, &keys).await?)
+        {
+            row.rank = rank;
+        }
+        Ok(BoardPage { scores, next: None })
+    }
+
+    async fn page(
+        &self,
+        snapshot: &mut Connection,
+        challenge: i64,
+        after: Cursor,
+        rows: u32,
+    ) -> Result<BoardPage> {
+        let condition =
+            format!("challenge = $1 AND (place, {}, run) > ($2, $3, $4)", self.tiebreak_column());
+        let (keys, mut scores) = self
+            .unranked(snapshot, &condition, "LIMIT $5", after.values(challenge, rows + 1))
+            .await?;
+        let has_more = scores.len() > rows as usize;
+        scores.truncate(rows as usize);
+
+        let (mut rank, mut last) = (0, after);
         // Where the page starts is unknown while its rows are a tie that began on the page before.
         let mut first_position = None;
-        for ((name, score, place, run, player), index) in found.into_iter().zip(0..) {
-            if index == 0 || place != last.place {
+        for ((row, key), index) in scores.iter_mut().zip(keys).zip(0..) {
+            if index == 0 || key != last.key {
                 rank = match first_position {
                     Some(first) => first + index,
-                    None => tallies::ranks(&mut snapshot, challenge, &[place]).await?[0],
+                    None => tallies::ranks(snapshot, challenge, &[key]).await?[0],
                 };
-                first_position = (place != after.place).then_some(rank - index);
+                first_position = (key != after.key).then_some(rank - index);
             }
-            page.scores.push(BoardRow { rank, name, score, run, player });
-            last = Cursor { place, run };
+            (row.rank, last) = (rank, Cursor { key, run: row.run });
         }
-        page.next = has_more.then(|| format!("{}_{}", last.place, last.run));
-        Ok(page)
+        Ok(BoardPage { scores, next: has_more.then(|| last.to_text()) })
+    }
+
+    async fn unranked(
+        &self,
+        snapshot: &mut Connection,
+        condition: &str,
+        limit: &str,
+        values: Vec<Value>,
+    ) -> Result<(Vec<SortKey>, Vec<BoardRow>)> {
+        let tiebreak = self.tiebreak_column();
+        let statement = format!(
+            "SELECT place, {tiebreak}, run, score, player, (SELECT name FROM players WHERE id = player),
+             (SELECT created_at FROM runs WHERE id = run) FROM bests WHERE {condition} ORDER BY 1, 2, 3 {limit}"
+        );
+        let read = |(key, run, score, player, name, at): (SortKey, _, _, _, _, _)| {
+            (
+                key,
+                BoardRow { rank: 0, name, score, tiebreak: key.shown_tiebreak(), run, player, at },
+            )
+        };
+        Ok(snapshot.all(statement, values).await?.into_iter().map(read).unzip())
     }
 }

@@ -1,55 +1,84 @@
 use jiff::Timestamp;
-use jiff::civil::Date;
 
 use super::sql::{Result, Trouble, Value, values};
 use super::{Store, damaged, queue};
-use crate::boards::{Challenge, Dealing, Outcome};
+use crate::boards::{BoardPeriod, Challenge, Dealing, NEVER, Outcome};
 
 macro_rules! select {
-    ($is_closed:literal, $condition:literal) => {
+    ($condition:literal) => {
+        select!("is_closed, settings", $condition)
+    };
+    ($newer_columns:literal, $condition:literal) => {
         concat!(
             "SELECT id, game, date, version, seed, options, dealing, closes_at, accepts_until, ",
-            $is_closed,
+            $newer_columns,
             " FROM challenges WHERE ",
             $condition
         )
     };
 }
 
+type Row =
+    (i64, String, BoardPeriod, u32, String, String, String, (i64, i64), Option<bool>, String);
+
+fn challenge_in(row: Row) -> Result<Challenge> {
+    let (
+        id,
+        game,
+        name,
+        version,
+        seed,
+        options,
+        dealing,
+        (closes_at, accepts_until),
+        is_closed,
+        settings,
+    ) = row;
+    Ok(Challenge {
+        id,
+        game,
+        name,
+        version,
+        seed,
+        options: serde_json::from_str(&options).map_err(damaged)?,
+        dealing: Dealing::from_name(&dealing),
+        closes_at: Timestamp::from_second(closes_at).map_err(damaged)?,
+        accepts_until: Timestamp::from_second(accepts_until).map_err(damaged)?,
+        is_closed: is_closed == Some(true),
+        settings: serde_json::from_str(&settings).map_err(damaged)?,
+    })
+}
+
 impl Store {
-    pub async fn challenge(&self, game: &str, date: Date) -> Result<Option<Challenge>> {
-        let statement = match self.has_queue() {
-            true => select!("is_closed", "game = $1 AND date = $2"),
-            false => select!("0", "game = $1 AND date = $2"),
+    pub async fn challenge(&self, game: &str, name: &BoardPeriod) -> Result<Option<Challenge>> {
+        let statement = match self.is_migrated() {
+            true => select!("game = $1 AND date = $2"),
+            false => select!("0, '{}'", "game = $1 AND date = $2"),
         };
-        Ok(self.challenges(statement, values![game, date]).await?.pop())
+        Ok(self.challenges(statement, values![game, name.clone()]).await?.pop())
     }
 
     pub async fn challenge_with_id(&self, id: i64) -> Result<Option<Challenge>> {
-        Ok(self.challenges(select!("is_closed", "id = $1"), values![id]).await?.pop())
+        Ok(self.challenges(select!("id = $1"), values![id]).await?.pop())
     }
 
-    /// In the order of their dates.
-    pub async fn challenges_from(&self, game: &str, date: Date) -> Result<Vec<Challenge>> {
+    /// Those that were opened with a version, the last to close first.
+    pub async fn challenges_of(&self, game: &str, version: u32) -> Result<Vec<Challenge>> {
         self.challenges(
-            select!("is_closed", "game = $1 AND date >= $2 ORDER BY date"),
-            values![game, date],
+            select!("game = $1 AND version = $2 ORDER BY closes_at DESC"),
+            values![game, version],
         )
         .await
-    }
-
-    /// Those that were opened with a version, the latest first.
-    pub async fn challenges_of(&self, game: &str, version: u32) -> Result<Vec<Challenge>> {
-        let statement = select!("is_closed", "game = $1 AND version = $2 ORDER BY date DESC");
-        self.challenges(statement, values![game, version]).await
     }
 
     pub async fn open_challenges(&self, now: Timestamp) -> Result<Vec<Challenge>> {
-        self.challenges(
-            select!("is_closed", "is_closed = 0 AND accepts_until > $1"),
-            values![now.as_second()],
-        )
-        .await
+        self.challenges(select!("is_closed = 0 AND accepts_until > $1"), values![now.as_second()])
+            .await
+    }
+
+    /// Every game's, in the order in which they opened.
+    pub async fn challenge_names(&self) -> Result<Vec<(String, String)>> {
+        self.reading().await?.all("SELECT game, date FROM challenges ORDER BY id", values![]).await
     }
 
     async fn challenges(
@@ -57,58 +86,43 @@ impl Store {
         statement: &'static str,
         values: Vec<Value>,
     ) -> Result<Vec<Challenge>> {
-        type Row = (i64, String, Date, u32, String, String, String, i64, i64, Option<bool>);
-        let read = |(
-            id,
-            game,
-            date,
-            version,
-            seed,
-            options,
-            dealing,
-            closes_at,
-            accepts_until,
-            is_closed,
-        ): Row| {
-            Ok(Challenge {
-                id,
-                game,
-                date,
-                version,
-                seed,
-                options: serde_json::from_str(&options).map_err(damaged)?,
-                dealing: Dealing::from_name(&dealing),
-                closes_at: Timestamp::from_second(closes_at).map_err(damaged)?,
-                accepts_until: Timestamp::from_second(accepts_until).map_err(damaged)?,
-                is_closed: is_closed == Some(true),
-            })
-        };
-        self.reading().await?.all(statement, values).await?.into_iter().map(read).collect()
+        self.reading().await?.all(statement, values).await?.into_iter().map(challenge_in).collect()
     }
 
     /// Gives `new` with its id. If another request has opened the challenge meanwhile, that one stands.
     pub async fn open_challenge(&self, new: &Challenge) -> Result<Challenge> {
-        let statement = "INSERT INTO challenges (game, date, version, seed, options, dealing, closes_at, accepts_until, is_closed)
-                         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0) ON CONFLICT DO NOTHING";
-        let (options, dealing) = (
+        let statement = "INSERT INTO challenges (game, date, version, seed, options, dealing, closes_at, accepts_until, settings, is_closed)
+                         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 0) ON CONFLICT DO NOTHING";
+        let mut columns = values![&*new.game, new.name.clone(), new.version, &*new.seed];
+        columns.extend(values![
             serde_json::to_string(&new.options).map_err(damaged)?,
-            new.dealing.map_or("none", Dealing::name),
-        );
-        let (closes_at, accepts_until) = (new.closes_at.as_second(), new.accepts_until.as_second());
-        let columns = values![
-            &*new.game,
-            new.date,
-            new.version,
-            &*new.seed,
-            options,
-            dealing,
-            closes_at,
-            accepts_until
-        ];
+            new.dealing.map_or("none", Dealing::name)
+        ]);
+        columns.extend(values![new.closes_at.as_second(), new.accepts_until.as_second()]);
+        columns.extend(values![serde_json::to_string(&new.settings).map_err(damaged)?]);
         self.writing().await?.run(statement, columns).await?;
-        self.challenge(&new.game, new.date)
+        self.challenge(&new.game, &new.name)
             .await?
             .ok_or_else(|| Trouble::Busy.because("a new board has been replaced"))
+    }
+
+    /// Lets the boards that last as long as a version turn at `turn`, unless that is `version`.
+    /// Those of `version` itself are open again, if a later one had ended them and they are not closed.
+    pub async fn follow_version(
+        &self,
+        game: &str,
+        version: u32,
+        turn: Timestamp,
+        until: Timestamp,
+    ) -> Result<()> {
+        let (mut database, never) = (self.writing().await?, NEVER.as_second());
+        let ending = "UPDATE challenges SET closes_at = $3, accepts_until = $4 WHERE game = $1 AND version <> $2 AND closes_at = $5";
+        database
+            .run(ending, values![game, version, turn.as_second(), until.as_second(), never])
+            .await?;
+        let resuming = "UPDATE challenges SET closes_at = $3, accepts_until = $3
+                        WHERE game = $1 AND version = $2 AND date LIKE '%/v%' AND is_closed = 0 AND closes_at <> $3";
+        database.run(resuming, values![game, version, never]).await
     }
 
     /// Closes a board for good, unless runs of it still wait. Gives whether it is closed.

@@ -14,6 +14,7 @@ use crate::Error;
 const MIGRATIONS: &[(&str, &str)] = &[
     ("daily boards", include_str!("../../migrations/0001_daily_boards.sql")),
     ("queue", include_str!("../../migrations/0002_queue.sql")),
+    ("boards", include_str!("../../migrations/0003_boards.sql")),
 ];
 
 /// Migrations are written for SQLite. These go into the checksums too, so only add to them.
@@ -31,7 +32,7 @@ const LEDGER: &str = "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
     installed_on TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP, success BOOLEAN NOT NULL,
     checksum BLOB NOT NULL, execution_time BIGINT NOT NULL)";
 
-const MIGRATION_TIME: Duration = Duration::from_mins(1);
+const MIGRATION_TIME: Duration = Duration::from_mins(30);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Opening {
@@ -80,13 +81,19 @@ impl Store {
         }
     }
 
-    pub(super) fn has_queue(&self) -> bool {
-        self.schema.load(Ordering::Relaxed) >= 2
+    /// Otherwise an operator is reading it, and only the columns of release 0.1.0 can be relied on.
+    pub(super) fn is_migrated(&self) -> bool {
+        self.schema.load(Ordering::Relaxed) == MIGRATIONS.len()
+    }
+
+    /// The column `tiebreak`, or what stands in for it.
+    pub(super) fn tiebreak_column(&self) -> &'static str {
+        if self.is_migrated() { "tiebreak" } else { "(0 - 9007199254740992)" }
     }
 
     /// All in one transaction, so that a kill leaves the database as it was.
     pub async fn migrate(&self) -> Result<()> {
-        if self.schema.load(Ordering::Relaxed) == MIGRATIONS.len() {
+        if self.is_migrated() {
             return Ok(());
         }
         let mut transaction = self.begin_writing().await?;

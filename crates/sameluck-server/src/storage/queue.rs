@@ -2,14 +2,16 @@
 
 use bytes::Bytes;
 use jiff::Timestamp;
-use jiff::civil::Date;
 use sha2::{Digest, Sha256};
 
 use super::sql::{Connection, Result, values};
+use super::submissions::spend_ticket;
 use super::{Lease, Store, Submission, damaged};
-use crate::boards::{Fault, NewRun, Outcome, Refusal};
+use crate::boards::{Fault, NewRun, Outcome, Refusal, Ticket};
 
 const KEPT_RECEIPTS: i64 = 100_000;
+const RECEIPT_OF_BODY: &str =
+    "SELECT receipt FROM queue WHERE player = $1 AND challenge = $2 AND body_sha256 = $3";
 
 /// How many runs may wait for their verdict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +42,7 @@ pub(crate) struct Entry {
     pub client: String,
     pub accepted_at: Timestamp,
     pub body: Bytes,
+    pub ticket: Option<Ticket>,
     /// If this server is judging it already, its lease in milliseconds, and otherwise 0.
     pub lease: i64,
 }
@@ -52,7 +55,7 @@ pub struct QueuedRun {
     pub run: i64,
     /// The game's id.
     pub game: String,
-    /// The board's day.
+    /// The day, or a board and its period as in `weekly/2026-W43`.
     pub date: String,
     /// The player's id.
     pub player: i64,
@@ -102,16 +105,16 @@ impl Store {
         entry: Entry,
         limits: PendingLimits,
     ) -> std::result::Result<Option<(String, Option<i64>)>, Fault> {
-        let Entry { receipt, challenge, player, client, accepted_at, body, lease } = entry;
+        let Entry { receipt, challenge, player, client, accepted_at, body, ticket, lease } = entry;
+        let ticket =
+            ticket.map(|ticket| serde_json::to_string(&ticket)).transpose().map_err(damaged)?;
         let sha256 = Sha256::digest(&body).to_vec();
         let mut transaction = self.begin_writing().await?;
         if !self.lock_board(&mut transaction, challenge).await? {
             return Ok(None);
         }
-        let statement =
-            "SELECT receipt FROM queue WHERE player = $1 AND challenge = $2 AND body_sha256 = $3";
         if let Some(receipt) =
-            transaction.first(statement, values![player, challenge, sha256.clone()]).await?
+            transaction.first(RECEIPT_OF_BODY, values![player, challenge, sha256.clone()]).await?
         {
             return Ok(Some((receipt, None)));
         }
@@ -119,7 +122,7 @@ impl Store {
         let storing = async {
             let run = self.reserve_run_id(&mut transaction).await?;
             let statement = "INSERT INTO queue (run, receipt, challenge, player, client, body_sha256, bytes, accepted_at,
-                tries, lease, beats, is_set_aside) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0, 0)";
+                tries, lease, ticket, beats, is_set_aside) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 0, 0)";
             let columns = values![
                 run,
                 &*receipt,
@@ -130,7 +133,8 @@ impl Store {
                 body.len() as i64,
                 accepted_at,
                 lease > 0,
-                lease
+                lease,
+                ticket
             ];
             transaction.run(statement, columns).await?;
             transaction
@@ -181,7 +185,6 @@ impl Store {
             lease,
             beats,
         )| {
-            let date = Date::to_string(&date);
             QueuedRun {
                 run,
                 game,
@@ -207,11 +210,31 @@ impl Store {
             .await
     }
 
-    pub async fn queued_body(&self, run: i64) -> Result<Option<Bytes>> {
+    pub async fn receipt_of(
+        &self,
+        challenge: i64,
+        player: i64,
+        body: &[u8],
+    ) -> Result<Option<String>> {
         self.reading()
             .await?
-            .first("SELECT body FROM queued_bodies WHERE run = $1", values![run])
+            .first(RECEIPT_OF_BODY, values![player, challenge, Sha256::digest(body).to_vec()])
             .await
+    }
+
+    /// The run's body and its ticket.
+    pub async fn queued_entry(&self, run: i64) -> Result<Option<(Bytes, Option<Ticket>)>> {
+        let statement =
+            "SELECT body, ticket FROM queue JOIN queued_bodies USING (run) WHERE run = $1";
+        let Some((body, ticket)) =
+            self.reading().await?.first::<(_, Option<String>)>(statement, values![run]).await?
+        else {
+            return Ok(None);
+        };
+        Ok(Some((
+            body,
+            ticket.map(|json| serde_json::from_str(&json)).transpose().map_err(damaged)?,
+        )))
     }
 
     pub async fn progress(&self, receipt: &str) -> Result<Option<Progress>> {
@@ -253,6 +276,12 @@ impl Store {
         if transaction.first::<i64>(statement, values![run]).await?.is_none() {
             return Ok(None);
         }
+        let verdict = match verdict {
+            Ok(verified) => {
+                spend_ticket(&mut transaction, &verified).await?.map_or(Ok(verified), Err)
+            }
+            rejection => rejection,
+        };
         let outcome = match verdict {
             Ok(verified) => {
                 let submission =

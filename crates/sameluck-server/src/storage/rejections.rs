@@ -20,7 +20,7 @@ pub struct RejectedRun {
     pub id: i64,
     /// The game's id.
     pub game: String,
-    /// The board's day.
+    /// The day, or a board and its period as in `weekly/2026-W43`.
     pub date: String,
     /// The player's id.
     pub player: i64,
@@ -55,7 +55,15 @@ impl Store {
         transaction
             .run(
                 statement,
-                values![game, reason, challenge.date, player, format!("{now:.0}"), message, body],
+                values![
+                    game,
+                    reason,
+                    challenge.name.clone(),
+                    player,
+                    format!("{now:.0}"),
+                    message,
+                    body
+                ],
             )
             .await?;
         let statement = "DELETE FROM rejections WHERE game = $1 AND reason = $2 AND id <=

@@ -5,9 +5,19 @@ use super::sql::{Connection, Result, values};
 use super::{Store, queue};
 use crate::boards::Outcome;
 
-const RUN: &str = "id, challenge, player, replay_sha256, score, place, created_at, replay";
+const RUN: &str =
+    "id, challenge, player, replay_sha256, score, place, tiebreak, created_at, replay";
 const PLAYER: &str = "id, name, token_sha256, created_at";
 const ATTEMPT: &str = "challenge, player, mixed_text, step, actions";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Removal {
+    Undoable,
+    /// The token or the account is refused too, until the player is restored.
+    Ban,
+    /// Nothing is kept.
+    Erasure,
+}
 
 /// A run that an operator has removed, or would remove.
 #[derive(Debug)]
@@ -17,7 +27,7 @@ pub struct RemovedRun {
     pub run: i64,
     /// The game's id.
     pub game: String,
-    /// The board's day.
+    /// The day, or a board and its period as in `weekly/2026-W43`.
     pub date: String,
     /// The first seat's score.
     pub score: i64,
@@ -48,7 +58,12 @@ impl Store {
 
     /// Removes a player's name, token, runs and attempts. Their queued runs end with `outcome`.
     /// False if there is no such player.
-    pub async fn remove_player(&self, player: i64, outcome: &Outcome) -> Result<bool> {
+    pub async fn remove_player(
+        &self,
+        player: i64,
+        outcome: &Outcome,
+        manner: Removal,
+    ) -> Result<bool> {
         let mut transaction = self.begin_writing().await?;
         let boards = "SELECT challenge FROM bests WHERE player = $1 UNION SELECT challenge FROM queue WHERE player = $1 ORDER BY 1";
         for challenge in transaction.all(boards, values![player]).await? {
@@ -79,6 +94,20 @@ impl Store {
         let removed: Option<i64> = transaction
             .first("DELETE FROM players WHERE id = $1 RETURNING id", values![player])
             .await?;
+        let afterwards: &[_] = match manner {
+            Removal::Undoable => &[],
+            Removal::Ban => &[
+                "INSERT INTO bans SELECT id, token_sha256 FROM removed_players WHERE id = $1 ON CONFLICT DO NOTHING",
+            ],
+            Removal::Erasure => &[
+                "DELETE FROM rejections WHERE player = $1",
+                "DELETE FROM removed_runs WHERE player = $1",
+                "DELETE FROM removed_players WHERE id = $1",
+            ],
+        };
+        for &statement in afterwards.iter().filter(|_| removed.is_some()) {
+            transaction.run(statement, values![player]).await?;
+        }
         transaction.commit().await.map(|()| removed.is_some())
     }
 
@@ -94,15 +123,20 @@ impl Store {
         transaction.commit().await.map(|()| true)
     }
 
-    /// Brings back all that went with the player. False if no such player is kept.
+    /// Lifts the player's ban, and brings back all that went with them. False if there is neither,
+    /// or their account has a new player.
     pub async fn restore_player(&self, player: i64) -> Result<bool> {
         let mut transaction = self.begin_writing().await?;
+        let lifted: Option<i64> = transaction
+            .first("DELETE FROM bans WHERE player = $1 RETURNING player", values![player])
+            .await?;
         let own_id = self.own_id();
         let statement = format!(
-            "INSERT INTO players ({PLAYER}) {own_id} SELECT {PLAYER} FROM removed_players WHERE id = $1 RETURNING id"
+            "INSERT INTO players ({PLAYER}) {own_id} SELECT {PLAYER} FROM removed_players WHERE id = $1
+             ON CONFLICT DO NOTHING RETURNING id"
         );
         if transaction.first::<i64>(statement, values![player]).await?.is_none() {
-            return Ok(false);
+            return transaction.commit().await.map(|()| lifted.is_some());
         }
         let statement = format!(
             "INSERT INTO attempts ({ATTEMPT}) SELECT {ATTEMPT} FROM removed_attempts WHERE player = $1"
@@ -146,10 +180,6 @@ impl Store {
     /// The runs that removing a run, or a player, would take.
     pub async fn runs_with(&self, run: i64, player: i64) -> Result<Vec<RemovedRun>> {
         self.describe_runs("runs", "players", &format!("run.id = {run} OR player = {player}")).await
-    }
-
-    pub async fn name_of(&self, player: i64) -> Result<Option<String>> {
-        self.reading().await?.first("SELECT name FROM players WHERE id = $1", values![player]).await
     }
 
     async fn describe_runs(

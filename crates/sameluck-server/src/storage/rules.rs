@@ -36,7 +36,7 @@ impl Store {
 
     /// The code that this version had before it last changed.
     pub async fn earlier_source(&self, game: &str, version: u32) -> Result<Option<Vec<u8>>> {
-        if !self.has_queue() {
+        if !self.is_migrated() {
             return Ok(None);
         }
         let statement = "SELECT earlier_source FROM rules WHERE game = $1 AND version = $2";
@@ -80,7 +80,9 @@ impl Store {
     /// For a development server, whose rules change under one version.
     pub async fn forget_all_but_players(&self) -> Result<()> {
         let mut transaction = self.begin_writing().await?;
-        for table in ["queue", "tallies", "bests", "runs", "attempts", "challenges", "rules"] {
+        for table in
+            ["queue", "tallies", "tie_tallies", "bests", "runs", "attempts", "challenges", "rules"]
+        {
             transaction.run(format!("DELETE FROM {table}"), values![]).await?;
         }
         transaction.commit().await

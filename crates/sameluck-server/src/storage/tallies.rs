@@ -2,59 +2,100 @@
 //!
 //! Counting the better rows takes as long as there are rows. So each board keeps a tree of counts:
 //! a best at `place` is counted in the bucket `key >> shift` on each of nine levels, and all that
-//! lies before it is in at most 63 buckets a level.
+//! lies before it is in at most 63 buckets a level. The bests that share a place have a tree of
+//! their own for their tiebreaks.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rows_of;
 use super::sql::{Connection, Result, values};
+use crate::boards::SortKey;
 
-/// The shift and the bucket of `place` on each level. Places lie within ±(2⁵³ − 1).
-fn buckets(place: i64) -> impl Iterator<Item = (i64, i64)> {
-    (0..54).step_by(6).map(move |shift| (shift, (place + (1 << 53)) >> shift))
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Bucket {
+    /// The place whose tiebreaks it counts. With `None` it counts places.
+    within: Option<i64>,
+    shift: i64,
+    number: i64,
 }
 
-/// Each change is a place, and how many more players have their best there; it may be negative.
+/// Those that count `key`, one on each level. Places and tiebreaks lie within ±(2⁵³ − 1).
+fn buckets(key: SortKey) -> impl Iterator<Item = Bucket> {
+    let trees = [(None, key.place)]
+        .into_iter()
+        .chain(key.shown_tiebreak().map(|tiebreak| (Some(key.place), tiebreak)));
+    trees.flat_map(|(within, value)| {
+        (0..54).step_by(6).map(move |shift| Bucket {
+            within,
+            shift,
+            number: (value + (1 << 53)) >> shift,
+        })
+    })
+}
+
+/// Each change is a key, and how many more players have their best there; it may be negative.
 pub(super) async fn add(
     connection: &mut Connection,
     challenge: i64,
-    changes: &[(i64, i64)],
+    changes: &[(SortKey, i64)],
 ) -> Result<()> {
     let mut sums = BTreeMap::<_, i64>::new();
-    for &(place, players) in changes {
-        buckets(place).for_each(|bucket| *sums.entry(bucket).or_default() += players);
+    for &(key, players) in changes {
+        buckets(key).for_each(|bucket| *sums.entry(bucket).or_default() += players);
     }
     sums.retain(|_, players| *players != 0);
-    if sums.is_empty() {
-        return Ok(());
+    let of_places = sums
+        .iter()
+        .filter(|(bucket, _)| bucket.within.is_none())
+        .map(|(it, &players)| [challenge, it.shift, it.number, players]);
+    let of_ties = sums
+        .iter()
+        .filter_map(|(it, &players)| Some([challenge, it.within?, it.shift, it.number, players]));
+    for (table, key, rows) in [
+        ("tallies", "challenge", rows_of(of_places)),
+        ("tie_tallies", "challenge, place", rows_of(of_ties)),
+    ] {
+        if !rows.is_empty() {
+            let statement = format!(
+                "INSERT INTO {table} ({key}, shift, bucket, players) VALUES {rows}
+                 ON CONFLICT ({key}, shift, bucket) DO UPDATE SET players = {table}.players + excluded.players"
+            );
+            connection.run(statement, values![]).await?;
+        }
     }
-    let row = |((shift, bucket), players)| [challenge, shift, bucket, players];
-    let statement = format!(
-        "INSERT INTO tallies (challenge, shift, bucket, players) VALUES {}
-         ON CONFLICT (challenge, shift, bucket) DO UPDATE SET players = tallies.players + excluded.players",
-        rows_of(sums.into_iter().map(row))
-    );
-    connection.run(statement, values![]).await
+    Ok(())
 }
 
-/// For each of `places`, of which there is at least one: 1 plus the number of better players.
+/// For each of `keys`: 1 plus the number of better players.
 pub(super) async fn ranks(
     connection: &mut Connection,
     challenge: i64,
-    places: &[i64],
+    keys: &[SortKey],
 ) -> Result<Vec<i64>> {
-    // Places that lie near each other share their upper buckets.
-    let wanted = BTreeSet::from_iter(places.iter().copied().flat_map(buckets));
-    let statement = format!(
-        "WITH wanted (bits, own) AS (VALUES {})
-         SELECT CAST(bits AS BIGINT), CAST(own AS BIGINT), CAST(COALESCE((
-             SELECT SUM(players) FROM tallies WHERE challenge = {challenge} AND shift = bits
-             AND bucket >= (own & (-64)) AND bucket < own
-         ), 0) AS BIGINT) FROM wanted",
-        rows_of(wanted.into_iter().map(<[i64; 2]>::from))
-    );
-    let before: Vec<((i64, i64), i64)> = connection.all(statement, values![]).await?;
-    let before = BTreeMap::from_iter(before);
-    let rank = |&place| 1 + buckets(place).map(|bucket| before[&bucket]).sum::<i64>();
-    Ok(places.iter().map(rank).collect())
+    // Keys that lie near each other share their upper buckets.
+    let wanted = BTreeSet::from_iter(keys.iter().copied().flat_map(buckets));
+    let mut before = BTreeMap::new();
+    for (table, condition, of_ties) in
+        [("tallies", "", false), ("tie_tallies", "AND place = tied", true)]
+    {
+        let own = Vec::from_iter(wanted.iter().filter(|bucket| bucket.within.is_some() == of_ties));
+        if own.is_empty() {
+            continue;
+        }
+        let statement = format!(
+            "WITH wanted (nth, tied, bits, own) AS (VALUES {})
+             SELECT CAST(nth AS BIGINT), CAST(COALESCE((
+                 SELECT SUM(players) FROM {table} WHERE challenge = {challenge} {condition} AND shift = bits
+                 AND bucket >= (own & (-64)) AND bucket < own
+             ), 0) AS BIGINT) FROM wanted",
+            rows_of(own.iter().zip(0..).map(|(it, position)| [position, it.within.unwrap_or(0), it.shift, it.number]))
+        );
+        let sums: Vec<(i64, i64)> = connection.all(statement, values![]).await?;
+        before
+            .extend(sums.into_iter().map(|(position, players)| (*own[position as usize], players)));
+    }
+    Ok(keys
+        .iter()
+        .map(|&key| 1 + buckets(key).map(|bucket| before[&bucket]).sum::<i64>())
+        .collect())
 }

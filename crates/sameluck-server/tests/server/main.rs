@@ -1,18 +1,22 @@
 //! Dealt games, storage, days and limits. The storage suite runs on SQLite and on PostgreSQL.
 
+mod accounts;
 mod changes;
 mod days;
 mod dealt;
 mod limits;
+mod periods;
 mod private;
 mod queue;
 mod readers;
 mod releases;
 mod removal;
+mod rows;
 mod secrecy;
 mod storage;
 #[path = "../support/mod.rs"]
 mod support;
+mod tickets;
 
 /// Runs each `async fn(Database)` on both kinds of database.
 #[macro_export]

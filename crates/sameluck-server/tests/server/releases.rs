@@ -56,7 +56,15 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
     site.set_time(noon);
     let site = site.restart(Config::bundled_games).await.unwrap();
     for game in ["snake", "guess"] {
-        assert_eq!(site.get(&format!("{}/scores", day(game))).await.1, facts["boards"][game]);
+        let (_, mut board) = site.get(&format!("{}/scores", day(game))).await;
+        for row in board["scores"].as_array_mut().unwrap() {
+            let row = row.as_object_mut().unwrap();
+            assert!(
+                row.remove("player").unwrap().is_i64()
+                    && row.remove("at").unwrap().as_str().unwrap().starts_with(date)
+            );
+        }
+        assert_eq!(board, facts["boards"][game]);
     }
     let action = json!({"step": 1, "action": facts["secret"]}).to_string();
     let (_, game) =

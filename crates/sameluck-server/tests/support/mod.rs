@@ -89,7 +89,7 @@ impl Site {
         self.send(request.body(Body::empty()).unwrap()).await
     }
 
-    async fn send(&self, request: Request<Body>) -> (u16, Value) {
+    pub async fn send(&self, request: Request<Body>) -> (u16, Value) {
         let (status, _, body) = self.exchange(request).await;
         (status, body)
     }
@@ -99,7 +99,7 @@ impl Site {
         let method = request.method().as_str().to_lowercase();
         let path = request.uri().path().to_owned();
         let (status, headers, body) = call(&self.router, request).await;
-        if path.starts_with("/api/") && method != "options" {
+        if path.starts_with("/api/") && method != "options" && status != 204 {
             assert_eq!(headers["content-type"] == "application/problem+json", status >= 400);
             openapi::require_described(&self.openapi, &method, &path, status, &body);
         }

@@ -35,6 +35,11 @@ pub fn fits(document: &Value, schema: &Value, value: &Value) -> bool {
         Value::Array(_) => "array",
         Value::Object(_) => "object",
     };
+    let kind = if kind == "integer" && schema["type"].to_string().contains("number") {
+        "number"
+    } else {
+        kind
+    };
     let offers = |key: &str, wanted: &Value| match &schema[key] {
         Value::Array(offered) => offered.contains(wanted),
         offered => offered.is_null() || offered == wanted,

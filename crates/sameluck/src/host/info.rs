@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Host;
 use crate::error::list_briefly;
 use crate::json::MAX_SAFE_INTEGER;
-use crate::{Error, GeneratorSpec, Json, OptionSpec, Ranking, Reason};
+use crate::{Board, Error, GeneratorSpec, Json, OptionSpec, Ranking, Reason};
 
 const MAX_SEATS: usize = 1000;
 
@@ -28,6 +28,18 @@ pub struct GameInfo {
     /// Whether these are sealed JavaScript rules, whose state is reached only by playing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sealed: bool,
+    /// Whether it orders equal scores.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tiebreak: bool,
+    /// The bot whose moves every seat but the first must make in a ranked run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponents: Option<String>,
+    /// The game's real pace.
+    #[serde(default, rename = "ticksPerSecond", skip_serializing_if = "Option::is_none")]
+    pub ticks_per_second: Option<f64>,
+    /// The boards that it declares, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub boards: BTreeMap<String, Board>,
 }
 
 impl GameInfo {

@@ -7,6 +7,7 @@ mod draws;
 mod info;
 pub(crate) mod native;
 mod random_bot;
+mod ranked;
 mod unsaved;
 
 use std::cell::Cell;
@@ -16,6 +17,7 @@ pub use draws::{Draw, Draws, MAX_LOGGED_DRAWS, Odds};
 pub use info::{GameInfo, Parts, Table};
 pub use native::Native;
 pub use random_bot::RandomBot;
+pub use ranked::{Contest, Finish};
 pub use unsaved::Unsaved;
 
 use crate::{ActionLog, Error, Events, Json, Options};
@@ -88,6 +90,9 @@ pub trait Host {
 
     /// The scores, once the game has ended. [`Table::scores`] also validates them.
     fn scores(&self) -> Result<Option<Vec<i64>>, Error>;
+
+    /// What orders equal scores, once a game that has a [tiebreak](GameInfo::tiebreak) has ended.
+    fn tiebreak(&self) -> Result<i64, Error>;
 
     /// The actions that the rules list.
     fn actions(&self) -> Result<Vec<Json>, Error>;

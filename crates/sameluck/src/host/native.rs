@@ -54,6 +54,10 @@ impl<G: Game> Definition<G> {
             ranking: G::RANKING,
             bots: self.bot_names.clone(),
             sealed: false,
+            tiebreak: G::TIEBREAK.is_some(),
+            opponents: G::OPPONENTS.map(str::to_owned),
+            ticks_per_second: G::TICKS_PER_SECOND,
+            boards: G::boards().into_iter().map(|(name, board)| (name.to_owned(), board)).collect(),
         })
     }
 }
@@ -153,6 +157,12 @@ impl<G: Game> Host for Native<G> {
 
     fn scores(&self) -> Result<Option<Vec<i64>>, Error> {
         self.ask(G::scores)
+    }
+
+    fn tiebreak(&self) -> Result<i64, Error> {
+        self.ask(
+            G::TIEBREAK.ok_or_else(|| Reason::RulesFailed.because("the game has no tiebreak"))?,
+        )
     }
 
     fn actions(&self) -> Result<Vec<Json>, Error> {

@@ -160,6 +160,7 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
         "view" => host.view(seat)?.into_string(),
         "turn" => host.turn()?.to_string(),
         "scores" => host.scores()?.map_or_else(|| null(()), array),
+        "tiebreak" if G::TIEBREAK.is_some() => host.tiebreak()?.to_string(),
         "actions" => array(&host.actions()?),
         "allows" => host.allows(&action()?)?.to_string(),
         "step" => null(host.step(&action()?, chance?, &mut events)?),

@@ -6,7 +6,7 @@ use super::read::LentChance;
 use super::text::{List, array, object, or_null};
 use crate::host::{Draw, Odds, Table};
 use crate::name_map::NameMap;
-use crate::{Event, Game, GeneratorSpec, Json, OptionSpec, Ranking};
+use crate::{Board, Event, Game, GeneratorSpec, Json, OptionSpec, Period, Ranking, Replays};
 
 pub(super) fn info<G: Game>(bots: &[String]) -> String {
     let mut specs = NameMap::default();
@@ -19,8 +19,41 @@ pub(super) fn info<G: Game>(bots: &[String]) -> String {
         Ranking::Highest => "highest",
         Ranking::Lowest => "lowest",
     };
+    let mut more = String::new();
+    if G::TIEBREAK.is_some() {
+        more += r#","tiebreak":true"#;
+    }
+    if let Some(bot) = G::OPPONENTS {
+        more += &format!(r#","opponents":{}"#, Json::text(bot));
+    }
+    if let Some(pace) = G::TICKS_PER_SECOND {
+        more += &format!(r#","ticksPerSecond":{pace:?}"#);
+    }
+    let mut boards = NameMap::default();
+    for (name, declared) in G::boards() {
+        boards.insert(name, board(&declared));
+    }
+    if !boards.is_empty() {
+        more += &format!(r#","boards":{}"#, object(boards.iter()));
+    }
     format!(
-        r#"{{"id":{id},"version":{version},"options":{options},"hidden":{hidden},"ranking":"{ranking}","bots":{bots}}}"#
+        r#"{{"id":{id},"version":{version},"options":{options},"hidden":{hidden},"ranking":"{ranking}","bots":{bots}{more}}}"#
+    )
+}
+
+fn board(Board { period, local, seed, options, issued, replays }: &Board) -> String {
+    let period = match period {
+        Period::Day => "day",
+        Period::Week => "week",
+        Period::Month => "month",
+        Period::Forever => "forever",
+    };
+    let replays = if *replays == Replays::Public { "public" } else { "after-close" };
+    let seed =
+        seed.as_ref().map(|seed| format!(r#""seed":{},"#, Json::text(seed))).unwrap_or_default();
+    let options = object(options.iter());
+    format!(
+        r#"{{"period":"{period}","local":{local},{seed}"options":{options},"issued":{issued},"replays":"{replays}"}}"#
     )
 }
 

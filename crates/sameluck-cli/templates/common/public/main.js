@@ -1,6 +1,7 @@
 // The page holds no rules: it draws views and events, and sends the replay.
 
-import { Client, ServerError, Session } from "/sameluck/index.js";
+import "/sameluck/elements/board.js";
+import { Client, Guest, Outbox, Session } from "/sameluck/index.js";
 import { loadRules } from "./load-rules.js";
 
 const GAME = "my-game";
@@ -9,7 +10,12 @@ const GAME = "my-game";
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 const client = new Client();
-const daily = await client.daily(GAME);
+const guest = new Guest(client);
+// It keeps a finished run through reloads and outages, and sends it once the player has a name.
+const outbox = new Outbox(client, { token: guest.token });
+Object.assign(byId("board"), { outbox });
+
+const daily = await client.challenge(GAME, "daily");
 const rules = await loadRules(`/games/${GAME}/${daily.version}`);
 const session = new Session(rules, {
   seed: daily.seed,
@@ -28,48 +34,34 @@ function draw() {
     ? `You scored ${banked}.`
     : `${banked} banked, ${atRisk} at risk. Turns left: ${turnsLeft}.`;
   byId("controls").hidden = hasEnded;
-  byId("entry").hidden = !hasEnded;
 }
 
-async function drawBoard() {
-  const { scores } = await client.board(GAME, daily.date);
-  const rows = scores.map(({ rank, name, score }) =>
-    // Names come from strangers, so they go in as text and never as HTML.
-    Object.assign(document.createElement("li"), { value: rank, textContent: `${name}: ${score}` }),
-  );
-  byId("board").replaceChildren(...rows);
-}
-
-/** @type {(name: string, isRetry?: boolean) => Promise<void>} */
-async function submit(name, isRetry = false) {
-  const key = `token of ${name}`;
-  try {
-    const token = localStorage.getItem(key) ?? (await client.createPlayer(name));
-    localStorage.setItem(key, token);
-    const { score, rank } = await client.submit(token, daily.date, session.replay());
-    byId("status").textContent = `The server counted ${score}. You are number ${rank} today.`;
-    byId("entry").hidden = true;
-    await drawBoard();
-  } catch (error) {
-    // A development server forgets its players when it stops.
-    if (error instanceof ServerError && error.status === 401 && !isRetry) {
-      localStorage.removeItem(key);
-      return submit(name, true);
-    }
-    byId("status").textContent = `${error}. Try again.`;
-  }
+async function submit() {
+  byId("entry").hidden = guest.name() !== "";
+  const { result } = await outbox.add(daily, session.replay());
+  if (result)
+    byId("status").textContent =
+      `The server counted ${result.score}. You are number ${result.rank} today.`;
 }
 
 for (const action of /** @type {const} */ (["roll", "hold"])) {
   byId(action).addEventListener("click", () => {
     session.act(action);
     draw();
+    if (session.scores()) submit();
   });
 }
-byId("entry").addEventListener("submit", (event) => {
+byId("entry").addEventListener("submit", async (event) => {
   event.preventDefault();
-  submit(/** @type {HTMLInputElement} */ (byId("name")).value);
+  try {
+    await guest.signIn(/** @type {HTMLInputElement} */ (byId("name")).value);
+    byId("entry").hidden = true;
+    outbox.flush();
+  } catch (error) {
+    byId("status").textContent = `${error}. Try again.`;
+  }
 });
 
+// A run from an earlier visit may still be waiting for a name.
+byId("entry").hidden = guest.name() !== "" || outbox.runs().length === 0;
 draw();
-await drawBoard();

@@ -118,6 +118,7 @@ export const prepare = (natives) => {
       view: (seat) => stringify(host.view(+seat)),
       turn: () => stringify(host.turn()),
       scores: () => stringify(host.scores()),
+      tiebreak: () => stringify(host.tiebreak()),
       actions: () => stringify(host.actions()),
       allows: (action) => stringify(host.allows(actionOf(action))),
       step: (action, listens) =>

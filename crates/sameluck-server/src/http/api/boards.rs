@@ -1,4 +1,4 @@
-//! The routes of a day's board.
+//! The routes that read a period's board.
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
@@ -6,9 +6,10 @@ use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use serde::Deserialize;
 
-use super::{AppState, authenticate, current_rules, date_of};
-use crate::boards::{Challenge, Refusal};
-use crate::http::App;
+use super::AppState;
+use super::place::Place;
+use super::players::authenticate;
+use crate::boards::{Fault, Refusal};
 use crate::http::net::Download;
 use crate::http::problem::Problem;
 use crate::storage::{BoardPage, Cursor};
@@ -20,52 +21,99 @@ const MAX_PAGE_ROWS: u32 = 200;
 pub(super) struct Paging {
     limit: Option<u32>,
     after: Option<String>,
+    around: Option<String>,
+    players: Option<String>,
+}
+
+enum Rows {
+    After(Cursor),
+    AroundMe,
+    Of(Vec<i64>),
+}
+
+impl Paging {
+    fn rows(&self) -> Result<Rows, String> {
+        match (self.after.as_deref(), self.around.as_deref(), self.players.as_deref()) {
+            (None, None, None) => Ok(Rows::After(Cursor::START)),
+            (Some(after), None, None) => Cursor::parse(after)
+                .map(Rows::After)
+                .ok_or("after must be the `next` of the page before".to_owned()),
+            (None, Some("me"), None) => Ok(Rows::AroundMe),
+            (None, Some(_), None) => Err("around must be `me`".to_owned()),
+            (None, None, Some(players)) => {
+                let ids = players
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|id| !id.is_empty())
+                    .map(|id| id.parse().ok().filter(|&id| id >= 0));
+                let ids = ids
+                    .collect::<Option<Vec<i64>>>()
+                    .filter(|ids| ids.len() <= MAX_PAGE_ROWS as usize);
+                ids.map(Rows::Of).ok_or(format!(
+                    "players must be up to {MAX_PAGE_ROWS} ids, with commas between"
+                ))
+            }
+            _ => Err("give only one of after, around and players".to_owned()),
+        }
+    }
+}
+
+fn not_on_board() -> Fault {
+    Refusal::NotFound.because("this player is not on this board")
 }
 
 pub(super) async fn page(
     State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
+    Place { game, name }: Place,
     Query(paging): Query<Paging>,
+    headers: HeaderMap,
 ) -> Result<Json<BoardPage>, Problem> {
-    let challenge = stored_challenge(&app, &id, &date).await?;
-    let rows = paging.limit.unwrap_or(DEFAULT_PAGE_ROWS);
-    if !(1..=MAX_PAGE_ROWS).contains(&rows) {
+    let (store, limit) = (&app.service.store, paging.limit.unwrap_or(DEFAULT_PAGE_ROWS));
+    if !(1..=MAX_PAGE_ROWS).contains(&limit) {
         return Err(Problem::bad_request(format!("limit must be from 1 to {MAX_PAGE_ROWS}")));
     }
-    let after = paging.after.as_deref().map_or(Some(Cursor::START), Cursor::parse);
-    let after =
-        after.ok_or_else(|| Problem::bad_request("after must be the `next` of the page before"))?;
-    Ok(Json(match challenge {
-        Some(challenge) => app.service.store.board(challenge.id, after, rows).await?,
-        None => BoardPage::default(),
+    let challenge = app.service.stored_challenge(&game, &name).await?.map(|challenge| challenge.id);
+    Ok(Json(match (paging.rows().map_err(Problem::bad_request)?, challenge) {
+        (Rows::AroundMe, _) => {
+            let player = authenticate(&app, &headers).await?;
+            store
+                .board_around(challenge.ok_or_else(not_on_board)?, player, limit)
+                .await?
+                .ok_or_else(not_on_board)?
+        }
+        (Rows::After(cursor), Some(challenge)) => store.board(challenge, cursor, limit).await?,
+        (Rows::Of(players), Some(challenge)) if !players.is_empty() => {
+            store.rows_of_players(challenge, &players).await?
+        }
+        _ => BoardPage::default(),
     }))
 }
 
 pub(super) async fn standing(
     State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
+    Place { game, name }: Place,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Problem> {
     let player = authenticate(&app, &headers).await?;
-    let absent = || Refusal::NotFound.because("this player is not on this board");
-    let challenge = stored_challenge(&app, &id, &date).await?.ok_or_else(absent)?;
-    Ok(Json(app.service.store.standing(challenge.id, player).await?.ok_or_else(absent)?))
+    let challenge = app.service.stored_challenge(&game, &name).await?.ok_or_else(not_on_board)?;
+    Ok(Json(app.service.store.standing(challenge.id, player).await?.ok_or_else(not_on_board)?))
+}
+
+#[derive(Deserialize)]
+pub(super) struct Run {
+    run: i64,
 }
 
 pub(super) async fn replay(
     State(app): AppState,
-    Path((id, date, run)): Path<(String, String, i64)>,
+    Place { game, name }: Place,
+    Path(Run { run }): Path<Run>,
 ) -> Result<impl IntoResponse, Problem> {
     let absent = || Refusal::NotFound.because("this board has no such run");
-    let challenge = stored_challenge(&app, &id, &date).await?.ok_or_else(absent)?;
+    let challenge = app.service.stored_challenge(&game, &name).await?.ok_or_else(absent)?;
     app.service.require_public(&challenge).await?;
     let bytes = app.service.store.replay_bytes(challenge.id, run).await?.ok_or_else(absent)?;
     let download = Download::reserve(&app, bytes as usize)?;
     let replay = app.service.store.replay(run).await?.ok_or_else(absent)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], download.of(replay)))
-}
-
-async fn stored_challenge(app: &App, id: &str, date: &str) -> Result<Option<Challenge>, Problem> {
-    current_rules(app, id)?;
-    Ok(app.service.store.challenge(id, date_of(date)?).await?)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use sameluck::host::GameInfo;
-use sameluck::{Json, Options};
+use sameluck::{Board, Json, Options};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -31,23 +31,64 @@ pub(super) struct Player {
 }
 
 #[derive(Serialize, JsonSchema)]
+pub(super) struct Me {
+    pub id: i64,
+    pub name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Boards {
+    #[schemars(with = "Vec<shapes::NamedBoard>")]
+    pub boards: Vec<NamedBoard>,
+}
+
+#[derive(Serialize)]
+pub(super) struct NamedBoard {
+    pub name: String,
+    #[serde(flatten)]
+    pub board: Board,
+}
+
+/// The challenge of one period of any board.
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Daily {
-    #[schemars(with = "String", extend("format" = "date"))]
-    pub date: Date,
+    /// Like 2026-10-23, 2026-W43, 2026-10 or v1. The route of today's challenge leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
+    /// The period's first day, unless it lasts as long as a version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>", extend("format" = "date"))]
+    pub date: Option<Date>,
     pub version: u32,
     #[schemars(with = "BTreeMap<String, Value>")]
     pub options: Options,
-    /// When the day turns.
-    #[schemars(with = "String", extend("format" = "date-time"))]
-    pub closes_at: Timestamp,
+    /// When the period turns; null while no end is known.
+    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
+    pub closes_at: Option<Timestamp>,
     /// When the grace period ends.
-    #[schemars(with = "String", extend("format" = "date-time"))]
-    pub accepts_until: Timestamp,
-    /// Absent if the server deals the game.
+    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
+    pub accepts_until: Option<Timestamp>,
+    /// Absent if the server deals the game, or issues its seeds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
     #[serde(flatten)]
     pub deal: Option<Deal>,
+    /// The day turns at each player's own midnight: ask for it with `period`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub local: Option<bool>,
+    /// Each run needs a ticket.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub issued: Option<bool>,
+    /// Only the route of a named period has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shows_replays: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Issued {
+    /// Send it with the run, as the header `Sameluck-Ticket`.
+    pub ticket: String,
+    pub seed: String,
 }
 
 #[derive(Serialize, JsonSchema)]

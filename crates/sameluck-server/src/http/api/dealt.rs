@@ -1,11 +1,13 @@
 //! The routes of a server-dealt game.
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
 
+use super::AppState;
 use super::bodies::{Acting, Joining, Position};
-use super::{AppState, authenticate, challenge_of};
+use super::place::Place;
+use super::players::authenticate;
 use crate::http::App;
 use crate::http::net::{Client, SmallBody};
 use crate::http::problem::Problem;
@@ -13,12 +15,12 @@ use crate::service::{Seat, Standpoint};
 
 pub(super) async fn join(
     State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
+    place: Place,
     Extension(client): Extension<Client>,
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, &id, &date, client, &headers).await?;
+    let seat = seat_of(&app, place, client, &headers).await?;
     let joining: Joining = match body.is_empty() {
         true => Joining::default(),
         false => body.parse(r#"{"text": "…"}, or nothing"#)?,
@@ -28,25 +30,24 @@ pub(super) async fn join(
 
 pub(super) async fn act(
     State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
+    place: Place,
     Extension(client): Extension<Client>,
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, &id, &date, client, &headers).await?;
+    let seat = seat_of(&app, place, client, &headers).await?;
     let Acting { step, action } = body.parse(r#"{"step": N, "action": …}"#)?;
     Ok(position(seat.act(step, action).await?))
 }
 
 async fn seat_of(
     app: &App,
-    id: &str,
-    date: &str,
+    Place { game, name }: Place,
     Client(address): Client,
     headers: &HeaderMap,
 ) -> Result<Seat, Problem> {
     let sender = app.service.sender(authenticate(app, headers).await?, address);
-    Ok(Seat::new(app.service.clone(), challenge_of(app, id, date).await?, sender)?)
+    Ok(Seat::new(app.service.clone(), app.service.challenge(&game, &name).await?, sender)?)
 }
 
 fn position(Standpoint { sight, commitment, rank, replay }: Standpoint) -> Json<Position> {

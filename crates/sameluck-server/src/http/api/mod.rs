@@ -2,81 +2,117 @@
 
 mod boards;
 mod bodies;
+mod challenges;
 mod dealt;
 mod openapi;
+mod place;
+mod players;
 mod shapes;
 mod submitting;
 
 use std::sync::Arc;
 
-use axum::extract::{Path, Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::{Extension, Json, Router};
 use sameluck::Verdict;
-use sameluck::host::Rules;
 use tower_http::decompression::RequestDecompressionLayer;
 
 use super::App;
-use super::net::{Client, SmallBody, limit_rate, upload};
+use super::net::{Client, limit_rate, upload};
 use super::problem::{Problem, as_problem};
-use crate::boards::{Challenge, Dealing, Fault, Refusal, clean_name, parse_date};
 use crate::storage::{BoardPage, Standing};
-use bodies::{Accepted, Acting, Daily, Deal, Games, Joining, NewPlayer, Player, Position, Receipt};
+use bodies::{
+    Accepted, Acting, Boards, Daily, Games, Issued, Joining, Me, NewPlayer, Player, Position,
+    Receipt,
+};
 use openapi::{Operation, Token};
 
 type AppState = State<Arc<App>>;
 
 fn operations() -> Vec<Operation> {
-    vec![
+    let mut all = vec![
         Operation::get("/games", "listGames", list_games)
             .answers::<Games>(200, "The games on offer"),
         Operation::post("/verify", "verify", verify)
             .takes::<shapes::Replay>()
             .answers::<shapes::Verdict>(200, "The replay's verdict; nothing is stored"),
-        Operation::post("/players", "createPlayer", create_player)
+        Operation::post("/players", "createPlayer", players::create)
             .takes::<NewPlayer>()
             .answers::<Player>(201, "The new player's token"),
-        Operation::get("/games/{id}/daily", "daily", daily)
-            .token(Token::Optional)
-            .answers::<Daily>(200, "Today's challenge"),
-        Operation::get("/games/{id}/daily/{date}/scores", "board", boards::page)
-            .query(&["limit", "after"])
-            .answers::<BoardPage>(200, "One page of each player's best"),
-        Operation::post("/games/{id}/daily/{date}/scores", "submit", submitting::submit)
+        Operation::get("/players/me", "me", players::show)
             .token(Token::Required)
+            .answers::<Me>(200, "The token's player"),
+        Operation::new(Method::PATCH, "/players/me", "rename", players::rename)
+            .token(Token::Required)
+            .takes::<NewPlayer>()
+            .answers::<Me>(200, "The player with their new name"),
+        Operation::new(Method::DELETE, "/players/me", "deletePlayer", players::erase)
+            .token(Token::Required)
+            .answers::<()>(204, "The player and all their runs are gone"),
+        Operation::get("/games/{id}/boards", "listBoards", challenges::list)
+            .answers::<Boards>(200, "The game's boards"),
+        Operation::get("/games/{id}/daily", "daily", challenges::daily)
+            .token(Token::Optional)
+            .query(&["period"])
+            .answers::<Daily>(200, "Today's challenge"),
+        Operation::get("/games/{id}/boards/{board}", "challenge", challenges::open)
+            .token(Token::Optional)
+            .query(&["period"])
+            .answers::<Daily>(200, "The board's open challenge"),
+        Operation::get("/submissions/{receipt}", "submission", submitting::receipt)
+            .answers::<Receipt>(200, "What has become of a run that was answered with 202"),
+        Operation::get("/openapi.json", "openApi", async || Json(openapi::document(&operations())))
+            .answers::<shapes::OpenApi>(200, "This document"),
+    ];
+    all.extend(of_a_period("/games/{id}/daily/{date}", ""));
+    all.extend(of_a_period("/games/{id}/boards/{board}/{period}", "OnBoard"));
+    all
+}
+
+fn of_a_period(prefix: &str, suffix: &str) -> Vec<Operation> {
+    let (path, name) =
+        (|rest: &str| format!("{prefix}{rest}"), |start: &str| format!("{start}{suffix}"));
+    vec![
+        Operation::get(prefix, &name("period"), challenges::past_or_open)
+            .token(Token::Optional)
+            .answers::<Daily>(200, "The challenge of a period that has begun, and whether it shows its replays"),
+        Operation::get(&path("/scores"), &name("board"), boards::page)
+            .token(Token::Optional)
+            .query(&["limit", "after", "around", "players"])
+            .answers::<BoardPage>(200, "One page of each player's best"),
+        Operation::post(&path("/scores"), &name("submit"), submitting::submit)
+            .token(Token::Required)
+            .headers(&["Prefer", "Sameluck-Ticket"])
             .takes::<shapes::Replay>()
             .answers::<Accepted>(201, "The run is verified and on disk")
             .answers::<Accepted>(200, "The player has sent this run before")
             .answers::<Receipt>(202, "With `Prefer: respond-async`: the run is on disk, and `Location` will have its verdict"),
-        Operation::get("/submissions/{receipt}", "submission", submitting::receipt)
-            .answers::<Receipt>(200, "What has become of a run that was answered with 202"),
-        Operation::get("/games/{id}/daily/{date}/standing", "standing", boards::standing)
+        Operation::post(&path("/tickets"), &name("ticket"), submitting::ticket)
+            .token(Token::Required)
+            .answers::<Issued>(201, "A fresh seed for one run"),
+        Operation::get(&path("/standing"), &name("standing"), boards::standing)
             .token(Token::Required)
             .answers::<Standing>(200, "The player's rank and best score"),
-        Operation::get("/games/{id}/daily/{date}/runs/{run}", "runReplay", boards::replay)
-            .answers::<shapes::Replay>(200, "A run's replay, once its day has closed"),
-        Operation::post("/games/{id}/daily/{date}/attempt", "joinDealt", dealt::join)
+        Operation::get(&path("/runs/{run}"), &name("runReplay"), boards::replay)
+            .answers::<shapes::Replay>(200, "A run's replay, once the board shows it"),
+        Operation::post(&path("/attempt"), &name("joinDealt"), dealt::join)
             .token(Token::Required)
             .takes::<Joining>()
-            .answers::<Position>(
-                200,
-                "The player's one attempt at a dealt game, started or resumed",
-            ),
-        Operation::post("/games/{id}/daily/{date}/attempt/actions", "actDealt", dealt::act)
+            .answers::<Position>(200, "The player's one attempt at a dealt game, started or resumed"),
+        Operation::post(&path("/attempt/actions"), &name("actDealt"), dealt::act)
             .token(Token::Required)
             .takes::<Acting>()
             .answers::<Position>(200, "The dealt game after the action; a repeat plays nothing"),
-        Operation::get("/openapi.json", "openApi", async || Json(openapi::document(&operations())))
-            .answers::<shapes::OpenApi>(200, "This document"),
     ]
 }
 
 pub(crate) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
     operations()
         .into_iter()
-        .fold(Router::new(), |router, operation| router.route(operation.path, operation.handler))
+        .fold(Router::new(), |router, operation| router.route(&operation.path, operation.handler))
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route"))
         .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
         .layer(from_fn_with_state(app.clone(), limit_rate))
@@ -101,64 +137,4 @@ async fn verify(
 ) -> Result<Json<Verdict>, Problem> {
     let body = upload(request, &app.spare_uploads, &app.service.judge.terms.limits).await?;
     Ok(Json(app.service.verify(&app.service.sender(0, address).client, body).await?))
-}
-
-async fn create_player(
-    State(app): AppState,
-    body: SmallBody,
-) -> Result<(StatusCode, Json<Player>), Problem> {
-    let player: NewPlayer = body.parse(r#"{"name": "…"}"#)?;
-    let name = clean_name(&player.name)?;
-    let token = sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string();
-    app.service.store.add_player(name, &token, app.service.judge.now()).await?;
-    Ok((StatusCode::CREATED, Json(Player { token })))
-}
-
-async fn daily(
-    State(app): AppState,
-    Path(id): Path<String>,
-    headers: HeaderMap,
-) -> Result<Json<Daily>, Problem> {
-    let challenge = app.service.todays_challenge(current_rules(&app, &id)?).await?;
-    let player = match challenge.dealing {
-        Some(Dealing::Shared) => Some(0),
-        Some(_) if headers.contains_key(header::AUTHORIZATION) => {
-            Some(authenticate(&app, &headers).await?)
-        }
-        _ => None,
-    };
-    let commitment = player.map(|player| challenge.deal(player, "").commitment);
-    let deal = challenge.dealing.map(|it| Deal { dealt: true, dealing: it.name(), commitment });
-    let Challenge { date, version, options, closes_at, accepts_until, seed, .. } = challenge;
-    let seed = deal.is_none().then_some(seed);
-    Ok(Json(Daily { date, version, options, closes_at, accepts_until, seed, deal }))
-}
-
-/// The player whose token the request carries.
-async fn authenticate(app: &App, headers: &HeaderMap) -> Result<i64, Problem> {
-    let credentials =
-        headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let Some((_, token)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-    else {
-        let advice =
-            "send the header `Authorization: Bearer TOKEN`, with a token from POST /api/players";
-        return Err(Problem::new(StatusCode::UNAUTHORIZED, advice));
-    };
-    let player = app.service.store.player_with(token.trim()).await?;
-    player.ok_or_else(|| Problem::new(StatusCode::UNAUTHORIZED, "no player has this token"))
-}
-
-/// The challenge that a route names.
-async fn challenge_of(app: &App, id: &str, date: &str) -> Result<Challenge, Problem> {
-    Ok(app.service.challenge(current_rules(app, id)?, date_of(date)?).await?)
-}
-
-fn date_of(text: &str) -> Result<jiff::civil::Date, Fault> {
-    parse_date(text).map_err(|advice| Refusal::Malformed.because(advice))
-}
-
-fn current_rules<'a>(app: &'a App, id: &str) -> Result<&'a Arc<dyn Rules>, Problem> {
-    let games = &app.service.judge.games;
-    games.catalog.latest(id).map_err(|error| Problem::rejection(StatusCode::NOT_FOUND, error))?;
-    Ok(games.current()[id])
 }

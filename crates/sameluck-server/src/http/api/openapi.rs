@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use axum::handler::Handler;
-use axum::routing::{self, MethodRouter};
+use axum::http::Method;
+use axum::routing::{self, MethodFilter, MethodRouter};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
@@ -20,50 +21,49 @@ pub(super) enum Token {
 }
 
 pub(super) struct Operation {
-    pub path: &'static str,
+    pub path: String,
     pub handler: MethodRouter<Arc<App>>,
-    name: &'static str,
-    method: &'static str,
+    name: String,
+    method: String,
     body: Option<SchemaOf>,
     token: Token,
     query: &'static [&'static str],
+    headers: &'static [&'static str],
     /// Each status, with its schema and meaning.
     answers: Vec<(u16, SchemaOf, &'static str)>,
 }
 
 impl Operation {
-    pub fn get<T: 'static>(
-        path: &'static str,
-        name: &'static str,
+    pub fn new<T: 'static>(
+        method: Method,
+        path: &str,
+        name: &str,
         handler: impl Handler<T, Arc<App>>,
     ) -> Self {
-        Self::new(path, name, "get", routing::get(handler))
-    }
-
-    pub fn post<T: 'static>(
-        path: &'static str,
-        name: &'static str,
-        handler: impl Handler<T, Arc<App>>,
-    ) -> Self {
-        Self::new(path, name, "post", routing::post(handler))
-    }
-
-    fn new(
-        path: &'static str,
-        name: &'static str,
-        method: &'static str,
-        handler: MethodRouter<Arc<App>>,
-    ) -> Self {
+        let filter = MethodFilter::try_from(method.clone()).expect("it is a usual method");
         Self {
-            path,
-            handler,
-            name,
-            method,
+            path: path.to_owned(),
+            handler: routing::on(filter, handler),
+            name: name.to_owned(),
+            method: method.as_str().to_lowercase(),
             body: None,
             token: Token::Unused,
             query: &[],
+            headers: &[],
             answers: Vec::new(),
         }
+    }
+
+    pub fn get<T: 'static>(path: &str, name: &str, handler: impl Handler<T, Arc<App>>) -> Self {
+        Self::new(Method::GET, path, name, handler)
+    }
+
+    pub fn post<T: 'static>(path: &str, name: &str, handler: impl Handler<T, Arc<App>>) -> Self {
+        Self::new(Method::POST, path, name, handler)
+    }
+
+    pub fn headers(self, headers: &'static [&'static str]) -> Self {
+        Self { headers, ..self }
     }
 
     pub fn token(self, token: Token) -> Self {
@@ -93,6 +93,7 @@ impl Operation {
         let parameters: Vec<_> = in_path
             .map(|name| parameter(name, "path"))
             .chain(self.query.iter().map(|name| parameter(name, "query")))
+            .chain(self.headers.iter().map(|name| parameter(name, "header")))
             .collect();
         let mut operation = json!({
             "operationId": self.name,
@@ -111,8 +112,10 @@ impl Operation {
         let mut content =
             |schema: SchemaOf| json!({"application/json": {"schema": schema(schemas)}});
         for &(status, schema, meaning) in &self.answers {
-            operation["responses"][status.to_string()] =
-                json!({"description": meaning, "content": content(schema)});
+            operation["responses"][status.to_string()] = match status {
+                204 => json!({"description": meaning}),
+                _ => json!({"description": meaning, "content": content(schema)}),
+            };
         }
         if let Some(schema) = self.body {
             operation["requestBody"] = json!({"required": true, "content": content(schema)});
@@ -131,7 +134,7 @@ pub(super) fn document(operations: &[Operation]) -> Value {
     let mut schemas =
         settings.with(|it| it.definitions_path = "/components/schemas".into()).into_generator();
     for operation in operations {
-        document["paths"][format!("/api{}", operation.path)][operation.method] =
+        document["paths"][format!("/api{}", operation.path)][&operation.method] =
             operation.describe(&mut schemas);
     }
     document["components"]["schemas"] = schemas.take_definitions(true).into();

@@ -17,6 +17,34 @@ pub(super) struct Game {
     bots: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sealed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiebreak: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opponents: Option<String>,
+    #[serde(rename = "ticksPerSecond", skip_serializing_if = "Option::is_none")]
+    ticks_per_second: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boards: Option<BTreeMap<String, Board>>,
+}
+
+#[derive(JsonSchema)]
+struct Board {
+    #[schemars(extend("enum" = ["day", "week", "month", "forever"]))]
+    period: String,
+    local: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<String>,
+    options: BTreeMap<String, Value>,
+    issued: bool,
+    #[schemars(extend("enum" = ["after-close", "public"]))]
+    replays: String,
+}
+
+#[derive(JsonSchema)]
+pub(super) struct NamedBoard {
+    name: String,
+    #[serde(flatten)]
+    board: Board,
 }
 
 #[derive(JsonSchema)]

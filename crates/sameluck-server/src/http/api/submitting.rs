@@ -5,17 +5,19 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 
-use super::bodies::{Accepted, Receipt};
-use super::{AppState, authenticate, challenge_of};
+use super::AppState;
+use super::bodies::{Accepted, Issued, Receipt};
+use super::place::Place;
+use super::players::authenticate;
 use crate::boards::{Outcome, Ranked, Refusal, Rejection};
 use crate::http::net::{Client, upload};
 use crate::http::problem::Problem;
-use crate::service::Submitted;
+use crate::service::{Offered, Submitted};
 use crate::storage::Progress;
 
 pub(super) async fn submit(
     State(app): AppState,
-    Path((id, date)): Path<(String, String)>,
+    Place { game, name }: Place,
     Extension(Client(address)): Extension<Client>,
     OriginalUri(uri): OriginalUri,
     headers: HeaderMap,
@@ -24,8 +26,11 @@ pub(super) async fn submit(
     let body = upload(request, &app.uploads, &app.service.judge.terms.limits).await?;
     let sender = app.service.sender(authenticate(&app, &headers).await?, address);
     // The time is read after the body, which a client could hold back until replays are public.
-    let challenge = challenge_of(&app, &id, &date).await?;
-    Ok(match app.service.submit(challenge, sender, body, prefers_async(&headers)).await? {
+    let challenge = app.service.challenge(&game, &name).await?;
+    let ticket =
+        headers.get("sameluck-ticket").map(|value| value.to_str().unwrap_or_default().to_owned());
+    let offered = Offered { body, ticket, takes_receipt: prefers_async(&headers) };
+    Ok(match app.service.submit(challenge, sender, offered).await? {
         Submitted::Ranked(Ranked { score, rank, best, is_new }) => {
             let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
             (status, Json(Accepted { score, rank, best })).into_response()
@@ -42,6 +47,17 @@ pub(super) async fn submit(
             (StatusCode::ACCEPTED, headers, Json(Receipt::Pending)).into_response()
         }
     })
+}
+
+pub(super) async fn ticket(
+    State(app): AppState,
+    Place { game, name }: Place,
+    headers: HeaderMap,
+) -> Result<(StatusCode, Json<Issued>), Problem> {
+    let player = authenticate(&app, &headers).await?;
+    let (ticket, seed) =
+        app.service.issue_ticket(&app.service.challenge(&game, &name).await?, player).await?;
+    Ok((StatusCode::CREATED, Json(Issued { ticket, seed })))
 }
 
 /// The receipt cannot be guessed, so it needs no token.

@@ -22,12 +22,13 @@ pub(crate) fn cors(origins: &[String], allows_local: bool) -> Result<Option<Cors
     };
     let layer = CorsLayer::new()
         .allow_origin(allowed)
-        .allow_methods([Method::GET, Method::POST])
+        .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
         .allow_headers([
             header::AUTHORIZATION,
             header::CONTENT_ENCODING,
             header::CONTENT_TYPE,
             HeaderName::from_static("prefer"),
+            HeaderName::from_static("sameluck-ticket"),
         ])
         .expose_headers([header::LOCATION, header::RETRY_AFTER])
         .max_age(Duration::from_hours(2));

@@ -2,9 +2,9 @@
 
 use bytes::Bytes;
 use jiff::Timestamp;
-use jiff::civil::Date;
 
 use super::{DatabaseError, Result, Trouble};
+use crate::boards::{BoardPeriod, SortKey};
 
 pub(crate) enum Value {
     Null,
@@ -59,7 +59,7 @@ stored_as! {
     u32: Integer, i64::from, |number: i64| number.try_into().ok();
     bool: Integer, i64::from, |number| Some(number != 0);
     String: Text, String::from, Some;
-    Date: Text, |date: Date| date.to_string(), |text: String| text.parse().ok();
+    BoardPeriod: Text, |name: BoardPeriod| name.to_string(), |text: String| BoardPeriod::parse(&text).ok();
     Timestamp: Text, |time: Timestamp| time.to_string(), |text: String| text.parse().ok();
     Bytes: Blob, Bytes::from, Some;
     Vec<u8>: Blob, Bytes::from, |blob: Bytes| Some(blob.into());
@@ -94,6 +94,12 @@ pub(crate) trait Row: Sized {
 impl<T: Column> Row for T {
     fn take(columns: &mut impl Iterator<Item = Value>) -> Result<Self> {
         columns.next().and_then(T::read).ok_or_else(unexpected)
+    }
+}
+
+impl Row for SortKey {
+    fn take(columns: &mut impl Iterator<Item = Value>) -> Result<Self> {
+        Ok(Self { place: Row::take(columns)?, tiebreak: Row::take(columns)? })
     }
 }
 

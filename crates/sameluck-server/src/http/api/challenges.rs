@@ -1,0 +1,95 @@
+//! The routes that say what there is to play.
+
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, header};
+use serde::Deserialize;
+
+use super::AppState;
+use super::bodies::{Boards, Daily, Deal, NamedBoard};
+use super::place::{Place, board_period, current_rules};
+use super::players::authenticate;
+use crate::boards::{Challenge, DAILY, Dealing, NEVER, Refusal, boards_of};
+use crate::http::App;
+use crate::http::problem::Problem;
+
+#[derive(Deserialize)]
+pub(super) struct Wanted {
+    period: Option<String>,
+}
+
+pub(super) async fn list(
+    State(app): AppState,
+    Path(id): Path<String>,
+) -> Result<Json<Boards>, Problem> {
+    let boards = boards_of(current_rules(&app, &id)?.info()).into_iter();
+    Ok(Json(Boards { boards: boards.map(|(name, board)| NamedBoard { name, board }).collect() }))
+}
+
+pub(super) async fn daily(
+    app: AppState,
+    Path(id): Path<String>,
+    wanted: Query<Wanted>,
+    headers: HeaderMap,
+) -> Result<Json<Daily>, Problem> {
+    let Json(daily) = open(app, Path((id, DAILY.to_owned())), wanted, headers).await?;
+    Ok(Json(Daily { period: None, ..daily }))
+}
+
+pub(super) async fn open(
+    State(app): AppState,
+    Path((id, board)): Path<(String, String)>,
+    Query(wanted): Query<Wanted>,
+    headers: HeaderMap,
+) -> Result<Json<Daily>, Problem> {
+    current_rules(&app, &id)?;
+    let period = wanted
+        .period
+        .map(|period| board_period(&board, &period))
+        .transpose()?
+        .map(|name| name.period);
+    describe(&app, app.service.open_challenge(&id, &board, period).await?, &headers).await.map(Json)
+}
+
+pub(super) async fn past_or_open(
+    State(app): AppState,
+    Place { game, name }: Place,
+    headers: HeaderMap,
+) -> Result<Json<Daily>, Problem> {
+    match app.service.stored_challenge(&game, &name).await? {
+        Some(challenge) if !app.service.is_early(&challenge).await? => {
+            let shows_replays = Some(app.service.shows_replays(&challenge).await?);
+            Ok(Json(Daily { shows_replays, ..describe(&app, challenge, &headers).await? }))
+        }
+        _ => Err(Refusal::NotFound.because(format!("the board of {name} has not opened")).into()),
+    }
+}
+
+async fn describe(app: &App, challenge: Challenge, headers: &HeaderMap) -> Result<Daily, Problem> {
+    let player = match challenge.dealing {
+        Some(Dealing::Shared) => Some(0),
+        Some(_) if headers.contains_key(header::AUTHORIZATION) => {
+            Some(authenticate(app, headers).await?)
+        }
+        _ => None,
+    };
+    let commitment = player.map(|player| challenge.deal(player, "").commitment);
+    let deal = challenge.dealing.map(|it| Deal { dealt: true, dealing: it.name(), commitment });
+    let Challenge { name, version, options, closes_at, accepts_until, seed, settings, .. } =
+        challenge;
+    let [closes_at, accepts_until] =
+        [closes_at, accepts_until].map(|moment| Some(moment).filter(|_| moment != NEVER));
+    Ok(Daily {
+        period: Some(name.period.to_string()),
+        date: name.period.first_day(),
+        version,
+        options,
+        closes_at,
+        accepts_until,
+        seed: (deal.is_none() && !settings.issues_seeds).then_some(seed),
+        deal,
+        local: settings.is_local.then_some(true),
+        issued: settings.issues_seeds.then_some(true),
+        shows_replays: None,
+    })
+}

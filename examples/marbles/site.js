@@ -1,0 +1,70 @@
+// The game's own site: its page and its sign-in. It also starts the server of the boards.
+//
+//     node site.js [FLAGS OF SERVE]
+
+import { spawn } from "node:child_process";
+import { createHmac, randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const SECRET = randomBytes(32).toString("hex");
+const TOKEN_SECONDS = 600;
+/** @type {Record<string, string[]>} */
+const FILES = { "/": ["index.html", "text/html"], "/main.js": ["main.js", "text/javascript"] };
+
+/** A real site would check a password here, and would take the token from a library. @param {string} name */
+function tokenFor(name) {
+  const claims = {
+    sub: name.toLowerCase(),
+    name,
+    aud: "marbles",
+    exp: Math.floor(Date.now() / 1000) + TOKEN_SECONDS,
+  };
+  const text = [{ alg: "HS256", typ: "JWT" }, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+    .join(".");
+  return `${text}.${createHmac("sha256", SECRET).update(text).digest("base64url")}`;
+}
+
+const site = createServer().listen(Number(process.env.PORT ?? 8081), "127.0.0.1");
+await once(site, "listening");
+const origin = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (site.address()).port}`;
+
+const rules = fileURLToPath(new URL("rules.js", import.meta.url));
+const flags = [
+  "--game",
+  rules,
+  "--cors-origin",
+  origin,
+  "--jwt-audience",
+  "marbles",
+  "--accounts-only",
+];
+const boards = spawn(
+  process.env.SAMELUCK ?? "sameluck",
+  ["serve", ...flags, ...process.argv.slice(2)],
+  {
+    env: { ...process.env, SAMELUCK_JWT_SECRET: SECRET },
+    stdio: ["ignore", "pipe", "inherit"],
+  },
+);
+boards.on("exit", (status) => process.exit(status ?? 1));
+process.on("SIGTERM", () => boards.kill());
+const [server] = await once(createInterface(boards.stdout), "line");
+
+site.on("request", async (request, response) => {
+  const { pathname, searchParams } = new URL(request.url ?? "/", origin);
+  const [file, type] = FILES[pathname] ?? [];
+  if (file) {
+    response.writeHead(200, { "content-type": `${type}; charset=utf-8` });
+    response.end(await readFile(new URL(`public/${file}`, import.meta.url)));
+  } else if (pathname === "/sign-in") response.end(tokenFor(searchParams.get("name") ?? ""));
+  else if (pathname === "/server") response.end(server);
+  else if (pathname.startsWith("/sameluck/"))
+    response.writeHead(302, { location: server + pathname }).end();
+  else response.writeHead(404).end();
+});
+console.log(origin);

@@ -1,0 +1,121 @@
+// The client and its outbox, against a server that misbehaves as it is told.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
+import { Client, Outbox } from "../src/node.js";
+
+const RUN = { sameluck: 1, game: "g", version: 1, seed: "s", actions: [1] };
+const RANKED = { score: 1, rank: 2, best: 3 };
+
+const json = (status, body, headers) => (response) =>
+  response.writeHead(status, headers).end(JSON.stringify(body));
+const stall = () => {};
+
+/** Each request gets the next of `answers`. */
+async function scripted(t, answers, timeout = 5000) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    requests.push({
+      url: request.url,
+      headers: request.headers,
+      body: await buffer(request),
+      at: Date.now(),
+    });
+    answers.shift()(response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return { requests, client: new Client(`http://127.0.0.1:${server.address().port}`, { timeout }) };
+}
+
+test("a request ends at its time limit, in its body too, or when it is aborted", async (t) => {
+  const { client } = await scripted(
+    t,
+    [stall, (response) => response.write("{"), json(202, {}, { location: "/api/submissions/r" })],
+    500,
+  );
+  for (let n = 0; n < 2; n++) await assert.rejects(client.games(), { name: "TimeoutError" });
+  await assert.rejects(
+    client.games({ signal: AbortSignal.abort("gone") }),
+    (why) => why === "gone",
+  );
+  const leaving = new AbortController();
+  setTimeout(() => leaving.abort(), 100);
+  await assert.rejects(client.submit("t", "2026-10-23", RUN, { signal: leaving.signal }), {
+    name: "AbortError",
+  });
+});
+
+test("a long replay travels gzipped, with its ticket, to its board", async (t) => {
+  const { client, requests } = await scripted(t, [json(201, RANKED)]);
+  const long = { ...RUN, actions: Array.from({ length: 9999 }, (_, n) => n % 7) };
+  await client.submit("t", { board: "weekly", period: "2026-W43" }, long, { ticket: "k" });
+  const [{ url, headers, body }] = requests;
+  assert.deepEqual(
+    [url, headers["sameluck-ticket"]],
+    ["/api/games/g/boards/weekly/2026-W43/scores", "k"],
+  );
+  assert.deepEqual(JSON.parse(gunzipSync(body)), long);
+});
+
+test("rules that are out of date are noticed before play, and a local day is the device's", async (t) => {
+  t.mock.timers.enable({ apis: ["Date"], now: new Date(2026, 9, 24, 0, 30) });
+  const answers = [
+    { version: 2 },
+    { version: 1, local: true, period: "2026-10-23" },
+    { version: 1, local: true, period: "2026-10-24" },
+  ];
+  const { client, requests } = await scripted(
+    t,
+    answers.map((answer) => json(200, answer)),
+  );
+  await assert.rejects(client.challenge({ id: "g", version: 1 }), { reason: "wrong-version" });
+  assert.equal((await client.challenge({ id: "g", version: 1 }, "words")).period, "2026-10-24");
+  assert.equal(requests[2].url, "/api/games/g/boards/words?period=2026-10-24");
+});
+
+test("with no storage, a run is sent until its verdict, and never before Retry-After", async (t) => {
+  const proxy = (status) => (response) => response.writeHead(status).end("<h1>No</h1>");
+  const answers = [
+    json(429, {}, { "retry-after": "1" }),
+    stall,
+    proxy(403),
+    proxy(200),
+    json(401, { detail: "expired" }),
+    json(201, RANKED),
+  ];
+  const { client, requests } = await scripted(t, answers, 500);
+  const [refusals, statuses] = [[], new Set()];
+  const outbox = new Outbox(client, { token: (refused) => `token ${refusals.push(refused)}` });
+  outbox.subscribe(({ status }) => {
+    statuses.add(status);
+    outbox.flush();
+  });
+  const sending = outbox.add("2026-10-23", RUN);
+  assert.equal(outbox.add("2026-10-23", RUN), sending);
+  const { status, result, isStored } = await sending;
+  assert.deepEqual([status, result, isStored], ["ranked", RANKED, false]);
+  assert.ok(requests[1].at - requests[0].at >= 990);
+  assert.deepEqual(refusals.filter(Boolean), ["token 5"]);
+  assert.deepEqual([...statuses], ["waiting", "sending", "retrying", "ranked"]);
+});
+
+test("a rejection ends the sending, and so does closing", async (t) => {
+  const { client } = await scripted(t, [
+    json(422, { reason: "wrong-result", detail: "no" }),
+    stall,
+  ]);
+  const outbox = new Outbox(client, { token: "t" });
+  assert.deepEqual((await outbox.add("2026-10-23", RUN)).error, {
+    message: "no",
+    reason: "wrong-result",
+    status: 422,
+  });
+  const unsent = outbox.add("2026-10-24", RUN);
+  outbox.close();
+  assert.equal((await unsent).status, "waiting");
+});
