@@ -107,7 +107,7 @@ test("a run is kept when the network fails, and can be sent again", async (t) =>
   await game.page.context().setOffline(true);
   await game.page.getByLabel("Your name").fill("offline");
   await game.page.keyboard.press("Enter");
-  await game.page.getByText("Your run was not saved").waitFor();
+  await game.page.getByText("Your run is kept. Check your connection").waitFor();
   await game.page.context().setOffline(false);
   assert.deepEqual(runsOf(await finish(game)), ["10 none"]);
 });

@@ -23,7 +23,7 @@ import { figure } from "../support/rows.js";
 
 const FLOODERS = 24;
 const SNAKE_RUNS = 1000;
-const REAL_RUNS = 8;
+const REAL_RUNS = 12;
 
 /** @returns {Promise<Row>} */
 async function besideAFlood() {
@@ -126,6 +126,8 @@ async function secondWorker() {
       db,
       ...flags,
     ]);
+    // Node is started, and has compiled the rules, before the clock runs.
+    await Promise.all([submitOne(), submitOne()]);
     const time = await timeOf(() => Promise.all(Array.from({ length: REAL_RUNS }, submitOne)));
     rates.push((REAL_RUNS * 60_000) / time);
   }

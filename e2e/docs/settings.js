@@ -67,6 +67,12 @@ export const SETTINGS = {
     symlinkSync(join(ROOT, "node_modules/esbuild"), join(folder, "node_modules/esbuild"));
   },
 
+  async "docs/boards.md"({ folder }) {
+    write(folder, "rules.js", read("docs/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms)[0]);
+    const { url } = await serve(folder, ["--game", "rules.js"]);
+    return { before: `const server = "${url}";` };
+  },
+
   "docs/check.md"({ folder }) {
     copy("e2e/docs/check", folder);
     copy("bench/ours/pig.ts", folder, "rules.ts");

@@ -76,7 +76,7 @@ export async function openElements(test, markup, options) {
 export const settled = (page) =>
   page.evaluate(async () => {
     const all = () =>
-      [...document.querySelectorAll("*")].filter((e) => /^SAMELUCK-/.test(e.tagName));
+      [...document.querySelectorAll("*")].filter((e) => /^SAMELUCK-(?!BOARD)/.test(e.tagName));
     for (
       let tries = 0;
       !(all().length && all().every((game) => game.frame && !game.busy));

@@ -10,8 +10,8 @@ const MOST_TICKS = 12 * TICKS_PER_SECOND;
 
 /** Each level's marbles, the middle of its hole, and its rows of pegs. */
 const LEVELS = [
-  { marbles: 3, hole: 520, pegRows: 0 },
-  { marbles: 5, hole: 90, pegRows: 2 },
+  { marbles: 3, hole: 550, pegRows: 0 },
+  { marbles: 5, hole: 50, pegRows: 2 },
   { marbles: 8, hole: 300, pegRows: 3 },
 ];
 

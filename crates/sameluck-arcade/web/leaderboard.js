@@ -16,7 +16,10 @@ export function showBoard(game, place) {
     element.setAttribute(name, value);
   element.outbox = outbox;
   element.token = guest.token;
-  element.texts = { score: GAMES.get(game)?.column ?? "Score" };
+  element.texts = {
+    score: GAMES.get(game)?.column ?? "Score",
+    waiting: "Your run is kept until you submit it.",
+  };
   element.rowAction = ({ name, score, run }, { isOwn, showsReplays }) => {
     if (!GAMES.has(game) || !(showsReplays || (isOwn && ownRun(game, place, score))))
       return undefined;

@@ -1,6 +1,6 @@
 //! `serve --dev`: a server that starts afresh whenever the rules are saved.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -19,7 +19,7 @@ const RETRY_EVERY: Duration = Duration::from_secs(1);
 struct Watched(Vec<(PathBuf, Option<(SystemTime, u64)>)>);
 
 impl Watched {
-    fn stamp(path: &PathBuf) -> Option<(SystemTime, u64)> {
+    fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
         path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
     }
 

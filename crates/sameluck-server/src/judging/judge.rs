@@ -161,7 +161,7 @@ impl Judge {
         };
         let (player, its_challenge) = (queued.player, challenge.clone());
         let running = turn.run(move || {
-            let replay = parse(&{ body }, &edition.limits())?;
+            let replay = parse(body, edition.limits())?;
             its_challenge.judge(edition.rules()?, player, ticket.as_ref(), replay)
         });
         Ok(Some(Trial { lease, challenge, player, running }))

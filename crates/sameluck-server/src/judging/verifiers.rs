@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use sameluck::{Error, Limits, Reason, Replay};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
@@ -20,19 +21,24 @@ const REQUEST_WAIT: Duration = Duration::from_secs(10);
 const STACK_BYTES: usize = 8 << 20;
 
 /// Apart from the caller's runtime, which would not shut down before the longest run had ended.
-static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
-    let runtime = Builder::new_current_thread()
-        .thread_name("verifier")
-        .thread_stack_size(STACK_BYTES)
-        .build();
-    runtime.expect("a runtime with no drivers takes nothing from the system")
-});
+static THREADS: LazyLock<Runtime> = LazyLock::new(|| threads(512));
 
-/// Parsing can take ten times a replay's size in memory, so large ones take turns.
-pub(crate) fn parse(body: &[u8], limits: &Limits) -> Result<Replay, Error> {
-    static LARGE: Mutex<()> = Mutex::new(());
-    let _alone = (body.len() > LARGE_BYTES).then(|| LARGE.lock());
-    Replay::from_bytes(body, limits)
+fn threads(most: usize) -> Runtime {
+    let mut runtime = Builder::new_current_thread();
+    runtime.thread_name("verifier").thread_stack_size(STACK_BYTES).max_blocking_threads(most);
+    runtime.build().expect("a runtime with no drivers takes nothing from the system")
+}
+
+/// Parsing can take ten times a replay's size in memory, which the allocator then keeps for that
+/// thread. So large replays take turns on one.
+pub(crate) fn parse(body: Bytes, limits: Limits) -> Result<Replay, Error> {
+    static LARGE: LazyLock<Runtime> = LazyLock::new(|| threads(1));
+    if body.len() <= LARGE_BYTES {
+        return Replay::from_bytes(&body, &limits);
+    }
+    LARGE
+        .handle()
+        .block_on(Running(LARGE.spawn_blocking(move || Replay::from_bytes(&body, &limits))))
 }
 
 #[derive(Clone)]

@@ -50,7 +50,7 @@ impl Service {
     pub async fn verify(&self, client: &str, body: Bytes) -> Result<Verdict, Fault> {
         let judge = self.judge.clone();
         let verifying = self.judge.verifiers.run(Claim::spare(client), move || {
-            let replay = parse(&{ body }, &judge.terms.limits)?;
+            let replay = parse(body, judge.terms.limits)?;
             sameluck::verify(
                 judge.games.catalog.find(&replay.game, replay.version)?.as_ref(),
                 &replay,
@@ -139,7 +139,7 @@ impl Service {
         }
         let (its_challenge, limits) = (challenge.clone(), self.judge.terms.limits);
         let reading = self.judge.verifiers.run(sender.claim(&challenge.game), move || {
-            let mut replay = parse(&{ body }, &limits).ok()?;
+            let mut replay = parse(body, limits).ok()?;
             let scores = replay.claim.take()??;
             let run = NewRun::new(
                 *scores.first()?,
@@ -182,7 +182,7 @@ impl Service {
             (challenge.clone(), sender.player, body.clone(), self.judge.terms.limits);
         let ticket = ticket.clone();
         Some(turn.run(move || {
-            let replay = parse(&{ body }, &limits)?;
+            let replay = parse(body, limits)?;
             challenge.judge(&*rules, player, ticket.as_ref(), replay)
         }))
     }

@@ -26,17 +26,13 @@ pub(super) async fn of_players(
     challenge: i64,
     players: &[i64],
 ) -> Result<Bests> {
-    if let &[player] = players {
-        let statement = "SELECT player, run, score, place, tiebreak FROM bests WHERE challenge = $1 AND player = $2";
-        return database.all(statement, values![challenge, player]).await.map(bests_in);
-    }
     // With a join, PostgreSQL would read a whole board that is too new for its statistics.
+    let (rows, values) = rows_of(players.iter().map(|&player| [player]));
     let statement = format!(
-        "WITH wanted (id) AS (VALUES {}) SELECT player, run, score, place, tiebreak FROM bests WHERE run IN
-         (SELECT (SELECT run FROM bests WHERE challenge = {challenge} AND player = id) FROM wanted)",
-        rows_of(players.iter().map(|&player| [player]))
+        "WITH wanted (id) AS (VALUES {rows}) SELECT player, run, score, place, tiebreak FROM bests WHERE run IN
+         (SELECT (SELECT run FROM bests WHERE challenge = {challenge} AND player = id) FROM wanted)"
     );
-    database.all(statement, values![]).await.map(bests_in)
+    database.all(statement, values).await.map(bests_in)
 }
 
 /// Gives a player's row on a locked board to the best of their runs but `without`.
@@ -66,18 +62,18 @@ pub(super) async fn replace(
     };
     let (gone, come) = (only_in(old, new), only_in(new, old));
     if !gone.is_empty() {
-        let runs = rows_of(gone.iter().map(|(_, best)| [best.run]));
-        transaction.run(format!("DELETE FROM bests WHERE run IN ({runs})"), values![]).await?;
+        let (runs, values) = rows_of(gone.iter().map(|(_, best)| [best.run]));
+        transaction.run(format!("DELETE FROM bests WHERE run IN ({runs})"), values).await?;
     }
     if !come.is_empty() {
         let row = |&(player, Best { run, score, key })| {
             [challenge, player, run, score, key.place, key.tiebreak]
         };
-        let rows = rows_of(come.iter().map(row));
+        let (rows, values) = rows_of(come.iter().map(row));
         let statement = format!(
             "INSERT INTO bests (challenge, player, run, score, place, tiebreak) VALUES {rows}"
         );
-        transaction.run(statement, values![]).await?;
+        transaction.run(statement, values).await?;
     }
     let mut changes = Vec::from_iter(gone.iter().map(|(_, best)| (best.key, -1)));
     changes.extend(come.iter().map(|(_, best)| (best.key, 1)));

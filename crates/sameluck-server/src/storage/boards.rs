@@ -127,8 +127,9 @@ impl Store {
         if bests.is_empty() {
             return Ok(BoardPage::default());
         }
-        let condition = format!("run IN ({})", rows_of(bests.values().map(|best| [best.run])));
-        let (keys, mut scores) = self.unranked(&mut snapshot, &condition, "", values![]).await?;
+        let (runs, values) = rows_of(bests.values().map(|best| [best.run]));
+        let (keys, mut scores) =
+            self.unranked(&mut snapshot, &format!("run IN ({runs})"), "", values).await?;
         for (row, rank) in
             scores.iter_mut().zip(tallies::ranks(&mut snapshot, challenge, &keys).await?)
         {

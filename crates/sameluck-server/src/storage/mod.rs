@@ -38,7 +38,7 @@ pub(crate) use sql::DatabaseError;
 pub(crate) use submissions::Submission;
 
 use crate::boards::{Fault, Refusal};
-use sql::{Connection, Pool, Result, Target, Trouble, values};
+use sql::{Connection, Pool, Result, Target, Trouble, Value, values};
 
 #[derive(Clone)]
 pub(crate) struct Store {
@@ -116,10 +116,22 @@ impl Store {
     }
 }
 
-/// `(1, 2), (3, 4)`. Whole numbers are safe to write into a statement.
-fn rows_of<const WIDTH: usize>(rows: impl Iterator<Item = [i64; WIDTH]>) -> String {
-    let row = |row: [i64; WIDTH]| format!("({})", row.map(|number| number.to_string()).join(", "));
-    rows.map(row).collect::<Vec<_>>().join(", ")
+/// The text `(…), (…)` and its values. A few rows go as values, so that the statement stays compiled.
+/// Binding many is slower than writing them out, which is safe for whole numbers.
+fn rows_of<const WIDTH: usize>(rows: impl Iterator<Item = [i64; WIDTH]>) -> (String, Vec<Value>) {
+    const BOUND_ROWS: usize = 12;
+    let (rows, mut values) = (Vec::from_iter(rows), Vec::new());
+    let mut cell = |number: i64| match rows.len() <= BOUND_ROWS {
+        true => {
+            values.push(number.into());
+            format!("${}", values.len())
+        }
+        false => number.to_string(),
+    };
+    let text =
+        Vec::from_iter(rows.iter().map(|row| format!("({})", row.map(&mut cell).join(", "))))
+            .join(", ");
+    (text, values)
 }
 
 fn damaged(error: impl std::error::Error) -> DatabaseError {

@@ -1,6 +1,5 @@
 //! Puts verified runs on their boards, many in one transaction.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
@@ -110,13 +109,7 @@ impl Store {
             .collect())
     }
 
-    fn insertion(&self, rows: usize, has_ids: bool) -> Cow<'static, str> {
-        // The usual one is constant, so that it stays compiled.
-        if (rows, has_ids) == (1, false) {
-            return "INSERT INTO runs (challenge, player, replay_sha256, score, place, tiebreak, created_at, replay)
-                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING player, replay_sha256, id"
-                .into();
-        }
+    fn insertion(&self, rows: usize, has_ids: bool) -> String {
         let (width, id, own_id) = if has_ids { (9, ", id", self.own_id()) } else { (8, "", "") };
         let row = |row| {
             Vec::from_iter((1..=width).map(|column| format!("${}", row * width + column)))
@@ -127,7 +120,6 @@ impl Store {
              VALUES ({}) ON CONFLICT DO NOTHING RETURNING player, replay_sha256, id",
             Vec::from_iter((0..rows).map(row)).join("), (")
         )
-        .into()
     }
 }
 

@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rows_of;
-use super::sql::{Connection, Result, values};
+use super::sql::{Connection, Result};
 use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +51,7 @@ pub(super) async fn add(
     let of_ties = sums
         .iter()
         .filter_map(|(it, &players)| Some([challenge, it.within?, it.shift, it.number, players]));
-    for (table, key, rows) in [
+    for (table, key, (rows, values)) in [
         ("tallies", "challenge", rows_of(of_places)),
         ("tie_tallies", "challenge, place", rows_of(of_ties)),
     ] {
@@ -60,7 +60,7 @@ pub(super) async fn add(
                 "INSERT INTO {table} ({key}, shift, bucket, players) VALUES {rows}
                  ON CONFLICT ({key}, shift, bucket) DO UPDATE SET players = {table}.players + excluded.players"
             );
-            connection.run(statement, values![]).await?;
+            connection.run(statement, values).await?;
         }
     }
     Ok(())
@@ -82,17 +82,17 @@ pub(super) async fn ranks(
         if own.is_empty() {
             continue;
         }
+        let row = |(it, nth): (&&Bucket, i64)| [nth, it.within.unwrap_or(0), it.shift, it.number];
+        let (rows, values) = rows_of(own.iter().zip(0..).map(row));
         let statement = format!(
-            "WITH wanted (nth, tied, bits, own) AS (VALUES {})
+            "WITH wanted (nth, tied, bits, own) AS (VALUES {rows})
              SELECT CAST(nth AS BIGINT), CAST(COALESCE((
                  SELECT SUM(players) FROM {table} WHERE challenge = {challenge} {condition} AND shift = bits
                  AND bucket >= (own & (-64)) AND bucket < own
-             ), 0) AS BIGINT) FROM wanted",
-            rows_of(own.iter().zip(0..).map(|(it, position)| [position, it.within.unwrap_or(0), it.shift, it.number]))
+             ), 0) AS BIGINT) FROM wanted"
         );
-        let sums: Vec<(i64, i64)> = connection.all(statement, values![]).await?;
-        before
-            .extend(sums.into_iter().map(|(position, players)| (*own[position as usize], players)));
+        let sums: Vec<(i64, i64)> = connection.all(statement, values).await?;
+        before.extend(sums.into_iter().map(|(nth, players)| (*own[nth as usize], players)));
     }
     Ok(keys
         .iter()

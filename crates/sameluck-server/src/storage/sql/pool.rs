@@ -18,7 +18,6 @@ const STATEMENT_TIME: Duration = Duration::from_secs(8);
 /// A statement has a second more for so many bytes.
 const BYTES_A_SECOND: usize = 1 << 20;
 
-/// Borrowed text is the same each time, so SQLite keeps it compiled.
 pub(super) type Statement = Cow<'static, str>;
 
 #[derive(Clone)]

@@ -27,7 +27,7 @@ impl Link {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = rusqlite::Connection::open_with_flags(path, flags)?;
         connection.busy_timeout(Duration::ZERO)?;
-        connection.set_prepared_statement_cache_capacity(64);
+        connection.set_prepared_statement_cache_capacity(128);
         Ok(Self { connection, is_writer, is_set_up: !is_writer })
     }
 
@@ -75,12 +75,9 @@ impl Link {
         }
         match (statement, values) {
             (_, None) => self.connection.execute_batch(statement).map(|()| Vec::new()),
-            (Statement::Borrowed(text), Some(values)) => {
-                rows_of(&mut *self.connection.prepare_cached(text)?, values)
-            }
-            (Statement::Owned(text), Some(values)) => {
-                rows_of(&mut self.connection.prepare(text)?, values)
-            }
+            // Its values are in its text, which will not come again.
+            (Statement::Owned(text), Some([])) => rows_of(&mut self.connection.prepare(text)?, &[]),
+            (text, Some(values)) => rows_of(&mut *self.connection.prepare_cached(text)?, values),
         }
     }
 
