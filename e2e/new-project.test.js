@@ -33,7 +33,7 @@ async function play(page, turns) {
   }
   await page.getByLabel("Your name").fill("<i>tester</i>");
   await page.keyboard.press("Enter");
-  await page.getByText(`<i>tester</i>: ${expected}`).waitFor();
+  await page.getByRole("row", { name: `1 <i>tester</i> ${expected}`, exact: true }).waitFor();
 }
 
 async function freePort() {
