@@ -73,7 +73,10 @@ test("a token that is signed with the secret is a player, and no other is", asyn
     await assert.rejects(client.me(token), { status: 401 }, kind);
   await assert.rejects(client.createPlayer("guest"), { status: 403 });
 
+  const { date } = await client.daily("guess");
+  await client.joinDealt(shared(ours), "guess", date);
   await client.deletePlayer(shared(ours));
+  await assert.rejects(client.joinDealt(shared(ours), "guess", date), { status: 403 });
   const { id } = await client.me(shared(ours));
   assert.notEqual(id, 1);
   for (const command of [["ban", `${id}`], ["purge"]]) sameluck(["admin", ...command], { cwd });

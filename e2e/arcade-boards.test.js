@@ -48,7 +48,7 @@ test("an unsent run survives Play again, a second tab and a reload, and a lost a
   const { url, page, crash, client } = await start(t, "/?game=snake&board=weekly");
   await crash();
   await page.getByRole("button", { name: "Play again" }).click();
-  await page.getByText("until you submit it").waitFor();
+  await page.getByText("until you give a name").waitFor();
   const second = await page.context().newPage();
   await second.goto(`${url}/?game=snake&board=weekly`);
   await page.reload();

@@ -58,7 +58,7 @@ test("runs reach their ranks through a stalled send, a cut network and a reload"
   // The same score in more time, beside Ada's ghost. The run outlives the network and the page.
   const bob = await signIn(t, site, "Bob");
   await bob.page.route(SENDS, (route) => route.abort());
-  assert.equal(await bob.play("Race Ada", "ArrowRight", 45), sunk);
+  assert.equal(await bob.play("Race Ada", "ArrowRight", 150), sunk);
   await bob.page.getByText("will be sent again").waitFor();
   await bob.page.reload();
   await bob.page.getByText("will be sent again").waitFor();

@@ -49,6 +49,7 @@ function placeFruit(body: Cell[], luck: Luck): Cell | null {
 export default defineGame({
   id: "snake",
   version: 1,
+  boards: { weekly: { period: "week" }, "all-time": { period: "forever", replays: "public" } },
   generator: { name: "mulberry32", salt: 0x1234abcd, streams: { music: 0x9e3779b9 } },
 
   setup(luck): Snake {

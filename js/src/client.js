@@ -5,7 +5,7 @@ import { GameError } from "./game/error.js";
 import { freshSeed } from "./rng/seeds.js";
 
 /** @import { Request } from "./client/request.js" */
-/** @import { NamedBoard, Ranked, Where } from "./client/types.js" */
+/** @import { BoardRows, NamedBoard, Ranked, Where } from "./client/types.js" */
 /** @import { GameInfo } from "./game/host.js" */
 /** @import { Replay } from "./game/replay.js" */
 /** @import { Verdict } from "./game/verify.js" */
@@ -172,11 +172,12 @@ export class Client {
       mayPack: true,
       headers: { ...plain.headers, prefer: "respond-async" },
     };
-    const sent = await this.#send(path, eager).catch(this.#unlessCors);
+    const sent = await this.#sendUnlessCors(path, eager);
     if (sent && sent.status !== 202) return sent.answer;
     // A proxy may serve the routes under a path that the server does not know of.
     const receipt = sent?.headers.get("location")?.split("/").pop();
-    return receipt ? this.#verdictOf(receipt, signal) : this.#ask(path, plain);
+    if (receipt) return this.#verdictOf(receipt, signal);
+    return this.#ask(path, { ...plain, timeout: this.#timeout + VERIFYING_MILLISECONDS });
   }
 
   /**
@@ -185,7 +186,7 @@ export class Client {
    * @param {string} gameId
    * @param {Where} where
    * @param {Abortable & {limit?: number, after?: string | null, around?: string, players?: readonly number[]}} [page]
-   * @returns {Promise<BoardPage>}
+   * @returns {Promise<BoardRows>}
    */
   board(gameId, where, { limit, after, around, players, signal } = {}) {
     const query = queryOf({ limit, after: after || undefined, around: around && "me", players });
@@ -259,7 +260,7 @@ export class Client {
    */
   async verify(replay, { signal } = {}) {
     const plain = { body: replay, signal, timeout: this.#timeout + VERIFYING_MILLISECONDS };
-    const sent = await this.#send("/verify", { ...plain, mayPack: true }).catch(this.#unlessCors);
+    const sent = await this.#sendUnlessCors("/verify", { ...plain, mayPack: true });
     return sent ? sent.answer : this.#ask("/verify", plain);
   }
 
@@ -281,21 +282,29 @@ export class Client {
       heard = Date.now();
       const { status, score, rank, best, reason, step, message: detail } = answer;
       if (status === "ranked") return { score, rank, best };
-      if (reason === "set-aside") throw new ServerError(503, { detail });
+      if (reason === "set-aside") throw new ServerError(503, { detail, reason });
       if (status === "rejected") throw new ServerError(422, { detail, reason, step });
     }
     throw new ServerError(503, { detail: "the run is kept, and still waits for its verdict" });
   }
 
   /**
-   * CORS rules of an operator's own may let in only the headers of a plain request. A browser does
-   * not tell that from a network's failure.
-   * @param {unknown} error
+   * Gives nothing if an operator's own CORS rules let in only the headers of a plain request. A browser
+   * does not tell that from a network's failure, so it must happen again while the server answers.
+   * @param {string} path
+   * @param {Partial<Request>} request
    */
-  #unlessCors = (error) => {
-    if (!(error instanceof TypeError && this.server && "origin" in globalThis)) throw error;
-    return undefined;
-  };
+  async #sendUnlessCors(path, request) {
+    /** @param {unknown} error */
+    const unlessBlocked = (error) => {
+      if (!(error instanceof TypeError && this.server && "origin" in globalThis)) throw error;
+      return undefined;
+    };
+    const sent = await this.#send(path, request).catch(unlessBlocked);
+    if (sent) return sent;
+    await this.games(request);
+    return this.#send(path, request).catch(unlessBlocked);
+  }
 
   /** @param {string} path @param {Partial<Request>} request */
   #send(path, request) {

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { Client, Outbox } from "../src/node.js";
+import { Client, Guest, Outbox } from "../src/node.js";
 
 const RUN = { sameluck: 1, game: "g", version: 1, seed: "s", actions: [1] };
 const RANKED = { score: 1, rank: 2, best: 3 };
@@ -118,4 +118,61 @@ test("a rejection ends the sending, and so does closing", async (t) => {
   const unsent = outbox.add("2026-10-24", RUN);
   outbox.close();
   assert.equal((await unsent).status, "waiting");
+});
+
+test("a guest is replaced only when the server itself has forgotten them, and stays deleted", async (t) => {
+  const forgotten = json(401, { detail: "no player has this token" });
+  const answers = [
+    json(201, { token: "a" }),
+    json(200, { id: 1 }),
+    (response) => response.writeHead(401).end(),
+    forgotten,
+    json(201, { token: "b" }),
+    json(204),
+  ];
+  const guest = new Guest((await scripted(t, answers)).client);
+  await guest.signIn("Ada");
+  assert.equal(await guest.token("a"), "a");
+  await assert.rejects(guest.token("a"), { status: 401 });
+  assert.equal(await guest.token("a"), "b");
+  await guest.delete();
+  assert.deepEqual([guest.name(), await guest.token("b")], ["", undefined]);
+});
+
+test("a board that stays unknown ends the sending, and so does clearing", async (t) => {
+  t.mock.timers.enable({ apis: ["Date"], now: 0 });
+  const unknown = json(404, { detail: "no such board" });
+  const outbox = new Outbox((await scripted(t, [unknown, unknown, json(503, {})])).client, {
+    token: "t",
+  });
+  const unsubscribe = outbox.subscribe(({ status }) => {
+    if (status !== "retrying") return;
+    t.mock.timers.setTime(7_200_000);
+    outbox.flush();
+  });
+  assert.equal((await outbox.add("2026-10-23", RUN)).error.status, 404);
+  unsubscribe();
+  outbox.subscribe(({ status }) => status === "retrying" && outbox.clear());
+  assert.equal((await outbox.add("2026-10-24", RUN)).error.message, "it was thrown away");
+  assert.deepEqual(outbox.runs(), []);
+});
+
+test("one failure of the network is not taken for rules of CORS", async (t) => {
+  globalThis.origin = "https://game.example";
+  t.after(() => delete globalThis.origin);
+  const cut = (response) => response.destroy();
+  const { client, requests } = await scripted(t, [
+    cut,
+    json(200, {}),
+    json(200, RANKED),
+    cut,
+    json(200, {}),
+    cut,
+    json(201, RANKED),
+  ]);
+  for (let n = 0; n < 2; n++) assert.deepEqual(await client.submit("t", "2026-10-23", RUN), RANKED);
+  assert.deepEqual(
+    [requests[2].headers.prefer, requests[6].headers.prefer],
+    ["respond-async", undefined],
+  );
 });

@@ -18,7 +18,7 @@ export function showBoard(game, place) {
   element.token = guest.token;
   element.texts = {
     score: GAMES.get(game)?.column ?? "Score",
-    waiting: "Your run is kept until you submit it.",
+    waiting: "Your run is kept until you give a name.",
   };
   element.rowAction = ({ name, score, run }, { isOwn, showsReplays }) => {
     if (!GAMES.has(game) || !(showsReplays || (isOwn && ownRun(game, place, score))))

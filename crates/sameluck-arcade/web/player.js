@@ -12,16 +12,7 @@ import { client } from "./server.js";
 
 export const guest = new Guest(client);
 
-let isAsking = false;
-export const outbox = new Outbox(client, {
-  token: (refused) => (isAsking ? undefined : guest.token(refused)),
-});
-
-/** While the page asks for a name, runs wait for the answer. @param {boolean} holds */
-export function holdRuns(holds) {
-  isAsking = holds;
-  if (!holds) outbox.flush();
-}
+export const outbox = new Outbox(client, { token: guest.token });
 
 /**
  * Makes a request as the player, who has this name from now on.

@@ -10,16 +10,22 @@ const board = find("sameluck-board");
 /** @type {CanvasRenderingContext2D} */
 const pen = find("canvas").getContext("2d");
 
-const client = new Client(await (await fetch("/server")).text());
+const client = new Client(await textAt("/server"));
 const account = sessionStorage.account ?? (await askForAccount());
 // Tokens expire, so the outbox asks for one before each try.
-const token = async () =>
-  (await fetch(`/sign-in?${new URLSearchParams({ name: account })}`)).text();
+const token = () => textAt(`/sign-in?${new URLSearchParams({ name: account })}`);
 const outbox = new Outbox(client, { token, owner: account.toLowerCase() });
 
 let tilt = 0;
 /** @type {ReturnType<typeof fixedTimestep> | undefined} */
 let loop;
+
+/** @param {string} path */
+async function textAt(path) {
+  const response = await fetch(path, { signal: AbortSignal.timeout(10_000) });
+  if (!response.ok) throw new Error(`the site answered with status ${response.status}`);
+  return response.text();
+}
 
 function askForAccount() {
   const form = find("form");

@@ -50,8 +50,20 @@ export class Guest {
       : this.#inTurn(async () => {
           const pass = this.#pass();
           if (pass?.token !== refused) return pass?.token;
+          // A new player cannot be undone, so the server itself must say that it knows none.
+          if (await this.#client.me(refused).catch(unlessForgotten)) return refused;
           return this.#keep({ ...pass, token: await this.#client.createPlayer(pass.name) });
         });
+
+  /** Erases the player and their runs on the server, and forgets them here. */
+  delete() {
+    return this.#inTurn(async () => {
+      const pass = this.#pass();
+      if (pass) await this.#client.deletePlayer(pass.token).catch(unlessForgotten);
+      this.#unstored = undefined;
+      write(this.#key, undefined);
+    });
+  }
 
   /** @returns {Pass | undefined} */
   #pass() {
@@ -91,8 +103,8 @@ export class Guest {
   }
 }
 
-/** @param {any} error */
+/** A proxy's 401 has no `detail`. @param {any} error */
 function unlessForgotten(error) {
-  if (error.status !== 401) throw error;
+  if (error.status !== 401 || !error.detail) throw error;
   return undefined;
 }

@@ -18,6 +18,7 @@ import { keysFrom, parsed, read, write } from "./storage.js";
  * @property {string} period
  * @property {Replay<any>} replay
  * @property {string} [ticket]
+ * @property {number} addedAt In milliseconds since 1970.
  * @property {"waiting" | "sending" | "retrying" | "ranked" | "rejected"} status It is `waiting` while
  *   there is no token.
  * @property {boolean} isStored False if it would not survive a reload.
@@ -34,6 +35,8 @@ const LONGEST_PAUSE_MILLISECONDS = 60_000;
 /** A run that another tab has just added is left to that tab for so long. */
 const OTHER_TAB_MILLISECONDS = 10_000;
 const TOKEN_MILLISECONDS = 30_000;
+/** A board that the server does not know may be in the middle of an update. */
+const UNKNOWN_BOARD_MILLISECONDS = 3_600_000;
 
 export class Outbox {
   #prefix;
@@ -77,7 +80,7 @@ export class Outbox {
     const key = this.#prefix + cyrb128(text).join("-");
     const known = this.#entries.get(key);
     if (known && !hasVerdict(known.run)) return known.done;
-    const kept = JSON.parse(text);
+    const kept = { ...JSON.parse(text), addedAt: Date.now() };
     return this.#start(key, { ...kept, status: "waiting", isStored: write(key, kept) }, 0).done;
   }
 
@@ -98,6 +101,15 @@ export class Outbox {
   /** Tries now, as far as the server's `Retry-After` allows. Call it when the player has signed in. */
   flush() {
     for (const { nudge } of this.#entries.values()) nudge.abort();
+  }
+
+  /** Throws away every run that has no verdict, in storage too. */
+  clear() {
+    for (const [key, entry] of this.#entries) {
+      this.#finish(key, entry, { status: "rejected", error: { message: "it was thrown away" } });
+    }
+    this.flush();
+    this.#entries.clear();
   }
 
   /** Stops sending. The runs stay in storage for the next outbox. */
@@ -155,8 +167,8 @@ export class Outbox {
         const refused = entry.run.error?.status === 401 ? token : undefined;
         token = await within(TOKEN_MILLISECONDS, signal, () => this.token(refused));
         this.#change(entry, { status: token ? "sending" : "waiting" });
-        delay = LONGEST_PAUSE_MILLISECONDS;
-        if (!token) continue;
+        delay = hasVerdict(entry.run) ? 0 : LONGEST_PAUSE_MILLISECONDS;
+        if (!token || hasVerdict(entry.run)) continue;
         const { replay, ticket } = entry.run;
         const result = await this.client.submit(token, entry.run, replay, { ticket, signal });
         return this.#finish(key, entry, { status: "ranked", result, error: undefined });
@@ -169,7 +181,8 @@ export class Outbox {
           retryAfter = 0,
         } = /** @type {ServerError} */ (Object(thrown));
         const error = { message, reason, status };
-        if (isVerdict(thrown)) return this.#finish(key, entry, { status: "rejected", error });
+        if (isFinal(thrown, entry.run))
+          return this.#finish(key, entry, { status: "rejected", error });
         this.#change(entry, { status: "retrying", error });
         await pause(1000 * retryAfter, signal);
         // Spread out, so that a server which comes back does not get everyone at once.
@@ -203,9 +216,9 @@ export class Outbox {
 /** @param {Pick<OutboxRun, "status">} run */
 const hasVerdict = ({ status }) => status === "ranked" || status === "rejected";
 
-/** What a proxy or a hotel's network says is none. @param {unknown} error */
-const isVerdict = (error) =>
-  error instanceof ServerError &&
-  (error.status === 403
-    ? error.detail !== undefined
-    : [413, 422].includes(error.status) && error.reason !== undefined);
+/** What a proxy or a hotel's network says has no `detail`, and never is. @type {(error: unknown, run: OutboxRun) => boolean} */
+function isFinal(error, { addedAt }) {
+  if (!(error instanceof ServerError) || error.detail === undefined) return false;
+  if ([400, 404].includes(error.status)) return Date.now() - addedAt > UNKNOWN_BOARD_MILLISECONDS;
+  return [403, 413, 422].includes(error.status) || error.reason === "set-aside";
+}

@@ -51,7 +51,9 @@
  * @typedef {{rank: number, name: string, score: number, run: number, player: number, at: string, tiebreak?: number}} BoardRow
  */
 
-/** @typedef {{scores: BoardRow[], next: string | null}} BoardPage */
+/** @typedef {{scores: BoardRow[], next: string | null}} BoardRows */
+
+/** What every release gives of a page. @typedef {{scores: {rank: number, name: string, score: number, run: number}[], next: string | null}} BoardPage */
 
 /**
  * A run's score, and its player's rank and best score.

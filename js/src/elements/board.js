@@ -1,5 +1,6 @@
 // <sameluck-board>: any board, with the player's own row and the state of an unsent run. See docs/boards.md.
 
+import { within } from "../client/request.js";
 import { Client } from "../client.js";
 import { BOARD_CSS } from "./board/style.js";
 import { tableOf } from "./board/table.js";
@@ -28,11 +29,12 @@ const DEFAULT_ROWS = 10;
 const MOST_ROWS = 200;
 /** How often it looks whether its period has turned. */
 const LOOK_MILLISECONDS = 20_000;
+const TOKEN_MILLISECONDS = 5000;
 const PROPERTIES = /** @type {const} */ (["outbox", "token", "texts", "format", "rowAction"]);
 
 /** @param {any} error */
 function unlessAbsent(error) {
-  if (![401, 403, 404].includes(error.status)) throw error;
+  if (error.status !== 404) throw error;
   return undefined;
 }
 
@@ -129,7 +131,8 @@ export class BoardElement extends (globalThis.HTMLElement ?? Object) {
       const [{ scores: rows, next }, known, own] = await Promise.all([
         client.board(game, where, { limit, signal }),
         client.period(game, where, { signal }).catch(unlessAbsent),
-        this.#ownRow(where, signal),
+        // The rows are public, and need no sign-in.
+        this.#ownRow(where, signal).catch(() => undefined),
       ]);
       return {
         rows,
@@ -209,12 +212,13 @@ export class BoardElement extends (globalThis.HTMLElement ?? Object) {
   /** @type {(where: {board: string, period: string}, signal: AbortSignal) => Promise<BoardRow | undefined>} */
   async #ownRow(where, signal) {
     const source = this.token ?? this.outbox?.token;
-    const around = typeof source === "function" ? await source() : source;
+    const around =
+      typeof source === "function"
+        ? await within(TOKEN_MILLISECONDS, signal, () => source())
+        : source;
     if (!around) return undefined;
-    const page = await this.#client()
-      .board(this.#game(), where, { around, limit: 1, signal })
-      .catch(unlessAbsent);
-    return page?.scores[0];
+    return (await this.#client().board(this.#game(), where, { around, limit: 1, signal }))
+      .scores[0];
   }
 
   /** @param {() => void} [retry] */
@@ -248,23 +252,22 @@ export class BoardElement extends (globalThis.HTMLElement ?? Object) {
     return tableOf({ rows: all, actions, own: own?.player, apart: rows.length }, look);
   }
 
-  /** A run that is still on its way comes before the latest verdict. */
+  /** It tells of the latest run, and of an earlier one that is still on its way. */
   #drawStatus() {
     const [runs, texts] = [
       this.outbox?.runs().filter((run) => this.#isOurs(run)) ?? [],
       this.#texts(),
     ];
     const unsent = runs.findLast(({ status }) => status !== "ranked" && status !== "rejected");
-    const run = unsent ?? runs.at(-1);
-    const sentences = run && [
-      this.#shown &&
-        run.period !== this.#shown.period &&
+    const told = [...new Set([runs.at(-1), unsent])].filter((run) => run !== undefined);
+    const sentences = told.flatMap((run) => [
+      (run !== told[0] || (this.#shown && run.period !== this.#shown.period)) &&
         texts.earlier.replace("{period}", () => run.period),
       texts[run.status].replace("{message}", () => `${run.error?.message}`),
-      unsent && !run.isStored && texts.unstored,
-    ];
-    this.#status.textContent = sentences?.filter(Boolean).join(" ") ?? "";
-    this.#status.setAttribute("part", run ? `status ${run.status}` : "");
+      run === unsent && !run.isStored && texts.unstored,
+    ]);
+    this.#status.textContent = sentences.filter(Boolean).join(" ");
+    this.#status.setAttribute("part", told[0] ? `status ${told[0].status}` : "");
   }
 
   /** @param {{board: string, replay: {game: string}}} run */

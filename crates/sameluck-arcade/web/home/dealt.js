@@ -33,11 +33,22 @@ export async function playDealt(sitting) {
   showCommitment(challenge);
   /** @type {Attempt | undefined} */
   const saved = load(`dealt.${id}`);
-  if (saved?.date === challenge.period && Array.isArray(saved.frames)) {
+  const isUnfinished = Array.isArray(saved?.frames) && !saved.frames.at(-1)?.scores;
+  let note = "You have one attempt.";
+  if (saved && Array.isArray(saved.frames) && (saved.date === challenge.period || isUnfinished)) {
     try {
-      return await sit(sitting, saved, await client.joinDealt(saved.token, id, challenge));
+      // A game from before the turn goes on for as long as its board takes moves.
+      const own = await client.challenge(id, challenge.board, { period: saved.date });
+      return await sit(
+        { ...sitting, challenge: own },
+        saved,
+        await client.joinDealt(saved.token, id, own),
+      );
     } catch (error) {
       if (!isRefusal(error)) throw error;
+      if (saved.date !== challenge.period)
+        note = `Your game of ${saved.date} was not finished before its day closed. ${note}`;
+      store(`dealt.${id}`, null);
     }
   }
 
@@ -46,7 +57,7 @@ export async function playDealt(sitting) {
   const { frame } = new LocalTable(rules, { seed: "0", options: challenge.options });
   await game.play({ open: async () => ({ frame, act() {} }), watching: true });
   const practise = h("a.button.quiet", { href: `/play?game=${id}` }, "Practise first");
-  showCard(`Today’s ${GAMES.get(id)?.title}`, "You have one attempt.", [practise]);
+  showCard(`Today’s ${GAMES.get(id)?.title}`, note, [practise]);
   const words = byId("words", HTMLInputElement);
   byId("mixing").hidden = challenge.dealing !== "per-player";
   askForName({ label: "Start", failure: "The game could not start." }, (name) =>

@@ -4,7 +4,7 @@ import { byId, h } from "../dom.js";
 import { boardTabs, CHALLENGES, createGame, shelf, tab } from "../games.js";
 import { showBoard } from "../leaderboard.js";
 import { addressed, longName, wordsOf } from "../periods.js";
-import { guest, holdRuns, outbox } from "../player.js";
+import { guest, outbox } from "../player.js";
 import { client, describe } from "../server.js";
 import { askForName, hideCard, showCard } from "./card.js";
 import { playDealt } from "./dealt.js";
@@ -22,7 +22,6 @@ const id = CHALLENGES.includes(asked.game) ? asked.game : CHALLENGES[0];
 let sitting;
 
 async function start() {
-  holdRuns(false);
   try {
     const [boards, game] = await Promise.all([client.boards(id), createGame(id)]);
     const board = boards.some(({ name }) => name === asked.board) ? asked.board : "daily";

@@ -2,10 +2,10 @@
 
 import { load, store } from "/sameluck/elements/shell/storage.js";
 import { LocalTable } from "/sameluck/elements/shell/table.js";
-import { byId, h } from "../dom.js";
+import { h } from "../dom.js";
 import { resultOf, seedLink } from "../games.js";
 import { wordsOf } from "../periods.js";
-import { guest, holdRuns, outbox } from "../player.js";
+import { guest, outbox } from "../player.js";
 import { rulesOf } from "../server.js";
 import { askForName, shareChoices, showCard, showNote } from "./card.js";
 
@@ -21,7 +21,7 @@ const PROGRESS = {
 };
 
 /** @param {Sitting} sitting */
-export async function playSeeded({ id, challenge, game, restart }) {
+export async function playSeeded({ id, challenge, game, restart, refreshBoard }) {
   const rules = await rulesOf(id, challenge.version);
   const key = `${challenge.board}.${id}`;
   const table = resumed() ?? new LocalTable(rules, { ...challenge, seed: `${challenge.seed}` });
@@ -40,31 +40,30 @@ export async function playSeeded({ id, challenge, game, restart }) {
 
   /** From here on the outbox has the run, whatever the player does next. */
   function finish(pause = END_PAUSE_MS) {
-    holdRuns(true);
     const verdict = outbox.add(challenge, table.replay());
     store(key, null);
-    const unsubscribe = outbox.subscribe(({ status }) => {
-      if (
-        game.isConnected &&
-        byId("entry").hidden &&
-        (status === "sending" || status === "retrying")
-      )
-        showNote(PROGRESS[status]);
-    });
-    setTimeout(() => {
-      offerToSubmit();
-      verdict.finally(unsubscribe).then(showVerdict);
+    setTimeout(async () => {
+      const unsubscribe = outbox.subscribe(showProgress);
+      showProgress();
+      const judged = await verdict;
+      unsubscribe();
+      showVerdict(judged);
     }, pause);
   }
 
-  function offerToSubmit() {
+  /** What the card last told of. */
+  let shown = "";
+  function showProgress() {
+    const isRetrying = outbox.runs().at(-1)?.status === "retrying";
+    const stage = guest.name() ? (isRetrying ? "retrying" : "sending") : "nameless";
+    if (!game.isConnected || stage === shown) return;
+    shown = stage;
     again.className = "quiet";
-    showCard(title(), "", [again]);
+    showCard(title(), stage === "nameless" ? "" : PROGRESS[stage], [again]);
+    if (stage !== "nameless") return;
     askForName({ label: "Submit", failure: "Your run is kept." }, async (name) => {
       await guest.signIn(name);
-      if (outbox.runs().at(-1)?.result) return;
-      showCard(title(), PROGRESS.sending, [again]);
-      holdRuns(false);
+      outbox.flush();
     });
   }
 
@@ -72,13 +71,20 @@ export async function playSeeded({ id, challenge, game, restart }) {
   async function showVerdict({ result, error }) {
     const choices = result ? await shareChoices(id, challenge, result.best, result.rank) : [];
     if (!game.isConnected) return;
-    holdRuns(false);
     again.className = "";
     showCard(title(), "", [again, ...choices]);
-    if (!result) showNote(`Your run was not accepted: ${error?.message}.`, true);
-    else if (result.best === result.score)
-      showNote(`You are number ${result.rank} ${wordsOf(challenge.period).during}.`);
-    else showNote(`Your best of ${result.best} keeps you at number ${result.rank}.`);
+    const standing =
+      result?.best === result?.score
+        ? `You are number ${result?.rank} ${wordsOf(challenge.period).during}.`
+        : `Your best of ${result?.best} keeps you at number ${result?.rank}.`;
+    const tell = () =>
+      showNote(result ? standing : `Your run was not accepted: ${error?.message}.`, !result);
+    tell();
+    askForName({ label: "Rename", failure: "Your name was not changed." }, async (name) => {
+      await guest.signIn(name);
+      refreshBoard();
+      if (game.isConnected) tell();
+    });
     again.focus();
   }
 

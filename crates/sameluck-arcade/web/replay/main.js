@@ -65,8 +65,12 @@ function filmOfText(text) {
   let replay;
   try {
     replay = JSON.parse(text.replace(/^\ufeff+/, ""));
-  } catch {
-    throw new Unfit("This is not JSON, or it was cut short. A replay is a .json file.");
+  } catch (error) {
+    // The browser's own message quotes the file, which may be anything.
+    const [place] = `${error}`.match(/(position|line) \d+/) ?? [];
+    throw new Unfit(
+      `This is not JSON${place ? `: it goes wrong at ${place}` : ""}. A replay is a .json file.`,
+    );
   }
   if (replay?.sameluck === undefined) throw new Unfit("This JSON is not a sameluck replay.");
   return filmOfReplay(replay);
@@ -74,8 +78,8 @@ function filmOfText(text) {
 
 /** @type {(bytes: Uint8Array, error: GameError) => string} */
 const unreadable = (bytes, { message }) =>
-  bytes.subarray(0, 64).includes(0)
-    ? "This is a picture or another file that is not text. A replay is a .json file."
+  bytes[0] === 0x89 || bytes.subarray(0, 64).includes(0)
+    ? "This is a picture or another file that cannot be read as text. A replay is a .json file."
     : `This cannot be read: ${message}.`;
 
 /** @param {Uint8Array} bytes They may hold a replay a line. */

@@ -15,7 +15,11 @@ const guest = new Guest(client);
 const outbox = new Outbox(client, { token: guest.token });
 Object.assign(byId("board"), { outbox });
 
-const daily = await client.challenge(GAME, "daily");
+const daily = await client.challenge(GAME, "daily").catch((error) => {
+  byId("status").textContent =
+    `Today’s game could not be loaded (${error.message}). Reload to try again.`;
+  throw error;
+});
 const rules = await loadRules(`/games/${GAME}/${daily.version}`);
 const session = new Session(rules, {
   seed: daily.seed,
@@ -61,6 +65,13 @@ byId("entry").addEventListener("submit", async (event) => {
     byId("status").textContent = `${error}. Try again.`;
   }
 });
+
+// A page that is left open moves on to the next day, unless its game has begun.
+setInterval(async () => {
+  if (session.steps() > 0 || Date.now() < Date.parse(daily.closes_at ?? "")) return;
+  const open = await client.challenge(GAME, "daily").catch(() => daily);
+  if (open.period !== daily.period) location.reload();
+}, 20_000);
 
 // A run from an earlier visit may still be waiting for a name.
 byId("entry").hidden = guest.name() !== "" || outbox.runs().length === 0;
