@@ -143,7 +143,7 @@ test(
       const file = join(temporaryFolder(), "scores.db");
       copyFileSync(join(RELEASE, "scores.sqlite"), file);
       const { signal } = spawnSync(
-        ...withFileLimit(bytes, false, ["admin", "queue", "--db", `sqlite:${file}`]),
+        ...withFileLimit(bytes, false, ["admin", "retry", "--db", `sqlite:${file}`]),
       );
       await requireReleasedBoards(`sqlite:${file}`, FACTS.sqlite);
       if (!signal || ++kills === 4) break;

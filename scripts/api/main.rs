@@ -63,6 +63,7 @@ mod tests {
             ("notes: u8", "pub pages: u8, notes: u8", false),
             ("fn turn(&self) {}", "fn turn(&self) {} fn undo(&self) {}", false),
             ("inner", "moved", false),
+            ("struct Id(u8);", "struct Id { number: u8 }", false),
             ("run: Id", "replay: Id", false),
         ] {
             assert_eq!(

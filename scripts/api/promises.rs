@@ -17,6 +17,11 @@ pub fn of(files: &[&str]) -> Result<BTreeSet<String>> {
         let json: Value = serde_json::from_slice(&std::fs::read(file)?)?;
         for item in api.items() {
             let signature = without_private_paths(&Vec::from_iter(item.tokens()));
+            // Nobody can rely on a struct being a tuple while its only field is private.
+            let signature = match signature.contains("pub struct ") {
+                true => signature.replace("(_)", ""),
+                false => signature,
+            };
             let words = || signature.split([' ', ':']);
             let is_promise =
                 !signature.contains(" !") && !words().any(|it| UNSTABLE_TRAITS.contains(&it));

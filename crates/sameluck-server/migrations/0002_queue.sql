@@ -20,6 +20,7 @@ INSERT INTO settings (id, terms, probes) VALUES (1, '', 0);
 -- Runs that are accepted and not yet judged. `run` is the id that it will have in `runs`.
 -- `client` is a keyed hash of the sender's address. `lease` is 0, or the milliseconds within which
 -- the holder raises `beats`. `tries` counts the leases, and so tells them apart.
+-- `predates_change` is 1 if its version's code has changed since it was accepted.
 CREATE TABLE queue (
     run INTEGER PRIMARY KEY,
     receipt TEXT NOT NULL UNIQUE,
@@ -34,6 +35,7 @@ CREATE TABLE queue (
     beats INTEGER NOT NULL,
     trouble TEXT,
     is_set_aside INTEGER NOT NULL,
+    predates_change INTEGER NOT NULL DEFAULT 0,
     UNIQUE (player, challenge, body_sha256)
 ) STRICT;
 

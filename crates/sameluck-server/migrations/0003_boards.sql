@@ -38,3 +38,11 @@ CREATE TABLE bans (
 CREATE TABLE refused_names (
     part TEXT PRIMARY KEY
 ) STRICT;
+
+-- Who had an attempt on a board that is still open, and has been removed since. Otherwise an account
+-- could delete its player, and play the deal again.
+CREATE TABLE used_attempts (
+    challenge INTEGER NOT NULL REFERENCES challenges ON DELETE CASCADE,
+    token_sha256 BLOB NOT NULL,
+    PRIMARY KEY (challenge, token_sha256)
+) STRICT;

@@ -93,6 +93,15 @@ enum Task {
         /// The run's id; without it, all of them
         run: Option<i64>,
     },
+    /// Reject a run that was set aside, for good
+    Drop {
+        /// The run's id
+        #[arg(required_unless_present = "all")]
+        run: Option<i64>,
+        /// Drop every such run
+        #[arg(long, conflicts_with = "run")]
+        all: bool,
+    },
     /// List the latest rejected runs
     Rejected {
         /// Also write their replays into this folder
@@ -230,6 +239,9 @@ impl Task {
             Self::Queue { out } => list_queue(admin, out.as_deref()).await?,
             Self::Retry { run } => {
                 writeln!(output, "{} run(s) will be tried again", admin.retry(run).await?)?
+            }
+            Self::Drop { run, .. } => {
+                writeln!(output, "dropped {} run(s)", admin.drop_set_aside(run).await?)?
             }
             Self::Rejected { out } => list_rejected(admin, out.as_deref()).await?,
             Self::VerifyBoard { board, remove, caution, .. } => {

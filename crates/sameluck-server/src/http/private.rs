@@ -2,7 +2,7 @@
 //! `.env`, the database and its backups lie too, under any name.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use flate2::read::{DeflateDecoder, GzDecoder};
@@ -15,6 +15,11 @@ const WRAPPERS: &[&str] = &[
 ];
 
 const HEAD_BYTES: u64 = 32 << 10;
+/// How much of an archive is looked through.
+const TAR_BYTES: u64 = 64 << 20;
+const ZIP_ENTRIES: usize = 2000;
+const ZIP_DIRECTORY_BYTES: u64 = 256 << 10;
+const ENTRY_HEAD_BYTES: u64 = 4096;
 const SIGNATURES: &[&[u8]] = &[
     b"SQLite format 3\0",
     // SQLite's write-ahead log in both byte orders, its rollback journal, and pg_dump's own format.
@@ -36,10 +41,14 @@ pub(super) fn is_private(folder: &Path, url_path: &str, secret: &str) -> bool {
     let file = folder.join(path.trim_start_matches('/'));
     let file = if file.is_dir() { file.join("index.html") } else { file };
     // Opening a pipe would wait for its writer.
-    !file.is_file() || head_of(&file).map_or(true, |head| holds_database(&head, secret))
+    !file.is_file() || holds_database(&file, secret).unwrap_or(true)
 }
 
 fn has_private_name(name: &str) -> bool {
+    has_database_name(name) || (name.starts_with('.') && name != ".well-known")
+}
+
+fn has_database_name(name: &str) -> bool {
     let is_wrapper = |part: &&str| {
         WRAPPERS.contains(part) || part.starts_with(|first: char| first.is_ascii_digit())
     };
@@ -51,39 +60,89 @@ fn has_private_name(name: &str) -> bool {
     let is_database = words
         .find(|word| !is_wrapper(word))
         .is_some_and(|word| DATABASE_EXTENSIONS.contains(&word));
-    is_database || (name.starts_with('.') && name != ".well-known")
+    // Nothing can look into some archives, so one that calls itself a backup is taken at its word.
+    is_database
+        || (["backup", "dump"].iter().any(|word| name.contains(word))
+            && extensions.rsplit('.').next().is_some_and(|last| WRAPPERS.contains(&last)))
 }
 
-/// The start of a file, followed by that of its content if it is gzip or zip.
-fn head_of(path: &Path) -> io::Result<[Vec<u8>; 2]> {
-    let (mut head, mut inner) = (Vec::new(), Vec::new());
-    File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-    let mut unpacking: Box<dyn Read> = match head[..] {
-        [0x1f, 0x8b, ..] => Box::new(GzDecoder::new(&head[..])),
-        [b'P', b'K', 3, 4, ..] if head.len() > 30 => {
-            let length_at =
-                |index: usize| usize::from(u16::from_le_bytes([head[index], head[index + 1]]));
-            Box::new(DeflateDecoder::new(
-                head.get(30 + length_at(26) + length_at(28)..).unwrap_or_default(),
-            ))
+fn holds_database(path: &Path, secret: &str) -> io::Result<bool> {
+    let mut file = File::open(path)?;
+    let head = head_of(&mut file, HEAD_BYTES);
+    file.rewind()?;
+    Ok(is_database(&head, secret)
+        || match head[..] {
+            [b'P', b'K', 3, 4, ..] => zip_holds_database(file, secret)?,
+            [0x1f, 0x8b, ..] => {
+                is_database(&head_of(GzDecoder::new(&head[..]), HEAD_BYTES), secret)
+                    || tar_holds_database(GzDecoder::new(file), secret)
+            }
+            _ => tar_holds_database(file, secret),
+        })
+}
+
+/// Packed data may end in the middle, and what has come out by then is kept.
+fn head_of(reader: impl Read, bytes: u64) -> Vec<u8> {
+    let mut head = Vec::new();
+    let _ = reader.take(bytes).read_to_end(&mut head);
+    head
+}
+
+fn is_database(head: &[u8], secret: &str) -> bool {
+    // PowerShell saves a dump as UTF-16, with its own line ends.
+    let text: String = head
+        .iter()
+        .filter(|byte| !matches!(byte, 0 | b'\r' | 128..))
+        .map(|&byte| char::from(byte))
+        .collect();
+    SIGNATURES.iter().any(|signature| head.starts_with(signature))
+        || PHRASES.iter().chain([&secret]).any(|phrase| text.contains(phrase))
+}
+
+fn is_database_entry(name: &[u8], content: impl Read, secret: &str) -> bool {
+    let name = String::from_utf8_lossy(name).to_ascii_lowercase();
+    name.split(['/', '\0']).any(has_database_name)
+        || is_database(&head_of(content, ENTRY_HEAD_BYTES), secret)
+}
+
+/// Each entry is a header of 512 bytes, with its size in octal, and its content in such blocks.
+fn tar_holds_database(archive: impl Read, secret: &str) -> bool {
+    let (mut archive, mut header) = (archive.take(TAR_BYTES), [0; 512]);
+    while archive.read_exact(&mut header).is_ok() && header[257..].starts_with(b"ustar") {
+        let size = u64::from_str_radix(
+            String::from_utf8_lossy(&header[124..136]).trim_matches([' ', '\0']),
+            8,
+        );
+        let mut content = archive.by_ref().take(size.unwrap_or(0).next_multiple_of(512));
+        if is_database_entry(&header[..100], &mut content, secret) {
+            return true;
         }
-        _ => Box::new(io::empty()),
-    };
-    // It ends in the middle of the stream, and what has come out by then is kept.
-    let _ = unpacking.by_ref().take(HEAD_BYTES).read_to_end(&mut inner);
-    drop(unpacking);
-    Ok([head, inner])
+        let _ = io::copy(&mut content, &mut io::sink());
+    }
+    false
 }
 
-fn holds_database(heads: &[Vec<u8>], secret: &str) -> bool {
-    heads.iter().any(|head| {
-        // PowerShell saves a dump as UTF-16, with its own line ends.
-        let text: String = head
-            .iter()
-            .filter(|byte| !matches!(byte, 0 | b'\r' | 128..))
-            .map(|&byte| char::from(byte))
-            .collect();
-        SIGNATURES.iter().any(|signature| head.starts_with(signature))
-            || PHRASES.iter().chain([&secret]).any(|phrase| text.contains(phrase))
-    })
+/// The directory at the file's end has each entry's name, and where its own header lies.
+fn zip_holds_database(mut file: File, secret: &str) -> io::Result<bool> {
+    let number =
+        |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte));
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(ZIP_DIRECTORY_BYTES)))?;
+    let directory = head_of(&mut file, ZIP_DIRECTORY_BYTES);
+    let records =
+        directory.windows(46).enumerate().filter(|(_, record)| record.starts_with(b"PK\x01\x02"));
+    for (place, record) in records.take(ZIP_ENTRIES) {
+        let name = directory[place + 46..].get(..number(&record[28..30])).unwrap_or_default();
+        file.seek(SeekFrom::Start(number(&record[42..46]) as u64))?;
+        let entry = head_of(&mut file, 2 * ENTRY_HEAD_BYTES);
+        let content = entry
+            .get(26..30)
+            .and_then(|sizes| entry.get(30 + number(&sizes[..2]) + number(&sizes[2..])..))
+            .unwrap_or_default();
+        if is_database(content, secret)
+            || is_database_entry(name, DeflateDecoder::new(content), secret)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
 use jiff::Timestamp;
-use sameluck::{Error, Reason};
+use sameluck::{Error, Reason, Rules};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -160,9 +160,16 @@ impl Judge {
             return Ok(None);
         };
         let (player, its_challenge) = (queued.player, challenge.clone());
+        let earlier = self.store.source_before_change(queued.run).await?;
         let running = turn.run(move || {
             let replay = parse(body, edition.limits())?;
-            its_challenge.judge(edition.rules()?, player, ticket.as_ref(), replay)
+            let judge = |rules: &dyn Rules, replay| {
+                its_challenge.judge(rules, player, ticket.as_ref(), replay)
+            };
+            match earlier {
+                None => judge(&*edition.rules()?, replay),
+                Some(code) => edition.hearings(&code)?.hear(|rules| judge(rules, replay.clone())),
+            }
         });
         Ok(Some(Trial { lease, challenge, player, running }))
     }

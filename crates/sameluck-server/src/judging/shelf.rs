@@ -7,7 +7,7 @@ use sameluck::host::Rules;
 use sameluck::{Error, Limits, Reason};
 use sameluck_sandbox::{Engine, Source};
 
-use super::{Judge, Role, Terms};
+use super::{Hearings, Judge, Role, Terms};
 use crate::boards::Challenge;
 use crate::storage::DatabaseError;
 
@@ -27,9 +27,9 @@ pub(super) struct Edition {
 
 impl Edition {
     /// It may compile the code, so it is for a verifier's thread.
-    pub fn rules(&self) -> Result<&dyn Rules, Error> {
+    pub fn rules(&self) -> Result<Arc<dyn Rules>, Error> {
         if let Some(rules) = self.rules.get() {
-            return Ok(&**rules);
+            return Ok(rules.clone());
         }
         let source = Source::from_bytes(&self.source).map_err(|error| error.to_string());
         let rules = source.and_then(|source| {
@@ -39,7 +39,16 @@ impl Edition {
         let rules = rules.map_err(|error| {
             Reason::OutOfTime.because(format!("cannot load the stored rules: {error}"))
         })?;
-        Ok(&**self.rules.get_or_init(|| rules))
+        Ok(self.rules.get_or_init(|| rules).clone())
+    }
+
+    /// For a run that was accepted under the `earlier` code of this version.
+    pub fn hearings(&self, earlier: &[u8]) -> Result<Hearings, Error> {
+        Ok(Hearings::new(self.rules()?, self.terms.budget).then(
+            "by its earlier code",
+            Source::from_bytes(earlier).ok(),
+            self.engine,
+        ))
     }
 
     /// The run's size was checked when it was accepted.

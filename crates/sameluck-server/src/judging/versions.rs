@@ -113,9 +113,11 @@ async fn replace_if_unplayed(
     stranded: usize,
 ) -> Result<(), Error> {
     let Challenge { id, game, name, version, .. } = challenge;
+    let is_current =
+        judge.games.current().get(&**game).is_some_and(|rules| rules.info().version == *version);
     let outcome =
         Reason::WrongChallenge.because("the board has been opened again with other rules").into();
-    if judge.store.forget_if_unplayed(*id, stranded, &outcome).await? {
+    if judge.store.forget_if_unplayed(*id, stranded, is_current, &outcome).await? {
         tracing::info!(game, board = %name, version, "nobody has played this board, so it opens again with the current rules");
     } else if judge.games.catalog.find(game, *version).is_err()
         && challenge.name.period.first_day().is_some()

@@ -9,7 +9,7 @@ use crate::Error;
 use crate::boards::{BoardPeriod, Challenge, Fault, clean_name, skeleton};
 use crate::judging::{Games, Hearings};
 use crate::storage::{
-    BoardRow, Cursor, QueuedRun, RejectedRun, Removal, RemovedRun, Store, StoredRun,
+    BoardRow, Cursor, DatabaseError, QueuedRun, RejectedRun, Removal, RemovedRun, Store, StoredRun,
 };
 
 const PAGE_ROWS: u32 = 1000;
@@ -101,7 +101,7 @@ impl Admin {
 
     /// What no new name may hold.
     pub async fn refused_names(&self) -> Result<Vec<String>, Error> {
-        Ok(self.migrated().await?.refused_names().await?)
+        self.listed(self.store.refused_names()).await
     }
 
     async fn remove(&self, player: i64, manner: Removal) -> Result<(), Error> {
@@ -132,7 +132,7 @@ impl Admin {
 
     /// The runs that have been removed and not purged.
     pub async fn removed_runs(&self) -> Result<Vec<RemovedRun>, Error> {
-        Ok(self.migrated().await?.removed_runs().await?)
+        self.listed(self.store.removed_runs()).await
     }
 
     /// Puts a removed run back, with its place among ties.
@@ -145,7 +145,9 @@ impl Admin {
     pub async fn restore_player(&self, player: i64) -> Result<(), Error> {
         require(
             self.migrated().await?.restore_player(player).await?,
-            format!("no removed player {player} is kept, or their account has a new player"),
+            format!(
+                "no removed player {player} is kept, or their account has a new player or a ban"
+            ),
         )
     }
 
@@ -156,7 +158,7 @@ impl Admin {
 
     /// The runs that wait for a verdict or have been set aside, in the order of their acceptance.
     pub async fn queue(&self) -> Result<Vec<QueuedRun>, Error> {
-        Ok(self.migrated().await?.queued_runs(true).await?)
+        self.listed(self.store.queued_runs(true)).await
     }
 
     /// What the player sent, unless the run has left the queue.
@@ -172,9 +174,20 @@ impl Admin {
         }
     }
 
+    /// Rejects a run that was set aside, or all of them, for good. Gives their number.
+    pub async fn drop_set_aside(&self, run: Option<i64>) -> Result<usize, Error> {
+        let outcome = Reason::OverLimit
+            .because("the run got no verdict, and the server's operator has dropped it")
+            .into();
+        match (self.migrated().await?.drop_set_aside(run, &outcome).await?, run) {
+            (0, Some(run)) => Err(Error::Refused(format!("no run {run} is set aside"))),
+            (count, _) => Ok(count),
+        }
+    }
+
     /// The latest rejected runs of each game and reason.
     pub async fn rejected_runs(&self) -> Result<Vec<RejectedRun>, Error> {
-        Ok(self.migrated().await?.rejections().await?)
+        self.listed(self.store.rejections()).await
     }
 
     /// What the player sent, unless newer rejections have taken its place.
@@ -224,7 +237,15 @@ impl Admin {
         challenge.ok_or_else(|| Error::Refused(format!("there is no board of {game:?} on {date}")))
     }
 
-    /// Reading a board and backing up leave an older database as it is. The rest need today's tables.
+    /// An older database has none of these, and reading leaves it as it is.
+    async fn listed<T>(
+        &self,
+        listing: impl Future<Output = Result<Vec<T>, DatabaseError>>,
+    ) -> Result<Vec<T>, Error> {
+        Ok(if self.store.is_migrated() { listing.await? } else { Vec::new() })
+    }
+
+    /// For a change, which needs today's tables.
     async fn migrated(&self) -> Result<&Store, Error> {
         self.store.migrate().await?;
         Ok(&self.store)

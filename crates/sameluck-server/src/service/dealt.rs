@@ -51,6 +51,11 @@ impl Seat {
                 return self.answer(self.play(&attempt, None).await?).await;
             }
             self.service.require_unturned(&self.challenge).await?;
+            if self.service.store.has_used_attempt(self.challenge.id, self.sender.player).await? {
+                return Err(
+                    Refusal::Forbidden.because("this account has had its attempt at this game")
+                );
+            }
             let attempt = Attempt { text: text.clone(), step: 0, actions: "[]".to_owned() };
             if let Some(position) = self.advance(attempt, None).await? {
                 return self.answer(position).await;

@@ -57,7 +57,7 @@ impl Store {
                 .map_err(|_| Trouble::Busy.because("a run has waited too long for its turn"))?
             {
                 // It is tried alone, so that one bad run fails no other.
-                Some(Err(error)) if error.kind == Trouble::Faulty => {}
+                Some(Err(error)) if matches!(error.kind, Trouble::Faulty | Trouble::Gone) => {}
                 Some(answer) => return self.health.note(answer),
                 None => {}
             }

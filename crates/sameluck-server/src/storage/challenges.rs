@@ -106,7 +106,7 @@ impl Store {
             .ok_or_else(|| Trouble::Busy.because("a new board has been replaced"))
     }
 
-    /// Lets the boards that last as long as a version turn at `turn`, unless that is `version`.
+    /// Lets the boards that last as long as a version turn at `turn`, if that is below `version`.
     /// Those of `version` itself are open again, if a later one had ended them and they are not closed.
     pub async fn follow_version(
         &self,
@@ -116,7 +116,7 @@ impl Store {
         until: Timestamp,
     ) -> Result<()> {
         let (mut database, never) = (self.writing().await?, NEVER.as_second());
-        let ending = "UPDATE challenges SET closes_at = $3, accepts_until = $4 WHERE game = $1 AND version <> $2 AND closes_at = $5";
+        let ending = "UPDATE challenges SET closes_at = $3, accepts_until = $4 WHERE game = $1 AND version < $2 AND closes_at = $5";
         database
             .run(ending, values![game, version, turn.as_second(), until.as_second(), never])
             .await?;
@@ -132,6 +132,7 @@ impl Store {
         let statement = "UPDATE challenges SET is_closed = 1 WHERE id = $1
             AND NOT EXISTS (SELECT 1 FROM queue WHERE challenge = $1 AND is_set_aside = 0) RETURNING id";
         let closed: Option<i64> = transaction.first(statement, values![challenge]).await?;
+        transaction.run("DELETE FROM used_attempts WHERE challenge = $1", values![closed]).await?;
         transaction.commit().await.map(|()| closed.is_some())
     }
 
@@ -144,19 +145,23 @@ impl Store {
     }
 
     /// Whether nobody had played the challenge, and so it is gone. `stranded` are the players whose
-    /// attempts its rules cannot go on with. Runs that were set aside end with `outcome`.
+    /// attempts its rules cannot go on with. Runs that were set aside count as play if the rules
+    /// `may_judge_them`. Otherwise they end with `outcome`, and are kept among the rejected.
     pub async fn forget_if_unplayed(
         &self,
         challenge: i64,
         stranded: usize,
+        may_judge_them: bool,
         outcome: &Outcome,
     ) -> Result<bool> {
         let mut transaction = self.begin_writing().await?;
         let statement = "SELECT EXISTS (SELECT 1 FROM tallies WHERE challenge = $1)
-            OR EXISTS (SELECT 1 FROM queue WHERE challenge = $1 AND is_set_aside = 0)
+            OR EXISTS (SELECT 1 FROM queue WHERE challenge = $1 AND is_set_aside <= $3)
             OR (SELECT COUNT(*) FROM attempts WHERE challenge = $1) > $2";
         if !self.lock_board(&mut transaction, challenge).await?
-            || transaction.one(statement, values![challenge, stranded as i64]).await?
+            || transaction
+                .one(statement, values![challenge, stranded as i64, may_judge_them])
+                .await?
         {
             return Ok(false);
         }
@@ -164,7 +169,7 @@ impl Store {
             .all("SELECT run FROM queue WHERE challenge = $1", values![challenge])
             .await?
         {
-            queue::finish(&mut transaction, run, outcome).await?;
+            queue::discard(&mut transaction, run, outcome).await?;
         }
         transaction.run("DELETE FROM attempts WHERE challenge = $1", values![challenge]).await?;
         transaction.run("DELETE FROM challenges WHERE id = $1", values![challenge]).await?;

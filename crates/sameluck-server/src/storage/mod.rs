@@ -149,6 +149,10 @@ impl From<DatabaseError> for Fault {
         if error.kind == Trouble::Faulty {
             return Self::internal(crate::Error::from(error));
         }
+        if error.kind == Trouble::Gone {
+            return Refusal::Unavailable
+                .because("the player or the board has just been removed; try again");
+        }
         tracing::warn!(%error, "the database is unavailable");
         Refusal::Unavailable.because("the database is busy, full or unreachable; try again")
     }

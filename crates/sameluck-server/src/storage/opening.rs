@@ -82,7 +82,7 @@ impl Store {
     }
 
     /// Otherwise an operator is reading it, and only the columns of release 0.1.0 can be relied on.
-    pub(super) fn is_migrated(&self) -> bool {
+    pub fn is_migrated(&self) -> bool {
         self.schema.load(Ordering::Relaxed) == MIGRATIONS.len()
     }
 

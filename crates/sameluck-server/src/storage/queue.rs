@@ -1,5 +1,7 @@
 //! Runs that are accepted and wait for their verdict.
 
+use std::time::Duration;
+
 use bytes::Bytes;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
@@ -118,7 +120,7 @@ impl Store {
         {
             return Ok(Some((receipt, None)));
         }
-        require_room(&mut transaction, challenge, player, &client, limits).await?;
+        require_room(&mut transaction, challenge, player, &client, accepted_at, limits).await?;
         let storing = async {
             let run = self.reserve_run_id(&mut transaction).await?;
             let statement = "INSERT INTO queue (run, receipt, challenge, player, client, body_sha256, bytes, accepted_at,
@@ -210,6 +212,24 @@ impl Store {
             .await
     }
 
+    /// Ends one run that was set aside, or all, with `outcome`. Gives how many.
+    pub async fn drop_set_aside(&self, run: Option<i64>, outcome: &Outcome) -> Result<usize> {
+        let mut transaction = self.begin_writing().await?;
+        let statement = "SELECT run FROM queue WHERE is_set_aside = 1 AND run = COALESCE($1, run)";
+        let runs: Vec<i64> = transaction.all(statement, values![run]).await?;
+        for &run in &runs {
+            finish(&mut transaction, run, outcome).await?;
+        }
+        transaction.commit().await.map(|()| runs.len())
+    }
+
+    /// The code that a queued run was played by, if its version's has changed since.
+    pub async fn source_before_change(&self, run: i64) -> Result<Option<Vec<u8>>> {
+        let statement = "SELECT earlier_source FROM queue JOIN challenges ON id = challenge JOIN rules USING (game, version)
+                         WHERE run = $1 AND predates_change = 1";
+        Ok(self.reading().await?.first(statement, values![run]).await?.flatten())
+    }
+
     pub async fn receipt_of(
         &self,
         challenge: i64,
@@ -295,6 +315,20 @@ impl Store {
     }
 }
 
+/// Ends a run that was set aside, and keeps it among the rejected.
+pub(super) async fn discard(
+    transaction: &mut Connection,
+    run: i64,
+    outcome: &Outcome,
+) -> Result<()> {
+    let statement =
+        "INSERT INTO rejections (game, reason, date, player, rejected_at, message, body)
+        SELECT game, 'set-aside', date, player, accepted_at, COALESCE(trouble, ''), body
+        FROM queue JOIN queued_bodies USING (run) JOIN challenges ON id = challenge WHERE run = $1";
+    transaction.run(statement, values![run]).await?;
+    finish(transaction, run, outcome).await
+}
+
 /// Turns a queued run into its receipt.
 pub(super) async fn finish(
     transaction: &mut Connection,
@@ -311,20 +345,23 @@ pub(super) async fn finish(
     transaction.run("DELETE FROM queue WHERE run = $1", values![run]).await
 }
 
-/// Runs that are set aside count against their sender on that board, and against nobody else.
+/// Runs that are set aside count against their sender on that board for a day, and against nobody else.
 async fn require_room(
     transaction: &mut Connection,
     challenge: i64,
     player: i64,
     client: &str,
+    now: Timestamp,
     limits: PendingLimits,
 ) -> std::result::Result<(), Fault> {
     let statement = "SELECT COUNT(*) FILTER (WHERE player = $2),
         COUNT(*) FILTER (WHERE client = $3), CAST(COALESCE(SUM(bytes) FILTER (WHERE client = $3), 0) AS BIGINT),
         COUNT(*) FILTER (WHERE is_set_aside = 0), CAST(COALESCE(SUM(bytes) FILTER (WHERE is_set_aside = 0), 0) AS BIGINT)
-        FROM queue WHERE is_set_aside = 0 OR challenge = $1";
+        FROM queue WHERE is_set_aside = 0 OR (challenge = $1 AND accepted_at > $4)";
     let (of_player, of_client, client_bytes, all, all_bytes): (u32, u32, i64, u32, i64) =
-        transaction.one(statement, values![challenge, player, client]).await?;
+        transaction
+            .one(statement, values![challenge, player, client, now - Duration::from_hours(24)])
+            .await?;
     let (refusal, whose, count) = if of_player >= limits.per_player {
         (Refusal::TooMany, "this player", of_player)
     } else if of_client >= limits.per_client || client_bytes >= BYTES_PER_CLIENT {

@@ -86,6 +86,8 @@ impl Store {
             format!(
                 "INSERT INTO removed_runs ({RUN}, with_player) SELECT {RUN}, 1 FROM runs WHERE player = $1"
             ),
+            "INSERT INTO used_attempts SELECT challenge, token_sha256 FROM attempts JOIN players ON players.id = player
+             JOIN challenges ON challenges.id = challenge WHERE player = $1 AND is_closed = 0 ON CONFLICT DO NOTHING".to_owned(),
             "DELETE FROM runs WHERE player = $1".to_owned(),
             "DELETE FROM attempts WHERE player = $1".to_owned(),
         ] {
@@ -133,7 +135,7 @@ impl Store {
         let own_id = self.own_id();
         let statement = format!(
             "INSERT INTO players ({PLAYER}) {own_id} SELECT {PLAYER} FROM removed_players WHERE id = $1
-             ON CONFLICT DO NOTHING RETURNING id"
+             AND token_sha256 NOT IN (SELECT token_sha256 FROM bans) ON CONFLICT DO NOTHING RETURNING id"
         );
         if transaction.first::<i64>(statement, values![player]).await?.is_none() {
             return transaction.commit().await.map(|()| lifted.is_some());

@@ -64,10 +64,13 @@ impl Store {
             ON CONFLICT (game, version) DO UPDATE SET fingerprint = $3, source = $4, is_checked = $5,
             earlier_source = CASE WHEN rules.is_checked = 1 AND rules.source <> $4 THEN rules.source ELSE rules.earlier_source END";
         let StoredVersion { game, version, fingerprint, is_checked } = stored;
-        self.writing()
-            .await?
-            .run(statement, values![game, version, fingerprint, source, is_checked])
-            .await
+        // What was set aside may only have lacked this change.
+        let marking = "UPDATE queue SET predates_change = 1 - is_set_aside, tries = tries * (1 - is_set_aside), is_set_aside = 0, trouble = NULL
+            WHERE challenge IN (SELECT id FROM challenges JOIN rules USING (game, version) WHERE game = $1 AND version = $2 AND fingerprint <> $3)";
+        let mut transaction = self.begin_writing().await?;
+        transaction.run(marking, values![&*game, version, fingerprint.clone()]).await?;
+        transaction.run(statement, values![game, version, fingerprint, source, is_checked]).await?;
+        transaction.commit().await
     }
 
     /// Does nothing if the code has changed again meanwhile.

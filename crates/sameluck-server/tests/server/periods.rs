@@ -150,6 +150,12 @@ async fn an_all_time_board_lasts_as_long_as_its_version(database: Database) {
     assert_eq!(site.restart(pick(2, boards)).await.unwrap().challenge("one").await["period"], "v2");
     assert_eq!(site.restart(pick(1, boards)).await.unwrap().challenge("one").await, one);
     let site = site.restart(pick(2, boards)).await.unwrap();
+    // An older server that starts meanwhile ends nothing.
+    let latest = site.challenge("two").await;
+    site.pick(&token, &latest, 1).await;
+    drop(site.restart(pick(1, boards)).await.unwrap());
+    assert_eq!(site.challenge("two").await, latest);
+    let site = site.restart(pick(2, boards)).await.unwrap();
     site.set_time(NOON + 401 * 86_400);
     assert_eq!(
         (site.pick(&token, &one, 2).await.0, site.get(&path_of(&one, "runs/1")).await.0),

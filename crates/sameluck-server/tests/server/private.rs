@@ -22,8 +22,28 @@ async fn no_database_journal_or_dump_is_served() {
     let backup = fs::read(folder.join("picture.png")).unwrap();
     let secret = site.database.sql("SELECT key FROM secret").await.remove(0);
     let utf16 = String::from_utf8_lossy(DUMP).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    // A zip's first header, with a name of one letter, before the bare stream that gzip wraps.
-    let zip = [&b"PK\x03\x04"[..], &[0; 22], &[1, 0, 0, 0], b"a", &gzip(&backup)[10..]].concat();
+    // The database comes last in each archive, under a harmless name.
+    fs::create_dir_all(folder.join("packed")).unwrap();
+    fs::write(
+        folder.join("packed/a"),
+        Vec::from_iter((0..90_000_u32).map(|n| (n.wrapping_mul(n) >> 9) as u8)),
+    )
+    .unwrap();
+    fs::write(folder.join("packed/z"), &backup).unwrap();
+    let git = |arguments: &[&str]| {
+        let output = std::process::Command::new("git")
+            .args(arguments)
+            .current_dir(folder.join("packed"))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{output:?}");
+        output.stdout
+    };
+    git(&["init"]);
+    git(&["add", "."]);
+    let tree = String::from_utf8(git(&["write-tree"])).unwrap();
+    let pack =
+        |format: &str, files: &str| git(&["archive", "--format", format, tree.trim(), files]);
     fs::create_dir(folder.join("page")).unwrap();
     for (name, content, status) in [
         ("scores.db.bak", &b"encrypted"[..].to_vec(), 404),
@@ -31,7 +51,11 @@ async fn no_database_journal_or_dump_is_served() {
         ("scores.db~", &vec![1], 404),
         ("page/index.html", &backup, 404),
         ("a.gz", &gzip(&backup), 404),
-        ("a.zip", &zip, 404),
+        ("a.zip", &pack("zip", "."), 404),
+        ("b.zip", &pack("zip", "a"), 200),
+        ("a.tgz", &pack("tgz", "."), 404),
+        ("b.tgz", &pack("tgz", "a"), 200),
+        ("backup.bz2", &vec![1], 404),
         ("a.tar", &[&[0; 512][..], &backup].concat(), 404),
         ("dump.txt", &DUMP.to_vec(), 404),
         ("windows.txt", &utf16, 404),

@@ -24,6 +24,7 @@ crate::on_both_databases!(
     a_worker_judges_by_the_rules_and_limits_in_the_database,
     pending_runs_are_limited_for_a_player_a_client_and_all,
     a_run_without_a_verdict_is_tried_three_times_and_set_aside,
+    changed_code_loses_no_run_of_the_queue,
     a_silent_lease_expires_and_a_run_that_kills_each_verifier_is_set_aside,
 );
 
@@ -295,6 +296,39 @@ async fn a_run_without_a_verdict_is_tried_three_times_and_set_aside(database: Da
 
     assert_eq!(admin.retry(None).await.unwrap(), 1);
     assert_eq!(site.get(&location).await.1["status"], "pending");
+}
+
+async fn changed_code_loses_no_run_of_the_queue(database: Database) {
+    let site = Site::on(database, |config| sum(config).verifiers(0)).await;
+    let (token, mut locations) = (site.player("a").await, Vec::new());
+    for actions in [json!([10]), json!([13]), json!([1, 13])] {
+        locations.push(site.queue(&token, "sum", actions).await);
+    }
+    site.database.sql("UPDATE queue SET is_set_aside = 1 WHERE run > 1").await;
+    assert_eq!(site.admin().await.drop_set_aside(Some(3)).await.unwrap(), 1);
+    // It cures the endless action, and no longer knows the action 10.
+    let changed = "id: 'sum', setup: () => ({ n: 0 }), actions: () => [1, 13], step(state, n) { state.n += n; }, scores: (state) => (state.n < 10 ? null : [state.n])";
+    let site = site.restart(script(changed)).await.unwrap();
+    for (location, score) in locations.iter().zip([json!(10), json!(13), Value::Null]) {
+        assert_eq!(site.ending(location).await["score"], score);
+    }
+    assert_eq!(
+        site.post(&scores_of("sum"), Some(&token), replay("sum", json!([1, 10]))).await.0,
+        422
+    );
+}
+
+#[tokio::test]
+async fn a_player_who_is_removed_while_their_run_is_judged_causes_no_failure() {
+    let (site, gate) = (Site::open(slow).await, Gate::shut());
+    let (token, admin, path) = (site.player("a").await, site.admin().await, scores_of("slow"));
+    let sending = site.post(&path, Some(&token), replay("slow", json!([[gate.0, 1]])));
+    let removing = async {
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        admin.remove_player(1).await.unwrap();
+        drop(gate);
+    };
+    assert!(matches!(tokio::join!(sending, removing).0.0, 401 | 422 | 503));
 }
 
 async fn a_silent_lease_expires_and_a_run_that_kills_each_verifier_is_set_aside(

@@ -29,6 +29,8 @@ pub(crate) enum Trouble {
     /// The connection is lost or silent, or leads to a database that takes no writes.
     Away,
     Full,
+    /// A row names one that another request has just removed.
+    Gone,
     /// Trying again will not help.
     Faulty,
 }

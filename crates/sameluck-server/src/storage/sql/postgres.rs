@@ -136,6 +136,7 @@ impl From<tokio_postgres::Error> for DatabaseError {
         // The first two characters are the class, in appendix A of PostgreSQL's manual.
         let kind = match (said.code(), said.code().code().get(..2).unwrap_or_default()) {
             (&SqlState::DISK_FULL, _) => Trouble::Full,
+            (&SqlState::FOREIGN_KEY_VIOLATION, _) => Trouble::Gone,
             (_, "40" | "55") => Trouble::Busy,
             (_, "08" | "25" | "53" | "57" | "58") => Trouble::Away,
             _ => Trouble::Faulty,

@@ -126,6 +126,12 @@ impl From<rusqlite::Error> for DatabaseError {
                 Trouble::Away
             }
             Some(ErrorCode::DatabaseLocked | ErrorCode::FileLockingProtocolFailed) => Trouble::Busy,
+            _ if error.sqlite_error().is_some_and(|it| {
+                it.extended_code == rusqlite::ffi::SQLITE_CONSTRAINT_FOREIGNKEY
+            }) =>
+            {
+                Trouble::Gone
+            }
             _ => Trouble::Faulty,
         };
         kind.because(error)
