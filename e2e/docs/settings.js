@@ -67,6 +67,8 @@ export const SETTINGS = {
     symlinkSync(join(ROOT, "node_modules/esbuild"), join(folder, "node_modules/esbuild"));
   },
 
+  "docs/balance.md": ({ folder }) => copy("testdata/odds", folder),
+
   async "docs/boards.md"({ folder }) {
     write(folder, "rules.js", read("docs/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms)[0]);
     const { url } = await serve(folder, ["--game", "rules.js"]);

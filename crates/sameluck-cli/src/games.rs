@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use sameluck::host::{GameInfo, Rules};
 use sameluck::{Catalog, Json, Options};
 use sameluck_sandbox::{Budget, Engine, Source};
@@ -154,23 +154,58 @@ impl OptionArguments {
 
     /// The options, validated and with their defaults filled in.
     pub fn resolve(&self, game: &GameInfo) -> Result<Options> {
-        let mut options = Options::default();
+        Ok(self.over(Options::default(), game)?.resolve(&game.options)?)
+    }
+
+    /// `base` with the options that were given.
+    pub fn over(&self, base: Options, game: &GameInfo) -> Result<Options> {
+        Ok(self
+            .pairs()?
+            .into_iter()
+            .fold(base, |options, (name, text)| options.with(name, value_of(game, name, text))))
+    }
+
+    /// Every combination of values that have commas between them.
+    pub fn combinations(&self, game: &GameInfo) -> Result<Vec<Options>> {
+        const MOST: usize = 10_000;
+        let mut all = vec![Options::default()];
+        for (name, list) in self.pairs()? {
+            ensure!(
+                all.len() * list.split(',').count() <= MOST,
+                "the options make more than {MOST} combinations"
+            );
+            let with_each = |options: &Options| {
+                Vec::from_iter(
+                    list.split(',')
+                        .map(|text| options.clone().with(name, value_of(game, name, text.trim()))),
+                )
+            };
+            all = all.iter().flat_map(with_each).collect();
+        }
+        Ok(all)
+    }
+
+    fn pairs(&self) -> Result<Vec<(&str, &str)>> {
+        let mut pairs = Vec::<(&str, &str)>::new();
         for option in &self.options {
             let (name, text) = option
                 .split_once('=')
                 .with_context(|| format!("--option takes NAME=VALUE, not {option:?}"))?;
-            if options.iter().any(|(known, _)| known == name) {
-                bail!("the option {name:?} is given twice");
-            }
-            // Text needs no quotes, even where a choice such as "00" or "17" looks like a number.
-            let as_text = Json::text(text);
-            let spec = game.options.get(name);
-            let is_text = spec.is_some_and(|spec| {
-                spec.max_length.is_some() || spec.choices.iter().flatten().any(|it| *it == as_text)
-            });
-            options =
-                options.with(name, Json::parse(text).ok().filter(|_| !is_text).unwrap_or(as_text));
+            ensure!(
+                pairs.iter().all(|known| known.0 != name),
+                "the option {name:?} is given twice"
+            );
+            pairs.push((name, text));
         }
-        Ok(options.resolve(&game.options)?)
+        Ok(pairs)
     }
+}
+
+/// Text needs no quotes, even where a choice such as "00" or "17" looks like a number.
+fn value_of(game: &GameInfo, name: &str, text: &str) -> Json {
+    let as_text = Json::text(text);
+    let is_text = game.options.get(name).is_some_and(|spec| {
+        spec.max_length.is_some() || spec.choices.iter().flatten().any(|it| *it == as_text)
+    });
+    Json::parse(text).ok().filter(|_| !is_text).unwrap_or(as_text)
 }

@@ -144,3 +144,54 @@ fn a_simulation_plays_the_games_that_run_plays() {
         assert_eq!(estimate["mean"][0].as_f64(), Some(sum as f64 / 32.0), "{game}");
     }
 }
+
+#[test]
+fn no_wrong_figure_is_given_in_silence() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |parts: &str, flags: &[&str]| {
+        let file = folder.path().join("game.js");
+        let usual =
+            "id: 'g', version: 1, actions: () => [0], scores: (s) => (s.left ? null : [s.best])";
+        fs::write(&file, format!("export default {{ {usual}, {parts} }};")).unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_sameluck"))
+            .arg("odds")
+            .arg(file)
+            .args(flags)
+            .output()
+            .unwrap();
+        format!(
+            "{} {}",
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+        )
+    };
+    let lowest = |start: &str| {
+        format!(
+            "setup() {{ {start} }}, step(s, _, luck) {{ s.best = Math.min(s.best, luck.int(1, 6)); s.left--; }}"
+        )
+    };
+    let call = "setup: (luck) => ({ die: luck.int(1, 6), left: 1 }), actions: () => [1, 2, 3, 4, 5, 6], step(s, call) { s.best = +(call === s.die); s.left--; }";
+    let prize = "setup: () => ({ left: 1 }), step(s, _, luck) { s.best = luck.ratio(1, 1000) ? 499 : luck.int(-1, 0); s.left--; }";
+    let aliased = "setup() { const hand = { n: 0 }; return { hand, active: hand, left: 2 }; }, step(s) { s.active.n++; s.best = s.hand.n; s.left--; }";
+    for (parts, flags, status, part) in [
+        (&*lowest("return { best: Infinity, left: 2 };"), &[][..], 2, "state.best is Infinity"),
+        (&lowest("return { best: 9, left: 2, seen: new Map() };"), &[], 2, "state.seen"),
+        (
+            &lowest(
+                "const card = {}; return { best: 9, left: 2, card, same: card, none: undefined };",
+            ),
+            &[],
+            0,
+            "91/36",
+        ),
+        (aliased, &[], 2, "state.active is also state.hand"),
+        (&format!("hidden: true, {call}"), &[], 2, "has no view"),
+        (&format!("hidden: true, {call}"), &["--policy", "random"], 0, "1/6"),
+        (call, &[], 0, "The player sees the whole state"),
+        (prize, &["--simulate", "1000"], 0, "cannot be trusted"),
+        (prize, &["--simulate", "1000", "--json"], 0, r#""reliable":false"#),
+    ] {
+        let said = run(parts, flags);
+        assert!(said.starts_with(&format!("{status} ")) && said.contains(part), "{parts}: {said}");
+    }
+}

@@ -6,6 +6,7 @@ use sameluck::{Events, Json, Options};
 
 use crate::branches::Branches;
 use crate::budget::Budget;
+use crate::copies::require_no_lost_value;
 use crate::fraction::{add_to, bytes_of, product, ratio};
 use crate::graph::{Edge, Graph, IndexMap, IndexSet, START, State, StateId, Target};
 use crate::refusal::brief;
@@ -150,7 +151,12 @@ impl Explorer<'_> {
             }
             None => {
                 let text = self.host.state()?;
-                match self.graph.texts.get_index_of(text.as_str()) {
+                let known = self.graph.texts.get_index_of(text.as_str());
+                // What JSON loses becomes one of these, and may then pass for a state that is known.
+                if known.is_none() || text.contains("null") || text.contains("{}") {
+                    require_no_lost_value(self.host)?;
+                }
+                match known {
                     Some(known) => Target::State(known as StateId),
                     None => Target::State(self.discover(&text)?),
                 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use sameluck::Json;
+use sameluck::{Json, Options};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
@@ -15,9 +15,7 @@ impl Report {
 
     /// The options as `bet=red wheel=european`.
     pub fn options_text(&self) -> String {
-        let plain = |value: &Json| value.to::<String>().unwrap_or_else(|_| value.to_string());
-        let options = self.options.iter().map(|(name, value)| format!("{name}={}", plain(value)));
-        options.collect::<Vec<_>>().join(" ")
+        options_text(&self.options)
     }
 
     /// A row for each figure and for each score's probability. An estimate has no fractions.
@@ -40,6 +38,7 @@ impl Report {
                 row("confidence", "", None, CONFIDENCE);
                 row("mean_low", "", None, low);
                 row("mean_high", "", None, high);
+                row("reliable", "", None, f64::from(u8::from(self.reliable)));
             }
             for (score, probability) in scores.iter() {
                 row("probability", &score.to_string(), Some(probability), probability.to_f64());
@@ -57,7 +56,18 @@ impl Report {
         rows.fold("seat,view,action\n".to_owned(), |file, row| file + &row)
     }
 
-    fn is_exact(&self) -> bool {
+    pub(crate) fn caveats(&self) -> impl Iterator<Item = &'static str> {
+        let all = [
+            (self.sees_whole_state, "The player sees the whole state, since the game has no view."),
+            (
+                !self.reliable,
+                "The interval cannot be trusted: large results are too rare for this many games.",
+            ),
+        ];
+        all.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat))
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
         matches!(self.method, Method::Exact { .. })
     }
 
@@ -95,7 +105,12 @@ impl Report {
     }
 }
 
-fn figures(scores: &Distribution) -> impl Iterator<Item = (&'static str, Fraction)> {
+pub(crate) fn options_text(options: &Options) -> String {
+    let plain = |value: &Json| value.to::<String>().unwrap_or_else(|_| value.to_string());
+    Vec::from_iter(options.iter().map(|(name, value)| format!("{name}={}", plain(value)))).join(" ")
+}
+
+pub(crate) fn figures(scores: &Distribution) -> impl Iterator<Item = (&'static str, Fraction)> {
     let all = [
         ("mean", Some(scores.mean())),
         ("variance", Some(scores.variance())),
@@ -106,7 +121,7 @@ fn figures(scores: &Distribution) -> impl Iterator<Item = (&'static str, Fractio
 }
 
 /// Quotes a game's own text, and keeps a spreadsheet from taking it for a formula.
-fn csv_cell(text: &str) -> String {
+pub(crate) fn csv_cell(text: &str) -> String {
     let is_formula =
         text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
     let text = if is_formula { format!("'{text}") } else { text.to_owned() };
@@ -133,6 +148,7 @@ impl fmt::Display for Report {
                 Json::text(seed)
             )?,
         }
+        self.caveats().try_for_each(|caveat| writeln!(f, "{caveat}"))?;
         for (seat, scores) in self.seats.iter().enumerate() {
             writeln!(f)?;
             if self.seats.len() > 1 {
@@ -183,7 +199,11 @@ impl Serialize for Report {
                 map.serialize_entry("mean", &means)?;
                 map.serialize_entry("confidence", &CONFIDENCE)?;
                 map.serialize_entry("interval", &intervals)?;
+                map.serialize_entry("reliable", &self.reliable)?;
             }
+        }
+        if self.sees_whole_state {
+            map.serialize_entry("sees_whole_state", &true)?;
         }
         map.serialize_entry("variance", &by_seat(&|scores| Some(scores.variance())))?;
         if let Some(stake) = self.stake {

@@ -12,22 +12,29 @@
 //! # Ok::<(), sameluck_odds::Refusal>(())
 //! ```
 
+mod balance;
 mod branches;
 mod budget;
 mod components;
+mod copies;
 mod explore;
 mod formats;
 mod fraction;
 mod graph;
 mod loops;
+mod matches;
+mod page;
 mod question;
 mod refusal;
+mod reliability;
 mod report;
 mod simulate;
 mod solve;
 
+pub use balance::{Balance, Estimate, Standing};
 pub use budget::{Limits, Progress};
 pub use fraction::Fraction;
+pub use matches::{Match, Played, play_matches};
 pub use question::{Policy, Question};
 pub use refusal::{Cause, Refusal};
 pub use report::{Decision, Distribution, Method, Report};

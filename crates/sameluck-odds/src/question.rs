@@ -3,12 +3,15 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 use sameluck::host::{Host, Rules, Table};
-use sameluck::{HostedSession, Options, Setup};
+use sameluck::{HostedSession, Json, Options, Setup};
 use serde::Serialize;
 
 use crate::budget::Budget;
-use crate::explore::explore;
+use crate::copies::spot_check;
+use crate::explore::{Views, explore};
 use crate::fraction::ratio;
+use crate::graph::Graph;
+use crate::reliability::{is_reliable, search_for_extremes};
 use crate::simulate::{MIN_GAMES, Simulator};
 use crate::solve::solve;
 use crate::{Cause, Decision, Distribution, Limits, Method, Progress, Refusal, Report};
@@ -107,7 +110,16 @@ impl Question {
         let Seating { host, options, table, policy } = &mut seating;
         let budget = Budget::new(&self.limits, &*self.listener);
         let (graph, views) = explore(host.as_mut(), options, table, policy, &budget)?;
-        let solution = solve(&graph, table.seats, self.rules.info().ranking, &budget)?;
+        let sees_whole_state = sees_whole_state(host.as_mut(), &graph, &views)?;
+        if sees_whole_state && self.rules.info().hidden {
+            return Err(Cause::Clairvoyant.because(
+                "best play would be clairvoyant: the game is hidden and has no view, so the player would see the whole \
+                 state. Give it a view that leaves the secrets out, or name a player with --policy random or --policy BOT",
+            ));
+        }
+        let seats = table.seats;
+        spot_check(&*self.rules, &mut seating)?;
+        let solution = solve(&graph, seats, self.rules.info().ranking, &budget)?;
         let mut strategy: Vec<_> = (views.into_iter())
             .map(|((seat, view), (state, mut actions))| Decision {
                 seat,
@@ -118,7 +130,7 @@ impl Question {
         strategy.sort_unstable_by(|a, b| (a.seat, &a.view).cmp(&(b.seat, &b.view)));
         let method = Method::Exact { states: graph.states.len() as u64 - 1 };
         let endings: Vec<_> = graph.endings.into_iter().zip(solution.endings).collect();
-        Ok(Report { strategy, ..self.report(seating, method, &endings) })
+        Ok(Report { strategy, sees_whole_state, ..self.report(seating, method, &endings) })
     }
 
     /// An estimate from `games` games on the game's own generator, with the seeds `{seed}:0`,
@@ -134,17 +146,28 @@ impl Question {
         }
         let mut seating = self.seat()?;
         let budget = Budget::new(&self.limits, &*self.listener);
+        let sees_whole_state = std::cell::Cell::new(false);
         let solve = || match self.solve() {
-            Ok(report) => Ok(Some(report.strategy)),
+            Ok(report) => {
+                sees_whole_state.set(report.sees_whole_state);
+                Ok(Some(report.strategy))
+            }
             Err(_) if self.policy.is_none() => Ok(None),
             Err(refusal) => Err(refusal.within(
                 "best play needs the exact solution, so simulate --policy random or a bot",
             )),
         };
-        let counts = Simulator::new(&mut seating, &budget, &solve).count_endings(games, seed)?;
+        let mut simulator = Simulator::new(&mut seating, &budget, &solve);
+        let counts = simulator.count_endings(games, seed)?;
+        let extremes = search_for_extremes(&mut simulator, games, seed, self.rules.info().sealed);
         let endings: Vec<_> =
             counts.into_iter().map(|(scores, count)| (scores, ratio(count, games))).collect();
-        Ok(self.report(seating, Method::Simulated { games, seed: seed.to_owned() }, &endings))
+        let report =
+            self.report(seating, Method::Simulated { games, seed: seed.to_owned() }, &endings);
+        let reliable = (0..).zip(&report.seats).all(|(seat, scores)| {
+            is_reliable(scores, games, extremes.iter().map(|ending| ending[seat]))
+        });
+        Ok(Report { reliable, sees_whole_state: sees_whole_state.get(), ..report })
     }
 
     fn seat(&self) -> Result<Seating, Refusal> {
@@ -183,6 +206,21 @@ impl Question {
             method,
             seats: (0..table.seats).map(distribution).collect(),
             strategy: Vec::new(),
+            sees_whole_state: false,
+            reliable: true,
         }
     }
+}
+
+/// Whether best play has a choice, and makes it with no view of the game's own. A module cannot say
+/// if it has one, so there it goes by whether every view is its state.
+fn sees_whole_state(host: &mut dyn Host, graph: &Graph, views: &Views) -> Result<bool, Refusal> {
+    let text_of = |&(state, _): &(u32, _)| &*graph.texts[state as usize];
+    let Some(first) = views.values().next() else { return Ok(false) };
+    host.load(text_of(first))?;
+    let parts = host.parts()?;
+    let is_state = |((_, view), choice): (&(_, Json), _)| {
+        Json::parse(text_of(choice)).is_ok_and(|state| state == *view)
+    };
+    Ok(parts.lacks_view || (!parts.has_view && views.iter().all(is_state)))
 }

@@ -22,6 +22,8 @@ pub enum Cause {
     RulesFailed,
     /// The game is sealed, so its state cannot be copied.
     Sealed,
+    /// The state does not come back whole from its JSON, by which the engine copies it.
+    StateNotJson,
 }
 
 impl Cause {

@@ -10,7 +10,15 @@ use crate::{Fraction, Policy};
 pub(crate) const CONFIDENCE: f64 = 0.99;
 
 /// The normal distribution leaves 1 − [`CONFIDENCE`] beyond this many deviations.
-const DEVIATIONS: f64 = 2.575_829_303_548_901;
+pub(crate) const DEVIATIONS: f64 = 2.575_829_303_548_901;
+
+/// Half the width of the interval of a mean, from the variance of a sample of `games`.
+pub(crate) fn margin(variance: f64, games: u64) -> f64 {
+    let freedom = (games - 1) as f64;
+    // The first two terms of Student's t, which is wider than the normal for few games.
+    let deviations = DEVIATIONS + (DEVIATIONS.powi(3) + DEVIATIONS) / (4.0 * freedom);
+    deviations * (variance / freedom).sqrt()
+}
 
 /// The answer to a [`Question`](crate::Question). It displays as text and serialises as JSON.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +40,10 @@ pub struct Report {
     pub seats: Vec<Distribution>,
     /// After solving for best play, the action for each view with a choice, by seat and view.
     pub strategy: Vec<Decision>,
+    /// Whether best play chose with the whole state in sight, since the game has no view.
+    pub sees_whole_state: bool,
+    /// False where rare large results make a simulation's interval untrustworthy.
+    pub reliable: bool,
 }
 
 /// Where a report's figures come from.
@@ -115,10 +127,7 @@ impl Distribution {
 
     /// For a simulation, the 99% confidence interval of the true mean.
     pub fn interval(&self) -> Option<[f64; 2]> {
-        let freedom = (self.simulated_games? - 1) as f64;
-        // The first two terms of Student's t, which is wider than the normal for few games.
-        let deviations = DEVIATIONS + (DEVIATIONS.powi(3) + DEVIATIONS) / (4.0 * freedom);
-        let margin = deviations * (self.variance().to_f64() / freedom).sqrt();
+        let margin = margin(self.variance().to_f64(), self.simulated_games?);
         let mean = self.mean().to_f64();
         Some([mean - margin, mean + margin])
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use foldhash::HashMap;
-use sameluck::host::Chance;
+use sameluck::host::{Chance, Draw};
 use sameluck::{Events, Json};
 
 use crate::budget::Budget;
@@ -24,15 +24,17 @@ pub(crate) struct Simulator<'a> {
     budget: &'a Budget<'a>,
     solve: Solve<'a>,
     strategy: Option<Vec<Decision>>,
+    /// Those of all games so far.
+    pub steps: u64,
 }
 
 impl<'a> Simulator<'a> {
     pub fn new(seating: &'a mut Seating, budget: &'a Budget, solve: Solve<'a>) -> Self {
-        Self { seating, budget, solve, strategy: None }
+        Self { seating, budget, solve, strategy: None, steps: 0 }
     }
 
     pub fn count_endings(
-        mut self,
+        &mut self,
         games: u64,
         seed: &str,
     ) -> Result<BTreeMap<Vec<i64>, u64>, Refusal> {
@@ -43,19 +45,29 @@ impl<'a> Simulator<'a> {
             seed.truncate(shared_bytes);
             let _ = write!(seed, "{game}");
             let in_game = |refusal: Refusal| refusal.within(format!("seed {}", Json::text(&seed)));
-            *counts.entry(self.play(&seed).map_err(in_game)?).or_default() += 1;
+            *counts
+                .entry(self.play(&seed, None).map(|(scores, _)| scores).map_err(in_game)?)
+                .or_default() += 1;
         }
         Ok(counts.into_iter().collect())
     }
 
-    fn play(&mut self, seed: &str) -> Result<Vec<i64>, Refusal> {
+    /// With a `tape`, the first draws have its outcomes, and all draws are given back.
+    pub fn play(
+        &mut self,
+        seed: &str,
+        tape: Option<Vec<u32>>,
+    ) -> Result<(Vec<i64>, Vec<Draw>), Refusal> {
         let Seating { host, options, table, .. } = self.seating;
         let (mut chance, mut events) = (Chance::new(seed, &table.generator)?, Events::default());
+        if let Some(tape) = tape {
+            chance.watch(tape);
+        }
         host.setup(options, &mut chance, &mut events)?;
         let (limit, steps) = (self.budget.limits.simulated_steps.into(), Cell::new(0));
         loop {
             if let Some(scores) = self.seating.table.scores(&*self.seating.host)? {
-                return Ok(scores);
+                return Ok((scores, chance.take_log()));
             }
             let before = steps.get();
             if before == limit {
@@ -74,6 +86,7 @@ impl<'a> Simulator<'a> {
                 played.map_err(|error| error.at_step(before))?;
                 steps.set(before + 1);
             }
+            self.steps += steps.get() - before;
             self.budget.tick_times(steps.get() - before);
         }
     }

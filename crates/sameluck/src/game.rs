@@ -104,6 +104,18 @@ pub enum Ranking {
     Lowest,
 }
 
+impl Ranking {
+    /// Each seat's share of the win: those with the best score share it equally.
+    pub fn wins(self, scores: &[i64]) -> Vec<f64> {
+        let best = match self {
+            Self::Highest => scores.iter().max(),
+            Self::Lowest => scores.iter().min(),
+        };
+        let winners = scores.iter().filter(|&score| Some(score) == best).count() as f64;
+        scores.iter().map(|score| if Some(score) == best { 1.0 / winners } else { 0.0 }).collect()
+    }
+}
+
 /// Where [`Game::actions`] lists the legal actions. Testing one action stores nothing.
 pub struct Actions<'a, A>(Purpose<'a, A>);
 

@@ -24,6 +24,7 @@ mod number;
 mod options;
 mod replay;
 mod save;
+mod search_bot;
 mod session;
 mod snapshot;
 mod typed_session;

@@ -153,7 +153,8 @@ impl<H: Host + ?Sized> HostedSession<H> {
         if self.scores.is_some() { Ok(Vec::new()) } else { self.host.actions() }
     }
 
-    /// The action that the bot `name` chooses. It is not played.
+    /// The action that the bot `name` chooses. It is not played. Every game also has `search`, a
+    /// tree search, and `search:200` is that with 200 playouts.
     pub fn bot_action_json(&mut self, name: &str) -> Result<Json, Error> {
         self.bot_action_with(name, &mut Chance::for_bot(&self.record.seed, self.steps))
     }
@@ -162,11 +163,14 @@ impl<H: Host + ?Sized> HostedSession<H> {
     #[doc(hidden)]
     pub fn bot_action_with(&mut self, name: &str, luck: &mut Chance) -> Result<Json, Error> {
         self.require_intact()?;
-        self.host.info().require_bot(name)?;
+        let playouts = self.host.info().playouts_of(name)?;
         if self.scores.is_some() {
             return Err(Reason::AfterEnd.because("the game has ended").at_step(self.steps));
         }
-        let chosen = self.host.bot(name, luck);
+        let chosen = match playouts {
+            Some(playouts) => self.search(playouts),
+            None => self.host.bot(name, luck),
+        };
         chosen.map_err(|fault| {
             fault.within(format_args!("the bot {name} failed")).at_step(self.steps)
         })

@@ -40,7 +40,7 @@
 
 /**
  * What a game may keep under the name of a part that came later.
- * @typedef {Json} OwnData
+ * @typedef {{} | null} OwnData
  */
 
 /**
@@ -62,9 +62,9 @@
  * @property {(state: State) => readonly number[] | null} scores `null` while the game runs, then a
  *   whole number for each seat.
  * @property {(state: State, action: Action) => boolean} [allows] Legality, where listing is too slow.
- * @property {((value: any) => boolean) | Json} [isAction] Whether `allows` may be asked about this
+ * @property {((value: any) => boolean) | OwnData} [isAction] Whether `allows` may be asked about this
  *   value. Without it, the value must have the JSON types of a listed action.
- * @property {((state: State) => unknown) | Json} [fingerprint] JSON data that a sealed game's
+ * @property {((state: State) => unknown) | OwnData} [fingerprint] JSON data that a sealed game's
  *   checkpoints and checks compare, in place of all that the state reaches.
  * @property {number | ((options: OptionValues<Specs>) => number)} [seats] How many play.
  * @property {(state: State) => number} [turn] Whose action is next, from 0.

@@ -1,4 +1,5 @@
 mod admin;
+mod balance;
 mod build;
 mod check;
 mod completions;
@@ -9,6 +10,7 @@ mod new;
 mod odds;
 mod run;
 mod search;
+mod seeds;
 mod serve;
 mod show;
 mod verify;
@@ -37,6 +39,8 @@ pub enum Command {
     Check(check::Check),
     Lint(lint::Lint),
     Odds(odds::Odds),
+    Balance(balance::Balance),
+    Seeds(seeds::Seeds),
     Completions(completions::Completions),
 }
 
@@ -57,6 +61,8 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Lint(command) => command.run(),
             Self::Odds(command) => command.run(),
+            Self::Balance(command) => command.run(),
+            Self::Seeds(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

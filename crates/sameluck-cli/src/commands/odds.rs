@@ -1,8 +1,9 @@
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{HumanCount, ProgressBar};
 use sameluck_odds::{Limits, Policy, Progress, Question, Report};
@@ -35,6 +36,9 @@ pub struct Odds {
     /// Print CSV
     #[arg(long)]
     csv: bool,
+    /// Also write a page for players into this folder, with its CSV and JSON
+    #[arg(long, value_name = "DIR")]
+    page: Option<PathBuf>,
     /// Give up after this many different states
     #[arg(long, value_name = "N", default_value_t = Limits::default().states,
         value_parser = value_parser!(u32).range(1..=2_000_000_000))]
@@ -85,6 +89,10 @@ impl Odds {
             writeln!(io::stderr(), "there is no strategy, since the game never offers a choice")?;
         }
         self.print(&report)?;
+        if let Some(folder) = &self.page {
+            write_page(folder, &report)
+                .with_context(|| format!("cannot write into {}", folder.display()))?;
+        }
         Ok(Status::Fine)
     }
 
@@ -108,6 +116,13 @@ impl Odds {
         }
         Ok(out.flush()?)
     }
+}
+
+fn write_page(folder: &Path, report: &Report) -> Result<()> {
+    std::fs::create_dir_all(folder)?;
+    std::fs::write(folder.join("odds.html"), report.to_html())?;
+    std::fs::write(folder.join("odds.csv"), Report::CSV_HEADER.to_owned() + &report.csv_rows())?;
+    Ok(std::fs::write(folder.join("odds.json"), serde_json::to_string(report)? + "\n")?)
 }
 
 /// A terminal gets a spinner, and a log a line every few seconds.

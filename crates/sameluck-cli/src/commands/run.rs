@@ -18,7 +18,7 @@ pub struct Run {
     seed: Option<String>,
     #[command(flatten)]
     options: OptionArguments,
-    /// The bot that plays every seat; each game has `random`
+    /// The bot that plays every seat; each game has `random` and `search`
     #[arg(long, group = "player", value_name = "NAME")]
     bot: Option<String>,
     /// The actions, as a JSON list
@@ -35,7 +35,7 @@ impl Run {
         let actions: Vec<Json> = serde_json::from_str(self.actions.as_deref().unwrap_or("[]"))
             .context(r#"--actions takes a JSON list, such as '["up", "none"]'"#)?;
         if let Some(bot) = &self.bot {
-            rules.info().require_bot(bot)?;
+            rules.info().require_any_bot(bot)?;
         }
         let seed = match &self.seed {
             Some(seed) => seed.clone(),

@@ -3,6 +3,7 @@
 mod casino;
 mod choices;
 mod draws;
+mod estimates;
 mod formats;
 mod refusals;
 

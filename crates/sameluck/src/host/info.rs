@@ -72,6 +72,8 @@ pub(super) fn require_bot(id: &str, bots: &[String], name: &str) -> Result<(), E
 pub struct Parts {
     /// Each seat sees the whole state.
     pub lacks_view: bool,
+    /// It has a view of its own. A host that cannot tell sets neither this nor `lacks_view`.
+    pub has_view: bool,
     /// It has no `redeal`.
     pub lacks_redeal: bool,
     /// It has a `fingerprint` of its own.

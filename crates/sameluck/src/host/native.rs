@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::info::require_bot;
-use super::{Chance, GameInfo, Host, RandomBot, Rules, Table, Unsaved, unsaved};
+use super::{Chance, GameInfo, Host, Parts, RandomBot, Rules, Table, Unsaved, unsaved};
 use crate::bot::Memory;
 use crate::game::{legal_actions, list_actions_into};
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
@@ -269,6 +269,13 @@ impl<G: Game> Host for Native<G> {
                 None => encode("an action", luck.pick(&actions)),
             }
         })?
+    }
+
+    fn parts(&self) -> Result<Parts, Error> {
+        // The default view is a reference to the state.
+        let is_own =
+            |game: &G| std::any::type_name_of_val(&game.view(0)) != std::any::type_name::<&G>();
+        Ok(Parts { has_view: self.ask(is_own).unwrap_or(false), ..Parts::default() })
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {

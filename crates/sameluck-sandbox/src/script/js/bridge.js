@@ -100,6 +100,7 @@ export const prepare = (natives) => {
         const has = (/** @type {string} */ key) => typeof rules[key] === "function";
         return stringify({
           lacks_view: !has("view"),
+          has_view: has("view"),
           lacks_redeal: !has("redeal"),
           has_fingerprint: has("fingerprint"),
           ignored_keys: ignoredKeys(rules),

@@ -1,0 +1,99 @@
+//! The engine copies a state by its JSON, so the answer is right only if that loses nothing that counts.
+
+use sameluck::host::{Chance, Host, Rules, Unsaved};
+use sameluck::{Error, Events, Json};
+
+use crate::question::Seating;
+use crate::refusal::brief;
+use crate::{Cause, Refusal};
+
+/// A spot check plays up to so many games, and so many steps in all.
+const GAMES: u32 = 24;
+const STEPS: u32 = 400;
+
+/// Refuses a value that JSON would change. An `undefined` and an object in two places seldom matter,
+/// and are left to [`spot_check`].
+pub(crate) fn require_no_lost_value(host: &dyn Host) -> Result<(), Refusal> {
+    let is_lost =
+        |part: &Unsaved| matches!(part, Unsaved::Value { value, .. } if value != "undefined");
+    host.unsaved()?
+        .iter()
+        .find(|part| is_lost(part))
+        .map_or(Ok(()), |part| Err(refusal(&describe(part))))
+}
+
+/// Plays random games twice: straight through, and from a copy of the state at each step.
+pub(crate) fn spot_check(rules: &dyn Rules, seating: &mut Seating) -> Result<(), Refusal> {
+    let (Seating { host: copy, options, table, .. }, mut live, mut steps) =
+        (seating, rules.open()?, 0..STEPS);
+    for game in 0..GAMES {
+        let seed = format!("copies:{game}");
+        let mut chance = Chance::new(&seed, &table.generator)?;
+        live.setup(options, &mut chance, &mut Events::default())?;
+        while table.scores(&*live)?.is_none() {
+            let Some(step) = steps.next() else { return Ok(()) };
+            // The policy may never come here, so the rules are not held to what random play meets.
+            let Ok(action) = live.bot("random", &mut Chance::for_bot(&seed, step.into())) else {
+                break;
+            };
+            let (before, unsaved, mut its_chance) =
+                (live.state()?, live.unsaved()?, chance.clone());
+            let Ok(straight) = after(&mut *live, &action, &mut chance) else { break };
+            let copied =
+                copy.load(&before).and_then(|()| after(&mut **copy, &action, &mut its_chance));
+            if copied.ok().is_none_or(|copied| !straight.is_like(&copied)) {
+                let parts = Vec::from_iter(unsaved.iter().take(3).map(describe));
+                let clue = if parts.is_empty() {
+                    "part of the state is not in its JSON".to_owned()
+                } else {
+                    parts.join(", and ")
+                };
+                return Err(refusal(&format!(
+                    "{clue}, so the step {} goes otherwise in a copy of {}",
+                    action.brief(),
+                    brief(&before)
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+#[derive(PartialEq)]
+enum After {
+    Ended(Vec<i64>),
+    Running(String),
+}
+
+impl After {
+    /// A copy may list the same keys in another order.
+    fn is_like(&self, other: &Self) -> bool {
+        self == other
+            || matches!((self, other), (Self::Running(one), Self::Running(other)) if same_json(one, other))
+    }
+}
+
+fn same_json(one: &str, other: &str) -> bool {
+    Json::parse(one).is_ok_and(|one| Json::parse(other).is_ok_and(|other| one == other))
+}
+
+fn after(host: &mut dyn Host, action: &Json, chance: &mut Chance) -> Result<After, Error> {
+    host.step(action, chance, &mut Events::default())?;
+    host.scores()?
+        .map_or_else(|| host.state().map(After::Running), |scores| Ok(After::Ended(scores)))
+}
+
+fn describe(part: &Unsaved) -> String {
+    match part {
+        Unsaved::Value { path, value } => format!("{path} is {value}"),
+        Unsaved::Shared { path, other } => format!("{path} is also {other}"),
+        _ => "part of the state is not in its JSON".to_owned(),
+    }
+}
+
+fn refusal(fault: &str) -> Refusal {
+    Cause::StateNotJson.or_simulate(
+        format_args!("exact odds copy the state by its JSON, and {fault}"),
+        "Keep the whole state in finite numbers, text, lists and plain objects, each in one place",
+    )
+}

@@ -1,0 +1,130 @@
+//! Whether a simulation's interval can be trusted.
+//!
+//! The interval takes the mean to be normal, which fails if a few large results carry it. A sample
+//! that has none of them looks harmless, so it cannot be the only witness: more games are played,
+//! and some with their draws forced, only to learn how large a result can be.
+
+use std::collections::BTreeSet;
+
+use sameluck::host::{Draw, Odds};
+use sameluck::rng::{Generator, Seeded, Sfc32};
+
+use crate::Distribution;
+use crate::simulate::Simulator;
+
+/// The games needed for each unit of squared skewness. With one large prize, that is how often it
+/// must have been won.
+const GAMES_FOR_SKEW: f64 = 50.0;
+/// The sample's squared deviations must add up to so many of the largest result's.
+const WEIGHT_AGAINST_EXTREME: f64 = 10.0;
+
+/// A small sample of short games is followed by games of so many steps in all.
+const SCOUTING_STEPS: u64 = 30_000;
+/// A game of more steps or draws is a sum of many parts, and is slow to play again.
+const SHORT_GAME: u64 = 64;
+const FORCED_GAMES: u32 = 300;
+/// A forced draw may be one that the rules cannot meet, and each failure may take their whole budget.
+const FORCED_FAILURES: u32 = 3;
+
+/// `extremes` are scores that the game can give.
+pub(crate) fn is_reliable(
+    scores: &Distribution,
+    games: u64,
+    extremes: impl Iterator<Item = i64>,
+) -> bool {
+    let (mean, variance, games) =
+        (scores.mean().to_f64(), scores.variance().to_f64(), games as f64);
+    let deviation = |score: i64| score as f64 - mean;
+    let third_moment: f64 =
+        scores.iter().map(|(score, share)| share.to_f64() * deviation(score).powi(3)).sum();
+    let largest = scores
+        .iter()
+        .map(|(score, _)| score)
+        .chain(extremes)
+        .map(|score| deviation(score).powi(2))
+        .fold(0.0, f64::max);
+    games * variance >= WEIGHT_AGAINST_EXTREME * largest
+        && games * variance.powi(3) >= GAMES_FOR_SKEW * third_moment.powi(2)
+}
+
+/// Endings from games outside the sample, which `simulator` has just played. A game that fails is
+/// passed over, since it is none of those that were asked for.
+pub(crate) fn search_for_extremes(
+    simulator: &mut Simulator,
+    games: u64,
+    seed: &str,
+    is_slow_to_set_up: bool,
+) -> BTreeSet<Vec<i64>> {
+    let (length, mut endings) = ((simulator.steps / games).max(1), BTreeSet::new());
+    if length > SHORT_GAME {
+        return endings;
+    }
+    let scouts = if is_slow_to_set_up { u64::from(FORCED_GAMES) } else { SCOUTING_STEPS / length };
+    for game in games..scouts {
+        let Ok((scores, _)) = simulator.play(&format!("{seed}:{game}"), None) else { break };
+        endings.insert(scores);
+    }
+    climb(simulator, seed, &mut endings);
+    endings
+}
+
+/// Changes a game's draws one at a time, and keeps each change that leaves its score as far out.
+fn climb(simulator: &mut Simulator, seed: &str, endings: &mut BTreeSet<Vec<i64>>) -> Option<()> {
+    let (seed, mut luck) = (format!("{seed}:0"), Sfc32::from_text(seed));
+    let (start, mut draws) = simulator
+        .play(&seed, Some(Vec::new()))
+        .ok()
+        .filter(|(_, draws)| draws.len() as u64 <= SHORT_GAME)?;
+    let (mut farthest, mut failures) = (0, 0..FORCED_FAILURES);
+    for _ in 0..FORCED_GAMES {
+        let (tape, steps) = (changed(&draws, &mut luck)?, simulator.steps);
+        let (scores, log) = match simulator.play(&seed, Some(tape)) {
+            Ok(played) => played,
+            Err(_) if failures.next().is_some() && simulator.steps - steps <= SHORT_GAME => {
+                continue;
+            }
+            Err(_) => break,
+        };
+        // A changed draw can shift the later ones onto outcomes that they cannot have.
+        if log.iter().all(is_possible) {
+            let distance =
+                scores.iter().zip(&start).map(|(score, first)| score.abs_diff(*first)).max()?;
+            if distance >= farthest && log.len() as u64 <= SHORT_GAME {
+                (farthest, draws) = (distance, log);
+            }
+            endings.insert(scores);
+        }
+    }
+    None
+}
+
+/// The tape of `draws` with another outcome for one of them, or for all that are like it.
+fn changed(draws: &[Draw], luck: &mut Sfc32) -> Option<Vec<u32>> {
+    let mut below = |count: u64| luck.below(count as i64).ok().map(|number| number as u32);
+    let index = below(draws.len() as u64)? as usize;
+    let (Draw { odds, outcome, .. }, for_all) = (&draws[index], below(3)? == 0);
+    let outcome = match odds {
+        Odds::Uniform(count) => {
+            [0, (count - 1) as u32, below(*count)?, below(*count)?][below(4)? as usize]
+        }
+        Odds::Weighted(weights) => below(weights.len() as u64)?,
+        Odds::Chance(_) => 1 - outcome,
+        _ => 0,
+    };
+    let is_changed = |place: usize, draw: &Draw| place == index || (for_all && draw.odds == *odds);
+    Some(
+        draws
+            .iter()
+            .enumerate()
+            .map(|(place, draw)| if is_changed(place, draw) { outcome } else { draw.outcome })
+            .collect(),
+    )
+}
+
+fn is_possible(Draw { odds, outcome, .. }: &Draw) -> bool {
+    match odds {
+        Odds::Weighted(weights) => weights[*outcome as usize] > 0,
+        Odds::Chance(hit) => *hit != if *outcome == 1 { 0.0 } else { 1.0 },
+        _ => true,
+    }
+}
