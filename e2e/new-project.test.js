@@ -21,7 +21,7 @@ async function playToTheBoard(t, server, turns = 5) {
   assert.equal(await server.stop(), 0);
 }
 
-async function play(page, turns) {
+async function play(page, turns, isNamed = false) {
   await page.getByText(`Turns left: ${turns}`).waitFor();
   let expected = 0;
   for (let turn = 0; turn < turns; turn++) {
@@ -31,8 +31,10 @@ async function play(page, turns) {
     expected += pips;
     await page.getByRole("button", { name: "Hold" }).click();
   }
-  await page.getByLabel("Your name").fill("<i>tester</i>");
-  await page.keyboard.press("Enter");
+  if (!isNamed) {
+    await page.getByLabel("Your name").fill("<i>tester</i>");
+    await page.keyboard.press("Enter");
+  }
   await page.getByRole("row", { name: `1 <i>tester</i> ${expected}`, exact: true }).waitFor();
 }
 
@@ -93,7 +95,7 @@ test("a TypeScript project, from its first edit to a production build", async (t
   await play(page, 5);
   // Under one version, and with a run on the board that the new rules would reject.
   edit(rules.replace("default: 5", "default: 2").replace("int(1, 6)", "int(1, 20)"));
-  await play(page, 2);
+  await play(page, 2, true);
   assert.equal(await page.evaluate(() => "__SAMELUCK_WATCH_STATE__" in globalThis), true);
 
   const claim = { sameluck: 1, game: "dice-game", version: 1, seed: "1", actions: ["jump"] };

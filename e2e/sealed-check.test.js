@@ -70,6 +70,6 @@ test("a sealed game's odds are simulated, and never called exact", () => {
     [refused.status === 0, /sealed.*--simulate/s.test(refused.stderr)],
     [false, true],
   );
-  const simulated = run("odds", "cannon.js", "--simulate", "2", "--option", "ticks=1", "--json");
+  const simulated = run("odds", "cannon.js", "--simulate", "30", "--option", "ticks=1", "--json");
   assert.equal(JSON.parse(simulated.stdout).exact, false, simulated.stderr);
 });

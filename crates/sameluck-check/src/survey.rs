@@ -29,8 +29,9 @@ const FIRST_GAMES: usize = 8;
 const GAMES_PER_BATCH: usize = 64;
 /// Before games are called endless, each bot plays this many times the cap.
 const PATIENCE: usize = 20;
-/// A low cap is a way to save time, and must not make a sound game endless.
-const LEAST_PATIENT_STEPS: usize = 10_000;
+/// A low cap is a way to save time, and must not make a sound game endless. This is over ten
+/// minutes at 60 steps a second.
+const LEAST_PATIENT_STEPS: usize = 40_000;
 
 const ENDLESS: Kind = Kind {
     check: Check::Rules,
