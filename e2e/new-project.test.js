@@ -8,7 +8,7 @@ import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BINARY, ROOT, serve } from "./support/binary.js";
+import { BINARY, eventually, ROOT, serve } from "./support/binary.js";
 import { openPage } from "./support/browser.js";
 import { installPackages, run } from "./support/packages.js";
 
@@ -95,6 +95,10 @@ test("a TypeScript project, from its first edit to a production build", async (t
   await play(page, 5);
   // Under one version, and with a run on the board that the new rules would reject.
   edit(rules.replace("default: 5", "default: 2").replace("int(1, 6)", "int(1, 20)"));
+  // Vite may reload the page before the server has the new rules.
+  const today = async () => (await fetch(`${dev.api}/api/games/dice-game/daily`)).json();
+  await eventually(async () => Object.values((await today()).options ?? {}).includes(2));
+  await page.reload();
   await play(page, 2, true);
   assert.equal(await page.evaluate(() => "__SAMELUCK_WATCH_STATE__" in globalThis), true);
 

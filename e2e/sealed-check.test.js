@@ -22,7 +22,8 @@ const FAULTS = {
   "planck.js": [
     "allows: (_state, [x, y]) =>",
     "allows: (state, [x, y]) => !state.paddle.setAngularVelocity(x) &&",
-    ["purity", /^state\.paddle\.m_angularVelocity/],
+    // The first difference in a walk of the world is among the contacts that the spin has changed.
+    ["purity", /^state\.balls\[\d+\]\.m_contactList/],
   ],
   "rapier.js": [
     "actions: () => [",
