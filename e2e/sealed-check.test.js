@@ -58,6 +58,7 @@ for (const [game, [sound, careless, [check, path]]] of Object.entries(FAULTS)) {
     assert.ok(code.includes(sound));
     writeFileSync(join(folder, game), code.replace(sound, careless));
     const failed = run("check", game, ...flags);
+    writeFileSync(join(folder, game), code);
     assert.equal(failed.status, 1, failed.stdout + failed.stderr);
     const [finding] = JSON.parse(failed.stdout).findings;
     assert.equal(finding.check, check, finding.message);
