@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sfc32 } from "../js/src/node.js";
-import { eventually, temporaryFolder } from "./support/binary.js";
+import { eventually, sameluck, temporaryFolder } from "./support/binary.js";
 import { startFleet } from "./support/fleet.js";
 import { Ledger } from "./support/ledger.js";
 import { startPostgres, startRelay, withoutPostgres } from "./support/postgres.js";
@@ -75,7 +75,9 @@ async function weather(t, count, { url, postgres, relay, plant, patience = 60_00
   relay?.disarm();
   await Promise.all(errands);
   await eventually(() => members.every((member) => member.process));
-  const broken = await ledger.audit(patience);
+  // Past the relay, which runs in this process and so stands still during the command.
+  const admin = (command) => sameluck(["admin", command, "--db", postgres?.url ?? url]);
+  const broken = await ledger.audit(patience, admin);
   t.diagnostic(`${JSON.stringify(tally)}; ${ledger.summary()}`);
   assert.ok(ledger.runs.length > count / 10, ledger.summary());
   assert.doesNotMatch(

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 const DAILY = "/api/games/nap/daily";
+const ALL_TRIES = 6;
 
 export class Ledger {
   /** The runs that a server has acknowledged. Each has a player of its own. */
@@ -10,6 +11,7 @@ export class Ledger {
   /** Each day's board, as it stood when its replays were first shown. */
   #revealed = new Map();
   #moments = 0;
+  #setAside = 0;
   #servers;
   #luck;
   /** Answers that no fault excuses. */
@@ -105,32 +107,54 @@ export class Ledger {
     return rows;
   }
 
-  /** Waits for the verdicts, and gives every broken promise. Call it once the faults have ended. */
-  async audit(patience) {
-    const [broken, deadline] = [[...this.#wrong], Date.now() + patience];
+  async #verdicts(patience) {
+    const [verdicts, deadline] = [new Map(), Date.now() + patience];
     for (const run of this.runs.filter((run) => run.location)) {
       let receipt = await this.#insist(run.location);
       while (receipt.status === "pending" && Date.now() < deadline) {
         await sleep(100);
         receipt = await this.#insist(run.location);
       }
-      const verdict = receipt.code === 200 ? (receipt.reason ?? receipt.status) : "lost";
+      verdicts.set(run, receipt.code === 200 ? (receipt.reason ?? receipt.status) : "lost");
+    }
+    return verdicts;
+  }
+
+  /**
+   * Waits for the verdicts, and gives every broken promise. Call it once the faults have ended.
+   * `admin` runs that command of the operator's, and gives its output.
+   */
+  async audit(patience, admin) {
+    const broken = [...this.#wrong];
+    let verdicts = await this.#verdicts(patience);
+    for (const [date, earlier] of this.#revealed) {
+      if (JSON.stringify(earlier) !== JSON.stringify(await this.#board(date)))
+        broken.push(`${date} changed after it was revealed`);
+    }
+    // Kills can hit every try of one run. It must then be where the operator sees it.
+    this.#setAside = [...verdicts.values()].filter((verdict) => verdict === "set-aside").length;
+    if (this.#setAside > 0) {
+      const rows = admin("queue").split("\n");
+      const listed = rows.filter((row) => row.includes(`\t${ALL_TRIES}\tset-aside\t`)).length;
+      if (listed < this.#setAside || this.#setAside > 1 + this.runs.length / 100)
+        broken.push(`${this.#setAside} runs are set aside:\n${rows.join("\n")}`);
+      admin("retry");
+      verdicts = await this.#verdicts(patience);
+    }
+    for (const [run, verdict] of verdicts) {
       if (verdict !== (run.isHonest ? "ranked" : "wrong-result"))
         broken.push(`run ${run.name} is ${verdict}`);
     }
     for (const date of new Set(this.runs.map((run) => run.date))) {
-      const [rows, runs] = [await this.#board(date), this.runs.filter((run) => run.date === date)];
-      broken.push(...faultsOfBoard(rows, runs));
-      const earlier = this.#revealed.get(date) ?? rows;
-      if (JSON.stringify(earlier) !== JSON.stringify(rows))
-        broken.push(`${date} changed after it was revealed`);
+      const runs = this.runs.filter((run) => run.date === date);
+      broken.push(...faultsOfBoard(await this.#board(date), runs));
     }
     return broken;
   }
 
   summary() {
     const queued = this.runs.filter((run) => run.location).length;
-    return `${this.runs.length} runs acknowledged, ${queued} of them with 202; ${this.#revealed.size} days revealed`;
+    return `${this.runs.length} runs acknowledged, ${queued} of them with 202 and ${this.#setAside} set aside; ${this.#revealed.size} days revealed`;
   }
 }
 
