@@ -19,6 +19,11 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
     const RANKING: Ranking = Ranking::Highest;
     /// Orders equal scores on a board, as in `Some(|game| game.ticks)`. Lower wins.
     const TIEBREAK: Option<fn(&Self) -> i64> = None;
+    /// Each seat's score so far, as in `Some(|game| vec![game.won])`. At the end it equals the scores.
+    const POINTS: Option<fn(&Self) -> Vec<i64>> = None;
+    /// What exact odds merge states by, as in `Some(|game| format!("{:?}", game.hand))`. States with equal
+    /// keys must offer the same actions, and the same future apart from the [points](Self::POINTS) won.
+    const MERGE_KEY: Option<fn(&Self) -> String> = None;
     /// The bot whose moves every seat but the first must make in a ranked run.
     const OPPONENTS: Option<&str> = None;
     /// The game's real pace, by which a server times the runs on its tickets.

@@ -1,3 +1,6 @@
+use std::cmp::Ordering;
+use std::ops::Range;
+
 use sameluck_rng::DrawError;
 
 use crate::Game;
@@ -78,6 +81,40 @@ impl Luck<'_> {
         &items[self.index("pick", items.len())]
     }
 
+    /// Like [`pick`](Self::pick). Exact odds branch once for all items that have one `key`, so the
+    /// rules must treat those alike.
+    pub fn pick_by<'a, T, K: Ord>(&mut self, items: &'a [T], key: impl Fn(&T) -> K) -> &'a T {
+        if !self.draws.gathers() {
+            return self.pick(items);
+        }
+        let mut sorted = Vec::from_iter(items);
+        let kind = self.kind("pick", &mut sorted, |one, other| key(one).cmp(&key(other)));
+        sorted[kind.start]
+    }
+
+    /// Removes a random item and returns it. It deals what [`shuffle`](Self::shuffle) and then `pop`
+    /// would. The order of what is left means nothing, and exact odds branch once for equal items.
+    pub fn take<T: Ord>(&mut self, items: &mut Vec<T>) -> T {
+        if !self.draws.gathers() {
+            return items.swap_remove(self.index("take", items.len()));
+        }
+        let kind = self.kind("take", items, T::cmp);
+        items.remove(kind.start)
+    }
+
+    /// Like [`take`](Self::take). Exact odds branch once for all items that have one `key`, so the
+    /// rules must treat those alike.
+    pub fn take_by<T: Clone, K: Ord>(&mut self, items: &mut Vec<T>, key: impl Fn(&T) -> K) -> T {
+        if !self.draws.gathers() {
+            return items.swap_remove(self.index("take", items.len()));
+        }
+        let kind = self.kind("take", items, |one, other| key(one).cmp(&key(other)));
+        // Always the same item, or a seat could tell from its card how many others were dealt.
+        let first = items[kind.start].clone();
+        items.remove(kind.end - 1);
+        first
+    }
+
     /// An index, each as likely as its weight.
     pub fn weighted(&mut self, weights: &[u32]) -> usize {
         drawn("weighted", self.draws.weighted(weights))
@@ -110,6 +147,30 @@ impl Luck<'_> {
 
     pub(crate) fn note_no_redeal(&mut self) {
         self.draws.note_no_redeal();
+    }
+
+    /// Sorts `items`, and draws one run of equal ones, each as likely as it is long.
+    fn kind<T>(
+        &mut self,
+        name: &'static str,
+        items: &mut [T],
+        order: impl Fn(&T, &T) -> Ordering,
+    ) -> Range<usize> {
+        if items.is_empty() {
+            return drawn(name, Err(DrawError::Empty));
+        }
+        // Only exact odds come here, and the standard sort would add kilobytes to a module.
+        for next in 1..items.len() {
+            if order(&items[next - 1], &items[next]).is_gt() {
+                let place = items[..next].partition_point(|item| order(item, &items[next]).is_le());
+                items[place..=next].rotate_right(1);
+            }
+        }
+        let runs = items.chunk_by(|one, other| order(one, other).is_eq());
+        let counts = Vec::from_iter(runs.map(|run| run.len() as u32));
+        let chosen = drawn(name, self.draws.weighted_as(name, &counts));
+        let start = counts[..chosen].iter().sum::<u32>() as usize;
+        start..start + counts[chosen] as usize
     }
 
     fn index(&mut self, kind: &'static str, length: usize) -> usize {

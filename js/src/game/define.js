@@ -79,6 +79,10 @@
  * @property {(date: string) => Partial<OptionValues<Specs>>} [daily] That day's options.
  * @property {((state: State) => number) | OwnData} [tiebreak] A whole number that orders equal scores
  *   on a board; lower wins.
+ * @property {((state: State) => readonly number[]) | OwnData} [points] Each seat's score so far. At the
+ *   end it equals `scores`.
+ * @property {((state: State) => unknown) | OwnData} [mergeKey] JSON by which exact odds merge states. Equal
+ *   keys promise the same actions, and the same future apart from the `points` already won.
  * @property {string | OwnData} [opponents] The bot whose moves every seat but the first must make in
  *   a ranked run.
  * @property {number | OwnData} [ticksPerSecond] The game's real pace.

@@ -52,6 +52,8 @@ const LATER_PARTS = {
   isAction: isFunction,
   fingerprint: isFunction,
   tiebreak: isFunction,
+  points: isFunction,
+  mergeKey: isFunction,
   opponents: (name, game) =>
     name === "random" || (typeof name === "string" && Object.hasOwn(game.bots ?? {}, name)),
   ticksPerSecond: (pace) => Number.isFinite(pace) && pace > 0,
@@ -64,8 +66,8 @@ export const ignoredKeys = (game) =>
     (key) => game[key] !== undefined && !LATER_PARTS[key](game[key], game),
   );
 
-/** The parts that only a board needs, as far as the game has them. @param {any} game */
-function boardParts(game) {
+/** The parts that only a board or exact odds need, as far as the game has them. @param {any} game */
+function laterParts(game) {
   /** @param {string} key */
   const has = (key) => LATER_PARTS[key](game[key], game);
   /** @param {[string, any]} entry */
@@ -75,6 +77,8 @@ function boardParts(game) {
   ];
   return {
     ...(has("tiebreak") && { tiebreak: true }),
+    ...(has("points") && { points: true }),
+    ...(has("mergeKey") && { mergeKey: true }),
     ...(has("opponents") && { opponents: game.opponents }),
     ...(has("ticksPerSecond") && { ticksPerSecond: game.ticksPerSecond }),
     ...(has("boards") && {
@@ -121,6 +125,6 @@ export function readGameInfo(game) {
     hidden: game.hidden ?? false,
     ranking: game.ranking ?? "highest",
     bots: [...Object.keys(game.bots ?? {}).filter((name) => name !== "random"), "random"],
-    ...boardParts(game),
+    ...laterParts(game),
   };
 }

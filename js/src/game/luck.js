@@ -4,10 +4,12 @@ import { brief } from "./json.js";
 
 /**
  * The rules' only source of chance. It never rewinds. Calling it is `next()`, so it can stand in
- * for `Math.random`. `stream(name)` continues where that stream stopped, and its draws never shift
+ * for `Math.random`. `take(list, key)` removes a random item and returns it; `key` says which items the
+ * rules treat alike. `stream(name)` continues where that stream stopped, and its draws never shift
  * another's. `seed` is the seed's text, for a game that has a generator of its own.
  * @typedef {(() => number) & Omit<GeneratorDraws, "word" | "state">
- *   & {stream: (name: string) => Luck, readonly seed: string}} Luck
+ *   & {stream: (name: string) => Luck, readonly seed: string,
+ *   take: <T>(list: T[], key?: (item: T) => unknown) => T}} Luck
  */
 
 /**
@@ -22,6 +24,8 @@ import { brief } from "./json.js";
  * @property {(weights: number[]) => number} weighted
  * @property {(name: string) => Draws} stream
  * @property {() => string} seed
+ * @property {(list: any) => any} [pick] Exact odds have their own, which branch once for items that are alike.
+ * @property {(list: any[], key?: (item: any) => unknown) => any} [take]
  */
 
 /**
@@ -101,7 +105,21 @@ export function createLuck(draws, gate) {
     float: guarded("float", (low, high) => draws.float("float", number(low), number(high))),
     chance: guarded("chance", (probability) => draws.chance(number(probability))),
     ratio: guarded("ratio", (times, outOf) => draws.ratio(whole(times), whole(outOf))),
-    pick: guarded("pick", (list) => list[below("pick", lengthOf(list))]),
+    pick: guarded("pick", (list) =>
+      draws.pick && lengthOf(list) > 0 ? draws.pick(list) : list[below("pick", lengthOf(list))],
+    ),
+    take: guarded("take", (list, key) => {
+      if (!Array.isArray(list)) throw new RangeError(`${brief(list)} is not a list`);
+      if (key !== undefined && typeof key !== "function") {
+        throw new RangeError(`the key ${brief(key)} is not a function`);
+      }
+      if (draws.take && list.length > 0) return draws.take(list, key);
+      const index = below("take", list.length);
+      const item = list[index];
+      list[index] = list[list.length - 1];
+      list.pop();
+      return item;
+    }),
     weighted: guarded("weighted", (weights) =>
       draws.weighted(Array.from({ length: lengthOf(weights) }, (_, i) => weight(weights[i]))),
     ),

@@ -1,7 +1,7 @@
 import { sealOf } from "../sealed/seal.js";
 import { copyState } from "../state/copy.js";
 import { isObject } from "../state/parts.js";
-import { lossOf } from "../state/unsaved.js";
+import { isData, lossOf } from "../state/unsaved.js";
 import { GameError } from "./error.js";
 import { readGameInfo } from "./game-info.js";
 import { readGeneratorSpec } from "./generator-spec.js";
@@ -27,6 +27,12 @@ const failed = (message) => new GameError("rules-failed", message);
 
 /** @param {unknown} value */
 const jsonCopy = (value) => JSON.parse(JSON.stringify(value) ?? "null");
+
+/** @type {(value: unknown) => boolean} */
+const isWholeList = (value) => Array.isArray(value) && [...value].every(Number.isSafeInteger);
+
+/** @param {number} number */
+const withoutMinusZero = (number) => number + 0;
 
 /**
  * Runs rules that are a JavaScript object, plain or sealed, and holds them to the contract.
@@ -135,6 +141,11 @@ export class PlainHost {
     this.#state = copyState(copy);
   }
 
+  /** Takes `state` itself, and no copy. @param {object} state */
+  adopt(state) {
+    this.#state = state;
+  }
+
   /** @param {string} stateJson */
   load(stateJson) {
     if (this.#seal) throw failed(`a state cannot be loaded, since ${this.loss()}`);
@@ -160,7 +171,7 @@ export class PlainHost {
     return this.#guard(() => {
       const scores = this.#game.scores(this.#state);
       if (scores === null) return null;
-      if (Array.isArray(scores) && [...scores].every(Number.isSafeInteger)) return jsonCopy(scores);
+      if (isWholeList(scores)) return Array.from(scores, withoutMinusZero);
       throw failed(`scores must return null or a list of whole numbers, not ${brief(scores)}`);
     });
   }
@@ -170,6 +181,24 @@ export class PlainHost {
       const tiebreak = /** @type {any} */ (this.#game).tiebreak(this.#state);
       if (Number.isSafeInteger(tiebreak)) return tiebreak;
       throw failed(`tiebreak must return a whole number, not ${brief(tiebreak)}`);
+    });
+  }
+
+  /** @returns {number[]} */
+  points() {
+    return this.#guard(() => {
+      const points = /** @type {any} */ (this.#game).points(this.#state);
+      if (isWholeList(points)) return Array.from(points, withoutMinusZero);
+      throw failed(`points must return a list of whole numbers, not ${brief(points)}`);
+    });
+  }
+
+  mergeKey() {
+    return this.#guard(() => {
+      const key = /** @type {any} */ (this.#game).mergeKey(this.#state);
+      const text = JSON.stringify(key);
+      if (text !== undefined && isData(key)) return text;
+      throw failed(`mergeKey must return JSON data, and ${lossOf(key)?.replace("state", "key")}`);
     });
   }
 

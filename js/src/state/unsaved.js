@@ -73,3 +73,21 @@ export function lossOf(state, { exactly = false } = {}) {
   const loss = findUnsaved(state, exactly).find((found) => exactly || "value" in found);
   return loss && `${loss.path} is ${"value" in loss ? loss.value : `also ${loss.other}`}`;
 }
+
+/**
+ * The quick test for exact odds: whether JSON keeps every value but `undefined`. It must have no cycle.
+ * @param {any} value
+ */
+export function isData(value) {
+  if (typeof value === "number") return Number.isFinite(value);
+  if (typeof value !== "object") return ["string", "boolean", "undefined"].includes(typeof value);
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const item = value[index];
+      if (!Number.isFinite(item) && !isData(item)) return false;
+    }
+    return true;
+  }
+  for (const key in value) if (!isData(value[key])) return false;
+  return value === null || isPlainObject(value);
+}

@@ -250,6 +250,14 @@ impl Host for ScriptHost {
         self.running.ask("tiebreak", &[])
     }
 
+    fn points(&self) -> Result<Vec<i64>, Error> {
+        self.running.ask("points", &[])
+    }
+
+    fn merge_key(&self) -> Result<String, Error> {
+        self.running.call("mergeKey", &[], None, None)
+    }
+
     fn actions(&self) -> Result<Vec<Json>, Error> {
         self.running.ask("actions", &[])
     }

@@ -178,6 +178,14 @@ impl Host for WasmHost {
         self.ask(request("tiebreak"))
     }
 
+    fn points(&self) -> Result<Vec<i64>, Error> {
+        self.ask(request("points"))
+    }
+
+    fn merge_key(&self) -> Result<String, Error> {
+        self.ask(request("merge_key"))
+    }
+
     fn actions(&self) -> Result<Vec<Json>, Error> {
         self.ask(request("actions"))
     }

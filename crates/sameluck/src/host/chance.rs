@@ -64,9 +64,14 @@ impl Chance {
     }
 
     /// Starts a new log of draws. The first draws have the outcomes on `tape`, whatever the
-    /// generators say, which is how exact odds walk every branch of a step.
+    /// generators say.
     pub fn watch(&mut self, tape: Vec<u32>) {
-        self.watch = Some(Watch { tape, log: Vec::new() });
+        self.watch = Some(Watch { tape, log: Vec::new(), gathers: false });
+    }
+
+    /// Like [`watch`](Self::watch), for exact odds: in Rust rules, items that are alike are one outcome.
+    pub fn branch(&mut self, tape: Vec<u32>) {
+        self.watch = Some(Watch { tape, log: Vec::new(), gathers: true });
     }
 
     /// Stops watching, and gives the log.

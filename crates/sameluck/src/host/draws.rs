@@ -44,6 +44,9 @@ pub struct Draw {
 pub(crate) struct Watch {
     pub tape: Vec<u32>,
     pub log: Vec<Draw>,
+    /// Whether `take` draws a kind of item, and leaves the rest sorted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gathers: bool,
 }
 
 /// Draws from one generator of a [`Chance`]. A host builds the rules' `luck` on it; `kind` is
@@ -106,15 +109,27 @@ impl Draws<'_> {
 
     /// An index, each as likely as its weight.
     pub fn weighted(&mut self, weights: &[u32]) -> Result<usize, DrawError> {
+        self.weighted_as("weighted", weights)
+    }
+
+    pub(crate) fn weighted_as(
+        &mut self,
+        kind: &'static str,
+        weights: &[u32],
+    ) -> Result<usize, DrawError> {
         let index = self.generator().weighted(weights)? as u32;
         let odds = || Odds::Weighted(weights.iter().copied().map(u64::from).collect());
-        Ok(self.observe("weighted", index, 0.0, odds) as usize)
+        Ok(self.observe(kind, index, 0.0, odds) as usize)
     }
 
     /// The seed's text. The log shows the reading as a draw whose results cannot be listed.
     pub fn seed(&mut self) -> &str {
         self.observe("seed", 0, 0.0, || Odds::Continuous);
         &self.chance.seed
+    }
+
+    pub(crate) fn gathers(&self) -> bool {
+        self.chance.watch.as_ref().is_some_and(|watch| watch.gathers)
     }
 
     pub(crate) fn note_no_redeal(&mut self) {

@@ -31,6 +31,12 @@ pub struct GameInfo {
     /// Whether it orders equal scores.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tiebreak: bool,
+    /// Whether it tells the scores so far.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub points: bool,
+    /// Whether it says which states have the same future.
+    #[serde(default, rename = "mergeKey", skip_serializing_if = "std::ops::Not::not")]
+    pub merge_key: bool,
     /// The bot whose moves every seat but the first must make in a ranked run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opponents: Option<String>,

@@ -94,6 +94,12 @@ pub trait Host {
     /// What orders equal scores, once a game that has a [tiebreak](GameInfo::tiebreak) has ended.
     fn tiebreak(&self) -> Result<i64, Error>;
 
+    /// The scores so far, in a game that has [points](GameInfo::points).
+    fn points(&self) -> Result<Vec<i64>, Error>;
+
+    /// The state's key, in a game that has [one](GameInfo::merge_key).
+    fn merge_key(&self) -> Result<String, Error>;
+
     /// The actions that the rules list.
     fn actions(&self) -> Result<Vec<Json>, Error>;
 
@@ -128,6 +134,17 @@ pub trait Host {
         _limit: u64,
     ) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// The batch path of exact odds, for a host that is slow to call: it follows every branch of many
+    /// steps by itself. An empty `request` asks for more of the answer to the last one. The odds crate
+    /// describes both texts. `None` if the host has no such path.
+    fn branch_out(
+        &mut self,
+        _request: &str,
+        _chance: &mut Chance,
+    ) -> Result<Option<String>, Error> {
+        Ok(None)
     }
 
     /// Draws again all that `seat` has not seen. False if the game has no `redeal`.

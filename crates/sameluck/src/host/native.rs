@@ -55,6 +55,8 @@ impl<G: Game> Definition<G> {
             bots: self.bot_names.clone(),
             sealed: false,
             tiebreak: G::TIEBREAK.is_some(),
+            points: G::POINTS.is_some(),
+            merge_key: G::MERGE_KEY.is_some(),
             opponents: G::OPPONENTS.map(str::to_owned),
             ticks_per_second: G::TICKS_PER_SECOND,
             boards: G::boards().into_iter().map(|(name, board)| (name.to_owned(), board)).collect(),
@@ -160,9 +162,15 @@ impl<G: Game> Host for Native<G> {
     }
 
     fn tiebreak(&self) -> Result<i64, Error> {
-        self.ask(
-            G::TIEBREAK.ok_or_else(|| Reason::RulesFailed.because("the game has no tiebreak"))?,
-        )
+        self.ask(G::TIEBREAK.ok_or_else(|| lacks("tiebreak"))?)
+    }
+
+    fn points(&self) -> Result<Vec<i64>, Error> {
+        self.ask(G::POINTS.ok_or_else(|| lacks("points"))?)
+    }
+
+    fn merge_key(&self) -> Result<String, Error> {
+        self.ask(G::MERGE_KEY.ok_or_else(|| lacks("merge key"))?)
     }
 
     fn actions(&self) -> Result<Vec<Json>, Error> {
@@ -298,6 +306,10 @@ fn encode(what: &str, value: &impl Serialize) -> Result<Json, Error> {
 
 fn not_json(what: &str, error: serde_json::Error) -> Error {
     Reason::RulesFailed.because(format!("{what} is not JSON: {error}"))
+}
+
+fn lacks(part: &str) -> Error {
+    Reason::RulesFailed.because(format!("the game has no {part}"))
 }
 
 fn no_game() -> Error {

@@ -161,6 +161,8 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
         "turn" => host.turn()?.to_string(),
         "scores" => host.scores()?.map_or_else(|| null(()), array),
         "tiebreak" if G::TIEBREAK.is_some() => host.tiebreak()?.to_string(),
+        "points" if G::POINTS.is_some() => array(host.points()?),
+        "merge_key" if G::MERGE_KEY.is_some() => Json::text(&host.merge_key()?).into_string(),
         "actions" => array(&host.actions()?),
         "allows" => host.allows(&action()?)?.to_string(),
         "step" => null(host.step(&action()?, chance?, &mut events)?),

@@ -23,6 +23,12 @@ pub(super) fn info<G: Game>(bots: &[String]) -> String {
     if G::TIEBREAK.is_some() {
         more += r#","tiebreak":true"#;
     }
+    if G::POINTS.is_some() {
+        more += r#","points":true"#;
+    }
+    if G::MERGE_KEY.is_some() {
+        more += r#","mergeKey":true"#;
+    }
     if let Some(bot) = G::OPPONENTS {
         more += &format!(r#","opponents":{}"#, Json::text(bot));
     }
@@ -115,7 +121,8 @@ pub(super) fn chance(lent: &LentChance) -> String {
         for new in watch.log.iter().take(*log_room) {
             log.push(&draw(new));
         }
-        format!(r#"{{"tape":{},"log":{}}}"#, tape.0, log.into_array())
+        let gathers = if watch.gathers { r#","gathers":true"# } else { "" };
+        format!(r#"{{"tape":{},"log":{}{gathers}}}"#, tape.0, log.into_array())
     });
     let (seed, generator, watch) = (seed.0, generator.0, or_null(&watch));
     format!(

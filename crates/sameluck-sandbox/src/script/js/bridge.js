@@ -120,6 +120,8 @@ export const prepare = (natives) => {
       turn: () => stringify(host.turn()),
       scores: () => stringify(host.scores()),
       tiebreak: () => stringify(host.tiebreak()),
+      points: () => stringify(host.points()),
+      mergeKey: () => host.mergeKey(),
       actions: () => stringify(host.actions()),
       allows: (action) => stringify(host.allows(actionOf(action))),
       step: (action, listens) =>
