@@ -11,7 +11,7 @@ use crate::examine::Examiner;
 use crate::fault::Meta;
 use crate::plan::{Plan, Player, Subject};
 use crate::survey::Survey;
-use crate::{Check, CheckError, Recorded, Report, diagnosis, golden};
+use crate::{Check, CheckError, Recorded, Report, diagnosis, golden, promises};
 
 const GOLDEN_GAMES: usize = 8;
 const GOLDEN_STEPS: usize = 2000;
@@ -256,7 +256,11 @@ impl Checker {
         let size = (self.games, self.max_steps);
         let survey =
             pool.install(|| Survey::of_games(self.examiner(), &plan, size, &self.progress))?;
-        Ok(self.report(&info, survey))
+        let mut report = self.report(&info, survey);
+        if report.findings.iter().all(|it| it.check != Check::Rules && !it.check.is_desync()) {
+            promises::check(&self.rules, &usual(0), &mut report);
+        }
+        Ok(report)
     }
 
     fn planner(

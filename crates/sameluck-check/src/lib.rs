@@ -21,6 +21,7 @@ mod finding;
 mod golden;
 mod isolate;
 mod plan;
+mod promises;
 mod report;
 mod shrink;
 mod survey;

@@ -71,8 +71,12 @@ impl<'a> Budget<'a> {
         let ticks = self.ticks.get() + times;
         self.ticks.set(ticks % 1024);
         if ticks >= 1024 {
-            (self.listener)(self.progress.get());
+            self.tell();
         }
+    }
+
+    pub fn tell(&self) {
+        (self.listener)(self.progress.get());
     }
 
     pub fn take(&self, bytes: usize) -> Result<(), Refusal> {
@@ -83,7 +87,7 @@ impl<'a> Budget<'a> {
         let mebibytes = self.limits.memory_bytes >> 20;
         Err(Cause::TooLarge.or_simulate(
             format_args!("the game is too large for exact odds within {mebibytes} MiB of memory"),
-            "Keep less in the state, raise --max-memory",
+            "Add --float if its fractions are long, raise --max-memory",
         ))
     }
 

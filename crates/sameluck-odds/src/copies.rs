@@ -16,10 +16,11 @@ const STEPS: u32 = 400;
 pub(crate) fn require_no_lost_value(host: &dyn Host) -> Result<(), Refusal> {
     let is_lost =
         |part: &Unsaved| matches!(part, Unsaved::Value { value, .. } if value != "undefined");
-    host.unsaved()?
-        .iter()
-        .find(|part| is_lost(part))
-        .map_or(Ok(()), |part| Err(refusal(&describe(part))))
+    host.unsaved()?.iter().find(|part| is_lost(part)).map_or(Ok(()), |part| Err(lost(part)))
+}
+
+pub(crate) fn lost(part: &Unsaved) -> Refusal {
+    refusal(&describe(part))
 }
 
 /// Plays random games twice: straight through, and from a copy of the state at each step.

@@ -1,260 +1,189 @@
 //! Runs the rules from every state that a policy can reach, and writes down the [`Graph`].
 
-use dashu_ratio::RBig;
-use sameluck::host::{Chance, Host, Table};
-use sameluck::{Events, Json, Options};
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
 
-use crate::branches::Branches;
+use sameluck::Json;
+
 use crate::budget::Budget;
-use crate::copies::require_no_lost_value;
-use crate::fraction::{add_to, bytes_of, product, ratio};
-use crate::graph::{Edge, Graph, IndexMap, IndexSet, START, State, StateId, Target};
-use crate::refusal::brief;
-use crate::{Cause, Policy, Refusal};
+use crate::graph::{END, ENTRY_BYTES, Edge, Graph, IndexMap, IndexSet, StateId};
+use crate::horizon::Horizon;
+use crate::survey::{Plan, Pool, Survey, Twins, Visit};
+use crate::{Refusal, size};
 
-/// What a hash table and the allocator add to each entry, roughly.
-const ENTRY_BYTES: usize = 64;
+const MAX_TWINS: usize = 256;
+/// Beyond this many keys, only a few keep their state once it is explored.
+const KEYS_WITH_STATES: usize = 50_000;
 
-/// Each seat and view in which best play has a choice, with its one state and its actions.
-pub(crate) type Views = IndexMap<(usize, Json), (StateId, Vec<Json>)>;
-
-type Outcomes = IndexMap<Target, RBig>;
-
-struct Explorer<'a> {
-    host: &'a mut dyn Host,
-    table: &'a Table,
-    policy: &'a Policy,
-    budget: &'a Budget<'a>,
-    graph: Graph,
-    views: Views,
-    /// Depth first, so that a counter which grows without end soon passes the limit on steps.
-    unexplored: Vec<(StateId, u32)>,
-    depth: u32,
-    /// Those of the choice that is being explored.
-    outcomes: Outcomes,
+/// A state in which best play has a choice.
+pub(crate) struct Choice {
+    pub state: StateId,
+    pub text: Arc<str>,
+    pub actions: Arc<[Json]>,
 }
 
-pub(crate) fn explore(
-    host: &mut dyn Host,
-    options: &Options,
-    table: &Table,
-    policy: &Policy,
-    budget: &Budget,
-) -> Result<(Graph, Views), Refusal> {
-    let mut branches = Branches::new(budget, Chance::new("odds", &table.generator)?);
-    let (graph, views, unexplored, depth, outcomes) = Default::default();
-    let mut explorer =
-        Explorer { host, table, policy, budget, graph, views, unexplored, depth, outcomes };
-    explorer.set_up(&mut branches, options).map_err(|refusal| refusal.within("setup"))?;
-    while let Some((state, depth)) = explorer.unexplored.pop() {
-        let found = explorer.graph.states.len();
-        budget.reach("exploring", found - explorer.unexplored.len(), found);
-        explorer.depth = depth;
-        explorer.expand(&mut branches, state)?;
-    }
-    Ok((explorer.graph, explorer.views))
+/// All that has been found out about a game.
+pub(crate) struct Map {
+    pub graph: Graph,
+    /// In the order of the graph's states.
+    pub keys: IndexSet<Arc<str>>,
+    /// By seat and view, if the plan asks for views.
+    pub choices: IndexMap<(usize, Json), Choice>,
+    /// Two states with a choice that a seat cannot tell apart, with that seat and its view.
+    pub secret: Option<(usize, Json, Twins)>,
+    /// A sample that does not depend on the order in which they were found.
+    pub twins: BTreeMap<u64, Twins>,
+    /// The probability of reaching a state that was left unexplored, if one was.
+    pub rest: Option<f64>,
 }
 
-impl Explorer<'_> {
-    fn set_up(&mut self, branches: &mut Branches, options: &Options) -> Result<(), Refusal> {
-        self.graph.texts.insert("".into());
-        self.graph.states.push(State::default());
-        branches.walk(
-            self,
-            |this, chance| Ok(this.host.setup(options, chance, &mut Events::default())?),
-            |this, (), probability| this.arrive(probability),
-        )?;
-        self.add_choice(START)
+pub(crate) struct Explorer<'a> {
+    plan: Arc<Plan>,
+    horizon: Horizon<'a>,
+    has_keys: bool,
+    pub map: Map,
+    /// One state for each key.
+    texts: Vec<Option<Arc<str>>>,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(plan: Plan, budget: &'a Budget, has_keys: bool, may_stop_early: bool) -> Self {
+        let (keys, choices, secret, twins, rest) = Default::default();
+        let map = Map { graph: Graph::new(plan.table.seats), keys, choices, secret, twins, rest };
+        let horizon = Horizon::new(budget, may_stop_early);
+        let mut explorer = Self { plan: Arc::new(plan), horizon, has_keys, map, texts: Vec::new() };
+        explorer.discover(&"\0start".into(), &"".into());
+        explorer
     }
 
-    fn expand(&mut self, branches: &mut Branches, state: StateId) -> Result<(), Refusal> {
-        let text = self.graph.texts[state as usize].clone();
-        self.host.load(&text)?;
-        let in_state = |what: String, refusal: Refusal| {
-            refusal.within(format_args!("{what} in the state {}", brief(&text)))
-        };
-        let actions = self.actions_to_try(branches, &text);
-        for (action, share) in actions.map_err(|refusal| in_state("choosing".into(), refusal))? {
-            let played = branches.walk(
-                self,
-                |this, chance| {
-                    this.host.load(&text)?;
-                    Ok(this.host.step(&action, chance, &mut Events::default())?)
-                },
-                |this, (), probability| this.arrive(product(&probability, &share)),
-            );
-            played.map_err(|refusal| in_state(format!("the step {}", action.brief()), refusal))?;
-            if *self.policy == Policy::Best {
-                self.add_choice(state)?;
-            }
-        }
-        if *self.policy == Policy::Best { Ok(()) } else { self.add_choice(state) }
-    }
-
-    /// Each action with the probability that the policy takes it; 1 for all that best play weighs.
-    fn actions_to_try(
+    /// Starts with the outcomes of the first visit's `choice`.
+    pub fn explore(
         &mut self,
-        branches: &mut Branches,
-        text: &str,
-    ) -> Result<Vec<(Json, RBig)>, Refusal> {
-        let shares: Vec<_> = match self.policy {
-            Policy::Best => {
-                let actions: IndexSet<Json> = self.host.actions()?.into_iter().collect();
-                actions.into_iter().map(|action| (action, RBig::ONE)).collect()
-            }
-            Policy::Random => {
-                let actions = self.host.actions()?;
-                let share = ratio(1, actions.len().max(1) as u64);
-                actions.into_iter().map(|action| (action, share.clone())).collect()
-            }
-            Policy::Bot(name) => {
-                let mut shares = IndexMap::<Json, RBig>::default();
-                branches.walk(
-                    self,
-                    |this, chance| this.ask_bot(name, text, chance),
-                    |_, action, probability| {
-                        add_to(shares.entry(action).or_default(), probability);
-                        Ok(())
-                    },
-                )?;
-                shares.into_iter().collect()
-            }
-        };
-        if shares.is_empty() {
-            return Err(Cause::RulesFailed.because("the game runs, and lists no action"));
-        }
-        Ok(shares)
+        pool: &mut Pool,
+        first: &Survey,
+        choice: usize,
+    ) -> Result<(), Refusal> {
+        let edges =
+            Translation::of(first, &mut self.map.graph).edges(self, &first.visits[0], choice);
+        self.map.graph.add_choice(0, &edges);
+        self.note_twins_of(first);
+        let explored = self.advance().and_then(|()| self.explore_on(pool));
+        pool.forget_questions();
+        explored
     }
 
-    fn ask_bot(&mut self, name: &str, text: &str, chance: &mut Chance) -> Result<Json, Refusal> {
-        self.host.load(text)?;
-        let action = legal_bot_action(self.host, name, chance)?;
-        if self.host.bots_remember()? {
-            return Err(Cause::BotRemembers.or_simulate(
-                format_args!(
-                    "the bot {name} keeps a memory, so the state alone does not say what it does"
-                ),
-                "Let it choose from the view alone",
-            ));
+    fn explore_on(&mut self, pool: &mut Pool) -> Result<(), Refusal> {
+        let (mut asked, mut state) = (1, 1);
+        loop {
+            while let count @ 1.. = pool.room(self.texts.len() - asked) {
+                pool.ask(
+                    &self.plan,
+                    self.texts[asked..][..count].iter().flatten().cloned().collect(),
+                );
+                asked += count;
+            }
+            let Some(survey) = pool.answer()? else { return Ok(()) };
+            self.note_twins_of(&survey);
+            let mut translation = Translation::of(&survey, &mut self.map.graph);
+            for visit in &survey.visits {
+                if self.map.rest.is_some() {
+                    return Ok(());
+                }
+                for choice in visit.choices.clone() {
+                    let edges = translation.edges(self, visit, choice);
+                    self.map.graph.add_choice(state, &edges);
+                }
+                self.note_visit(state, visit);
+                self.advance()?;
+                state += 1;
+            }
         }
-        Ok(action)
     }
 
-    /// Adds the state that the host now holds to the outcomes.
-    fn arrive(&mut self, probability: RBig) -> Result<(), Refusal> {
-        let target = match self.table.scores(self.host)? {
-            Some(scores) => {
-                let bytes = size_of_val(&scores[..]) + 3 * ENTRY_BYTES;
-                let (index, is_new) = self.graph.endings.insert_full(scores);
-                self.budget.take(if is_new { bytes } else { 0 })?;
-                Target::Ending(index as u32)
-            }
-            None => {
-                let text = self.host.state()?;
-                let known = self.graph.texts.get_index_of(text.as_str());
-                // What JSON loses becomes one of these, and may then pass for a state that is known.
-                if known.is_none() || text.contains("null") || text.contains("{}") {
-                    require_no_lost_value(self.host)?;
-                }
-                match known {
-                    Some(known) => Target::State(known as StateId),
-                    None => Target::State(self.discover(&text)?),
-                }
-            }
-        };
-        add_to(self.outcomes.entry(target).or_default(), probability);
+    fn advance(&mut self) -> Result<(), Refusal> {
+        let (Map { graph, keys, rest, .. }, has_keys) = (&mut self.map, self.has_keys);
+        let whole = if has_keys { "mergeKey" } else { "state" };
+        *rest = self
+            .horizon
+            .advance(graph, |_| size::culprit(whole, &Vec::from_iter(keys.iter().cloned())))?;
         Ok(())
     }
 
-    fn discover(&mut self, text: &str) -> Result<StateId, Refusal> {
-        let limits = self.budget.limits;
-        if self.graph.states.len() > limits.states as usize {
-            return Err(Cause::TooLarge.or_simulate(
-                format_args!(
-                    "too large for exact odds: the game has more than {} states",
-                    limits.states
-                ),
-                "Keep totals in the state and history in events, raise --max-states",
-            ));
+    fn discover(&mut self, key: &Arc<str>, text: &Arc<str>) -> StateId {
+        let (state, is_new) = self.map.keys.insert_full(key.clone());
+        if is_new {
+            self.map.graph.add_state(key.clone());
+            self.texts.push(Some(text.clone()));
+        } else if let Some(known) =
+            self.texts[state].clone().filter(|known| self.has_keys && known != text)
+        {
+            self.note_twins([known, text.clone()]);
         }
-        if self.depth >= limits.steps {
-            return Err(Cause::NeverEnds.or_simulate(
-                format_args!("the game may never end: it can go on for more than {} steps without repeating a state", limits.steps),
-                "Bound any counter in the state, raise --max-steps",
-            ));
-        }
-        self.budget.take(text.len() + size_of::<State>() + ENTRY_BYTES)?;
-        let state = self.graph.texts.insert_full(text.into()).0 as StateId;
-        let seat = if self.table.seats > 1 { self.table.turn(self.host)? } else { 0 };
-        self.graph.states.push(State { seat, choices: 0..0 });
-        self.unexplored.push((state, self.depth + 1));
-        if *self.policy == Policy::Best {
-            self.note_view(state, seat)?;
-        }
-        Ok(state)
+        state as StateId
     }
 
-    /// Best play chooses by state. That is fair only if the view tells the states apart.
-    fn note_view(&mut self, state: StateId, seat: usize) -> Result<(), Refusal> {
-        let actions: IndexSet<Json> = self.host.actions()?.into_iter().collect();
-        if actions.len() < 2 {
-            return Ok(());
+    fn note_twins_of(&mut self, survey: &Survey) {
+        survey.twins.iter().for_each(|twins| self.note_twins(twins.clone()));
+    }
+
+    fn note_twins(&mut self, twins: Twins) {
+        self.map.twins.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&twins), twins);
+        if self.map.twins.len() > MAX_TWINS {
+            self.map.twins.pop_last();
         }
-        let key = (seat, self.host.view(seat)?);
-        let Some(&(other, _)) = self.views.get(&key) else {
-            let texts = actions.iter().chain([&key.1]);
-            self.budget.take(texts.map(|json| json.as_str().len() + ENTRY_BYTES).sum())?;
-            self.views.insert(key, (state, actions.into_iter().collect()));
-            return Ok(());
+    }
+
+    fn note_visit(&mut self, state: StateId, visit: &Visit) {
+        let (Map { graph, choices, secret, .. }, index) = (&mut self.map, state as usize);
+        graph.states[index].seat = visit.seat;
+        let text = self.texts[index].take().unwrap_or_default();
+        if self.has_keys && (index < KEYS_WITH_STATES || index.is_multiple_of(16)) {
+            graph.new_bytes += text.len();
+            self.texts[index] = Some(text.clone());
+        }
+        let (Some(actions), Some(view)) = (visit.actions.clone(), visit.view.clone()) else {
+            return;
         };
-        let [one, other] = [state, other].map(|state| &self.graph.texts[state as usize]);
-        // Two paths may have added the same keys in different orders.
+        let seen = (visit.seat, view);
+        let Some(other) = choices.get(&seen) else {
+            graph.new_bytes += seen.1.as_str().len() + 3 * ENTRY_BYTES;
+            choices.insert(seen, Choice { state, text, actions });
+            return;
+        };
+        // Two paths may have added the same fields in different orders.
         let value = |text| serde_json::from_str::<serde_json::Value>(text).ok();
-        if value(one).is_some_and(|one| Some(one) == value(other)) {
-            return Ok(());
+        if secret.is_none() && value(&text).is_none_or(|one| Some(one) != value(&other.text)) {
+            *secret = Some((seen.0, seen.1, [other.text.clone(), text.clone()]));
         }
-        Err(Cause::Clairvoyant.because(format!(
-            "best play would be clairvoyant: seat {seat} has a choice in two states that share the \
-             view {}, namely {} and {}. Draw what is hidden only when it is revealed, or name a \
-             player with --policy random or --policy BOT",
-            key.1.brief(),
-            brief(other),
-            brief(one),
-        )))
-    }
-
-    fn add_choice(&mut self, state: StateId) -> Result<(), Refusal> {
-        let Graph { states, choices, edges, probabilities, .. } = &mut self.graph;
-        self.budget.take(self.outcomes.len() * size_of::<Edge>() + 2 * size_of::<usize>())?;
-        let first_edge = edges.len();
-        let mut index = 0;
-        for (target, probability) in self.outcomes.drain(..) {
-            // Neighbours are often equally likely.
-            if probabilities.get_index(index) != Some(&probability) {
-                let is_new;
-                (index, is_new) = probabilities.insert_full(probability);
-                if is_new {
-                    self.budget.take(bytes_of(&probabilities[index]) + ENTRY_BYTES)?;
-                }
-            }
-            edges.push(Edge { target, probability: index as u32 });
-        }
-        choices.push(first_edge..edges.len());
-        let own = &mut states[state as usize].choices;
-        *own = choices.len() - 1 - own.len()..choices.len();
-        Ok(())
     }
 }
 
-pub(crate) fn legal_bot_action(
-    host: &mut dyn Host,
-    name: &str,
-    chance: &mut Chance,
-) -> Result<Json, Refusal> {
-    let action = host.bot(name, chance).map_err(|error| error.within(format!("the bot {name}")))?;
-    if host.allows(&action)? {
-        return Ok(action);
+/// From a survey's indices to the graph's.
+struct Translation<'a> {
+    survey: &'a Survey,
+    probabilities: Vec<u32>,
+    targets: Vec<Option<StateId>>,
+}
+
+impl<'a> Translation<'a> {
+    fn of(survey: &'a Survey, graph: &mut Graph) -> Self {
+        let probabilities =
+            survey.probabilities.iter().map(|it| graph.probability_index(it)).collect();
+        Self { survey, probabilities, targets: vec![None; survey.arrivals.len()] }
     }
-    let action = action.brief();
-    Err(Cause::RulesFailed.because(format!("the bot {name} chose {action}, which is not legal")))
+
+    fn edges(&mut self, explorer: &mut Explorer, visit: &Visit, choice: usize) -> Vec<Edge> {
+        let mut gain = vec![0; explorer.map.graph.seats()];
+        let edge = |(index, probability): (usize, usize)| {
+            let arrival = &self.survey.arrivals[index];
+            let target = *self.targets[index].get_or_insert_with(|| {
+                arrival.running.as_ref().map_or(END, |it| explorer.discover(&it.key, &it.text))
+            });
+            gain.iter_mut().enumerate().for_each(|(seat, own)| *own = arrival.gain(visit, seat));
+            let gain = explorer.map.graph.gain_index(&gain);
+            Edge { target, probability: self.probabilities[probability], gain }
+        };
+        self.survey.outcomes(choice).map(edge).collect()
+    }
 }

@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use crate::report::CONFIDENCE;
-use crate::{Distribution, Fraction, Method, Report};
+use crate::{Distribution, Fraction, Method, Report, Unlisted};
 
 impl Report {
     /// The first line of a CSV file. [`csv_rows`](Self::csv_rows) of any reports may follow.
@@ -21,7 +21,11 @@ impl Report {
     /// A row for each figure and for each score's probability. An estimate has no fractions.
     pub fn csv_rows(&self) -> String {
         let texts = [self.game.clone(), self.options_text(), self.policy.to_string()];
-        let method = if self.is_exact() { "exact" } else { "estimate" };
+        let method = match self.method {
+            Method::Exact { .. } => "exact",
+            Method::Float { .. } => "float",
+            Method::Simulated { .. } => "estimate",
+        };
         let question = texts.map(|text| csv_cell(&text)).join(",");
         let mut rows = String::new();
         for (seat, scores) in self.seats.iter().enumerate() {
@@ -33,6 +37,14 @@ impl Report {
             };
             for (name, figure) in figures(scores) {
                 row(name, "", Some(&figure), figure.to_f64());
+            }
+            if let Some(error) = self.error {
+                row(
+                    if self.has_error_bound() { "error_bound" } else { "error_estimate" },
+                    "",
+                    None,
+                    error,
+                );
             }
             if let Some([low, high]) = scores.interval() {
                 row("confidence", "", None, CONFIDENCE);
@@ -49,11 +61,18 @@ impl Report {
 
     /// The [strategy](Self::strategy) as a CSV file, with its header.
     pub fn strategy_csv(&self) -> String {
+        let has_history = self.strategy.iter().any(|decision| !decision.history.is_empty());
+        let last_cell =
+            |text: &str| if has_history { format!(",{}", csv_cell(text)) } else { String::new() };
         let rows = self.strategy.iter().map(|decision| {
             let [view, action] = [&decision.view, &decision.action].map(|j| csv_cell(j.as_str()));
-            format!("{},{view},{action}\n", decision.seat)
+            format!(
+                "{},{view},{action}{}\n",
+                decision.seat,
+                last_cell(&json!(decision.history).to_string())
+            )
         });
-        rows.fold("seat,view,action\n".to_owned(), |file, row| file + &row)
+        rows.fold(format!("seat,view,action{}\n", last_cell("history")), |file, row| file + &row)
     }
 
     pub(crate) fn caveats(&self) -> impl Iterator<Item = &'static str> {
@@ -63,12 +82,39 @@ impl Report {
                 !self.reliable,
                 "The interval cannot be trusted: large results are too rare for this many games.",
             ),
+            (
+                self.unlisted == Some(Unlisted::Infinite),
+                "The distribution is infinite, so only its mean and variance are given.",
+            ),
+            (
+                self.unlisted == Some(Unlisted::TooLarge),
+                "The distribution is too large to list, so only its mean and variance are given.",
+            ),
         ];
         all.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat))
     }
 
     pub(crate) fn is_exact(&self) -> bool {
         matches!(self.method, Method::Exact { .. })
+    }
+
+    pub(crate) fn has_probabilities(&self) -> bool {
+        !matches!(self.method, Method::Simulated { .. })
+    }
+
+    fn has_error_bound(&self) -> bool {
+        matches!(self.method, Method::Float { is_complete: true, .. })
+    }
+
+    /// A sentence without its full stop.
+    pub(crate) fn error_text(&self) -> String {
+        let error = self.error.unwrap_or(0.0);
+        match self.has_error_bound() {
+            true => format!("The error of the mean is at most {error:.1e}"),
+            false => format!(
+                "The most unlikely states are left out, and an estimate of the mean's error is {error:.1e}"
+            ),
+        }
     }
 
     fn write_seat(&self, f: &mut fmt::Formatter<'_>, scores: &Distribution) -> fmt::Result {
@@ -97,7 +143,10 @@ impl Report {
             let (name, detail) = (name.replace('_', " "), interval.unwrap_or(exactly(&figure)));
             writeln!(f, "{name:<17}{number:>12}{detail}")?;
         }
-        let heading = if self.is_exact() { "probability" } else { "share" };
+        if self.unlisted.is_some() {
+            return Ok(());
+        }
+        let heading = if self.has_probabilities() { "probability" } else { "share" };
         writeln!(f, "\n{:>15}  {heading:>12}", "score")?;
         scores.iter().try_for_each(|(score, probability)| {
             writeln!(f, "{score:>15}  {:>12}{}", probability.percent(), exactly(probability))
@@ -142,6 +191,9 @@ impl fmt::Display for Report {
         match &self.method {
             Method::Exact { states: 1 } => writeln!(f, "\nExact, from 1 state.")?,
             Method::Exact { states } => writeln!(f, "\nExact, from {states} states.")?,
+            Method::Float { states, .. } => {
+                writeln!(f, "\nIn floating point, from {states} state(s). {}.", self.error_text())?;
+            }
             Method::Simulated { games, seed } => writeln!(
                 f,
                 "\nAn estimate, from {games} games with the seed {}.",
@@ -163,7 +215,11 @@ impl fmt::Display for Report {
             if self.seats.len() > 1 {
                 write!(f, "seat {}  ", decision.seat)?;
             }
-            writeln!(f, "{}  {}", decision.view, decision.action)?;
+            write!(f, "{}  {}", decision.view, decision.action)?;
+            if !decision.history.is_empty() {
+                write!(f, "  with the history {}", json!(decision.history))?;
+            }
+            writeln!(f)?;
         }
         Ok(())
     }
@@ -192,6 +248,16 @@ impl Serialize for Report {
                 map.serialize_entry("states", states)?;
                 map.serialize_entry("expected", &means)?;
             }
+            Method::Float { states, .. } => {
+                map.serialize_entry("method", "float")?;
+                map.serialize_entry("states", states)?;
+                map.serialize_entry("mean", &means)?;
+                map.serialize_entry("error", &self.error)?;
+                map.serialize_entry(
+                    "error_is",
+                    if self.has_error_bound() { "bound" } else { "estimate" },
+                )?;
+            }
             Method::Simulated { games, seed } => {
                 let intervals: Vec<_> = self.seats.iter().map(Distribution::interval).collect();
                 map.serialize_entry("games", games)?;
@@ -214,7 +280,10 @@ impl Serialize for Report {
         let entry = |(score, share)| json!({ "score": score, "probability": number(share) });
         let distributions: Vec<Vec<Value>> =
             self.seats.iter().map(|scores| scores.iter().map(entry).collect()).collect();
-        map.serialize_entry("distribution", &distributions)?;
+        map.serialize_entry("distribution", &self.unlisted.is_none().then_some(distributions))?;
+        if let Some(cause) = self.unlisted {
+            map.serialize_entry("distribution_is", &cause)?;
+        }
         if !self.strategy.is_empty() {
             map.serialize_entry("strategy", &self.strategy)?;
         }

@@ -1,69 +1,120 @@
 //! A game as numbers: merged states, the choices in each, and where chance leads from those.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use dashu_ratio::RBig;
 use foldhash::fast::RandomState;
 
+use crate::fraction::bytes_of;
+
 pub(crate) type IndexMap<K, V> = indexmap::IndexMap<K, V, RandomState>;
 pub(crate) type IndexSet<T> = indexmap::IndexSet<T, RandomState>;
+
+/// What a hash table and the allocator add to each entry, roughly.
+pub(crate) const ENTRY_BYTES: usize = 64;
 
 /// An index into [`Graph::states`].
 pub(crate) type StateId = u32;
 
-/// What comes before `setup`.
-pub(crate) const START: StateId = 0;
+/// Where a step that ends the game leads.
+pub(crate) const END: StateId = StateId::MAX;
 
-/// Where a step leads.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Target {
-    State(StateId),
-    /// An index into [`Graph::endings`]. Ended games with equal scores are one.
-    Ending(u32),
-}
+/// The index of the gain that is 0 for every seat.
+pub(crate) const NO_GAIN: u32 = 0;
 
+/// Millions of edges share a few probabilities and gains, so they hold indices.
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
-    pub target: Target,
-    /// An index into [`Graph::probabilities`], since millions of edges share a few values.
+    pub target: StateId,
     pub probability: u32,
+    /// A game's scores are the sum of the gains on its path.
+    pub gain: u32,
 }
 
-#[derive(Clone, Default)]
 pub(crate) struct State {
+    /// For messages.
+    pub label: Arc<str>,
     pub seat: usize,
-    /// Indices into [`Graph::choices`]. Only best play has more than one.
-    pub choices: Range<usize>,
+    /// Indices into [`Graph::choices`]. Only best play has several, and an unexplored state has none.
+    choices: Range<usize>,
 }
 
-#[derive(Default)]
 pub(crate) struct Graph {
-    /// Each state's JSON, to merge by and to quote in messages.
-    pub texts: IndexSet<Box<str>>,
+    /// What comes before `setup`.
+    pub start: StateId,
     pub states: Vec<State>,
     /// Ranges of `edges`. Those of one state lie side by side.
-    pub choices: Vec<Range<usize>>,
-    pub edges: Vec<Edge>,
+    choices: Vec<Range<usize>>,
+    edges: Vec<Edge>,
     pub probabilities: IndexSet<RBig>,
-    pub endings: IndexSet<Vec<i64>>,
+    pub gains: IndexSet<Vec<i64>>,
+    /// The memory that it has taken since this was last cleared.
+    pub new_bytes: usize,
 }
 
 impl Graph {
+    pub fn new(seats: usize) -> Self {
+        let (start, states, choices, edges, probabilities, new_bytes) = Default::default();
+        let gains = IndexSet::from_iter([vec![0; seats]]);
+        Self { start, states, choices, edges, probabilities, gains, new_bytes }
+    }
+
+    pub fn add_state(&mut self, label: Arc<str>) -> StateId {
+        self.new_bytes += label.len() + size_of::<State>() + ENTRY_BYTES;
+        self.states.push(State { label, seat: 0, choices: 0..0 });
+        self.states.len() as StateId - 1
+    }
+
+    /// A state gets all its choices before the next state gets any.
+    pub fn add_choice(&mut self, state: StateId, edges: &[Edge]) {
+        self.new_bytes += size_of_val(edges) + size_of::<Range<usize>>();
+        self.choices.push(self.edges.len()..self.edges.len() + edges.len());
+        self.edges.extend(edges);
+        let own = &mut self.states[state as usize].choices;
+        *own = self.choices.len() - 1 - own.len()..self.choices.len();
+    }
+
+    pub fn probability_index(&mut self, probability: &RBig) -> u32 {
+        self.probabilities.get_index_of(probability).unwrap_or_else(|| {
+            self.new_bytes += bytes_of(probability) + ENTRY_BYTES;
+            self.probabilities.insert_full(probability.clone()).0
+        }) as u32
+    }
+
+    pub fn gain_index(&mut self, gain: &[i64]) -> u32 {
+        if gain.iter().all(|&points| points == 0) {
+            return NO_GAIN;
+        }
+        self.gains.get_index_of(gain).unwrap_or_else(|| {
+            self.new_bytes += size_of_val(gain) + 3 * ENTRY_BYTES;
+            self.gains.insert_full(gain.to_vec()).0
+        }) as u32
+    }
+
+    pub fn seats(&self) -> usize {
+        self.gains[0].len()
+    }
+
+    pub fn has_choices(&self) -> bool {
+        self.states.iter().any(|state| state.choices.len() > 1)
+    }
+
     pub fn choice_count(&self, state: StateId) -> usize {
         self.states[state as usize].choices.len()
     }
 
-    /// Where the state's `choice`th action leads, and how likely.
-    pub fn outcomes(&self, state: StateId, choice: usize) -> impl Iterator<Item = (Target, &RBig)> {
-        let edges = self.choices[self.states[state as usize].choices.start + choice].clone();
-        self.edges[edges]
-            .iter()
-            .map(|edge| (edge.target, &self.probabilities[edge.probability as usize]))
+    /// Where the state's `choice`th action leads.
+    pub fn outcomes(&self, state: StateId, choice: usize) -> &[Edge] {
+        let choice = self.states[state as usize].choices.clone().nth(choice);
+        choice.map_or(&[], |choice| &self.edges[self.choices[choice].clone()])
     }
 
     /// The edges of all the state's choices.
     pub fn edges_from(&self, state: StateId) -> &[Edge] {
-        let choices = &self.states[state as usize].choices;
-        &self.edges[self.choices[choices.start].start..self.choices[choices.end - 1].end]
+        match &self.choices[self.states[state as usize].choices.clone()] {
+            [] => &[],
+            all => &self.edges[all[0].start..all[all.len() - 1].end],
+        }
     }
 }

@@ -13,15 +13,16 @@
 //! ```
 
 mod balance;
-mod branches;
+mod beliefs;
 mod budget;
-mod components;
 mod copies;
+mod exact;
 mod explore;
 mod formats;
 mod fraction;
 mod graph;
-mod loops;
+mod horizon;
+mod keys;
 mod matches;
 mod page;
 mod question;
@@ -29,7 +30,10 @@ mod refusal;
 mod reliability;
 mod report;
 mod simulate;
+mod size;
 mod solve;
+mod strategy;
+mod survey;
 
 pub use balance::{Balance, Estimate, Standing};
 pub use budget::{Limits, Progress};
@@ -37,4 +41,4 @@ pub use fraction::Fraction;
 pub use matches::{Match, Played, play_matches};
 pub use question::{Policy, Question};
 pub use refusal::{Cause, Refusal};
-pub use report::{Decision, Distribution, Method, Report};
+pub use report::{Decision, Distribution, Method, Moment, Report, Unlisted};

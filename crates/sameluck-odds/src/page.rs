@@ -21,6 +21,7 @@ impl Report {
         let title = format!("The odds of {}", escaped(&self.game));
         let method = match self.method {
             Method::Exact { .. } => "These figures are exact. They come from running the game’s own rules on every way in which its draws can fall".to_owned(),
+            Method::Float { .. } => format!("These figures come from running the game’s own rules on the ways in which its draws can fall, and are rounded. {}", self.error_text()),
             Method::Simulated { games, .. } => format!("These figures are estimates, from {games} games by the game’s own rules"),
         };
         let mut content = format!(
@@ -52,11 +53,11 @@ impl Report {
                 figure.percent()
             };
             let detail = match scores.interval() {
-                None => figure.to_string(),
+                None if self.is_exact() => figure.to_string(),
                 Some([low, high]) if name == "mean" => {
                     format!("99% confidence interval: {low:.6} to {high:.6}")
                 }
-                Some(_) => String::new(),
+                _ => String::new(),
             };
             writeln!(
                 page,
@@ -64,7 +65,10 @@ impl Report {
                 name.replace('_', " ")
             )?;
         }
-        let heading = if self.is_exact() { "Probability" } else { "Share of the games" };
+        if self.unlisted.is_some() {
+            return writeln!(page, "</table>");
+        }
+        let heading = if self.has_probabilities() { "Probability" } else { "Share of the games" };
         writeln!(
             page,
             r#"</table><table><tr><th scope="col">Score</th><th scope="col" colspan="2">{heading}</th></tr>"#

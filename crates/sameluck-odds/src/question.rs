@@ -3,18 +3,18 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 use sameluck::host::{Host, Rules, Table};
-use sameluck::{HostedSession, Json, Options, Setup};
+use sameluck::{HostedSession, Options, Setup};
 use serde::Serialize;
 
 use crate::budget::Budget;
 use crate::copies::spot_check;
-use crate::explore::{Views, explore};
+use crate::exact::{Solved, check_promises, solve_rules};
 use crate::fraction::ratio;
-use crate::graph::Graph;
 use crate::reliability::{is_reliable, search_for_extremes};
 use crate::simulate::{MIN_GAMES, Simulator};
-use crate::solve::solve;
-use crate::{Cause, Decision, Distribution, Limits, Method, Progress, Refusal, Report};
+use crate::strategy::strategy;
+use crate::survey::Plan;
+use crate::{Cause, Distribution, Limits, Method, Progress, Refusal, Report};
 
 /// Who plays every seat.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,6 +55,8 @@ pub struct Question {
     options: Options,
     policy: Option<Policy>,
     limits: Limits,
+    in_floats: bool,
+    wants_strategy: bool,
     listener: Arc<dyn Fn(Progress) + Send + Sync>,
 }
 
@@ -70,7 +72,16 @@ impl Question {
     /// About the default options, under best play for one seat and random play for several.
     pub fn new(rules: Arc<dyn Rules>) -> Self {
         let (options, limits) = Default::default();
-        Self { rules, options, policy: None, limits, listener: Arc::new(|_| ()) }
+        let listener = Arc::new(|_| ());
+        Self {
+            rules,
+            options,
+            policy: None,
+            limits,
+            in_floats: false,
+            wants_strategy: true,
+            listener,
+        }
     }
 
     /// Sets one of the game's options.
@@ -93,12 +104,22 @@ impl Question {
         Self { limits, ..self }
     }
 
+    /// Solves in floating point, for a game whose fractions are too long or whose states have no end.
+    pub fn in_floats(self) -> Self {
+        Self { in_floats: true, ..self }
+    }
+
+    /// Leaves [`Report::strategy`] empty, which saves time and memory in a large game.
+    pub fn without_strategy(self) -> Self {
+        Self { wants_strategy: false, ..self }
+    }
+
     /// Calls `listener` many times a second while the engine works.
     pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
     }
 
-    /// The exact odds.
+    /// The odds, which are exact unless they are asked for [in floats](Self::in_floats).
     pub fn solve(&self) -> Result<Report, Refusal> {
         if self.rules.info().sealed {
             return Err(Cause::Sealed.or_simulate(
@@ -107,37 +128,55 @@ impl Question {
             ));
         }
         let mut seating = self.seat()?;
-        let Seating { host, options, table, policy } = &mut seating;
-        let budget = Budget::new(&self.limits, &*self.listener);
-        let (graph, views) = explore(host.as_mut(), options, table, policy, &budget)?;
-        let sees_whole_state = sees_whole_state(host.as_mut(), &graph, &views)?;
-        if sees_whole_state && self.rules.info().hidden {
-            return Err(Cause::Clairvoyant.because(
-                "best play would be clairvoyant: the game is hidden and has no view, so the player would see the whole \
-                 state. Give it a view that leaves the secrets out, or name a player with --policy random or --policy BOT",
-            ));
+        let (plan, budget) = (self.plan(&seating), Budget::new(&self.limits, &*self.listener));
+        let check_copies = || spot_check(&*self.rules, &mut seating);
+        let Solved { map, beliefs, solution, sees_whole_state } =
+            solve_rules(&self.rules, plan, &budget, self.in_floats, check_copies)?;
+        let states = (map.graph.states.len() - 1 - beliefs.len().min(1)) as u64;
+        let method = match self.in_floats {
+            true => Method::Float { states, is_complete: map.rest.is_none() },
+            false => Method::Exact { states },
+        };
+        let mut report =
+            self.report(seating, method, solution.endings.as_deref().unwrap_or_default());
+        // What is left unexplored may be worth more than anything that was seen, so this is generous.
+        let errors = solution
+            .moments
+            .iter()
+            .map(|it| it.error + 4.0 * map.rest.unwrap_or(0.0) * (1.0 + it.scale));
+        report.error = errors.reduce(f64::max).filter(|_| self.in_floats);
+        for (scores, moments) in report.seats.iter_mut().zip(solution.moments) {
+            scores.set_moments(moments.mean, moments.variance);
         }
-        let seats = table.seats;
-        spot_check(&*self.rules, &mut seating)?;
-        let solution = solve(&graph, seats, self.rules.info().ranking, &budget)?;
-        let mut strategy: Vec<_> = (views.into_iter())
-            .map(|((seat, view), (state, mut actions))| Decision {
-                seat,
-                view,
-                action: actions.swap_remove(solution.chosen[state as usize]),
-            })
-            .collect();
-        strategy.sort_unstable_by(|a, b| (a.seat, &a.view).cmp(&(b.seat, &b.view)));
-        let method = Method::Exact { states: graph.states.len() as u64 - 1 };
-        let endings: Vec<_> = graph.endings.into_iter().zip(solution.endings).collect();
-        Ok(Report { strategy, sees_whole_state, ..self.report(seating, method, &endings) })
+        if self.wants_strategy {
+            report.strategy = strategy(map, &beliefs, &solution.chosen);
+        }
+        Ok(Report { sees_whole_state, unlisted: solution.endings.err(), ..report })
+    }
+
+    /// Spot-checks what the game's `points` and `mergeKey` promise, within the limit on states. Gives the
+    /// number of pairs of states whose futures it has compared, or [`Cause::BrokenPromise`].
+    pub fn check_promises(&self) -> Result<u64, Refusal> {
+        let plan = Plan { policy: Policy::Best, tells_views: false, ..self.plan(&self.seat()?) };
+        check_promises(&self.rules, &plan, &Budget::new(&self.limits, &*self.listener))
+    }
+
+    fn plan(&self, Seating { options, table, policy, .. }: &Seating) -> Plan {
+        Plan {
+            options: options.clone(),
+            table: table.clone(),
+            policy: policy.clone(),
+            limits: self.limits.clone(),
+            tells_views: self.wants_strategy,
+            tells_sights: false,
+        }
     }
 
     /// An estimate from `games` games on the game's own generator, with the seeds `{seed}:0`,
     /// `{seed}:1` and so on.
     ///
-    /// Best play solves the game when it first meets a choice. If that is refused and no policy
-    /// was named, `random` plays instead, as the report then says.
+    /// Best play solves the game when it first meets a choice. If that is refused, or goes by more than
+    /// the view, and no policy was named, `random` plays instead, as the report then says.
     pub fn simulate(&self, games: u64, seed: &str) -> Result<Report, Refusal> {
         if games < MIN_GAMES {
             return Err(Cause::BadQuestion.because(format!(
@@ -147,7 +186,7 @@ impl Question {
         let mut seating = self.seat()?;
         let budget = Budget::new(&self.limits, &*self.listener);
         let sees_whole_state = std::cell::Cell::new(false);
-        let solve = || match self.solve() {
+        let solve = || match (Self { wants_strategy: true, ..self.clone() }).solve() {
             Ok(report) => {
                 sees_whole_state.set(report.sees_whole_state);
                 Ok(Some(report.strategy))
@@ -158,7 +197,12 @@ impl Question {
             )),
         };
         let mut simulator = Simulator::new(&mut seating, &budget, &solve);
-        let counts = simulator.count_endings(games, seed)?;
+        let counts = match simulator.count_endings(games, seed) {
+            Err(refusal) if refusal.cause == Cause::Clairvoyant && self.policy.is_none() => {
+                return self.clone().policy(Policy::Random).simulate(games, seed);
+            }
+            counts => counts?,
+        };
         let extremes = search_for_extremes(&mut simulator, games, seed, self.rules.info().sealed);
         let endings: Vec<_> =
             counts.into_iter().map(|(scores, count)| (scores, ratio(count, games))).collect();
@@ -190,7 +234,7 @@ impl Question {
         let Seating { options, table, policy, .. } = seating;
         let (info, stake) = (self.rules.info(), table.stake.filter(|&stake| stake > 0));
         let games = match method {
-            Method::Exact { .. } => None,
+            Method::Exact { .. } | Method::Float { .. } => None,
             Method::Simulated { games, .. } => Some(games),
         };
         let distribution = |seat: usize| {
@@ -208,19 +252,8 @@ impl Question {
             strategy: Vec::new(),
             sees_whole_state: false,
             reliable: true,
+            error: None,
+            unlisted: None,
         }
     }
-}
-
-/// Whether best play has a choice, and makes it with no view of the game's own. A module cannot say
-/// if it has one, so there it goes by whether every view is its state.
-fn sees_whole_state(host: &mut dyn Host, graph: &Graph, views: &Views) -> Result<bool, Refusal> {
-    let text_of = |&(state, _): &(u32, _)| &*graph.texts[state as usize];
-    let Some(first) = views.values().next() else { return Ok(false) };
-    host.load(text_of(first))?;
-    let parts = host.parts()?;
-    let is_state = |((_, view), choice): (&(_, Json), _)| {
-        Json::parse(text_of(choice)).is_ok_and(|state| state == *view)
-    };
-    Ok(parts.lacks_view || (!parts.has_view && views.iter().all(is_state)))
 }

@@ -10,7 +10,7 @@ pub enum Cause {
     NeverEnds,
     /// The game passes one of the [`Limits`](crate::Limits).
     TooLarge,
-    /// Best play would have to see what the view hides.
+    /// Best play would have to see what is hidden, or several seats have secrets.
     Clairvoyant,
     /// The seats' best replies to each other go round in a circle.
     NoBestPlay,
@@ -24,6 +24,8 @@ pub enum Cause {
     Sealed,
     /// The state does not come back whole from its JSON, by which the engine copies it.
     StateNotJson,
+    /// `points` or `mergeKey` does not keep its promise.
+    BrokenPromise,
 }
 
 impl Cause {

@@ -44,6 +44,21 @@ pub struct Report {
     pub sees_whole_state: bool,
     /// False where rare large results make a simulation's interval untrustworthy.
     pub reliable: bool,
+    /// In floats, how far a mean may lie from the true one.
+    pub error: Option<f64>,
+    /// Why the seats have a mean and a variance, and no list of scores.
+    pub unlisted: Option<Unlisted>,
+}
+
+/// Why a distribution is not listed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Unlisted {
+    /// A loop wins or loses points, so the possible scores have no end.
+    Infinite,
+    /// Listing them would take too long.
+    TooLarge,
 }
 
 /// Where a report's figures come from.
@@ -62,6 +77,13 @@ pub enum Method {
         /// What their seeds begin with.
         seed: String,
     },
+    /// The branches were followed, and summed in floating point.
+    Float {
+        /// The different states of a running game that were found.
+        states: u64,
+        /// Whether all were explored, which makes the [error](Report::error) a bound and no estimate.
+        is_complete: bool,
+    },
 }
 
 /// What best play does in one view.
@@ -74,6 +96,23 @@ pub struct Decision {
     pub view: Json,
     /// An action that no other beats.
     pub action: Json,
+    /// Where the view alone does not settle the action: one way to come here, from the start until now.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<Moment>,
+}
+
+/// What a seat learnt before one of its actions, and that action.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Moment {
+    /// Those that were sent to it since its last action.
+    pub events: Vec<Json>,
+    /// What it saw.
+    pub view: Json,
+    /// What it could do.
+    pub actions: Vec<Json>,
+    /// What it did.
+    pub action: Json,
 }
 
 /// One seat's scores, with their probabilities or, in a simulation, their shares of the games.
@@ -81,6 +120,8 @@ pub struct Decision {
 pub struct Distribution {
     scores: BTreeMap<i64, Fraction>,
     mean: RBig,
+    /// Where the scores do not give it.
+    variance: Option<RBig>,
     stake: Option<u64>,
     simulated_games: Option<u64>,
 }
@@ -96,10 +137,14 @@ impl Distribution {
             scores.entry(score).or_insert(Fraction(RBig::ZERO)).0 += probability;
             mean += probability * RBig::from(score);
         }
-        Self { scores, mean, stake, simulated_games }
+        Self { scores, mean, variance: None, stake, simulated_games }
     }
 
-    /// Each possible score, ascending, with its probability.
+    pub(crate) fn set_moments(&mut self, mean: RBig, variance: RBig) {
+        (self.mean, self.variance) = (mean, Some(variance));
+    }
+
+    /// Each possible score, ascending, with its probability. There are none if they are [unlisted](Report::unlisted).
     pub fn iter(&self) -> impl Iterator<Item = (i64, &Fraction)> {
         self.scores.iter().map(|(&score, probability)| (score, probability))
     }
@@ -111,6 +156,9 @@ impl Distribution {
 
     /// The mean of the squared distances from the mean.
     pub fn variance(&self) -> Fraction {
+        if let Some(variance) = &self.variance {
+            return Fraction(variance.clone());
+        }
         let squares = self.iter().map(|(score, share)| RBig::from(score).sqr() * &share.0);
         Fraction(squares.fold(-self.mean.sqr(), |sum, square| sum + square))
     }

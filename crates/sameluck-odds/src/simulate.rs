@@ -9,8 +9,8 @@ use sameluck::host::{Chance, Draw};
 use sameluck::{Events, Json};
 
 use crate::budget::Budget;
-use crate::explore::legal_bot_action;
 use crate::question::Seating;
+use crate::survey::legal_bot_action;
 use crate::{Cause, Decision, Policy, Refusal};
 
 /// With fewer games, the mean is too far from normal for its interval to say much.
@@ -123,9 +123,10 @@ impl<'a> Simulator<'a> {
         let seat = table.turn(&**host)?;
         let view = host.view(seat)?;
         match strategy.binary_search_by(|known| (known.seat, &known.view).cmp(&(seat, &view))) {
-            Ok(index) => Ok(Some(strategy[index].action.clone())),
-            Err(_) => Err(Cause::RulesFailed.because(format!(
-                "play reached the view {}, which no branch of the rules leads to",
+            Ok(index) if strategy[index].history.is_empty() => Ok(Some(strategy[index].action.clone())),
+            _ => Err(Cause::Clairvoyant.because(format!(
+                "a simulation plays best by the view alone, and the solution has no single action for {}, \
+                 since it goes by keys or by what was seen before. Leave out --simulate, or name a bot",
                 view.brief()
             ))),
         }

@@ -24,6 +24,9 @@ pub struct Odds {
     /// Also print the best action for each view; with --csv, only that
     #[arg(long, conflicts_with = "simulate")]
     strategy: bool,
+    /// Sum in floating point, where fractions grow too long or states have no end
+    #[arg(long, conflicts_with = "simulate")]
+    float: bool,
     /// Play N games and print an estimate instead
     #[arg(long, value_name = "N")]
     simulate: Option<u64>,
@@ -66,16 +69,22 @@ impl Odds {
         );
         let spinner = ProgressBar::new_spinner();
         let mut question = (Question::new(rules.clone()).options(options).limits(self.limits()))
-            .on_progress(show_progress(spinner.clone()));
+            .on_progress(show_progress(spinner.clone(), self.float));
         if let Some(policy) = policy.or(self.strategy.then_some("best")) {
             question = question.policy(policy);
+        }
+        if self.float {
+            question = question.in_floats();
+        }
+        if !self.strategy {
+            question = question.without_strategy();
         }
         let answer = match self.simulate {
             Some(games) => question.simulate(games, &self.seed),
             None => question.solve(),
         };
         spinner.finish_and_clear();
-        let mut report = answer?;
+        let report = answer?;
         if policy.is_none() && report.seats.len() == 1 && report.policy == Policy::Random {
             let bots = rules.info().bots.join(", ");
             writeln!(
@@ -83,9 +92,7 @@ impl Odds {
                 "best play needs exact odds, so random has played instead; --policy takes: {bots}"
             )?;
         }
-        if !self.strategy {
-            report.strategy.clear();
-        } else if report.strategy.is_empty() {
+        if self.strategy && report.strategy.is_empty() {
             writeln!(io::stderr(), "there is no strategy, since the game never offers a choice")?;
         }
         self.print(&report)?;
@@ -126,7 +133,7 @@ fn write_page(folder: &Path, report: &Report) -> Result<()> {
 }
 
 /// A terminal gets a spinner, and a log a line every few seconds.
-fn show_progress(spinner: ProgressBar) -> impl Fn(Progress) {
+fn show_progress(spinner: ProgressBar, in_floats: bool) -> impl Fn(Progress) {
     let pause = Duration::from_millis(if spinner.is_hidden() { 5000 } else { 100 });
     let last_shown = Mutex::new(Instant::now());
     move |Progress { stage, done, total, .. }| {
@@ -136,7 +143,9 @@ fn show_progress(spinner: ProgressBar) -> impl Fn(Progress) {
         }
         *last_shown = Instant::now();
         let things = if stage == "simulating" { "games" } else { "states" };
-        let line = format!("{stage}: {} of {} {things}", HumanCount(done), HumanCount(total));
+        let is_slow_in_fractions = !in_floats && matches!(stage, "solving" | "summing");
+        let hint = if is_slow_in_fractions { "; --float is quicker" } else { "" };
+        let line = format!("{stage}: {} of {} {things}{hint}", HumanCount(done), HumanCount(total));
         if spinner.is_hidden() {
             let _ = writeln!(io::stderr(), "{line}");
         } else {

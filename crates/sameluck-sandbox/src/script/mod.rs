@@ -302,6 +302,11 @@ impl Host for ScriptHost {
         self.running.call("playRandomly", &arguments, Some(chance), Some(steps)).map(drop)
     }
 
+    fn branch_out(&mut self, request: &str, chance: &mut Chance) -> Result<Option<String>, Error> {
+        self.running.restart()?;
+        self.running.call("branchOut", &[request], Some(chance), None).map(Some)
+    }
+
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
         decode("redeal", &self.running.call("redeal", &[&seat.to_string()], Some(chance), None)?)
     }

@@ -119,6 +119,8 @@ pub(super) fn built_in(name: &str) -> Option<String> {
     if !guarded.contains_key(name) {
         let code = match name {
             "/sandbox/bridge.js" => include_str!("js/bridge.js"),
+            "/sandbox/branches.js" => include_str!("js/branches.js"),
+            "/sandbox/survey.js" => include_str!("js/survey.js"),
             "/sandbox/globals.js" => include_str!("js/globals.js"),
             "/sandbox/guard.js" => include_str!("js/guard.js"),
             "/sandbox/sorts.js" => include_str!("js/sorts.js"),

@@ -111,23 +111,32 @@ impl Table {
 
     /// The host's scores, if there is one within ±(2⁵³ − 1) for each seat.
     pub fn scores(&self, host: &(impl Host + ?Sized)) -> Result<Option<Vec<i64>>, Error> {
-        let Some(scores) = host.scores()? else { return Ok(None) };
+        host.scores()?.map(|scores| self.for_each_seat("scores", scores)).transpose()
+    }
+
+    /// The `scores` that the part `source` gave, if there is one within ±(2⁵³ − 1) for each seat.
+    pub fn for_each_seat(&self, source: &str, scores: Vec<i64>) -> Result<Vec<i64>, Error> {
         if scores.len() != self.seats {
             let (count, seats) = (scores.len(), self.seats);
             return Err(Reason::RulesFailed
-                .because(format!("scores gave {count} score(s) for {seats} seat(s)")));
+                .because(format!("{source} gave {count} score(s) for {seats} seat(s)")));
         }
         match scores.iter().find(|score| !(-MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER).contains(score)) {
             Some(score) => {
                 Err(Reason::RulesFailed.because(format!("the score {score} is beyond ±(2^53 − 1)")))
             }
-            None => Ok(Some(scores)),
+            None => Ok(scores),
         }
     }
 
     /// The host's turn, if it is a seat's.
     pub fn turn(&self, host: &(impl Host + ?Sized)) -> Result<usize, Error> {
-        match host.turn()? {
+        self.seat(host.turn()?)
+    }
+
+    /// What the part `turn` gave, if it is a seat.
+    pub fn seat(&self, turn: usize) -> Result<usize, Error> {
+        match turn {
             seat if seat < self.seats => Ok(seat),
             seat => Err(Reason::RulesFailed
                 .because(format!("turn gave seat {seat} of {} seat(s)", self.seats))),

@@ -137,8 +137,8 @@ pub trait Host {
     }
 
     /// The batch path of exact odds, for a host that is slow to call: it follows every branch of many
-    /// steps by itself. An empty `request` asks for more of the answer to the last one. The odds crate
-    /// describes both texts. `None` if the host has no such path.
+    /// steps by itself. The odds crate describes the request and the reply.
+    /// `None` if the host has no such path.
     fn branch_out(
         &mut self,
         _request: &str,

@@ -8,6 +8,7 @@ import { findUnsaved } from "/sameluck/state/unsaved.js";
 import { installGlobals } from "./globals.js";
 import { createGuard } from "./guard.js";
 import { watchSorts } from "./sorts.js";
+import { Survey } from "./survey.js";
 
 /** @import { Draws } from "/sameluck/game/luck.js" */
 
@@ -92,6 +93,8 @@ export const prepare = (natives) => {
   return async (/** @type {any} */ exported) => {
     const game = natives.isSealed ? await exported() : exported;
     const [host, seal] = [new PlainHost(game), sealOf(game)];
+    /** @type {Survey | undefined} */
+    let survey;
     /** @type {Record<string, (...texts: string[]) => string | undefined | void>} */
     const methods = {
       info: () => stringify(host.info),
@@ -140,6 +143,10 @@ export const prepare = (natives) => {
           chance,
           progress,
         );
+      },
+      branchOut(request) {
+        survey ??= new Survey(host, chance.draws);
+        return survey.answer(request);
       },
       redeal: (seat) => stringify(host.redeal(+seat, chance)),
       bot: (name) => stringify(host.bot(name, chance)),

@@ -1,0 +1,123 @@
+//! The stages from a game's rules to its odds: explore, check, add the seat's beliefs, and solve.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+use sameluck::Json;
+use sameluck::host::Rules;
+
+use crate::beliefs::{Belief, add_beliefs};
+use crate::budget::Budget;
+use crate::explore::{Explorer, Map};
+use crate::keys::{check_by_play, check_twins};
+use crate::refusal::brief;
+use crate::solve::{Solution, solve};
+use crate::survey::{BEFORE_SETUP, Plan, Pool, Survey};
+use crate::{Cause, Policy, Refusal};
+
+pub(crate) struct Solved {
+    pub map: Map,
+    pub beliefs: Vec<Belief>,
+    pub solution: Solution,
+    pub sees_whole_state: bool,
+}
+
+/// `plan.tells_views` says whether the strategy is wanted. `check_copies` runs once the game is known
+/// to be within reach, so that its refusal is the one that counts.
+pub(crate) fn solve_rules(
+    rules: &Arc<dyn Rules>,
+    mut plan: Plan,
+    budget: &Budget,
+    in_floats: bool,
+    check_copies: impl FnOnce() -> Result<(), Refusal>,
+) -> Result<Solved, Refusal> {
+    let (info, mut pool) = (rules.info(), Pool::new(rules, &plan.table, budget)?);
+    let lacks_view = pool.host().parts()?.lacks_view;
+    // One state stands for each key, so that their views say nothing about the others'.
+    let hides_by_keys = info.merge_key && !lacks_view && plan.policy == Policy::Best;
+    let is_alone = plan.table.seats == 1;
+    plan.tells_views |= !lacks_view;
+    plan.tells_views &= !(hides_by_keys && is_alone);
+
+    let mut explorer = Explorer::new(plan.clone(), budget, info.merge_key, in_floats);
+    let first = pool.survey(&plan, &BEFORE_SETUP.into())?;
+    explorer.explore(&mut pool, &first, 0)?;
+    let mut map = explorer.map;
+    let has_choices = map.graph.has_choices();
+    let sees_whole_state =
+        has_choices && (lacks_view || shows_whole_state(&mut pool, &plan, &first, &map)?);
+    if sees_whole_state && info.hidden {
+        return Err(clairvoyant(
+            "the game is hidden and has no view, so the player would see the whole state. Give it a view that leaves the secrets out",
+        ));
+    }
+    if let Some((seat, view, [one, other])) = map.secret.as_ref().filter(|_| !is_alone) {
+        let (view, one, other) = (view.brief(), brief(one), brief(other));
+        return Err(clairvoyant(&format!(
+            "seat {seat} has a choice in two states that share the view {view}, namely {one} and {other}, and \
+             secrets are solved only for one seat against chance. Draw what is hidden only when it is revealed"
+        )));
+    }
+    if has_choices && hides_by_keys && info.hidden && !is_alone {
+        return Err(clairvoyant(
+            "secrets are solved only for one seat against chance. Leave out the mergeKey",
+        ));
+    }
+    check_copies()?;
+    if info.merge_key {
+        let played = check_by_play(pool.host(), &plan)?;
+        check_twins(&mut pool, &plan, std::mem::take(&mut map.twins).into_values().chain(played))?;
+    }
+
+    let mut beliefs = Vec::new();
+    if has_choices && is_alone && (hides_by_keys || map.secret.is_some()) {
+        beliefs = add_beliefs(&mut map, &mut pool, plan, budget, in_floats)?;
+    }
+    drop(pool);
+    let solve = if in_floats { solve::<f64> } else { solve::<RBig> };
+    let solution = solve(&map.graph, info.ranking, budget)?;
+    Ok(Solved { map, beliefs, solution, sees_whole_state })
+}
+
+/// Rust rules cannot always say whether they have a view, so there it goes by whether views are states.
+fn shows_whole_state(
+    pool: &mut Pool,
+    plan: &Plan,
+    first: &Survey,
+    map: &Map,
+) -> Result<bool, Refusal> {
+    let is_state = |view: &Json, text| Json::parse(text).is_ok_and(|state| state == *view);
+    let Some(running) = first.arrivals.iter().find_map(|arrival| arrival.running.as_ref()) else {
+        return Ok(false);
+    };
+    let host = pool.host();
+    host.load(&running.text)?;
+    Ok(!host.parts()?.has_view
+        && (plan.tells_views || is_state(&host.view(0)?, &running.text))
+        && map.choices.iter().all(|((_, view), choice)| is_state(view, &choice.text)))
+}
+
+fn clairvoyant(fault: &str) -> Refusal {
+    Cause::Clairvoyant.because(format!(
+        "best play would be clairvoyant: {fault}, or name a player with --policy random or --policy BOT"
+    ))
+}
+
+/// Looks at up to `plan.limits.states` states, and gives the number of pairs that it has compared.
+pub(crate) fn check_promises(
+    rules: &Arc<dyn Rules>,
+    plan: &Plan,
+    budget: &Budget,
+) -> Result<u64, Refusal> {
+    let mut pool = Pool::new(rules, &plan.table, budget)?;
+    let played = check_by_play(pool.host(), plan)?;
+    if !rules.info().merge_key {
+        return Ok(0);
+    }
+    let mut explorer = Explorer::new(plan.clone(), budget, true, false);
+    // A game that is too large, or cannot be followed, still has the twins that were found so far.
+    _ = pool
+        .survey(plan, &BEFORE_SETUP.into())
+        .and_then(|first| explorer.explore(&mut pool, &first, 0));
+    check_twins(&mut pool, plan, explorer.map.twins.into_values().chain(played))
+}

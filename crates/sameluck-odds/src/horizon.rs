@@ -1,0 +1,96 @@
+//! Says when exploring must stop: at a limit, or once what is left is too unlikely to count.
+
+use crate::budget::Budget;
+use crate::graph::{END, Graph};
+use crate::{Refusal, size};
+
+/// The probability of reaching an unexplored state at which floats stop, and the one that they
+/// accept at a limit.
+const NEGLIGIBLE: f64 = 1e-11;
+const BEARABLE: f64 = 1e-8;
+
+/// A smaller game is explored whole, which makes its error a bound.
+const FIRST_LOOK: usize = 4096;
+const MAX_SWEEPS: usize = 1000;
+
+/// Follows a breadth-first exploration of the states from [`Graph::start`] on.
+pub(crate) struct Horizon<'a> {
+    budget: &'a Budget<'a>,
+    may_stop_early: bool,
+    explored: usize,
+    next_look: usize,
+    /// The steps that lead to the states being explored, and how many states need no more.
+    depth: u32,
+    within_depth: usize,
+}
+
+impl<'a> Horizon<'a> {
+    pub fn new(budget: &'a Budget, may_stop_early: bool) -> Self {
+        Self {
+            budget,
+            may_stop_early,
+            explored: 0,
+            next_look: FIRST_LOOK,
+            depth: 0,
+            within_depth: 1,
+        }
+    }
+
+    /// Call it after each state. It gives the probability of the rest, if that is negligible.
+    pub fn advance(
+        &mut self,
+        graph: &mut Graph,
+        culprit: impl Fn(&Graph) -> String,
+    ) -> Result<Option<f64>, Refusal> {
+        let (limits, found) = (self.budget.limits, graph.states.len() - graph.start as usize);
+        self.explored += 1;
+        self.budget.reach("exploring", self.explored, found);
+        if self.explored == self.within_depth && found > self.explored {
+            (self.depth, self.within_depth) = (self.depth + 1, found);
+        }
+        let refuse = if self.budget.take(std::mem::take(&mut graph.new_bytes)).is_err() {
+            return Err(size::too_much_memory(limits, &culprit(graph)));
+        } else if found - 1 > limits.states as usize {
+            size::too_many_states
+        } else if self.depth > limits.steps {
+            size::too_many_steps
+        } else if self.explored == self.next_look && found > self.explored {
+            self.next_look += self.next_look / 4;
+            return Ok(self.rest_within(graph, NEGLIGIBLE));
+        } else {
+            return Ok(None);
+        };
+        self.rest_within(graph, BEARABLE).map(Some).ok_or_else(|| refuse(limits, &culprit(graph)))
+    }
+
+    /// The probability of reaching an unexplored state, under the choices that make it greatest. Value
+    /// iteration nears it from below, so most games pass `most` in the first sweep.
+    fn rest_within(&self, graph: &Graph, most: f64) -> Option<f64> {
+        if !self.may_stop_early {
+            return None;
+        }
+        let shares = Vec::from_iter(graph.probabilities.iter().map(|it| it.to_f64_fast()));
+        let mut reach = vec![0.0; graph.states.len()];
+        for _ in 0..MAX_SWEEPS {
+            self.budget.tell();
+            let mut has_settled = true;
+            for state in (0..reach.len() as u32).rev() {
+                let by = |choice| {
+                    let edges =
+                        graph.outcomes(state, choice).iter().filter(|edge| edge.target != END);
+                    edges
+                        .map(|edge| shares[edge.probability as usize] * reach[edge.target as usize])
+                        .sum()
+                };
+                let now = (0..graph.choice_count(state)).map(by).reduce(f64::max).unwrap_or(1.0);
+                has_settled &= now <= reach[state as usize] * (1.0 + 1e-6);
+                reach[state as usize] = now;
+            }
+            let rest = Some(reach[graph.start as usize]).filter(|&rest| rest <= most)?;
+            if has_settled {
+                return Some(rest);
+            }
+        }
+        None
+    }
+}

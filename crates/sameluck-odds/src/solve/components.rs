@@ -1,0 +1,86 @@
+//! Tarjan's algorithm, without recursion, since a game may be thousands of steps deep.
+
+use std::slice;
+
+use crate::graph::{END, Edge, StateId};
+
+const UNSEEN: u32 = 0;
+const PLACED: u32 = u32::MAX;
+
+/// The states in groups that can all reach each other. A group leads only to earlier groups. Within
+/// one, a state comes before the one that the search reached it from.
+pub(super) struct Components {
+    states: Vec<StateId>,
+    /// Where each group begins in `states`, and where the last one ends.
+    bounds: Vec<usize>,
+}
+
+impl Components {
+    /// From the end of the game back to its start.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[StateId]> + ExactSizeIterator {
+        self.bounds.windows(2).map(|bounds| &self.states[bounds[0]..bounds[1]])
+    }
+}
+
+struct Visit<'a> {
+    state: StateId,
+    edges_left: slice::Iter<'a, Edge>,
+    lowest_reached: u32,
+}
+
+/// The order in which a search has met each state. A later search enters no state that an earlier
+/// one has placed, unless it is among its roots.
+pub(super) struct Search(Vec<u32>);
+
+impl Search {
+    pub fn new(states: usize) -> Self {
+        Self(vec![UNSEEN; states])
+    }
+
+    pub fn components<'a>(
+        &mut self,
+        roots: &[StateId],
+        edges: impl Fn(StateId) -> &'a [Edge],
+    ) -> Components {
+        let (numbers, mut components) =
+            (&mut self.0, Components { states: Vec::new(), bounds: vec![0] });
+        roots.iter().for_each(|&root| numbers[root as usize] = UNSEEN);
+        let (mut finished, mut visits) = (Vec::<StateId>::new(), Vec::<Visit>::new());
+        let (mut count, mut roots, mut entering) = (0, roots.iter().rev().copied(), None);
+        loop {
+            if visits.is_empty() {
+                entering = roots.find(|&root| numbers[root as usize] == UNSEEN);
+            }
+            if let Some(state) = entering.take() {
+                count += 1;
+                numbers[state as usize] = count;
+                visits.push(Visit {
+                    state,
+                    edges_left: edges(state).iter(),
+                    lowest_reached: count,
+                });
+            }
+            let Some(visit) = visits.last_mut() else { return components };
+            if let Some(&Edge { target, .. }) = visit.edges_left.find(|edge| edge.target != END) {
+                match numbers[target as usize] {
+                    UNSEEN => entering = Some(target),
+                    number => visit.lowest_reached = visit.lowest_reached.min(number),
+                }
+                continue;
+            }
+            let (state, lowest_reached) = (visit.state, visit.lowest_reached);
+            visits.pop();
+            finished.push(state);
+            if lowest_reached == numbers[state as usize] {
+                let older = finished.iter().rposition(|&it| numbers[it as usize] < lowest_reached);
+                for member in finished.drain(older.map_or(0, |older| older + 1)..) {
+                    numbers[member as usize] = PLACED;
+                    components.states.push(member);
+                }
+                components.bounds.push(components.states.len());
+            } else if let Some(parent) = visits.last_mut() {
+                parent.lowest_reached = parent.lowest_reached.min(lowest_reached);
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Pours a probability of 1 into the start, and lets it run down to the final scores.
+
+use std::collections::BTreeMap;
+
+use super::chain::{Chain, places_of};
+use super::loops::Loop;
+use super::number::Number;
+use crate::graph::{END, Edge, IndexSet, NO_GAIN, StateId};
+use crate::{Refusal, Unlisted};
+
+/// How many bytes may be computed for states that are reached with different points, in all.
+const MAX_WORK: usize = 400_000_000;
+const MAX_SCORES: usize = 100_000;
+
+pub(super) type Endings<N> = Vec<(Vec<i64>, N)>;
+
+enum Stop {
+    Unlisted(Unlisted),
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+struct Flow<'a, N: Number> {
+    chain: &'a Chain<'a, N>,
+    /// The points that have been won on some way. The first are 0.
+    sums: IndexSet<Vec<i64>>,
+    /// The probability that has reached each state, and then the end, by the index of its points.
+    arrived: Vec<Vec<(usize, N)>>,
+    ended: BTreeMap<usize, N>,
+    work: usize,
+}
+
+pub(super) fn endings<N: Number>(
+    chain: &Chain<N>,
+) -> Result<Result<Endings<N>, Unlisted>, Refusal> {
+    let (graph, budget) = (chain.model.graph, chain.model.budget);
+    let (sums, arrived) =
+        (IndexSet::from_iter([graph.gains[0].clone()]), vec![Vec::new(); graph.states.len()]);
+    let mut flow = Flow { chain, sums, arrived, ended: BTreeMap::new(), work: 0 };
+    flow.arrived[graph.start as usize].push((0, N::whole(1)));
+    let poured = flow.pour_all();
+    budget.give_back(flow.arrived.iter().flatten().map(|(_, share)| share.bytes()).sum());
+    match poured {
+        Ok(()) => Ok(Ok(flow
+            .ended
+            .into_iter()
+            .map(|(sum, share)| (flow.sums[sum].clone(), share))
+            .collect())),
+        Err(Stop::Unlisted(cause)) => Ok(Err(cause)),
+        Err(Stop::Refused(refusal)) => Err(refusal),
+    }
+}
+
+impl<N: Number> Flow<'_, N> {
+    fn pour_all(&mut self) -> Result<(), Stop> {
+        let chain = self.chain;
+        let loops = chain.groups().filter(|group| group.1.is_some());
+        let mut heights =
+            loops.map(|(members, _)| self.heights(members)).collect::<Result<Vec<_>, _>>()?;
+        for (done, (members, tangle)) in chain.groups().rev().enumerate() {
+            chain.model.budget.reach("summing", done, chain.groups().len());
+            if let Some(tangle) = tangle {
+                self.pour_loop(members, tangle, &heights.pop().unwrap_or_default())?;
+                continue;
+            }
+            for (rank, (sum, share)) in self.take(members[0]).into_iter().enumerate() {
+                self.pour(chain.edges(members[0]).iter(), sum, &share, rank > 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The points won from a loop's last member to each. If they depend on the way, they have no bound.
+    fn heights(&mut self, members: &[StateId]) -> Result<Vec<usize>, Stop> {
+        let (places, mut heights) = (places_of(members), vec![None; members.len()]);
+        for (place, &state) in members.iter().enumerate().rev() {
+            let height = *heights[place].get_or_insert(0);
+            for edge in self.chain.edges(state) {
+                let Some(&next) = places.get(&edge.target) else { continue };
+                let reached = self.after(height, edge);
+                if *heights[next].get_or_insert(reached) != reached {
+                    return Err(Stop::Unlisted(Unlisted::Infinite));
+                }
+            }
+        }
+        Ok(heights.into_iter().flatten().collect())
+    }
+
+    fn pour_loop(
+        &mut self,
+        members: &[StateId],
+        tangle: &Loop<N>,
+        heights: &[usize],
+    ) -> Result<(), Stop> {
+        let (chain, places) = (self.chain, places_of(members));
+        let mut by_base = BTreeMap::<usize, Vec<(usize, N)>>::new();
+        for (place, &state) in members.iter().enumerate() {
+            for (sum, share) in self.take(state) {
+                by_base
+                    .entry(self.shifted(sum, heights[place], -1))
+                    .or_default()
+                    .push((place, share));
+            }
+        }
+        for (rank, (base, shares)) in by_base.into_iter().enumerate() {
+            let mut entries = vec![N::default(); members.len()];
+            shares.into_iter().for_each(|(place, share)| entries[place] = share);
+            self.work += rank.min(1) * tangle.bytes();
+            for (place, visits) in tangle.visits(entries, chain.model.budget)?.iter().enumerate() {
+                let exits = chain
+                    .edges(members[place])
+                    .iter()
+                    .filter(|edge| !places.contains_key(&edge.target));
+                let sum = self.shifted(base, heights[place], 1);
+                self.pour(exits, sum, visits, rank > 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, state: StateId) -> Vec<(usize, N)> {
+        let arrived = std::mem::take(&mut self.arrived[state as usize]);
+        self.chain.model.budget.give_back(arrived.iter().map(|(_, share)| share.bytes()).sum());
+        arrived
+    }
+
+    fn pour<'e>(
+        &mut self,
+        edges: impl Iterator<Item = &'e Edge>,
+        sum: usize,
+        share: &N,
+        is_extra: bool,
+    ) -> Result<(), Stop> {
+        let (model, mut last) = (self.chain.model, (u32::MAX, N::default()));
+        for edge in edges {
+            // Neighbours are often equally likely.
+            if edge.probability != last.0 {
+                last = (edge.probability, model.probability(edge).times(share));
+            }
+            let sum = self.after(sum, edge);
+            let total = if edge.target == END {
+                self.ended.entry(sum).or_default()
+            } else {
+                let arrived = &mut self.arrived[edge.target as usize];
+                let place = arrived.partition_point(|&(known, _)| known < sum);
+                if arrived.get(place).is_none_or(|&(known, _)| known != sum) {
+                    arrived.insert(place, (sum, N::default()));
+                }
+                &mut arrived[place].1
+            };
+            model.budget.give_back(if total.is_zero() { 0 } else { total.bytes() });
+            total.add(last.1.clone());
+            model.budget.take(total.bytes())?;
+            self.work += usize::from(is_extra) * total.bytes().max(32);
+        }
+        if self.work > MAX_WORK || is_extra && self.sums.len() > MAX_SCORES {
+            return Err(Stop::Unlisted(Unlisted::TooLarge));
+        }
+        Ok(())
+    }
+
+    fn after(&mut self, sum: usize, edge: &Edge) -> usize {
+        if edge.gain == NO_GAIN {
+            return sum;
+        }
+        let gain = &self.chain.model.graph.gains[edge.gain as usize];
+        let next = self.sums[sum].iter().zip(gain).map(|(sum, gain)| sum.saturating_add(*gain));
+        self.sums.insert_full(next.collect()).0
+    }
+
+    fn shifted(&mut self, sum: usize, height: usize, sign: i64) -> usize {
+        if height == 0 {
+            return sum;
+        }
+        let next = self.sums[sum]
+            .iter()
+            .zip(&self.sums[height])
+            .map(|(sum, by)| sum.saturating_add(by.saturating_mul(sign)));
+        self.sums.insert_full(next.collect()).0
+    }
+}

@@ -1,0 +1,113 @@
+//! From a [`Graph`] to its figures: first the best choices, then what they lead to.
+
+mod chain;
+mod choose;
+mod components;
+mod flow;
+mod loops;
+mod number;
+
+use dashu_ratio::RBig;
+use sameluck::Ranking;
+
+use crate::budget::Budget;
+use crate::graph::{END, Graph, StateId};
+use crate::{Cause, Refusal, Unlisted};
+use chain::{Chain, Model};
+use components::Search;
+use number::Number;
+
+pub(crate) struct Solution {
+    /// For each state, which of its choices is played.
+    pub chosen: Vec<usize>,
+    /// Each list of final scores, with its probability.
+    pub endings: Result<Vec<(Vec<i64>, RBig)>, Unlisted>,
+    /// For each seat, unless the endings give them exactly.
+    pub moments: Vec<Moments>,
+}
+
+pub(crate) struct Moments {
+    pub mean: RBig,
+    pub variance: RBig,
+    /// How far rounding can have moved the mean.
+    pub error: f64,
+    /// The largest mean gain from any state on.
+    pub scale: f64,
+}
+
+pub(crate) fn solve<N: Number>(
+    graph: &Graph,
+    ranking: Ranking,
+    budget: &Budget,
+) -> Result<Solution, Refusal> {
+    let model = Model::<N>::new(graph, budget);
+    let choose::Choices { chosen, slack } = choose::choose(&model, ranking)?;
+    let chain = Chain::new(&model, &chosen, &mut Search::new(graph.states.len()), &[graph.start])?;
+    let endings = match flow::endings(&chain)? {
+        Ok(endings) => {
+            let exactly = |(scores, share)| Ok((scores, fraction(share)?));
+            Ok(endings.into_iter().map(exactly).collect::<Result<_, Refusal>>()?)
+        }
+        Err(cause) => Err(cause),
+    };
+    let seats = if N::IS_EXACT && endings.is_ok() { 0 } else { graph.seats() };
+    let moments = (0..seats).map(|seat| moments(&chain, seat, slack)).collect::<Result<_, _>>()?;
+    drop(chain);
+    Ok(Solution { chosen, endings, moments })
+}
+
+fn moments<N: Number>(chain: &Chain<N>, seat: usize, slack: f64) -> Result<Moments, Refusal> {
+    let (model, start) = (chain.model, chain.model.graph.start as usize);
+    let (mut means, mut totals) = (model.zeros()?, model.zeros()?);
+    chain.find_means(&mut means, seat)?;
+    // The steps' surprises are uncorrelated, so their variances add up.
+    let surprise =
+        |state: StateId, edge: &_| model.worth(edge, seat, &means).minus(&means[state as usize]);
+    let squared = |number: N| number.times(&number);
+    chain.add_up(&mut totals, |state| {
+        model.weigh(chain.edges(state), |edge| squared(surprise(state, edge)))
+    })?;
+    let (variance, mut error) = (fraction(totals[start].clone())?, 0.0);
+    if !N::IS_EXACT {
+        // The true mean differs by the total of what each visited state's equation is off by. That is
+        // what it seems to be off by, and at most a rounding for each operation in finding that.
+        chain.add_up(&mut totals, |state| {
+            let (edges, own) = (chain.edges(state), means[state as usize].rough().abs());
+            let size = |edge: &_| {
+                model.gain(edge, seat).rough().abs()
+                    + model.worth(edge, seat, &means).rough().abs()
+                    + own
+            };
+            let size: f64 =
+                edges.iter().map(|edge| model.probability(edge).rough() * size(edge)).sum();
+            let off = model.weigh(edges, |edge| surprise(state, edge)).rough().abs();
+            N::from_float(off + (edges.len() + 4) as f64 * f64::EPSILON * size + slack)
+        })?;
+        error = 2.0 * totals[start].rough();
+    }
+    let scale = means.iter().map(|mean| mean.rough().abs()).fold(0.0, f64::max);
+    model.budget.give_back(means.iter().chain(&totals).map(N::bytes).sum());
+    Ok(Moments { mean: fraction(means.swap_remove(start))?, variance, error, scale })
+}
+
+fn fraction<N: Number>(number: N) -> Result<RBig, Refusal> {
+    number.into_fraction().ok_or_else(|| {
+        Cause::TooLarge.because("the figures are beyond floats, so leave out --float")
+    })
+}
+
+/// For each state, whether a choice can follow. One can after a state that is unexplored.
+pub(crate) fn leads_to_choice(graph: &Graph) -> Vec<bool> {
+    let components =
+        Search::new(graph.states.len()).components(&[graph.start], |state| graph.edges_from(state));
+    let mut leads = vec![false; graph.states.len()];
+    for members in components.iter() {
+        let any = members.iter().any(|&state| {
+            let mut targets = graph.edges_from(state).iter().map(|edge| edge.target);
+            graph.choice_count(state) != 1
+                || targets.any(|next| next != END && leads[next as usize])
+        });
+        members.iter().for_each(|&state| leads[state as usize] = any);
+    }
+    leads
+}

@@ -1,0 +1,176 @@
+//! Every way in which the draws of one call into the rules can fall.
+//!
+//! A tape forces the first draws, and the real generator answers the rest. So each run ends, and
+//! gives one new leaf of the call's tree; the next tape changes the last draw with outcomes left.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use dashu_ratio::RBig;
+use sameluck::host::{Chance, Draw, Host, Odds};
+
+use super::obstacle::Obstacle;
+use super::{Plan, Tick};
+use crate::Refusal;
+use crate::fraction::{product, ratio, simplest};
+
+/// A call that draws more often is taken for a loop without end. The log holds far more.
+pub(super) const MAX_DRAWS: usize = 1000;
+
+/// A tree with this many leaves so far is probed, so that a shuffled deck is refused at once.
+const LEAVES_BEFORE_PROBING: u64 = 256;
+
+/// In a tree within the limit of L leaves, those less likely than 1/2L weigh under a half in all.
+/// So this many random leaves are all that unlikely with a probability below 2⁻⁴⁰.
+const PROBES: usize = 40;
+
+/// One draw on the path to the current leaf.
+struct Fork {
+    kind: Cow<'static, str>,
+    odds: Odds,
+    first_outcome: u32,
+    outcome: u32,
+    /// Of the whole path before this draw.
+    probability_before: RBig,
+}
+
+impl Fork {
+    fn count(&self) -> u64 {
+        match &self.odds {
+            Odds::Uniform(count) => *count,
+            Odds::Weighted(weights) => weights.len() as u64,
+            Odds::Chance(probability) if *probability > 0.0 && *probability < 1.0 => 2,
+            _ => 1,
+        }
+    }
+
+    /// Moves to the next possible outcome, going round from the one that the generator gave.
+    fn advance(&mut self) -> bool {
+        let count = self.count();
+        if count == 1 {
+            return false;
+        }
+        loop {
+            self.outcome = ((u64::from(self.outcome) + 1) % count) as u32;
+            if self.outcome == self.first_outcome {
+                return false;
+            }
+            if !matches!(&self.odds, Odds::Weighted(weights) if weights[self.outcome as usize] == 0)
+            {
+                return true;
+            }
+        }
+    }
+}
+
+/// Walks the trees of calls.
+pub(super) struct Branches<'a> {
+    plan: &'a Plan,
+    tick: Tick<'a>,
+    unused_chance: &'a Chance,
+    chance: Chance,
+    simplest_by_bits: HashMap<u64, RBig>,
+}
+
+impl<'a> Branches<'a> {
+    pub fn new(plan: &'a Plan, unused_chance: &'a Chance, tick: Tick<'a>) -> Self {
+        let (chance, simplest_by_bits) = (unused_chance.clone(), HashMap::new());
+        Self { plan, tick, unused_chance, chance, simplest_by_bits }
+    }
+
+    /// Runs `call` once for each leaf, and right after it `visit` with the leaf's probability.
+    pub fn walk<Value>(
+        &mut self,
+        host: &mut dyn Host,
+        call: impl Fn(&mut dyn Host, &mut Chance) -> Result<Value, Refusal>,
+        mut visit: impl FnMut(&dyn Host, Value, RBig) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        // Streams would pile up, in a game that names one for each turn.
+        if self.chance.has_streams() {
+            self.chance = self.unused_chance.clone();
+        }
+        let (mut path, mut leaves) = (Vec::<Fork>::new(), 0);
+        loop {
+            (self.tick)(1)?;
+            let (value, probability) = self.run(host, &call, &mut path)?;
+            visit(host, value, probability)?;
+            leaves += 1;
+            if leaves > self.plan.limits.outcomes
+                || leaves == LEAVES_BEFORE_PROBING && self.is_too_wide(host, &call)?
+            {
+                let draws = path.iter().map(|fork| (fork.kind.to_string(), fork.count()));
+                return Err(Obstacle::Wide(draws.collect()).explain(self.plan));
+            }
+            while path.pop_if(|fork| !fork.advance()).is_some() {}
+            if path.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn is_too_wide<Value>(
+        &mut self,
+        host: &mut dyn Host,
+        call: impl Fn(&mut dyn Host, &mut Chance) -> Result<Value, Refusal>,
+    ) -> Result<bool, Refusal> {
+        let unlikely = ratio(1, self.plan.limits.outcomes.saturating_mul(2));
+        for _ in 0..PROBES {
+            if self.run(host, &call, &mut Vec::new())?.1 >= unlikely {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn run<Value>(
+        &mut self,
+        host: &mut dyn Host,
+        call: impl Fn(&mut dyn Host, &mut Chance) -> Result<Value, Refusal>,
+        path: &mut Vec<Fork>,
+    ) -> Result<(Value, RBig), Refusal> {
+        self.chance.branch(path.iter().map(|fork| fork.outcome).collect());
+        let (value, log) = (call(host, &mut self.chance)?, self.chance.take_log());
+        Ok((value, self.follow(path, log).map_err(|obstacle| obstacle.explain(self.plan))?))
+    }
+
+    /// Extends `path` by the draws that came after its tape, and gives the leaf's probability.
+    fn follow(&mut self, path: &mut Vec<Fork>, log: Vec<Draw>) -> Result<RBig, Obstacle> {
+        if let Some(draw) = log.iter().find(|draw| draw.odds == Odds::Continuous) {
+            return Err(Obstacle::Continuous(draw.kind.to_string()));
+        }
+        if log.len() > MAX_DRAWS {
+            return Err(Obstacle::Endless);
+        }
+        let repeats = |(fork, draw): (&Fork, &Draw)| fork.odds == draw.odds;
+        if log.len() < path.len() || !path.iter().zip(&log).all(repeats) {
+            return Err(Obstacle::Impure);
+        }
+        let mut probability = path.last().map_or(RBig::ONE, |fork| self.probability_after(fork));
+        for Draw { kind, odds, outcome, .. } in log.into_iter().skip(path.len()) {
+            let fork = Fork {
+                kind,
+                odds,
+                first_outcome: outcome,
+                outcome,
+                probability_before: probability,
+            };
+            probability = self.probability_after(&fork);
+            path.push(fork);
+        }
+        Ok(probability)
+    }
+
+    fn probability_after(&mut self, fork: &Fork) -> RBig {
+        let probability = match &fork.odds {
+            Odds::Uniform(count) => ratio(1, *count),
+            Odds::Weighted(weights) => ratio(weights[fork.outcome as usize], weights.iter().sum()),
+            Odds::Chance(hit) => {
+                let known = self.simplest_by_bits.entry(hit.to_bits());
+                let hit = &*known.or_insert_with(|| simplest(*hit));
+                if fork.outcome == 1 { hit.clone() } else { RBig::ONE - hit }
+            }
+            _ => unreachable!("a continuous draw has been refused"),
+        };
+        product(&probability, &fork.probability_before)
+    }
+}

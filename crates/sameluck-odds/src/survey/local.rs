@@ -1,0 +1,146 @@
+//! A survey of a host that is quick to call, such as one of Rust rules.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+use sameluck::host::{Chance, Host};
+use sameluck::{Events, Json};
+
+use super::branches::Branches;
+use super::obstacle::Obstacle;
+use super::{Arrival, BEFORE_SETUP, Notes, Plan, Running, Surveyor, Tick, placed};
+use crate::copies::require_no_lost_value;
+use crate::fraction::{add_to, ratio};
+use crate::graph::{IndexMap, IndexSet};
+use crate::{Cause, Policy, Refusal};
+
+pub(super) fn survey(
+    surveyor: &mut Surveyor,
+    notes: &mut Notes,
+    states: &[Arc<str>],
+    tick: Tick,
+) -> Result<(), Refusal> {
+    let (host, plan) = (&mut *surveyor.host, notes.plan);
+    let mut branches = Branches::new(plan, &surveyor.chance, tick);
+    for state in states {
+        let moves = begin_visit(host, &mut branches, notes, state)
+            .map_err(|refusal| placed(refusal, state, None))?;
+        for (action, share) in moves {
+            notes.begin_move(share);
+            let play = |host: &mut dyn Host, chance: &mut Chance| {
+                let mut events =
+                    if plan.tells_sights { Events::listening() } else { Events::default() };
+                match &action {
+                    None => host.setup(&plan.options, chance, &mut events)?,
+                    Some(action) => {
+                        host.load(state)?;
+                        host.step(action, chance, &mut events)?;
+                    }
+                }
+                Ok(events)
+            };
+            let walked = branches.walk(host, play, |host, events, probability| {
+                let known = notes.survey.arrivals.len();
+                let index = notes.arrive(arrival(host, plan, events)?)?;
+                // What JSON loses becomes `null`, and may then pass for a state that is known.
+                let running = notes.survey.arrivals[index].running.as_ref();
+                if running.is_some_and(|it| index == known || it.text.contains("null")) {
+                    require_no_lost_value(host)?;
+                }
+                notes.add(index, &probability);
+                Ok(())
+            });
+            walked.map_err(|refusal| placed(refusal, state, action.as_ref()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives each action with the probability that the policy takes it; 1 for all that best play weighs.
+fn begin_visit(
+    host: &mut dyn Host,
+    branches: &mut Branches,
+    notes: &mut Notes,
+    state: &str,
+) -> Result<Vec<(Option<Json>, RBig)>, Refusal> {
+    if state == BEFORE_SETUP {
+        notes.visit(0, Vec::new(), None, None);
+        return Ok(vec![(None, RBig::ONE)]);
+    }
+    let plan = notes.plan;
+    host.load(state)?;
+    let seat = if plan.table.seats > 1 { plan.table.turn(host)? } else { 0 };
+    let points = points_apart(host, plan)?;
+    let (mut choice, mut view) = (None, None);
+    let moves = match &plan.policy {
+        Policy::Best => {
+            let actions = IndexSet::from_iter(host.actions()?);
+            if actions.len() > 1 {
+                choice = Some(actions.iter().cloned().collect());
+                view = plan.tells_views.then(|| host.view(seat)).transpose()?;
+            }
+            actions.into_iter().map(|action| (Some(action), RBig::ONE)).collect()
+        }
+        Policy::Random => {
+            let actions = host.actions()?;
+            let share = ratio(1, actions.len().max(1) as u64);
+            actions.into_iter().map(|action| (Some(action), share.clone())).collect()
+        }
+        Policy::Bot(name) => {
+            let mut shares = IndexMap::<Option<Json>, RBig>::default();
+            let ask = |host: &mut dyn Host, chance: &mut Chance| {
+                host.load(state)?;
+                let action = legal_bot_action(host, name, chance)?;
+                if host.bots_remember()? {
+                    Err(Obstacle::Remembers.explain(plan))
+                } else {
+                    Ok(action)
+                }
+            };
+            branches.walk(host, ask, |_, action, probability| {
+                add_to(shares.entry(Some(action)).or_default(), probability);
+                Ok(())
+            })?;
+            shares.into_iter().collect()
+        }
+    };
+    notes.visit(seat, points, choice, view);
+    Ok(moves)
+}
+
+fn arrival(host: &dyn Host, plan: &Plan, mut events: Events) -> Result<Arrival, Refusal> {
+    if let Some(scores) = plan.table.scores(host)? {
+        return Ok(Arrival { points: scores, running: None });
+    }
+    let text = Arc::<str>::from(host.state()?);
+    let key = if host.info().merge_key { host.merge_key()?.into() } else { text.clone() };
+    let mut sight = None;
+    if plan.tells_sights {
+        let heard = events.take().into_iter().filter(|event| event.seat.is_none_or(|to| to == 0));
+        let heard = Vec::from_iter(heard.map(|event| event.event));
+        let all = serde_json::json!({ "actions": host.actions()?, "events": heard, "view": host.view(0)? });
+        sight = Json::of(&all).ok();
+    }
+    Ok(Arrival { points: points_apart(host, plan)?, running: Some(Running { key, text, sight }) })
+}
+
+/// Without a key they are part of the state, and need not be told apart from it.
+fn points_apart(host: &dyn Host, plan: &Plan) -> Result<Vec<i64>, Refusal> {
+    if !(host.info().points && host.info().merge_key) {
+        return Ok(Vec::new());
+    }
+    Ok(plan.table.for_each_seat("points", host.points()?)?)
+}
+
+pub(crate) fn legal_bot_action(
+    host: &mut dyn Host,
+    name: &str,
+    chance: &mut Chance,
+) -> Result<Json, Refusal> {
+    let action = host.bot(name, chance).map_err(|error| error.within(format!("the bot {name}")))?;
+    if host.allows(&action)? {
+        return Ok(action);
+    }
+    let action = action.brief();
+    Err(Cause::RulesFailed.because(format!("the bot {name} chose {action}, which is not legal")))
+}
