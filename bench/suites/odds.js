@@ -1,7 +1,7 @@
 // Exact odds: tic-tac-toe beside OpenSpiel, and the bundled games against their allowed times.
 
 import assert from "node:assert/strict";
-import { ask, OPEN_SPIEL, onCores, race, WORKLOADS } from "../support/programs.js";
+import { ask, OPEN_SPIEL, onCores, race, run, SAMELUCK, WORKLOADS } from "../support/programs.js";
 import { figure } from "../support/rows.js";
 
 /** Each has its options, its allowed seconds, and its known house edge. */
@@ -15,7 +15,40 @@ const GAMES = [
   ["blackjack", ["hands=4"], 300, 0.00511734],
 ];
 
+/** JavaScript rules in `testdata/odds`, each with its flags, its allowed seconds, and its known mean. */
+/** @type {[string, string[], number, number][]} */
+const SCRIPTS = [
+  ["baccarat", [], 5, (-20 * 114753351728) / 10847218479825],
+  ["pig", ["--policy", "best", "--float"], 20, 0.5305927],
+  ["slot", ["--float"], 20, 0.97045769 - 1],
+  ["blackjack", [], 20, -2 * 0.00333492],
+];
+
+/** Runs a command, and prints the most memory that it or a process of its own has held, in KiB. */
+const WITH_MEMORY = `import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)`;
+
 export default function* () {
+  for (const [game, flags, allowed, known] of SCRIPTS) {
+    const command = [SAMELUCK, "odds", `testdata/odds/${game}.js`, "--json", ...flags];
+    const { seconds, output } = run(onCores(2, "python3", "-c", WITH_MEMORY, ...command));
+    const [{ mean, expected }, kibibytes] = output
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const [times, outOf] = expected?.[0].split("/") ?? [mean[0], 1];
+    assert.ok(Math.abs(times / outOf - known) < 5e-8, `the mean of ${game} is ${times / outOf}`);
+    assert.ok(kibibytes < 1 << 20, `${game} takes ${kibibytes} KiB`);
+    yield {
+      work: `Odds of ${[`${game}.js`, ...flags].join(" ")}`,
+      ours: `${figure(1000 * seconds, "ms")}, ${figure(kibibytes / 1024, "MiB")}`,
+      beside: figure(allowed, "s allowed"),
+      ratio: seconds / allowed,
+      atMost: 1,
+    };
+  }
+
   const [ours, spiel] = race(
     5,
     () => ask(onCores(1, WORKLOADS, "tic-tac-toe")),

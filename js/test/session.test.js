@@ -191,3 +191,25 @@ test("events arrive after their step, and a view is a copy", () => {
   assert.equal(session.view().deck.length, 6);
   assert.throws(() => session.view(1), /no seat 1/);
 });
+
+test("take deals the cards that shuffle and then pop would", () => {
+  const dealt = (deal) => {
+    const setup = (luck) => ({ hand: deal(luck, [..."abcdefghij"]) });
+    const game = {
+      id: "deal",
+      version: 1,
+      setup,
+      actions: () => [0],
+      step() {},
+      scores: () => [0],
+    };
+    return new Session(game, { seed: "deal" }).view(0).hand;
+  };
+  assert.deepEqual(
+    dealt((luck, deck) => Array.from({ length: 10 }, () => luck.take(deck, () => 0))),
+    dealt((luck, deck) => luck.shuffle(deck).reverse()),
+  );
+  assert.throws(() => dealt((luck) => luck.take([])), /luck.take: there is nothing to choose from/);
+  assert.throws(() => dealt((luck) => luck.take("abc")), /luck.take: "abc" is not a list/);
+  assert.throws(() => dealt((luck, deck) => luck.take(deck, "rank")), /is not a function/);
+});

@@ -27,11 +27,22 @@ impl GameArgument {
 
     /// For a command that plays the game a call at a time.
     pub fn load(&self) -> Result<Arc<dyn Rules>> {
+        self.load_in_process_if(|source| self.is_light(source))
+    }
+
+    /// For exact odds. JavaScript rules follow their branches in batches, which Node does far sooner.
+    pub fn load_for_branching(&self) -> Result<Arc<dyn Rules>> {
+        let is_module =
+            self.path().is_some_and(|path| path.extension().is_some_and(|it| it == "wasm"));
+        self.load_in_process_if(|source| is_module && self.is_light(source))
+    }
+
+    fn load_in_process_if(&self, is_wanted: impl Fn(&Source) -> bool) -> Result<Arc<dyn Rules>> {
         let Some(path) = self.path() else {
             return Ok(sameluck_games::catalog().latest(&self.game)?.clone());
         };
         let source = Source::read(path)?;
-        let engine = if self.is_light(&source) { Engine::QuickJs } else { self.engine() };
+        let engine = if is_wanted(&source) { Engine::QuickJs } else { self.engine() };
         load(path, &source, engine, &self.budget())
     }
 

@@ -74,6 +74,7 @@ fn typescript_rules_are_solved_for_each_policy() {
     assert_eq!(answer("generous.ts")["expected"], json!(["4/5"]));
     assert_eq!(answer("coin.ts --policy random")["expected"], json!(["0"]));
     assert_eq!(answer("coin.ts --policy mixed")["expected"], json!(["1/10"]));
+    assert_eq!(answer("face-down.ts")["expected"], json!(["0"]));
     assert_eq!(answer("face-down.ts --policy mixed")["expected"], json!(["0"]));
 }
 
@@ -91,8 +92,7 @@ fn the_strategy_is_printed_on_request() {
 #[test]
 fn a_refusal_names_its_cause_and_the_way_out() {
     for (arguments, words) in [
-        ("face-down.ts", ["clairvoyant", "--policy"]),
-        ("guess", ["clairvoyant", "--policy"]),
+        ("guess --max-states 1000", ["state.secret", "mergeKey"]),
         ("continuous.ts", ["luck.next", "--simulate"]),
         ("own-luck.ts", ["luck.seed", "--simulate"]),
         ("coin.ts --policy diary", ["keeps a memory", "--simulate"]),

@@ -22,13 +22,19 @@ pub(crate) struct Solved {
     pub sees_whole_state: bool,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct Means {
+    pub in_floats: bool,
+    pub solves_secrets: bool,
+}
+
 /// `plan.tells_views` says whether the strategy is wanted. `check_copies` runs once the game is known
 /// to be within reach, so that its refusal is the one that counts.
 pub(crate) fn solve_rules(
     rules: &Arc<dyn Rules>,
     mut plan: Plan,
     budget: &Budget,
-    in_floats: bool,
+    Means { in_floats, solves_secrets }: Means,
     check_copies: impl FnOnce() -> Result<(), Refusal>,
 ) -> Result<Solved, Refusal> {
     let (info, mut pool) = (rules.info(), Pool::new(rules, &plan.table, budget)?);
@@ -40,6 +46,8 @@ pub(crate) fn solve_rules(
     plan.tells_views &= !(hides_by_keys && is_alone);
 
     let mut explorer = Explorer::new(plan.clone(), budget, info.merge_key, in_floats);
+    let refuses_secrets = !(is_alone && solves_secrets);
+    explorer.stops_at_secret = refuses_secrets;
     let first = pool.survey(&plan, &BEFORE_SETUP.into())?;
     explorer.explore(&mut pool, &first, 0)?;
     let mut map = explorer.map;
@@ -51,7 +59,7 @@ pub(crate) fn solve_rules(
             "the game is hidden and has no view, so the player would see the whole state. Give it a view that leaves the secrets out",
         ));
     }
-    if let Some((seat, view, [one, other])) = map.secret.as_ref().filter(|_| !is_alone) {
+    if let Some((seat, view, [one, other])) = map.secret.as_ref().filter(|_| refuses_secrets) {
         let (view, one, other) = (view.brief(), brief(one), brief(other));
         return Err(clairvoyant(&format!(
             "seat {seat} has a choice in two states that share the view {view}, namely {one} and {other}, and \

@@ -42,6 +42,8 @@ pub(crate) struct Explorer<'a> {
     plan: Arc<Plan>,
     horizon: Horizon<'a>,
     has_keys: bool,
+    /// Whether to end at the first [secret](Map::secret).
+    pub stops_at_secret: bool,
     pub map: Map,
     /// One state for each key.
     texts: Vec<Option<Arc<str>>>,
@@ -52,7 +54,14 @@ impl<'a> Explorer<'a> {
         let (keys, choices, secret, twins, rest) = Default::default();
         let map = Map { graph: Graph::new(plan.table.seats), keys, choices, secret, twins, rest };
         let horizon = Horizon::new(budget, may_stop_early);
-        let mut explorer = Self { plan: Arc::new(plan), horizon, has_keys, map, texts: Vec::new() };
+        let mut explorer = Self {
+            plan: Arc::new(plan),
+            horizon,
+            has_keys,
+            stops_at_secret: false,
+            map,
+            texts: Vec::new(),
+        };
         explorer.discover(&"\0start".into(), &"".into());
         explorer
     }
@@ -87,7 +96,7 @@ impl<'a> Explorer<'a> {
             self.note_twins_of(&survey);
             let mut translation = Translation::of(&survey, &mut self.map.graph);
             for visit in &survey.visits {
-                if self.map.rest.is_some() {
+                if self.map.rest.is_some() || self.stops_at_secret && self.map.secret.is_some() {
                     return Ok(());
                 }
                 for choice in visit.choices.clone() {

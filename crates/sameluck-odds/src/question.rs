@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::budget::Budget;
 use crate::copies::spot_check;
-use crate::exact::{Solved, check_promises, solve_rules};
+use crate::exact::{Means, Solved, check_promises, solve_rules};
 use crate::fraction::ratio;
 use crate::reliability::{is_reliable, search_for_extremes};
 use crate::simulate::{MIN_GAMES, Simulator};
@@ -55,7 +55,7 @@ pub struct Question {
     options: Options,
     policy: Option<Policy>,
     limits: Limits,
-    in_floats: bool,
+    means: Means,
     wants_strategy: bool,
     listener: Arc<dyn Fn(Progress) + Send + Sync>,
 }
@@ -78,7 +78,7 @@ impl Question {
             options,
             policy: None,
             limits,
-            in_floats: false,
+            means: Means { in_floats: false, solves_secrets: true },
             wants_strategy: true,
             listener,
         }
@@ -106,7 +106,7 @@ impl Question {
 
     /// Solves in floating point, for a game whose fractions are too long or whose states have no end.
     pub fn in_floats(self) -> Self {
-        Self { in_floats: true, ..self }
+        Self { means: Means { in_floats: true, ..self.means }, ..self }
     }
 
     /// Leaves [`Report::strategy`] empty, which saves time and memory in a large game.
@@ -131,9 +131,9 @@ impl Question {
         let (plan, budget) = (self.plan(&seating), Budget::new(&self.limits, &*self.listener));
         let check_copies = || spot_check(&*self.rules, &mut seating);
         let Solved { map, beliefs, solution, sees_whole_state } =
-            solve_rules(&self.rules, plan, &budget, self.in_floats, check_copies)?;
+            solve_rules(&self.rules, plan, &budget, self.means, check_copies)?;
         let states = (map.graph.states.len() - 1 - beliefs.len().min(1)) as u64;
-        let method = match self.in_floats {
+        let method = match self.means.in_floats {
             true => Method::Float { states, is_complete: map.rest.is_none() },
             false => Method::Exact { states },
         };
@@ -144,7 +144,7 @@ impl Question {
             .moments
             .iter()
             .map(|it| it.error + 4.0 * map.rest.unwrap_or(0.0) * (1.0 + it.scale));
-        report.error = errors.reduce(f64::max).filter(|_| self.in_floats);
+        report.error = errors.reduce(f64::max).filter(|_| self.means.in_floats);
         for (scores, moments) in report.seats.iter_mut().zip(solution.moments) {
             scores.set_moments(moments.mean, moments.variance);
         }
@@ -186,7 +186,9 @@ impl Question {
         let mut seating = self.seat()?;
         let budget = Budget::new(&self.limits, &*self.listener);
         let sees_whole_state = std::cell::Cell::new(false);
-        let solve = || match (Self { wants_strategy: true, ..self.clone() }).solve() {
+        // Secrets can take long to solve, which nobody expects who names no policy.
+        let means = Means { solves_secrets: self.policy.is_some(), ..self.means };
+        let solve = || match (Self { means, wants_strategy: true, ..self.clone() }).solve() {
             Ok(report) => {
                 sees_whole_state.set(report.sees_whole_state);
                 Ok(Some(report.strategy))

@@ -221,3 +221,42 @@ fn events_reach_only_a_session_that_listens() {
     assert_eq!((listening.take_events(), deaf.take_events()), (vec![], vec![]));
     assert_eq!(listening.digest(), deaf.digest());
 }
+
+/// Ten cards, whose order is the score.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Deal(Vec<u8>);
+
+impl Game for Deal {
+    const ID: &str = "deal";
+    const VERSION: u32 = 1;
+    const OPTIONS: &[&dyn sameluck::GameOption] = &[&SHUFFLES];
+    type Action = u8;
+
+    fn setup(luck: &mut Luck, options: &Options, _: &mut Events) -> Self {
+        let mut deck = Vec::from_iter(0..10);
+        if options.get(&SHUFFLES) == 1 {
+            luck.shuffle(&mut deck);
+            return Self(deck.into_iter().rev().collect());
+        }
+        Self((0..5).flat_map(|_| [luck.take(&mut deck), luck.take_by(&mut deck, |_| 0)]).collect())
+    }
+
+    fn actions(&self, _: &mut Actions<u8>) {}
+
+    fn step(&mut self, _: &u8, _: &mut Luck, _: &mut Events) {}
+
+    fn scores(&self) -> Option<Vec<i64>> {
+        Some(vec![self.0.iter().fold(0, |digits, &card| 10 * digits + i64::from(card))])
+    }
+}
+
+const SHUFFLES: sameluck::Range = sameluck::Range::new("shuffles", 0, 0..=1);
+
+#[test]
+fn take_deals_the_cards_that_shuffle_and_then_pop_would() {
+    let [taken, shuffled] = [0, 1].map(|shuffles| {
+        let setup = Setup::new("deal").options(Options::default().with("shuffles", shuffles));
+        Session::<Deal>::start(setup).unwrap().scores().unwrap().to_vec()
+    });
+    assert_eq!(taken, shuffled);
+}

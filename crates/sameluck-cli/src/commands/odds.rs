@@ -61,7 +61,11 @@ pub struct Odds {
 
 impl Odds {
     pub fn run(self) -> Result<Status> {
-        let rules = self.game.load()?;
+        let rules = if self.simulate.is_some() {
+            self.game.load()?
+        } else {
+            self.game.load_for_branching()?
+        };
         let (options, policy) = (self.options.resolve(rules.info())?, self.policy.as_deref());
         ensure!(
             !self.strategy || policy.is_none_or(|policy| policy == "best"),

@@ -34,19 +34,19 @@ struct Fork {
     probability_before: RBig,
 }
 
-impl Fork {
-    fn count(&self) -> u64 {
-        match &self.odds {
-            Odds::Uniform(count) => *count,
-            Odds::Weighted(weights) => weights.len() as u64,
-            Odds::Chance(probability) if *probability > 0.0 && *probability < 1.0 => 2,
-            _ => 1,
-        }
+fn count(odds: &Odds) -> u64 {
+    match odds {
+        Odds::Uniform(count) => *count,
+        Odds::Weighted(weights) => weights.len() as u64,
+        Odds::Chance(probability) if *probability > 0.0 && *probability < 1.0 => 2,
+        _ => 1,
     }
+}
 
+impl Fork {
     /// Moves to the next possible outcome, going round from the one that the generator gave.
     fn advance(&mut self) -> bool {
-        let count = self.count();
+        let count = count(&self.odds);
         if count == 1 {
             return false;
         }
@@ -98,7 +98,7 @@ impl<'a> Branches<'a> {
             if leaves > self.plan.limits.outcomes
                 || leaves == LEAVES_BEFORE_PROBING && self.is_too_wide(host, &call)?
             {
-                let draws = path.iter().map(|fork| (fork.kind.to_string(), fork.count()));
+                let draws = path.iter().map(|fork| (fork.kind.to_string(), count(&fork.odds)));
                 return Err(Obstacle::Wide(draws.collect()).explain(self.plan));
             }
             while path.pop_if(|fork| !fork.advance()).is_some() {}
@@ -139,7 +139,9 @@ impl<'a> Branches<'a> {
             return Err(Obstacle::Continuous(draw.kind.to_string()));
         }
         if log.len() > MAX_DRAWS {
-            return Err(Obstacle::Endless);
+            return Err(Obstacle::Endless(
+                log.iter().map(|it| (it.kind.to_string(), count(&it.odds))).collect(),
+            ));
         }
         let repeats = |(fork, draw): (&Fork, &Draw)| fork.odds == draw.odds;
         if log.len() < path.len() || !path.iter().zip(&log).all(repeats) {

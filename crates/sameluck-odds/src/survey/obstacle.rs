@@ -13,9 +13,10 @@ use crate::{Cause, Refusal, copies};
 pub(super) enum Obstacle {
     /// A draw of this name.
     Continuous(String),
-    Endless,
+    /// The name and the number of outcomes of each draw of a run that draws too often.
+    Endless(Vec<(String, u64)>),
     Impure,
-    /// The name and the number of outcomes of each draw of one run.
+    /// The same, of one of too many runs.
     Wide(Vec<(String, u64)>),
     Lost(Unsaved),
     /// The bot chose this action.
@@ -35,7 +36,10 @@ impl Obstacle {
                 format_args!("it calls luck.{kind}, whose results cannot be listed"),
                 "Draw with below, int, chance, ratio, pick, take or weighted",
             ),
-            Self::Endless => Cause::NeverEnds.or_simulate(
+            Self::Endless(draws) if draws.iter().all(|(kind, _)| kind == "shuffle") => {
+                too_wide(&draws, plan.limits.outcomes)
+            }
+            Self::Endless(_) => Cause::NeverEnds.or_simulate(
                 format_args!("it can draw more than {MAX_DRAWS} times, and may never end"),
                 "Make each turn of a loop a step of its own, since loops between states are solved",
             ),

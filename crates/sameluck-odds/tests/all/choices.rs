@@ -62,8 +62,22 @@ fn a_face_down_card_gets_no_clairvoyant_answer() {
         call(toy!(|luck| Toy { secret: luck.below(2), ..Toy::default() }, 2, |game, guess, _| {
             game.score = Some((guess == game.secret).into())
         }));
-    assert_refused(&face_down, Cause::Clairvoyant, &[r#""secret":0"#, r#""secret":1"#, "--policy"]);
-    assert_eq!(face_down.simulate(100, "1").unwrap_err().cause, Cause::Clairvoyant);
+    assert_eq!(mean(&face_down), "1/2");
+    let [low, high] = face_down.simulate(100, "1").unwrap().seats[0].interval().unwrap();
+    assert!(low < 0.5 && 0.5 < high);
+    let against_another = call(toy!(
+        |luck| Toy { secret: luck.below(2), ..Toy::default() },
+        2,
+        |_, _, _| (),
+        fn seats(_: &Options) -> usize {
+            2
+        }
+    ));
+    assert_refused(
+        &against_another,
+        Cause::Clairvoyant,
+        &[r#""secret":0"#, r#""secret":1"#, "--policy"],
+    );
     assert_eq!(mean(&face_down.policy("random")), "1/2");
     let drawn_when_turned =
         call(toy!(2, |game, guess, luck| game.score = Some((guess == luck.below(2)).into())));

@@ -96,3 +96,27 @@ fn a_loop_of_many_states_gives_the_gamblers_ruin() {
     // (2²⁰ − 1) / (2⁶⁰ − 1)
     assert_eq!(mean(&ruin), format!("1/{}", (1_u64 << 40) + (1 << 20) + 1));
 }
+
+#[test]
+fn take_and_pick_by_branch_once_for_each_kind() {
+    let with_outcomes = |question: sameluck_odds::Question, outcomes| {
+        let mut limits = sameluck_odds::Limits::default();
+        limits.outcomes = outcomes;
+        mean(&question.limits(limits))
+    };
+    let four_aces = toy!(1, |game, _, luck| {
+        let mut deck = Vec::from_iter(0..52);
+        let hand = [(); 5].map(|()| luck.take_by(&mut deck, |card| card % 13 == 0));
+        game.score = Some((hand.iter().filter(|&card| card % 13 == 0).count() == 4).into());
+    });
+    // 48 of the 2,598,960 hands.
+    assert_eq!(with_outcomes(four_aces, 31), "1/54145");
+    let pair = toy!(1, |game, _, luck| {
+        let mut bag = vec![2, 1, 2, 1, 2];
+        game.score = Some((luck.take(&mut bag) == luck.take(&mut bag)).into());
+    });
+    assert_eq!(with_outcomes(pair, 4), "2/5");
+    let reel =
+        toy!(1, |game, _, luck| game.score = Some(*luck.pick_by(&[9, 0, 0, 9, 0], |&it| it)));
+    assert_eq!(with_outcomes(reel, 2), "18/5");
+}

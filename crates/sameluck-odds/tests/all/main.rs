@@ -5,7 +5,9 @@ mod choices;
 mod draws;
 mod estimates;
 mod formats;
+mod keys;
 mod refusals;
+mod secrets;
 
 use sameluck_odds::{Cause, Question};
 use serde::{Deserialize, Serialize};

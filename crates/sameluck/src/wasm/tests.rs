@@ -43,12 +43,13 @@ impl Game for Sampler {
         self.0.push(luck.stream(ODD).float(0.0, action.1));
         self.0.push(luck.stream("").weighted(&[1, 2, 3]) as f64);
         self.0.push(luck.int(-9, 9).into());
+        self.0.push(luck.take_by(&mut vec![3, 1, 4, 1, 5], |number| number % 2).into());
         events.emit(luck.chance(0.3));
         events.emit_to(1, action);
     }
 
     fn scores(&self) -> Option<Vec<i64>> {
-        (self.0.len() > 9).then(|| vec![-1, 1 << 52])
+        (self.0.len() > 12).then(|| vec![-1, 1 << 52])
     }
 }
 
@@ -87,7 +88,8 @@ fn every_call_is_answered_as_serde_would() {
         };
         let mut chance = Chance::new(ODD, &Sampler::generator(&options)).unwrap();
         if let Some(count) = earlier_draws {
-            chance.watch(vec![1; count + 5]);
+            let start = if count == 1 { Chance::branch } else { Chance::watch };
+            start(&mut chance, vec![1; count + 5]);
             for _ in 0..count {
                 chance.draws().below("below", 2).unwrap();
             }

@@ -169,6 +169,10 @@ export class Branches {
     return last.weights ? last.times * BigInt(weightOf(last)) : last.times;
   }
 
+  get outline() {
+    return this.path.map(({ kind, count }) => [kind, count]);
+  }
+
   get roughProbability() {
     return this.path.reduce((product, fork) => {
       const { chance, outcome, total } = fork;
@@ -187,7 +191,7 @@ export class Branches {
 
   /** @type {(kind: string, sign: number, first: number, odds: Partial<Fork>) => Fork} */
   #add(kind, sign, first, { weights, count = weights?.length ?? 1, chance, places, order }) {
-    if (++this.#depth > MAX_DRAWS) this.stop("Endless");
+    if (++this.#depth > MAX_DRAWS) this.stop({ Endless: this.outline });
     const last = this.path.at(-1);
     const total = weights?.reduce((sum, weight) => sum + weight) ?? (chance ? 1 : count);
     const outOf = (last?.outOf ?? 1n) * BigInt(total);

@@ -185,7 +185,7 @@ export class Survey {
       branches.path = path;
       if (isLikely) return;
     }
-    branches.stop({ Wide: path.map(({ kind, count }) => [kind, count]) });
+    branches.stop({ Wide: branches.outline });
   }
 
   /** The number of the host's state among this reply's arrivals. @param {any[] | null} events */
