@@ -69,7 +69,7 @@ pub(super) fn survey(
         for line in reply.lines() {
             reader.read(line, states.len()).map_err(|refusal| told(&reader, refusal))?;
         }
-        if !reply.ends_with("more\n") {
+        if !reply.ends_with("more") {
             return if reader.notes.survey.visits.len() == states.len() {
                 Ok(true)
             } else {

@@ -17,7 +17,8 @@ import { Branches, copyOf } from "./branches.js";
  */
 
 const [LEAVES_BEFORE_PROBING, PROBES] = [256, 40];
-const MAX_REPLY_LENGTH = 1 << 21;
+/** In one reply. */
+const MAX_STATE_CHARACTERS = 1 << 21;
 /** So many of the first states get the slow checks. */
 const FIRST_STATES = 2048;
 /** After those, one in so many states with a known key is told, for the spot check of keys. */
@@ -33,7 +34,9 @@ export class Survey {
   #work;
   /** @type {Plan} */
   #plan = /** @type {any} */ (undefined);
-  #reply = "";
+  /** @type {string[]} */
+  #reply = [];
+  #stateCharacters = 0;
   #runsLeft = 0;
   /** The numbers of this reply's arrivals. @type {Map<string, number>} */
   #arrivals = new Map();
@@ -60,10 +63,10 @@ export class Survey {
       this.#plan = parse(plan, (_, part) => Object.freeze(part));
       this.#work = this.#visitAll(states);
     }
-    [this.#runsLeft, this.#reply, this.#arrivalCount] = [+runs, "", 0];
+    [this.#runsLeft, this.#reply, this.#arrivalCount, this.#stateCharacters] = [+runs, [], 0, 0];
     this.#arrivals.clear();
-    const isDone = this.#work?.next().done;
-    return isDone ? this.#reply : `${this.#reply}more\n`;
+    if (!this.#work?.next().done) this.#reply.push("more");
+    return this.#reply.join("\n");
   }
 
   /** @param {string[]} states An empty one stands for what comes before `setup`. */
@@ -74,9 +77,9 @@ export class Survey {
       try {
         yield* this.#visit(states[index]);
       } catch (error) {
-        this.#reply += `place\t${index}\t${stringify(this.#action) ?? ""}\n`;
+        this.#reply.push(`place\t${index}\t${stringify(this.#action) ?? ""}`);
         if (branches.obstacle) {
-          this.#reply += `obstacle\t${stringify(branches.obstacle)}\n`;
+          this.#reply.push(`obstacle\t${stringify(branches.obstacle)}`);
           return;
         }
         yield;
@@ -90,7 +93,7 @@ export class Survey {
     const [host, chance, { policy, options, tellsViews }] = [this.#host, this.#chance, this.#plan];
     this.#action = undefined;
     if (text === "") {
-      this.#reply += "from\t0\t-\t\t\nmove\t1 1\n";
+      this.#reply.push("from\t0\t-", "move\t1 1");
       return yield* this.#walk((events) => host.setup(options, chance, events));
     }
     const state = parse(text);
@@ -100,10 +103,10 @@ export class Survey {
     const isChoice = policy === "best" && moves.length > 1;
     const actions = isChoice ? stringify(moves.map(([action]) => action)) : "";
     const view = isChoice && tellsViews ? stringify(host.view(seat)) : "";
-    this.#reply += `from\t${seat}\t${points}\t${actions}\t${view}\n`;
+    this.#reply.push(`from\t${seat}\t${points}\t${actions}\t${view}`);
     for (const [action, share] of moves) {
       this.#action = action;
-      this.#reply += `move\t${share}\n`;
+      this.#reply.push(`move\t${share}`);
       yield* this.#walk((events) => {
         host.adopt(copyOf(state));
         host.step(action, chance, events);
@@ -161,12 +164,12 @@ export class Survey {
       sums.set(unit, own.set(arrival, (own.get(arrival) ?? 0n) + branches.times));
       this.#requireNarrow(leaves, run);
       goesOn = branches.advance();
-      const isFull = --this.#runsLeft <= 0 || this.#reply.length > MAX_REPLY_LENGTH;
+      const isFull = --this.#runsLeft <= 0 || this.#stateCharacters > MAX_STATE_CHARACTERS;
       if (goesOn && !isFull) continue;
       for (const [unit, own] of sums) {
         let line = `by\t${unit}`;
         for (const [arrival, times] of own) line += ` ${arrival} ${times}`;
-        this.#reply += `${line}\n`;
+        this.#reply.push(line);
       }
       sums.clear();
       if (isFull) yield;
@@ -192,10 +195,13 @@ export class Survey {
   #arrive(events) {
     const host = this.#host;
     const scores = host.scores();
-    if (scores) return this.#number(`end\t${scores}\n`);
-    const head = `to\t${this.#points()}\t${host.info.mergeKey ? host.mergeKey() : ""}\t`;
-    const mergesByKey = host.info.mergeKey && !events;
-    const known = mergesByKey ? this.#arrivals.get(head) : undefined;
+    if (scores) {
+      const line = `end\t${scores}`;
+      return this.#arrivals.get(line) ?? this.#tell(line, line);
+    }
+    const [points, key] = [this.#points(), host.info.mergeKey ? host.mergeKey() : ""];
+    const keyed = key && !events ? `${points} ${key}` : undefined;
+    const known = keyed === undefined ? undefined : this.#arrivals.get(keyed);
     if (known !== undefined && ++this.#twins > FIRST_STATES && this.#twins % TWIN_SPACING) {
       return known;
     }
@@ -208,19 +214,16 @@ export class Survey {
     const sight = heard
       ? stringify({ actions: host.actions(), events: heard, view: host.view(0) })
       : "";
-    const line = `${head}${text}\t${sight}\n`;
-    if (!mergesByKey) return this.#number(line);
-    this.#reply += line;
-    this.#arrivals.set(head, this.#arrivalCount);
-    return this.#arrivalCount++;
+    const identity = keyed ?? text + sight;
+    const same = keyed === undefined ? this.#arrivals.get(identity) : undefined;
+    return same ?? this.#tell(identity, `to\t${points}\t${key}\t${text}\t${sight}`);
   }
 
-  /** @param {string} line */
-  #number(line) {
-    const known = this.#arrivals.get(line);
-    if (known !== undefined) return known;
-    this.#reply += line;
-    this.#arrivals.set(line, this.#arrivalCount);
+  /** @type {(identity: string, line: string) => number} */
+  #tell(identity, line) {
+    this.#reply.push(line);
+    this.#stateCharacters += line.length;
+    this.#arrivals.set(identity, this.#arrivalCount);
     return this.#arrivalCount++;
   }
 
