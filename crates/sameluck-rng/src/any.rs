@@ -45,6 +45,18 @@ named_enum! {
         /// [`ChaCha20`].
         #[cfg(feature = "chacha20")]
         ChaCha20 = "chacha20",
+        /// [`Seedrandom`](crate::Seedrandom).
+        #[cfg(feature = "seedrandom")]
+        Seedrandom = "seedrandom",
+        /// [`Alea`](crate::Alea).
+        #[cfg(feature = "alea")]
+        Alea = "alea",
+        /// [`Python`](crate::Python).
+        #[cfg(feature = "python")]
+        Python = "python",
+        /// [`Java`](crate::Java).
+        #[cfg(feature = "java")]
+        Java = "java",
     }
 }
 
@@ -65,6 +77,12 @@ named_enum! {
         Cyrb128CounterFirst = "cyrb128-counter-first",
         /// sfc32: the older cyrb128, and the counter rises before it is used.
         Cyrb128OldCounterFirst = "cyrb128-old-counter-first",
+        /// seedrandom: the seed as a number, which that package does not treat as its digits.
+        #[cfg(feature = "seedrandom")]
+        Number = "number",
+        /// python and java: the seed as text, also if it is digits.
+        #[cfg(any(feature = "python", feature = "java"))]
+        Text = "text",
     }
 }
 
@@ -142,6 +160,29 @@ impl Recipe {
                 None => AnyGenerator::ChaCha20(ChaCha20::from_text(seed)),
                 Some(other) => return Err(unknown(other)),
             },
+            #[cfg(feature = "seedrandom")]
+            Kind::Seedrandom => AnyGenerator::Seedrandom(match self.seeding {
+                None => Seeded::from_text(seed),
+                Some(Seeding::Number) => crate::Seedrandom::numeric(seed),
+                Some(other) => return Err(unknown(other)),
+            }),
+            #[cfg(feature = "alea")]
+            Kind::Alea => match self.seeding {
+                None => AnyGenerator::Alea(Seeded::from_text(seed)),
+                Some(other) => return Err(unknown(other)),
+            },
+            #[cfg(feature = "python")]
+            Kind::Python => AnyGenerator::Python(match self.seeding {
+                None => Seeded::from_text(seed),
+                Some(Seeding::Text) => crate::Python::from_string(seed),
+                Some(other) => return Err(unknown(other)),
+            }),
+            #[cfg(feature = "java")]
+            Kind::Java => AnyGenerator::Java(match self.seeding {
+                None => Seeded::from_text(seed),
+                Some(Seeding::Text) => crate::Java::hashed(&[seed]),
+                Some(other) => return Err(unknown(other)),
+            }),
         })
     }
 }
@@ -164,6 +205,14 @@ pub enum AnyGenerator {
     Arduino(Arduino),
     #[cfg(feature = "chacha20")]
     ChaCha20(ChaCha20),
+    #[cfg(feature = "seedrandom")]
+    Seedrandom(crate::Seedrandom),
+    #[cfg(feature = "alea")]
+    Alea(crate::Alea),
+    #[cfg(feature = "python")]
+    Python(crate::Python),
+    #[cfg(feature = "java")]
+    Java(crate::Java),
 }
 
 macro_rules! dispatch {
@@ -174,6 +223,14 @@ macro_rules! dispatch {
             AnyGenerator::Arduino($generator) => $body,
             #[cfg(feature = "chacha20")]
             AnyGenerator::ChaCha20($generator) => $body,
+            #[cfg(feature = "seedrandom")]
+            AnyGenerator::Seedrandom($generator) => $body,
+            #[cfg(feature = "alea")]
+            AnyGenerator::Alea($generator) => $body,
+            #[cfg(feature = "python")]
+            AnyGenerator::Python($generator) => $body,
+            #[cfg(feature = "java")]
+            AnyGenerator::Java($generator) => $body,
         }
     };
 }
@@ -187,6 +244,14 @@ impl AnyGenerator {
             Kind::Arduino => Self::Arduino(Seeded::stream(seed, name)),
             #[cfg(feature = "chacha20")]
             Kind::ChaCha20 => Self::ChaCha20(Seeded::stream(seed, name)),
+            #[cfg(feature = "seedrandom")]
+            Kind::Seedrandom => Self::Seedrandom(Seeded::stream(seed, name)),
+            #[cfg(feature = "alea")]
+            Kind::Alea => Self::Alea(Seeded::stream(seed, name)),
+            #[cfg(feature = "python")]
+            Kind::Python => Self::Python(Seeded::stream(seed, name)),
+            #[cfg(feature = "java")]
+            Kind::Java => Self::Java(Seeded::stream(seed, name)),
         }
     }
 
@@ -226,6 +291,11 @@ impl Generator for AnyGenerator {
         dispatch!(self, generator => generator.up_to_unbiased(max))
     }
 
+    #[cold]
+    fn up_to_wide(&mut self, max: u64) -> Result<u64, DrawError> {
+        dispatch!(self, generator => generator.up_to_wide(max))
+    }
+
     fn fill_words(&mut self, words: &mut [u32]) {
         dispatch!(self, generator => generator.fill_words(words))
     }
@@ -233,5 +303,15 @@ impl Generator for AnyGenerator {
     #[inline]
     fn shuffle<T>(&mut self, items: &mut [T]) -> Result<(), DrawError> {
         dispatch!(self, generator => generator.shuffle(items))
+    }
+
+    // Only Python has a way of its own, and without it one copy of the code serves all.
+    #[cfg(feature = "python")]
+    fn sample<'a, T>(
+        &mut self,
+        items: &'a mut [T],
+        count: usize,
+    ) -> Result<&'a mut [T], DrawError> {
+        dispatch!(self, generator => generator.sample(items, count))
     }
 }

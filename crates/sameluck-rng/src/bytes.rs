@@ -25,3 +25,11 @@ impl_fill_bytes!(Mulberry32, |rng: &mut Mulberry32, words| rng.fill_as(words, u3
 impl_fill_bytes!(Sfc32, fill_in_turn);
 #[cfg(feature = "chacha20")]
 impl_fill_bytes!(crate::ChaCha20, fill_in_turn);
+#[cfg(feature = "seedrandom")]
+impl_fill_bytes!(crate::Seedrandom, fill_in_turn);
+#[cfg(feature = "alea")]
+impl_fill_bytes!(crate::Alea, fill_in_turn);
+#[cfg(feature = "python")]
+impl_fill_bytes!(crate::Python, fill_in_turn);
+#[cfg(feature = "java")]
+impl_fill_bytes!(crate::Java, fill_in_turn);

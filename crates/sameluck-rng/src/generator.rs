@@ -17,10 +17,13 @@ pub enum DrawError {
     Reversed,
     /// An argument is NaN, or a range is not finite.
     NotFinite,
-    /// There are more than 2³² possible results, or 2³¹ or more for [`Arduino`](crate::Arduino).
+    /// There are more possible results than the generator can choose from: 2³² for most, and
+    /// 2³¹ − 1 for arduino and java.
     TooWide,
     /// A sample is larger than its list.
     TooFew,
+    /// A weight or a deviation is below 0, or a rate is not above it.
+    Negative,
 }
 
 impl fmt::Display for DrawError {
@@ -29,8 +32,9 @@ impl fmt::Display for DrawError {
             Self::Empty => "there is nothing to choose from",
             Self::Reversed => "the low end is above the high end",
             Self::NotFinite => "an argument is NaN or infinite",
-            Self::TooWide => "there are more possible results than one word can choose from",
+            Self::TooWide => "there are more possible results than this draw can choose from",
             Self::TooFew => "the sample is larger than the list",
+            Self::Negative => "a weight or deviation is negative, or a rate is not above 0",
         })
     }
 }
@@ -74,6 +78,13 @@ pub trait Generator {
         }
     }
 
+    /// `below(max + 1)` beyond a word, for the generators whose libraries go that far.
+    #[doc(hidden)]
+    #[inline]
+    fn up_to_wide(&mut self, _max: u64) -> Result<u64, DrawError> {
+        Err(DrawError::TooWide)
+    }
+
     /// Fills `words` with the next raw outputs.
     #[inline]
     fn fill_words(&mut self, words: &mut [u32]) {
@@ -95,8 +106,8 @@ pub trait Generator {
         if n <= T::ZERO {
             return Err(DrawError::Empty);
         }
-        let max = T::ZERO.distance_to(n.minus_one()).ok_or(DrawError::TooWide)?;
-        Ok(T::ZERO.plus(self.up_to_unbiased(max)?))
+        let max = T::ZERO.distance_to(n.minus_one()).try_into().map_err(|_| DrawError::TooWide)?;
+        Ok(T::ZERO.plus(self.up_to_unbiased(max)?.into()))
     }
 
     /// A whole number from `low` to `high`, both included.
@@ -105,8 +116,11 @@ pub trait Generator {
         if low > high {
             return Err(DrawError::Reversed);
         }
-        let max = low.distance_to(high).ok_or(DrawError::TooWide)?;
-        Ok(low.plus(self.up_to(max)?))
+        let distance = low.distance_to(high);
+        Ok(low.plus(match u32::try_from(distance) {
+            Ok(max) => self.up_to(max)?.into(),
+            Err(_) => self.up_to_wide(distance)?,
+        }))
     }
 
     /// A number from `low` up to, and not including, `high`. Equal ends give `low`.
@@ -178,6 +192,16 @@ pub trait Generator {
         }
         Ok(&mut items[..count])
     }
+}
+
+/// JavaScript's `Math.floor(rng() * (max + 1))`.
+#[cfg(any(feature = "seedrandom", feature = "alea"))]
+#[inline]
+pub(crate) fn scaled(generator: &mut impl Generator, max: u64) -> Result<u64, DrawError> {
+    if max >= 1 << 53 {
+        return Err(DrawError::TooWide);
+    }
+    Ok((generator.next() * (max + 1) as f64) as u64)
 }
 
 #[inline(always)]

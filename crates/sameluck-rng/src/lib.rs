@@ -1,6 +1,6 @@
 //! Seeded generators whose numbers are the same on every platform and in every release.
 //!
-//! The crate needs neither `std` nor an allocator.
+//! Without features, the crate needs neither `std` nor an allocator.
 //!
 //! ```
 //! use sameluck_rng::{Generator, Mulberry32, Seeded};
@@ -13,12 +13,20 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `chacha20` | the generator `ChaCha20` |
+//! | `seedrandom`, `alea`, `java` | `Seedrandom`, `Alea` and `Java`, with those libraries' numbers |
+//! | `python` | `Python`, with the numbers of `random.Random`; it turns `alloc` on |
+//! | `alloc` | `LootTable`, which needs an allocator |
 //! | `serde` | generators and states as `{"generator": "sfc32", "state": [a, b, c, d]}` |
 //! | `rand_core` | the `rand_core` traits, so that `rand`'s distributions work |
 //! | `fresh` | `fresh_seed`, from the operating system |
 //! | `day` | `day_seed`, which needs `std` |
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+#[cfg(feature = "alea")]
+mod alea;
 mod any;
 mod arduino;
 mod bytes;
@@ -30,23 +38,40 @@ mod day;
 mod fresh;
 mod generator;
 mod hash;
+#[cfg(feature = "java")]
+mod java;
+#[cfg(feature = "alloc")]
+mod loot;
 mod mulberry32;
 mod probing;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(feature = "rand_core")]
 mod rand_traits;
 mod seed;
 #[cfg(any(feature = "day", feature = "fresh"))]
 mod seed_text;
+#[cfg(feature = "seedrandom")]
+mod seedrandom;
 #[cfg(feature = "serde")]
 mod serde_traits;
 mod series;
 mod sfc32;
 mod state;
+#[cfg(feature = "python")]
+mod twister;
+mod variates;
 mod vectors;
+mod weights;
 mod whole;
+#[cfg(feature = "alloc")]
+mod whole_weights;
+mod wide;
 
 #[cfg(feature = "chacha20")]
 pub use self::chacha20::ChaCha20;
+#[cfg(feature = "alea")]
+pub use alea::Alea;
 pub use any::{AnyGenerator, Kind, Recipe, RecipeError, Seeding};
 pub use arduino::Arduino;
 #[cfg(feature = "day")]
@@ -57,14 +82,28 @@ pub use generator::{DrawError, Generator};
 #[doc(hidden)]
 pub use hash::Cyrb128;
 pub use hash::{cyrb128, cyrb128_old, fnv1a};
+#[cfg(feature = "java")]
+pub use java::Java;
+#[cfg(feature = "alloc")]
+pub use loot::{LootTable, loot};
 pub use mulberry32::Mulberry32;
 pub use probing::probing_deal;
+#[cfg(feature = "python")]
+pub use python::Python;
 pub use seed::{Seeded, absolute_seed, seed_word, wrapped_seed};
 #[cfg(any(feature = "day", feature = "fresh"))]
 pub use seed_text::SeedText;
+#[cfg(feature = "seedrandom")]
+pub use seedrandom::Seedrandom;
 pub use series::series_seed;
 pub use sfc32::Sfc32;
 pub use state::{State, StateError};
+pub use variates::{exponential, normal};
 #[doc(hidden)]
 pub use vectors::{vector_instructions, vectorised};
+pub use weights::weighted_float;
 pub use whole::Whole;
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use whole_weights::whole_weights;
+pub use wide::wide_int;

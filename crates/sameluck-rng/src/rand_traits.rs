@@ -42,6 +42,14 @@ impl_rand_core!(crate::Mulberry32, 4);
 impl_rand_core!(crate::Sfc32, 16);
 #[cfg(feature = "chacha20")]
 impl_rand_core!(crate::ChaCha20, 32);
+#[cfg(feature = "seedrandom")]
+impl_rand_core!(crate::Seedrandom, 32);
+#[cfg(feature = "alea")]
+impl_rand_core!(crate::Alea, 12);
+#[cfg(feature = "python")]
+impl_rand_core!(crate::Python, 32);
+#[cfg(feature = "java")]
+impl_rand_core!(crate::Java, 8);
 
 #[cfg(feature = "chacha20")]
 impl rand_core::TryCryptoRng for crate::ChaCha20 {}

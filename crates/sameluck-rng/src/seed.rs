@@ -83,3 +83,12 @@ fn plain_decimal(parts: &[&str]) -> Option<u32> {
         _ => number.checked_mul(10)?.checked_add(digit?),
     })
 }
+
+/// Whether it is negative, and its digits, for a seed that is written as `-?[0-9]+`.
+#[cfg(any(feature = "python", feature = "java"))]
+pub(crate) fn signed_digits(parts: &[&str]) -> Option<(bool, impl Iterator<Item = u8>)> {
+    let mut bytes = parts.iter().flat_map(|part| part.bytes()).peekable();
+    let is_negative = bytes.next_if_eq(&b'-').is_some();
+    let is_number = bytes.peek().is_some() && bytes.clone().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| (is_negative, bytes.map(|byte| byte - b'0')))
+}

@@ -15,7 +15,6 @@ struct Fields<W> {
 }
 
 /// Has room for one word too many, so that the error can name what the generator expects.
-#[derive(Default)]
 struct Words {
     words: [u32; MAX_WORDS + 1],
     length: usize,
@@ -41,7 +40,7 @@ impl<'de> Visitor<'de> for Words {
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self::default())
+        deserializer.deserialize_seq(Self { words: [0; MAX_WORDS + 1], length: 0 })
     }
 }
 
@@ -81,6 +80,14 @@ impl_as_state!(crate::Mulberry32);
 impl_as_state!(crate::Arduino);
 #[cfg(feature = "chacha20")]
 impl_as_state!(crate::ChaCha20);
+#[cfg(feature = "seedrandom")]
+impl_as_state!(crate::Seedrandom);
+#[cfg(feature = "alea")]
+impl_as_state!(crate::Alea);
+#[cfg(feature = "python")]
+impl_as_state!(crate::Python);
+#[cfg(feature = "java")]
+impl_as_state!(crate::Java);
 
 struct ByName<T: 'static> {
     all: &'static [T],

@@ -2,12 +2,18 @@ use core::fmt;
 
 use crate::{AnyGenerator, Arduino, Kind, Mulberry32, Sfc32};
 
-pub(crate) const MAX_WORDS: usize = 10;
+pub(crate) const MAX_WORDS: usize = if cfg!(feature = "python") {
+    625
+} else if cfg!(feature = "seedrandom") {
+    258
+} else {
+    10
+};
 
 /// A generator's position. As JSON it is `{"generator": "sfc32", "state": [a, b, c, d]}`.
 ///
 /// mulberry32 and arduino have one word. chacha20 has its key's eight little-endian words, the
-/// block's number and how many of that block's 16 words are used.
+/// block's number and how many of that block's 16 words are used. The manual lists the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct State {
     kind: Kind,
@@ -48,6 +54,14 @@ impl fmt::Display for StateError {
             Kind::Mulberry32 | Kind::Arduino => "1 word",
             #[cfg(feature = "chacha20")]
             Kind::ChaCha20 => "10 words, the last below 16",
+            #[cfg(feature = "seedrandom")]
+            Kind::Seedrandom => "0 to 255 in any order, and 2 more bytes",
+            #[cfg(feature = "alea")]
+            Kind::Alea => "4 words that are not stuck, the last below 2091639",
+            #[cfg(feature = "python")]
+            Kind::Python => "624 words that are not all 0, and one up to 624",
+            #[cfg(feature = "java")]
+            Kind::Java => "2 words of 24 bits",
         };
         write!(f, "damaged {} state: expected {expected}", kind.name())
     }
@@ -92,11 +106,20 @@ impl AnyGenerator {
                 Kind::ChaCha20,
                 chacha.key.into_iter().chain([chacha.block_number, chacha.words_used as u32]),
             ),
+            #[cfg(feature = "seedrandom")]
+            Self::Seedrandom(seedrandom) => State::new(Kind::Seedrandom, seedrandom.saved()),
+            #[cfg(feature = "alea")]
+            Self::Alea(alea) => State::new(Kind::Alea, alea.saved()),
+            #[cfg(feature = "python")]
+            Self::Python(python) => State::new(Kind::Python, python.twister.saved()),
+            #[cfg(feature = "java")]
+            Self::Java(java) => State::new(Kind::Java, java.saved()),
         }
     }
 
     /// The generator at a saved position.
     pub fn from_state(kind: Kind, words: &[u32]) -> Result<Self, StateError> {
+        let damaged = StateError::Damaged(kind);
         Ok(match (kind, words) {
             (Kind::Sfc32, &[a, b, c, d]) => Self::Sfc32(Sfc32::new([a, b, c, d])),
             (Kind::Mulberry32, &[counter]) => Self::Mulberry32(Mulberry32::new(counter)),
@@ -109,7 +132,19 @@ impl AnyGenerator {
                     used as usize,
                 ))
             }
-            _ => return Err(StateError::Damaged(kind)),
+            #[cfg(feature = "seedrandom")]
+            (Kind::Seedrandom, _) => {
+                Self::Seedrandom(crate::Seedrandom::restored(words).ok_or(damaged)?)
+            }
+            #[cfg(feature = "alea")]
+            (Kind::Alea, _) => Self::Alea(crate::Alea::restored(words).ok_or(damaged)?),
+            #[cfg(feature = "python")]
+            (Kind::Python, _) => Self::Python(crate::Python {
+                twister: crate::twister::Twister::restored(words).ok_or(damaged)?,
+            }),
+            #[cfg(feature = "java")]
+            (Kind::Java, _) => Self::Java(crate::Java::restored(words).ok_or(damaged)?),
+            _ => return Err(damaged),
         })
     }
 }
@@ -155,3 +190,11 @@ impl_state!(Mulberry32);
 impl_state!(Arduino);
 #[cfg(feature = "chacha20")]
 impl_state!(ChaCha20);
+#[cfg(feature = "seedrandom")]
+impl_state!(Seedrandom);
+#[cfg(feature = "alea")]
+impl_state!(Alea);
+#[cfg(feature = "python")]
+impl_state!(Python);
+#[cfg(feature = "java")]
+impl_state!(Java);

@@ -4,9 +4,8 @@ pub trait Whole: Copy + PartialOrd + sealed::Offsets {}
 pub(crate) mod sealed {
     pub trait Offsets {
         const ZERO: Self;
-        /// `high - self`, if that fits a word.
-        fn distance_to(self, high: Self) -> Option<u32>;
-        fn plus(self, offset: u32) -> Self;
+        fn distance_to(self, high: Self) -> u64;
+        fn plus(self, offset: u64) -> Self;
         fn minus_one(self) -> Self;
     }
 }
@@ -19,12 +18,12 @@ macro_rules! impl_whole {
             const ZERO: Self = 0;
 
             #[inline]
-            fn distance_to(self, high: Self) -> Option<u32> {
-                u32::try_from(high.abs_diff(self)).ok()
+            fn distance_to(self, high: Self) -> u64 {
+                high.abs_diff(self) as u64
             }
 
             #[inline]
-            fn plus(self, offset: u32) -> Self {
+            fn plus(self, offset: u64) -> Self {
                 self.wrapping_add(offset as Self)
             }
 
