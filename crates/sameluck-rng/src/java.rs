@@ -1,4 +1,4 @@
-use crate::{DrawError, Generator, Seeded, seed::signed_digits};
+use crate::{DrawError, Generator, Seeded, Sfc32, seed::signed_digits};
 
 const MULTIPLIER: u64 = 0x5_DEEC_E66D;
 const HALF: u32 = 1 << 24;
@@ -100,5 +100,11 @@ impl Seeded for Java {
 
     fn from_words(mut word: impl FnMut() -> u32) -> Self {
         Self { state: u64::from(word() % HALF) << 24 | u64::from(word() % HALF) }
+    }
+
+    // By `hashCode`, names such as "Aa" and "BB" would share a stream.
+    fn stream(seed: &str, name: &str) -> Self {
+        let mut source = Sfc32::stream(seed, name);
+        Self::from_words(|| source.word())
     }
 }

@@ -15,7 +15,7 @@
 //! | `chacha20` | the generator `ChaCha20` |
 //! | `seedrandom`, `alea`, `java` | `Seedrandom`, `Alea` and `Java`, with those libraries' numbers |
 //! | `python` | `Python`, with the numbers of `random.Random`; it turns `alloc` on |
-//! | `alloc` | `LootTable`, which needs an allocator |
+//! | `alloc` | `weighted_float` and `LootTable`, which need an allocator |
 //! | `serde` | generators and states as `{"generator": "sfc32", "state": [a, b, c, d]}` |
 //! | `rand_core` | the `rand_core` traits, so that `rand`'s distributions work |
 //! | `fresh` | `fresh_seed`, from the operating system |
@@ -62,10 +62,9 @@ mod state;
 mod twister;
 mod variates;
 mod vectors;
+#[cfg(feature = "alloc")]
 mod weights;
 mod whole;
-#[cfg(feature = "alloc")]
-mod whole_weights;
 mod wide;
 
 #[cfg(feature = "chacha20")]
@@ -101,9 +100,7 @@ pub use state::{State, StateError};
 pub use variates::{exponential, normal};
 #[doc(hidden)]
 pub use vectors::{vector_instructions, vectorised};
+#[cfg(feature = "alloc")]
 pub use weights::weighted_float;
 pub use whole::Whole;
-#[cfg(feature = "alloc")]
-#[doc(hidden)]
-pub use whole_weights::whole_weights;
 pub use wide::wide_int;

@@ -1,6 +1,9 @@
 use alloc::vec::Vec;
 
-use crate::{DrawError, Generator, whole_weights};
+use crate::{DrawError, Generator, weights::whole_weights};
+
+/// Up to here JavaScript holds a weight times the count exactly.
+const MAX_WEIGHTS: u64 = 1 << 22;
 
 /// Weights that are prepared once, so that a draw takes the same time however many there are.
 ///
@@ -11,26 +14,31 @@ use crate::{DrawError, Generator, whole_weights};
 /// assert_ne!(loot(&mut Sfc32::from_text("a"), &chest)?, 1);
 /// # Ok::<(), sameluck_rng::DrawError>(())
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LootTable {
-    /// Walker's alias method: for each index, how likely it is to stand, and who takes its place.
-    slots: Vec<(f64, usize)>,
+    total: u64,
+    /// Walker's alias method: how many times in `total` each index stands, and who takes its place.
+    slots: Vec<(u64, usize)>,
 }
 
 impl LootTable {
-    /// The table for these weights, which may be fractions.
+    /// The table for these weights, which may be fractions. It takes at most 2²² of them.
     pub fn new(weights: &[f64]) -> Result<Self, DrawError> {
-        let weights = whole_weights(weights)?;
-        let (count, total) = (weights.len(), weights.iter().sum::<u64>() as f64);
-        let mut shares = Vec::from_iter(weights.iter().map(|&weight| weight as f64 * count as f64));
-        let mut slots = Vec::from_iter((0..count).map(|index| (1.0, index)));
-        let (mut light, mut heavy): (Vec<_>, Vec<_>) = (0..count).partition(|&i| shares[i] < total);
-        while let (Some(taker), Some(giver)) = (light.pop(), heavy.pop()) {
-            slots[taker] = (shares[taker] / total, giver);
-            shares[giver] -= total - shares[taker];
-            if shares[giver] < total { light.push(giver) } else { heavy.push(giver) }
+        let count = weights.len() as u64;
+        if count > MAX_WEIGHTS {
+            return Err(DrawError::TooWide);
         }
-        Ok(Self { slots })
+        let wholes = whole_weights(weights)?.into_iter().map(u64::from);
+        let total = wholes.clone().sum();
+        let mut slots = Vec::from_iter(wholes.map(|weight| weight * count).zip(0..));
+        let (mut light, mut heavy): (Vec<_>, Vec<_>) =
+            (0..slots.len()).partition(|&index| slots[index].0 < total);
+        while let (Some(taker), Some(giver)) = (light.pop(), heavy.pop()) {
+            slots[taker].1 = giver;
+            slots[giver].0 -= total - slots[taker].0;
+            if slots[giver].0 < total { light.push(giver) } else { heavy.push(giver) }
+        }
+        Ok(Self { total, slots })
     }
 }
 
@@ -38,5 +46,5 @@ impl LootTable {
 pub fn loot(generator: &mut impl Generator, table: &LootTable) -> Result<usize, DrawError> {
     let index = generator.below(table.slots.len())?;
     let (stands, alias) = table.slots[index];
-    Ok(if generator.chance(stands)? { index } else { alias })
+    Ok(if generator.ratio(stands, table.total)? { index } else { alias })
 }

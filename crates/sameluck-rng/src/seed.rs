@@ -35,6 +35,7 @@ pub trait Seeded: Generator + Sized {
     }
 
     /// The stream `name` of `seed`: the first fork of the seed, U+0000 and the name.
+    /// seedrandom and java, which confuse many texts, start from the words of sfc32's stream.
     fn stream(seed: &str, name: &str) -> Self {
         Self::from_parts(&[seed, "\0", name]).fork()
     }

@@ -1,4 +1,4 @@
-use crate::{DrawError, Generator, Seeded, generator::scaled};
+use crate::{DrawError, Generator, Seeded, Sfc32, generator::scaled};
 
 const TWO_TO_THE_32: f64 = 4_294_967_296.0;
 
@@ -113,5 +113,11 @@ impl Seeded for Seedrandom {
 
     fn from_words(mut word: impl FnMut() -> u32) -> Self {
         Self::keyed([(); 8].map(|()| word().to_le_bytes()).as_flattened())
+    }
+
+    // A key has only the low byte of each character, so many names would share a stream.
+    fn stream(seed: &str, name: &str) -> Self {
+        let mut source = Sfc32::stream(seed, name);
+        Self::from_words(|| source.word())
     }
 }

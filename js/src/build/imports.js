@@ -9,10 +9,14 @@ import { fileURLToPath } from "node:url";
 
 const SOURCES = fileURLToPath(new URL("..", import.meta.url));
 
+/** Importing one lets the rules' own `createGenerator` name it. */
+const GENERATORS = ["seedrandom", "alea", "python", "java"];
+
 /** @type {Record<string, string>} */
 const ENTRIES = {
   sameluck: "index.js",
   "sameluck/chacha20": "chacha20.js",
+  ...Object.fromEntries(GENERATORS.map((name) => [`sameluck/${name}`, `${name}.js`])),
   "sameluck/math": "math/index.js",
   "sameluck/sealed": "sealed.js",
 };
@@ -27,7 +31,11 @@ export const ownPackage = (realm, folder) => ({
   name: "sameluck",
   setup(build) {
     /** @param {string} path */
-    const own = (path) => ({ path, namespace: "sameluck", sideEffects: false });
+    const own = (path) => ({
+      path,
+      namespace: "sameluck",
+      sideEffects: GENERATORS.some((name) => path === `${name}.js`),
+    });
     build.onResolve({ filter: /^sameluck:/ }, ({ path }) => own(path.slice("sameluck:".length)));
     build.onResolve({ filter: /^sameluck(\/|$)/ }, ({ path }) => {
       if (Object.hasOwn(ENTRIES, path)) return own(ENTRIES[path]);

@@ -7,7 +7,7 @@ import { brief, definedKeys, isPlainObject } from "./json.js";
  * @typedef {GeneratorName | {name: GeneratorName, seeding?: string, salt?: number, streams?: Record<string, number>}} GeneratorSpec
  */
 
-/** @typedef {"sfc32" | "mulberry32" | "arduino" | "chacha20" | (string & {})} GeneratorName */
+/** @typedef {"sfc32" | "mulberry32" | "arduino" | "chacha20" | "seedrandom" | "alea" | "python" | "java" | (string & {})} GeneratorName */
 
 const KEYS = ["name", "seeding", "salt", "streams"];
 

@@ -29,8 +29,9 @@ export function arduinoAt(start) {
   };
   /** @param {number} n */
   const modulo = (n) => n && word() % n;
+  const next = () => word() * 2 ** -31;
   const generator = /** @type {Arduino} */ (
-    withDraws("arduino", state, word, (word) => arduino(word()), 2 ** -31, modulo, MODULUS)
+    withDraws("arduino", state, word, (word) => arduino(word()), next, modulo, MODULUS)
   );
   generator.belowUnbiased = (n) => {
     // Words run from 1 to 2³¹ − 2.
@@ -49,7 +50,8 @@ export function arduinoAt(start) {
     return a < b ? (a + modulo((b - a) | 0)) | 0 : a;
   };
   generator.randomSeed = (seed) => {
-    state[0] = long(seed) || state[0];
+    long(seed);
+    state[0] = seedWord(seed) || state[0];
   };
   return generator;
 }

@@ -55,13 +55,13 @@ export const stateOf = (words) => {
 };
 
 /**
- * Builds the draws on a source of words. Only arduino, whose words have 31 bits, passes the last
- * three arguments.
+ * Builds the draws on a source of words. The last three arguments are for a generator whose library
+ * makes fractions or whole numbers in a way of its own.
  * @param {string} name
  * @param {Int32Array} state The array that `word` advances.
  * @param {() => number} word
  * @param {(word: () => number) => Generator} spawn Makes a generator whose state is these words.
- * @param {number} unit
+ * @param {() => number} next
  * @param {(n: number) => number} index
  * @param {number} widest
  * @returns {Generator}
@@ -71,14 +71,13 @@ export const withDraws = (
   state,
   word,
   spawn,
-  unit = 1 / WORDS,
+  next = () => word() * 2 ** -32,
   index = (n) => (word() * 2 ** -32 * n) >>> 0,
   widest = WORDS,
 ) => {
-  const next = () => word() * unit;
   /** @param {number} n */
-  const choices = (n) =>
-    isWhole(n) && n > 0 && n <= widest ? n : refuse(`a draw needs 1 to ${widest} choices`, n);
+  const choices = (n, most = widest) =>
+    isWhole(n) && n > 0 && n <= most ? n : refuse(`a draw needs 1 to ${most} choices`, n);
   /** @param {number} n */
   const below = (n) => index(choices(n));
 
@@ -89,7 +88,7 @@ export const withDraws = (
     below,
     belowUnbiased(n) {
       // Lemire's method. The product may round, but by too little to change its high word.
-      for (choices(n); ; ) {
+      for (choices(n, WORDS); ; ) {
         const k = word();
         const low = Math.imul(k, n) >>> 0;
         if (low >= n || low >= WORDS % n) return Math.round((k * n - low) / WORDS) >>> 0;

@@ -14,7 +14,7 @@ import { sfc32, sfc32CounterFirst } from "./sfc32.js";
  * @typedef {{name: string, seeding?: string | null, salt?: number | null}} Recipe
  */
 
-/** @typedef {(seed: string, salt: number) => Generator} Start */
+/** @typedef {(seed: string, salt?: number) => Generator} Start */
 
 /**
  * @typedef {object} Kind
@@ -46,7 +46,10 @@ const numeric = (toWord) => (seed) =>
  */
 function oneWordKind(fromSeed, fromState) {
   /** @type {(toWord: (seed: string) => number) => Start} */
-  const salted = (toWord) => (seed, salt) => fromSeed(toWord(seed) ^ salt);
+  const salted =
+    (toWord) =>
+    (seed, salt = 0) =>
+      fromSeed(toWord(seed) ^ salt);
   return {
     start: salted(seedWord),
     seedings: {
@@ -78,14 +81,17 @@ kinds.set("sfc32", {
 kinds.set("mulberry32", oneWordKind(mulberry32, mulberry32));
 kinds.set("arduino", oneWordKind(arduino, arduinoAt));
 
+/** These add themselves when their entry of the package is imported. */
+const ENTRIES = ["chacha20", "seedrandom", "alea", "python", "java"];
+
 /** @param {string} name */
 function kindNamed(name) {
   const kind = kinds.get(name);
   if (kind) return kind;
   throw new RangeError(
-    name === "chacha20"
-      ? 'the generator chacha20 is not loaded: import "sameluck/chacha20" first'
-      : `unknown generator ${quoted(name)}: use sfc32, mulberry32, arduino or chacha20`,
+    ENTRIES.includes(name)
+      ? `the generator ${name} is not loaded: import "sameluck/${name}" first`
+      : `unknown generator ${quoted(name)}: use sfc32, mulberry32, arduino, ${ENTRIES.join(", ")}`,
   );
 }
 
@@ -118,7 +124,7 @@ export function createGenerator(recipe, seed) {
  * @returns {Generator}
  */
 export function createStream(name, seed, streamName) {
-  return stream((text) => kindNamed(name).start(text, 0), seed, streamName);
+  return stream(kindNamed(name).start, seed, streamName);
 }
 
 /**

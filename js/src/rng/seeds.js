@@ -10,13 +10,30 @@ export const seedText = (seed) =>
     ? `${seed}`
     : refuse("a seed needs text or a whole number", seed);
 
+let hasWarned = false;
+
 /**
  * The word that seeds mulberry32 or arduino. Text that is a plain decimal number from 0 to
- * 4294967295 is that number, and other text is its FNV-1a. A number `n` is `n >>> 0`.
+ * 4294967295 is that number, and other text is its FNV-1a. A number `n` is `n >>> 0`, so -5 is
+ * not the text "-5", which is what a session makes of it.
  * @param {string | number} seed
  */
-export const seedWord = (seed) =>
-  Number.isFinite(seed) || `${+seed >>> 0}` === seedText(seed) ? +seed >>> 0 : fnv1a(`${seed}`);
+export function seedWord(seed) {
+  const isNumber = Number.isFinite(seed);
+  if (isNumber && +seed % 1 && !hasWarned) {
+    hasWarned = true;
+    globalThis.console?.warn(
+      `sameluck: the seed ${seed} loses its fraction and is ${+seed >>> 0}; pass text or a whole number`,
+    );
+  }
+  return isNumber || `${+seed >>> 0}` === seedText(seed) ? +seed >>> 0 : fnv1a(`${seed}`);
+}
+
+/**
+ * The number that a seed of digits stands for in Python and Java.
+ * @param {string} text
+ */
+export const seedInteger = (text) => (/^-?\d+$/.test(text) ? BigInt(text) : undefined);
 
 /**
  * The word of games that seed with `n >>> 0` or `n | 0`.
@@ -34,13 +51,15 @@ export const absoluteSeed = (n) => Math.abs(n) >>> 0;
  * The stream `name` of `seed`, such as `stream(sfc32, "2026-10-23", "loot")`. It depends on the
  * seed's text and the name alone.
  * @template {{fork: () => unknown}} G
- * @param {(seed: string) => G} generator
+ * @param {((seed: string) => G) & {stream?: (seed: string | number, name: string) => G}} generator
  * @param {string | number} seed
  * @param {string} name
  * @returns {G}
  */
 export function stream(generator, seed, name) {
   if (typeof name !== "string") refuse("a stream's name must be text", name);
+  // A generator that confuses many texts brings streams of its own.
+  if (generator.stream) return generator.stream(seed, name);
   return /** @type {G} */ (generator(`${seedText(seed)}\0${name}`).fork());
 }
 

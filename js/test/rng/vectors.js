@@ -19,6 +19,12 @@ import { runScript } from "./scripts.js";
 
 const draws = (like, draw) => like.map(() => draw());
 
+function* scripts(vectors) {
+  for (const [index, script] of vectors.cases.entries()) {
+    yield [`case ${index}`, runScript(script), script.steps.map((step) => step[2])];
+  }
+}
+
 /** Each of these yields `[label, actual, expected]` for the vector file of its name. */
 export const vectorChecks = {
   *mulberry32(vectors) {
@@ -104,11 +110,8 @@ export const vectorChecks = {
     }
   },
 
-  *draws(vectors) {
-    for (const [index, script] of vectors.cases.entries()) {
-      yield [`case ${index}`, runScript(script), script.steps.map((step) => step[2])];
-    }
-  },
+  draws: scripts,
+  libraries: scripts,
 
   *seeds(vectors) {
     for (const [seed, n, expected] of vectors.series) {

@@ -1,0 +1,68 @@
+// SHA-512, with which Python seeds from text. It is here, and not a package's, so that rules can use
+// it in the sandbox and a page needs no import map. It only hashes seeds, so it is short, not fast.
+
+const MASK = 0xffffffffffffffffn;
+
+/**
+ * The first 64 bits of the fraction of a prime's square or cube root, by Newton's method.
+ * @param {number} prime
+ * @param {2 | 3} degree
+ */
+function rootBits(prime, degree) {
+  const scaled = BigInt(prime) << BigInt(64 * degree);
+  for (let root = 8n << 64n; ; ) {
+    const nearer =
+      degree === 2 ? (root + scaled / root) / 2n : (2n * root + scaled / (root * root)) / 3n;
+    if (nearer >= root) return root & MASK;
+    root = nearer;
+  }
+}
+
+/** @type {{start: bigint[], rounds: bigint[]} | undefined} */
+let constants;
+
+function findConstants() {
+  /** @type {number[]} */
+  const primes = [];
+  for (let n = 2; primes.length < 80; n++) if (primes.every((prime) => n % prime)) primes.push(n);
+  return {
+    start: primes.slice(0, 8).map((prime) => rootBits(prime, 2)),
+    rounds: primes.map((prime) => rootBits(prime, 3)),
+  };
+}
+
+/** Leaves junk above 64 bits, which no later sum can see. @type {(x: bigint, by: bigint) => bigint} */
+const rotated = (x, by) => (x >> by) | (x << (64n - by));
+
+/**
+ * @param {string} hex The message, two digits a byte.
+ * @returns {string} Its digest, in the same form.
+ */
+export function sha512(hex) {
+  constants ??= findConstants();
+  const size = (4 * hex.length).toString(16).padStart(32, "0");
+  const padded = `${hex}80`.padEnd(Math.ceil((hex.length + 34) / 256) * 256 - 32, "0") + size;
+  let hash = constants.start;
+  for (let block = 0; block < padded.length; block += 256) {
+    /** @type {bigint[]} */
+    const words = [];
+    let [a, b, c, d, e, f, g, h] = hash;
+    for (let i = 0; i < 80; i++) {
+      if (i < 16) words[i] = BigInt(`0x${padded.slice(block + 16 * i, block + 16 * i + 16)}`);
+      else {
+        const [far, near] = [words[i - 15], words[i - 2]];
+        const stirredFar = rotated(far, 1n) ^ rotated(far, 8n) ^ (far >> 7n);
+        const stirredNear = rotated(near, 19n) ^ rotated(near, 61n) ^ (near >> 6n);
+        words[i] = (words[i - 16] + stirredFar + words[i - 7] + stirredNear) & MASK;
+      }
+      const stirredE = rotated(e, 14n) ^ rotated(e, 18n) ^ rotated(e, 41n);
+      const stirredA = rotated(a, 28n) ^ rotated(a, 34n) ^ rotated(a, 39n);
+      const sum = h + stirredE + (g ^ (e & (f ^ g))) + constants.rounds[i] + words[i];
+      const top = sum + stirredA + ((a & b) | (c & (a | b)));
+      [a, b, c, d, e, f, g, h] = [top & MASK, a, b, c, (d + sum) & MASK, e, f, g];
+    }
+    const before = hash;
+    hash = [a, b, c, d, e, f, g, h].map((word, i) => (word + before[i]) & MASK);
+  }
+  return hash.map((word) => word.toString(16).padStart(16, "0")).join("");
+}
