@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { test } from "node:test";
@@ -18,10 +18,14 @@ import {
   sfc32,
   stream,
 } from "sameluck";
+import { alea } from "sameluck/alea";
 import { chacha20 } from "sameluck/chacha20";
+import { java } from "sameluck/java";
+import { python } from "sameluck/python";
+import { seedrandom } from "sameluck/seedrandom";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
-const generators = { sfc32, mulberry32, arduino, chacha20 };
+const generators = { sfc32, mulberry32, arduino, chacha20, seedrandom, alea, python, java };
 
 const bundle = (contents) =>
   buildSync({
@@ -43,12 +47,36 @@ for (const name of ["sfc32", "mulberry32", "arduino"]) {
   });
 }
 
-test("in a browser bundle, chacha20 is there only when its entry is imported", () => {
-  const program = `import { createGenerator } from "sameluck";
-    try { console.log(createGenerator("chacha20", "a").word()); }
-    catch (error) { console.log(error.message); }`;
-  assert.match(run(bundle(program)), /import "sameluck\/chacha20"/);
-  assert.equal(run(bundle(`import "sameluck/chacha20"; ${program}`)), `${chacha20("a").word()}`);
+for (const name of ["chacha20", "seedrandom", "alea", "python", "java"]) {
+  test(`in a browser bundle, ${name} is there only when its entry is imported`, () => {
+    const program = `import { createGenerator } from "sameluck";
+      try { console.log(createGenerator("${name}", "a").word()); }
+      catch (error) { console.log(error.message); }`;
+    const entry = `import "sameluck/${name}"`;
+    assert.ok(run(bundle(program)).includes(entry));
+    assert.equal(run(bundle(`${entry}; ${program}`)), `${generators[name]("a").word()}`);
+  });
+}
+
+test("a seed that loses its fraction warns once", () => {
+  const warnings = (code) => {
+    const input = `import { arduino, mulberry32, wrappedSeed } from "sameluck"; ${code}`;
+    const options = { input, encoding: "utf8", cwd: here };
+    return spawnSync(process.execPath, ["--input-type=module"], options).stderr;
+  };
+  assert.match(warnings("mulberry32(0.25); mulberry32(0.75); arduino(1.5);"), /^.*0\.25.*\n$/);
+  assert.match(warnings("arduino(0.75);"), /the seed 0\.75 loses its fraction/);
+  assert.equal(warnings('mulberry32(-5).fork(); arduino("0.25"); arduino(wrappedSeed(0.25));'), "");
+});
+
+test("names that a library's own seeding confuses have different streams", () => {
+  for (const [generator, names] of [
+    [java, ["Aa", "BB"]],
+    [seedrandom, ["a1", "aб"]],
+  ]) {
+    assert.equal(generator(names[0]).word(), generator(names[1]).word());
+    assert.notEqual(...names.map((name) => stream(generator, "seed", name).word()));
+  }
 });
 
 test("require gives the same functions as import", () => {
@@ -64,7 +92,8 @@ for (const [name, generator] of Object.entries(generators)) {
   });
 
   test(`${name} reads a whole number as its digits, and refuses what is no seed`, () => {
-    assert.deepEqual(generator(4711).state(), generator("4711").state());
+    const seeding = generator === seedrandom ? "number" : undefined;
+    assert.deepEqual(generator(4711).state(), createGenerator({ name, seeding }, "4711").state());
     assert.deepEqual(stream(generator, 1, "a").state(), createStream(name, "1", "a").state());
     for (const seed of [undefined, null, Number.NaN, Number.POSITIVE_INFINITY, {}, [1], true]) {
       assert.throws(() => generator(seed), /a seed needs text or a whole number/);
@@ -128,7 +157,7 @@ test("a damaged state is rejected", () => {
 
 test("a recipe's fault is named", () => {
   for (const [recipe, message] of [
-    [{ name: "alea" }, /unknown generator "alea"/],
+    [{ name: "xorshift" }, /unknown generator "xorshift"/],
     [{ name: "sfc32", salt: 1 }, /sfc32 takes no salt/],
     [{ name: "mulberry32", salt: -1 }, /a salt is a whole number/],
     [{ name: "mulberry32", seeding: "toString" }, /mulberry32 has no seeding "toString"/],

@@ -19,7 +19,8 @@ const INTEGERS = ["0", "42", "007", "-5", "4294967296", `${2n ** 63n - 1n}`, `${
 
 const stepsOf = (text) => text.split(/,\s*/).map((step) => step.split(" "));
 // `skip N` is the last of N fractions, and `resume` marks where a test saves and restores.
-const SHARED = stepsOf(`next, next, word, int 1 6, int -5 -5, int 0 15, int -3 1073741822, pick 7,
+// A game's `luck` has all the steps before `word`.
+const SHARED = stepsOf(`next, next, int 1 6, int -5 -5, int 0 15, int -3 1073741822, pick 7,
   shuffle 12, resume, skip 290, resume, skip 700, int 0 2147483646, int 1 100`);
 
 const upTo = (n) => [...Array(n).keys()];
@@ -57,7 +58,7 @@ const inProgram = (command, file) => (steps, seed, seeding) => {
 
 const LIBRARIES = {
   seedrandom: {
-    steps: `quick, int32, int32, int 0 4294967295, int -7 ${SAFE - 8}`,
+    steps: `int 0 4294967295, int -7 ${SAFE - 8}, word, quick, int32, int32`,
     seeds: [...TEXTS, ...LONG_TEXTS.slice(0, 1), "42", "-5"],
     seedings: { number: ["0", "42", "-5", "0.25", "1e+21"] },
     run(steps, seed, seeding) {
@@ -66,7 +67,7 @@ const LIBRARIES = {
     },
   },
   alea: {
-    steps: `uint32, fract53, fract53, int 0 4294967295, int -7 ${SAFE - 8}`,
+    steps: `int 0 4294967295, int -7 ${SAFE - 8}, word, uint32, fract53, fract53`,
     seeds: [...TEXTS, ...LONG_TEXTS.slice(0, 1), "42", "-5", "1e+21"],
     run(steps, seed) {
       const [rng, twin] = [Alea(seed), seedrandom.alea(seed)];
@@ -77,7 +78,7 @@ const LIBRARIES = {
     },
   },
   python: {
-    steps: `int 0 4294967295, int -7 ${SAFE - 8}, int ${-SAFE} ${SAFE}, randrange 0 10 1,
+    steps: `int 0 4294967295, int -7 ${SAFE - 8}, int ${-SAFE} ${SAFE}, word, randrange 0 10 1,
       randrange 100 -50 -7, randrange ${-SAFE} ${SAFE} 3, getrandbits 0, getrandbits 1, getrandbits 32,
       getrandbits 53, getrandbits 100, sample 21 5, sample 22 5, sample 85 6, sample 86 6,
       sample 90 22, sample 6 6, sample 3 0, next`,
@@ -86,8 +87,8 @@ const LIBRARIES = {
     run: inProgram("python3", "draws.py"),
   },
   java: {
-    steps: `nextInt, nextInt, nextLong, nextLong, nextLong, nextBoolean, nextBoolean, nextBoolean,
-      int 0 1073741823, int 0 1073741824, next`,
+    steps: `int 0 1073741823, int 0 1073741824, word, nextInt, nextInt, nextLong, nextLong, nextLong,
+      nextBoolean, nextBoolean, nextBoolean, next`,
     seeds: [...TEXTS, ...LONG_TEXTS.slice(0, 1), ...INTEGERS, `${3n ** 50n}`],
     seedings: { text: ["42", "-5"] },
     run: inProgram("java", "Draws.java"),

@@ -30,6 +30,10 @@ fn draw_prints_a_value_a_line() {
         ("u32 --generator mulberry32 --seed -42 --seeding absolute", "2581720956"),
         ("u32 --generator mulberry32 --seed 2026-10-23 --salt 0x1234ABCD", "1592327333"),
         ("u32 --seed 4711 --stream loot", "1530634550"),
+        ("next --generator seedrandom --seed hello.", "0.9282578795792454"),
+        ("next --generator alea --seed hello.", "0.4783254903741181"),
+        ("next --generator python --seed 42", "0.6394267984578837"),
+        ("next --generator java --seed 42", "0.7275636800328681"),
     ] {
         assert_eq!(lines(&format!("draw {arguments}")).join(" "), expected);
     }
@@ -70,7 +74,10 @@ fn bad_arguments_are_explained() {
         ("draw dice --seed 1", "is not u32, next"),
         ("draw int:6:1 --seed 1", "the low end is above the high end"),
         ("draw shuffle:99999999999 --seed 1", "from 0 to 10000000"),
-        ("draw u32 --seed 1 --generator alea", "sfc32, mulberry32, arduino, chacha20"),
+        (
+            "draw u32 --seed 1 --generator xorshift",
+            "sfc32, mulberry32, arduino, chacha20, seedrandom",
+        ),
         ("draw u32 --seed 1 --salt 5", "sfc32 takes no salt"),
         ("draw bytes --seed 1 --generator arduino", "arduino has no raw bytes"),
         ("search int:1:6=7", "7 is not from 1 to 6"),

@@ -46,5 +46,5 @@ impl LootTable {
 pub fn loot(generator: &mut impl Generator, table: &LootTable) -> Result<usize, DrawError> {
     let index = generator.below(table.slots.len())?;
     let (stands, alias) = table.slots[index];
-    Ok(if generator.ratio(stands, table.total)? { index } else { alias })
+    Ok([index, alias][generator.weighted(&[stands as u32, (table.total - stands) as u32])?])
 }

@@ -47,6 +47,30 @@ impl GeneratorSpec {
         Self::new(Kind::ChaCha20)
     }
 
+    /// The numbers of the npm package `seedrandom`.
+    #[cfg(feature = "seedrandom")]
+    pub fn seedrandom() -> Self {
+        Self::new(Kind::Seedrandom)
+    }
+
+    /// The numbers of Alea, from the npm packages `alea` and `seedrandom`.
+    #[cfg(feature = "alea")]
+    pub fn alea() -> Self {
+        Self::new(Kind::Alea)
+    }
+
+    /// The numbers of Python's `random.Random`.
+    #[cfg(feature = "python")]
+    pub fn python() -> Self {
+        Self::new(Kind::Python)
+    }
+
+    /// The numbers of `java.util.Random`.
+    #[cfg(feature = "java")]
+    pub fn java() -> Self {
+        Self::new(Kind::Java)
+    }
+
     /// Starts the generator from the seed in another way than its usual one.
     pub fn seeding(mut self, seeding: Seeding) -> Self {
         self.recipe.seeding = Some(seeding);

@@ -1,10 +1,10 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use sameluck_rng::DrawError;
+use sameluck_rng::{DrawError, LootTable};
 
 use crate::Game;
-use crate::host::{Chance, Draws, native::fail};
+use crate::host::{Chance, Draws, as_generator::AsGenerator, native::fail};
 
 /// A primitive whole-number type.
 pub trait Whole: Copy + TryInto<i64> + TryFrom<i64> {}
@@ -120,6 +120,33 @@ impl Luck<'_> {
         drawn("weighted", self.draws.weighted(weights))
     }
 
+    /// Like [`weighted`](Self::weighted), with weights that may be fractions.
+    pub fn weighted_float(&mut self, weights: &[f64]) -> usize {
+        self.composed("weighted_float", |rng| sameluck_rng::weighted_float(rng, weights))
+    }
+
+    /// An index of the table's weights, in the same time however many there are.
+    pub fn loot(&mut self, table: &LootTable) -> usize {
+        self.composed("loot", |rng| sameluck_rng::loot(rng, table))
+    }
+
+    /// Like [`int`](Self::int), but with no bias, and with any ends up to 2⁵³ − 1 either side of 0.
+    pub fn wide_int<T: Whole>(&mut self, low: T, high: T) -> T {
+        narrow(
+            self.composed("wide_int", |rng| sameluck_rng::wide_int(rng, widen(low), widen(high))),
+        )
+    }
+
+    /// A normal variate. Exact odds cannot follow it.
+    pub fn normal(&mut self, mean: f64, deviation: f64) -> f64 {
+        self.composed("normal", |rng| sameluck_rng::normal(rng, mean, deviation))
+    }
+
+    /// An exponential variate with the mean `1 / rate`. Exact odds cannot follow it.
+    pub fn exponential(&mut self, rate: f64) -> f64 {
+        self.composed("exponential", |rng| sameluck_rng::exponential(rng, rate))
+    }
+
     /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
@@ -128,6 +155,7 @@ impl Luck<'_> {
     }
 
     /// Picks `count` items without replacement, moves them to the front and returns them.
+    /// With the generator python, these are not the picks of Python's `sample`.
     pub fn sample<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a mut [T] {
         if count > items.len() {
             return drawn("sample", Err(DrawError::TooFew));
@@ -171,6 +199,14 @@ impl Luck<'_> {
         let chosen = drawn(name, self.draws.weighted_as(name, &counts));
         let start = counts[..chosen].iter().sum::<u32>() as usize;
         start..start + counts[chosen] as usize
+    }
+
+    fn composed<T>(
+        &mut self,
+        kind: &'static str,
+        draw: impl FnOnce(&mut AsGenerator) -> Result<T, DrawError>,
+    ) -> T {
+        drawn(kind, draw(&mut AsGenerator { draws: &mut self.draws, kind }))
     }
 
     fn index(&mut self, kind: &'static str, length: usize) -> usize {

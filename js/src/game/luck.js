@@ -1,13 +1,28 @@
+import { loot } from "../rng/loot.js";
+import { exponential, normal } from "../rng/variates.js";
+import { weightedFloat } from "../rng/weights.js";
+import { wideInt } from "../rng/wide.js";
 import { brief } from "./json.js";
 
 /** @import { Draws as GeneratorDraws } from "../rng/draws.js" */
+/** @import { LootTable } from "../rng/loot.js" */
+
+/**
+ * The package's functions of these names, with `luck` as their generator.
+ * @typedef {object} ComposedDraws
+ * @property {(weights: ArrayLike<number>) => number} weightedFloat
+ * @property {(table: LootTable) => number} loot
+ * @property {(low: number, high: number) => number} wideInt
+ * @property {(mean?: number, deviation?: number) => number} normal
+ * @property {(rate?: number) => number} exponential
+ */
 
 /**
  * The rules' only source of chance. It never rewinds. Calling it is `next()`, so it can stand in
  * for `Math.random`. `take(list, key)` removes a random item and returns it; `key` says which items the
  * rules treat alike. `stream(name)` continues where that stream stopped, and its draws never shift
  * another's. `seed` is the seed's text, for a game that has a generator of its own.
- * @typedef {(() => number) & Omit<GeneratorDraws, "word" | "state">
+ * @typedef {(() => number) & Omit<GeneratorDraws, "word" | "state"> & ComposedDraws
  *   & {stream: (name: string) => Luck, readonly seed: string,
  *   take: <T>(list: T[], key?: (item: T) => unknown) => T}} Luck
  */
@@ -89,6 +104,16 @@ export function createLuck(draws, gate) {
     if (n < 1) throw new RangeError("there is nothing to choose from");
     return draws.int(kind, 0, n - 1);
   };
+  /** @type {(kind: string, draw: (generator: any, a: any, b: any) => number) => unknown} */
+  const composed = (kind, draw) => {
+    const generator = {
+      next: () => draws.float(kind, 0, 1),
+      below: (/** @type {number} */ n) => below(kind, n),
+      belowUnbiased: (/** @type {number} */ n) => draws.belowUnbiased(n),
+      weighted: (/** @type {number[]} */ weights) => draws.weighted(weights.map(weight)),
+    };
+    return guarded(kind, (a, b) => draw(generator, a, b));
+  };
   /** @type {Map<string, Luck>} */
   const streams = new Map();
   const next = guarded("next", () => draws.float("next", 0, 1));
@@ -123,6 +148,11 @@ export function createLuck(draws, gate) {
     weighted: guarded("weighted", (weights) =>
       draws.weighted(Array.from({ length: lengthOf(weights) }, (_, i) => weight(weights[i]))),
     ),
+    weightedFloat: composed("weightedFloat", weightedFloat),
+    loot: composed("loot", loot),
+    wideInt: composed("wideInt", wideInt),
+    normal: composed("normal", normal),
+    exponential: composed("exponential", exponential),
     shuffle: guarded("shuffle", (list) => {
       for (let last = lengthOf(list) - 1; last > 0; last--) {
         const other = draws.int("shuffle", 0, last);

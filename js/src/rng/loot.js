@@ -37,7 +37,7 @@ export function lootTable(weights) {
 
 /**
  * An index of the table's weights, each as likely as its weight. It makes two draws.
- * @param {{below: (n: number) => number, ratio: (times: number, outOf: number) => boolean}} generator
+ * @param {{below: (n: number) => number, weighted: (weights: number[]) => number}} generator
  * @param {LootTable} table
  * @returns {number}
  */
@@ -46,5 +46,6 @@ export function loot(generator, table) {
     refuse("loot needs what lootTable(weights) gives", table);
   }
   const index = generator.below(table.stands.length);
-  return generator.ratio(table.stands[index], table.total) ? index : table.aliases[index];
+  const stands = table.stands[index];
+  return generator.weighted([stands, table.total - stands]) ? table.aliases[index] : index;
 }

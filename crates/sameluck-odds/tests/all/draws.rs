@@ -32,6 +32,21 @@ fn chance_is_the_simplest_fraction_that_rounds_to_it() {
 }
 
 #[test]
+fn fractional_weights_loot_and_wide_numbers_branch() {
+    const WEIGHTS: [f64; 4] = [0.1, 0.0, 1.0 / 3.0, 0.25];
+    let weighted = toy!(1, |game, _, luck| game.score = Some(luck.weighted_float(&WEIGHTS) as i64));
+    let loot = toy!(1, |game, _, luck| {
+        game.score = Some(luck.loot(&sameluck::rng::LootTable::new(&WEIGHTS).unwrap()) as i64);
+    });
+    // In sixtieths the weights are 6, 0, 20 and 15.
+    assert_eq!([mean(&weighted), mean(&loot)], ["85/41", "85/41"]);
+    let wide = toy!(1, |game, _, luck| {
+        game.score = Some(luck.wide_int(1 << 52, (1 << 52) + 3_i64) - (1 << 52));
+    });
+    assert_eq!(mean(&wide), "3/2");
+}
+
+#[test]
 fn impossible_outcomes_are_never_run() {
     let game = toy!(1, |game, _, luck| {
         assert!(!luck.ratio(0, 5) && luck.ratio(5, 5) && !luck.chance(0.0));

@@ -46,7 +46,17 @@ fn text(rng: &mut Rng) -> String {
 
 fn step(rng: &mut Rng, kind: Kind) -> Value {
     let long = |rng: &mut Rng| signed(rng, 31) as i32;
-    match rng.u8(0..16) {
+    let weights = |rng: &mut Rng| {
+        let style = rng.u8(0..4);
+        let weight = |rng: &mut Rng| match style {
+            0 => real(rng),
+            1 => real(rng).abs(),
+            2 => size(rng, 10) as f64 / 1000.0,
+            _ => size(rng, 20) as f64 / rng.u8(1..) as f64,
+        };
+        Vec::from_iter((0..rng.u8(0..7)).map(|_| written(weight(rng))))
+    };
+    match rng.u8(0..22) {
         0 => json!(["next", []]),
         1 => json!(["below", [size(rng, 33)]]),
         2 => json!(["belowUnbiased", [size(rng, 33)]]),
@@ -67,12 +77,22 @@ fn step(rng: &mut Rng, kind: Kind) -> Value {
             json!(["weighted", weights])
         }
         10 => json!(["shuffle", [size(rng, 7)]]),
-        11 => json!(["sample", [size(rng, 5), size(rng, 4)]]),
+        11 => json!(["sample", [size(rng, 7), size(rng, 5)]]),
         12 => json!(["fork", []]),
         13 => json!(["state", []]),
         14 if kind == Kind::Mulberry32 => json!(["jump", [signed(rng, 53)]]),
         14 if kind == Kind::Arduino => json!(["random", [long(rng)]]),
         15 if kind == Kind::Arduino => json!(["random", [long(rng), long(rng)]]),
+        14 if kind == Kind::Python => json!(["getrandbits", [rng.u8(0..=128)]]),
+        15 if kind == Kind::Python => {
+            json!(["randrange", [signed(rng, 53), signed(rng, 53), signed(rng, 20)]])
+        }
+        15 => json!(["int", [signed(rng, 53), signed(rng, 53)]]),
+        16 => json!(["weightedFloat", weights(rng)]),
+        17 => json!(["loot", weights(rng)]),
+        18 => json!(["wideInt", [signed(rng, 53), signed(rng, 53)]]),
+        19 => json!(["normal", [written(real(rng)), written(real(rng))]]),
+        20 => json!(["exponential", [written(real(rng))]]),
         _ => json!(["word", []]),
     }
 }
@@ -84,7 +104,7 @@ fn script(rng: &mut Rng) -> Value {
         1 => json!({"seed": text(rng), "seeding": rng.choice(Seeding::ALL)}),
         2 => json!({"seed": text(rng), "salt": rng.u32(..)}),
         3 => {
-            let length = rng.choice([1, 4, 10]).unwrap();
+            let length = rng.choice([1, 2, 4, 10, 258, 625]).unwrap();
             json!({"state": Vec::from_iter((0..length).map(|_| size(rng, 31) as u32))})
         }
         _ => json!({"seed": text(rng)}),

@@ -1,6 +1,9 @@
 //! Scripts of draws, in the format of `testdata/vectors/draws.json`.
 
-use sameluck_rng::{AnyGenerator, DrawError, Generator, Recipe};
+use sameluck_rng::{
+    AnyGenerator, DrawError, Generator, LootTable, Recipe, exponential, loot, normal,
+    weighted_float, wide_int,
+};
 use serde_json::{Value, json};
 
 use crate::{items, read, vectors};
@@ -24,6 +27,8 @@ fn step(rng: &mut AnyGenerator, draw: &str, args: &Value) -> Result<Value, DrawE
         None => read::<f64>(&args[index]),
     };
     let list = || Vec::from_iter(0..whole(0));
+    let reals = || Vec::from_iter((0..args.as_array().unwrap().len()).map(real));
+    // JSON.stringify writes a number that is not finite as null, and so does `json!`.
     Ok(match (draw, rng) {
         ("word", rng) => json!(rng.word()),
         ("next", rng) => json!(rng.next()),
@@ -45,6 +50,13 @@ fn step(rng: &mut AnyGenerator, draw: &str, args: &Value) -> Result<Value, DrawE
             let mut child = rng.fork();
             json!([child.word(), child.word(), child.word()])
         }
+        ("weightedFloat", rng) => json!(weighted_float(rng, &reals())?),
+        ("loot", rng) => json!(loot(rng, &LootTable::new(&reals())?)?),
+        ("wideInt", rng) => json!(wide_int(rng, whole(0), whole(1))?),
+        ("normal", rng) => json!(normal(rng, real(0), real(1))?),
+        ("exponential", rng) => json!(exponential(rng, real(0))?),
+        ("skip", rng) => json!((0..whole(0)).fold(0.0, |_, _| rng.next())),
+        ("resume", rng) => step(rng, "state", args).map(|_| Value::Null)?,
         ("state", rng) => {
             let saved = json!(rng);
             *rng = read(&saved);
@@ -58,6 +70,19 @@ fn step(rng: &mut AnyGenerator, draw: &str, args: &Value) -> Result<Value, DrawE
             [low, high] => rng.random_between(low, high),
             _ => rng.random(read(&args[0])),
         }),
+        ("quick", AnyGenerator::Seedrandom(rng)) => json!(rng.quick()),
+        ("int32", AnyGenerator::Seedrandom(rng)) => json!(rng.int32()),
+        ("uint32", AnyGenerator::Alea(rng)) => json!(rng.word()),
+        ("fract53", AnyGenerator::Alea(rng)) => json!(rng.fract53()),
+        ("randrange", AnyGenerator::Python(rng)) => {
+            json!(rng.randrange(whole(0), whole(1), whole(2))?)
+        }
+        ("getrandbits", AnyGenerator::Python(rng)) => {
+            json!(rng.getrandbits(read(&args[0]))?.to_string())
+        }
+        ("nextInt", AnyGenerator::Java(rng)) => json!(rng.next_int()),
+        ("nextLong", AnyGenerator::Java(rng)) => json!(rng.next_long().to_string()),
+        ("nextBoolean", AnyGenerator::Java(rng)) => json!(rng.next_boolean()),
         _ => panic!("no draw {draw}"),
     })
 }
@@ -84,7 +109,16 @@ pub fn same(a: &Value, b: &Value) -> bool {
 
 #[test]
 fn every_draw_fork_and_stream_keeps_its_numbers() {
-    for script in items(&vectors("draws")["cases"]) {
+    compare_with("draws");
+}
+
+#[test]
+fn other_libraries_generators_give_those_libraries_numbers() {
+    compare_with("libraries");
+}
+
+fn compare_with(file: &str) {
+    for script in items(&vectors(file)["cases"]) {
         let expected = items(&script["steps"]).iter().map(|step| step[2].clone()).collect();
         let actual = run(script);
         assert!(same(&actual, &expected), "{script}\ngave {actual}");

@@ -1,6 +1,6 @@
 //! Pairwise statistics on fixed seeds. Each check is also shown to fail what it should.
 
-use sameluck_rng::{AnyGenerator, DrawError, Generator, Kind, Recipe, probing_deal};
+use sameluck_rng::{AnyGenerator, DrawError, Generator, Kind, Recipe, fnv1a, probing_deal};
 
 /// How many standard deviations a sound generator's statistic may be off.
 const TOLERANCE: f64 = 5.0;
@@ -68,13 +68,13 @@ fn swapping_with_any_cell_is_not_uniform() {
 
 /// Over many pairs of generators, each of the one's first draws must say nothing about any of the
 /// other's. Comparing different positions also finds a sequence that is just shifted.
-fn worst_correlation(pair: impl Fn(u32) -> [AnyGenerator; 2]) -> f64 {
+fn worst_correlation(trials: u32, pair: impl Fn(u32) -> [AnyGenerator; 2]) -> f64 {
     const DRAWS: usize = 3;
     // A word's high bits make `next`, and its low bits show another weakness.
     let views: [fn(&mut AnyGenerator) -> usize; 2] =
         [|rng| (rng.next() * 8.0) as usize, |rng| rng.word() as usize % 8];
     let mut counts = [[[0; 64]; DRAWS * DRAWS]; 2];
-    for trial in 0..4000 {
+    for trial in 0..trials {
         let pair = pair(trial);
         for (view, counts) in views.iter().zip(&mut counts) {
             let [a, b] = pair.clone().map(|mut rng| [(); DRAWS].map(|()| view(&mut rng)));
@@ -95,14 +95,18 @@ fn date(day: u32) -> String {
 fn streams_and_forks_are_uncorrelated_from_their_first_draw() {
     for &kind in Kind::ALL {
         let check = |what: &str, pair: &dyn Fn(u32) -> [AnyGenerator; 2]| {
-            let worst = worst_correlation(pair);
+            // These two are slow to seed.
+            let trials = if matches!(kind, Kind::Python | Kind::Seedrandom) { 800 } else { 4000 };
+            let worst = worst_correlation(trials, pair);
             assert!(worst < TOLERANCE, "{kind:?}, {what}: {worst}");
         };
         let stream = |seed: &str, name| AnyGenerator::stream(kind, seed, name);
         check("two names", &|day| ["a", "b"].map(|name| stream(&date(day), name)));
         check("two dates", &|day| [day, day + 1].map(|day| stream(&date(day), "a")));
         check("two numbers", &|n| [n, n + 1].map(|n| stream(&n.to_string(), "a")));
-        check("stream and seed", &|day| [stream(&date(day), ""), start(kind, &date(day))]);
+        // Java's own first draw is nearly the same for all dates, which would fail any partner.
+        let seed = |day| if kind == Kind::Java { fnv1a(&date(day)).to_string() } else { date(day) };
+        check("stream and seed", &|day| [stream(&seed(day), ""), start(kind, &seed(day))]);
         check("two forks", &|n| {
             let mut parent = start(kind, &n.to_string());
             [parent.fork(), parent.fork()]
@@ -117,7 +121,7 @@ fn streams_and_forks_are_uncorrelated_from_their_first_draw() {
 #[test]
 fn generators_that_share_a_seed_are_correlated() {
     for offset in 0..3 {
-        let worst = worst_correlation(|day| {
+        let worst = worst_correlation(4000, |day| {
             let mut pair = [(); 2].map(|()| AnyGenerator::stream(Kind::Sfc32, &date(day), "a"));
             pair[1].fill_words(&mut vec![0; offset]);
             pair

@@ -16,10 +16,14 @@ use crate::sealed;
 /// Where modules find the `sameluck` package, in the sandbox as on the server's pages.
 pub(crate) const PACKAGE_FOLDER: &str = "/sameluck/";
 
-const PACKAGE_ENTRIES: [(&str, &str); 3] = [
+const PACKAGE_ENTRIES: [(&str, &str); 7] = [
     ("sameluck", "index.js"),
     ("sameluck/math", "math/index.js"),
     ("sameluck/chacha20", "chacha20.js"),
+    ("sameluck/seedrandom", "seedrandom.js"),
+    ("sameluck/alea", "alea.js"),
+    ("sameluck/python", "python.js"),
+    ("sameluck/java", "java.js"),
 ];
 
 /// As JSON this is a stored format.

@@ -25,6 +25,7 @@ pub enum Deed {
     Take100Mib,
     Panic,
     BadDraw,
+    Roll,
 }
 
 impl Game for Unruly {
@@ -59,6 +60,7 @@ impl Game for Unruly {
             Deed::Take100Mib => drop(black_box(Vec::<u8>::with_capacity(100 << 20))),
             Deed::Panic => panic!("the dragon woke"),
             Deed::BadDraw => self.0 = *luck.pick(&[]),
+            Deed::Roll => self.0 = luck.int(1, 6),
         }
     }
 

@@ -20,7 +20,8 @@ pub enum Odds {
     Weighted(Vec<u64>),
     /// Outcome 1 with this probability, which lies from 0 to 1; otherwise outcome 0.
     Chance(f64),
-    /// `next`, `float` or `seed`. The outcome is 0, and a tape does not change the result.
+    /// `next`, `float`, `seed`, or an `int` with more than 2³² results. The outcome is 0, and a tape
+    /// does not change the result.
     Continuous,
 }
 
@@ -77,7 +78,12 @@ impl Draws<'_> {
     /// A whole number from `low` to `high`.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn int(&mut self, kind: &'static str, low: i64, high: i64) -> Result<i64, DrawError> {
-        let offset = (self.generator().int(low, high)? - low) as u32;
+        let value = self.generator().int(low, high)?;
+        if high.abs_diff(low) > u32::MAX.into() {
+            self.observe(kind, 0, value as f64, || Odds::Continuous);
+            return Ok(value);
+        }
+        let offset = (value - low) as u32;
         Ok(low
             + i64::from(
                 self.observe(kind, offset, low as f64, || Odds::Uniform(high.abs_diff(low) + 1)),

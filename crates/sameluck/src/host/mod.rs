@@ -2,6 +2,7 @@
 //!
 //! The toolkit's own crates are written once against [`Host`]. It is not public API.
 
+pub(crate) mod as_generator;
 mod chance;
 mod draws;
 mod info;

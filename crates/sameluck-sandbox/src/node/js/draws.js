@@ -1,6 +1,10 @@
 // The caller's generators during a call, with the log and the tape of Rust's `host/draws.rs`.
 
+import "/sameluck/alea.js";
 import "/sameluck/chacha20.js";
+import "/sameluck/java.js";
+import "/sameluck/python.js";
+import "/sameluck/seedrandom.js";
 import { Chance } from "/sameluck/game/chance.js";
 import { cyrb128 } from "/sameluck/rng/hash.js";
 
@@ -67,7 +71,9 @@ export function drawsOn(stream) {
   return {
     int(kind, low, high) {
       const [drawn, count] = [draws().int(kind, low, high), high - low + 1];
-      return watch ? low + logged(kind, drawn - low, low, { Uniform: count }, count) : drawn;
+      if (!watch) return drawn;
+      if (count > 2 ** 32) return drawn + logged(kind, 0, drawn, "Continuous");
+      return low + logged(kind, drawn - low, low, { Uniform: count }, count);
     },
     float(kind, low, high) {
       const drawn = draws().float(kind, low, high);

@@ -12,7 +12,19 @@ use super::InQuickJs;
 use super::faults::{Faults, stop};
 use crate::budget::Stopwatch;
 
-const DRAW_KINDS: [&str; 7] = ["int", "below", "pick", "shuffle", "sample", "next", "float"];
+const DRAW_KINDS: &[&str] = &[
+    "int",
+    "below",
+    "pick",
+    "take",
+    "shuffle",
+    "sample",
+    "loot",
+    "next",
+    "float",
+    "normal",
+    "exponential",
+];
 
 /// Holds the caller's generators during a call that may draw.
 pub(super) type LentChance = Rc<RefCell<Chance>>;
@@ -111,5 +123,5 @@ fn draws<'js>(ctx: &Ctx<'js>, stream: Rc<Stream>) -> Result<Object<'js>> {
 }
 
 fn known_kind(kind: &str) -> &'static str {
-    DRAW_KINDS.into_iter().find(|&known| known == kind).unwrap_or("int")
+    DRAW_KINDS.iter().copied().find(|&known| known == kind).unwrap_or("int")
 }

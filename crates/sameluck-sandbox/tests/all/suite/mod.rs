@@ -1,5 +1,6 @@
 //! What must come out the same on every engine.
 
+mod library_generators;
 mod modules;
 mod sandboxed_globals;
 mod script;

@@ -1,4 +1,5 @@
 use sameluck::host::Chance;
+use sameluck::rng::LootTable;
 use sameluck::{Actions, Events, Game, GeneratorSpec, Luck, Options};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -50,6 +51,9 @@ impl Game for EveryDraw {
             luck.weighted(&[1, 0, 4_000_000_000]),
             luck.sample(&mut [1, 2, 3, 4, 5], 2),
             [luck.stream("loot").int(0, 4_294_967_295_i64), luck.stream("loot").below(5)],
+            [luck.weighted_float(&[0.1, 0.7]), luck.loot(&LootTable::new(&[0.5, 2.0]).unwrap())],
+            [luck.wide_int(-3, 3), luck.wide_int(0, 1_i64 << 50)],
+            [luck.normal(1.0, 2.5), luck.exponential(0.5)],
         ]);
         Self { drawn }
     }
@@ -61,6 +65,7 @@ impl Game for EveryDraw {
 }
 
 const EVERY_DRAW: &str = r#"import "sameluck/chacha20";
+import { lootTable } from "sameluck";
 export default {
   id: "draws", version: 1, generator: "chacha20", actions: () => [], step() {}, scores: () => [0],
   setup(luck) {
@@ -74,6 +79,9 @@ export default {
       luck.weighted([1, 0, 4e9]),
       luck.sample([1, 2, 3, 4, 5], 2),
       [luck.stream("loot").int(0, 4294967295), luck.stream("loot").below(5)],
+      [luck.weightedFloat([0.1, 0.7]), luck.loot(lootTable([0.5, 2]))],
+      [luck.wideInt(-3, 3), luck.wideInt(0, 2 ** 50)],
+      [luck.normal(1, 2.5), luck.exponential(0.5)],
     ] };
   },
 };"#;

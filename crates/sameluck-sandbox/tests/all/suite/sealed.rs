@@ -6,7 +6,7 @@ use sameluck::{Events, Options};
 use super::*;
 
 /// `top` is on line 1, and `body` on line 7.
-fn sealed(top: &str, body: &str, others: &[(&str, &str)]) -> Result<Source, Error> {
+pub(super) fn sealed(top: &str, body: &str, others: &[(&str, &str)]) -> Result<Source, Error> {
     let top = format!("import {{ sealGame }} from 'sameluck/sealed'; {top}");
     let text =
         rules_text(&top, body).replace("default {", "default sealGame({").replace("\n};", "\n});");

@@ -11,7 +11,7 @@ const BOT_GAMES: usize = 300;
 /// A bot that never finishes still leaves a digest to compare.
 const MAX_BOT_STEPS: u64 = 3000;
 
-static UNRULY: LazyLock<Source> = LazyLock::new(|| {
+pub(super) static UNRULY: LazyLock<Source> = LazyLock::new(|| {
     let build = "source scripts/wasm-toolchain.sh && PATH=\"${WASM_TOOLCHAIN:+$WASM_TOOLCHAIN:}$PATH\" \
         cargo build --quiet --package unruly --profile wasm --target wasm32-unknown-unknown \
         --target-dir target/modules";
