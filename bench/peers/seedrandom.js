@@ -2,9 +2,7 @@
 
 import { mulberry32, sfc32 } from "sameluck";
 import seedrandom from "seedrandom";
-
-const CALLS = 20_000;
-const deck = [...Array(52).keys()];
+import { race } from "./race.js";
 
 // `quick` is seedrandom's fastest form: 32 bits a call, like ours.
 const theirs = {
@@ -32,23 +30,8 @@ const contenders = [
   { name: "sfc32", rng: sfc32("a"), draws: ours },
 ];
 
-const runs = contenders.flatMap(({ name, rng, draws }) =>
-  Object.entries(draws).map(([draw, code]) => {
-    const calls = draw.endsWith("shuffle") ? CALLS / 50 : CALLS;
-    // Each loop is its own function, or the engine would tune one loop for all the generators.
-    const body = `let sum = 0; for (let i = 0; i < ${calls}; i++) { ${code} } return sum; // ${name}`;
-    const loop = new Function("rng", "deck", body);
-    return { name, draw, calls, run: () => loop(rng, deck), best: Number.POSITIVE_INFINITY };
-  }),
+race(
+  contenders.flatMap(({ name, rng, draws }) =>
+    Object.entries(draws).map(([draw, code]) => ({ name, draw, code, rng })),
+  ),
 );
-
-// They take turns, and the best round counts, so that a busy spell slows them all alike.
-for (let round = 0; round < 300; round++) {
-  for (const run of runs) {
-    const start = performance.now();
-    run.run();
-    run.best = Math.min(run.best, ((performance.now() - start) * 1e6) / run.calls);
-  }
-}
-
-console.log(JSON.stringify(runs.map(({ name, draw, best }) => ({ name, draw, best }))));

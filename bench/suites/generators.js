@@ -1,5 +1,5 @@
 // Draws, beside rand's SmallRng and fastrand in Rust, and seedrandom's fastest in Node. Their numbers
-// differ by design, so there are no answers to compare.
+// differ by design, so there are no answers to compare. Then seedrandom and alea beside their packages.
 
 import { ask, onCores, WORKLOADS } from "../support/programs.js";
 import { figure } from "../support/rows.js";
@@ -29,5 +29,18 @@ export default function* () {
   for (const { name, draw, best } of node.filter(({ name }) => OURS.includes(name))) {
     const [fastest] = peers.filter((peer) => peer.draw === draw);
     yield { ...row(`${name} in Node, ${draw}`, best, fastest.name, fastest.best), atLeast: 1 };
+  }
+  for (const generator of ["seedrandom", "alea"]) {
+    /** @type {typeof node} */
+    const times = ask(onCores(1, "node", "bench/peers/replaced.js", generator));
+    const [ours, theirs] = ["sameluck", "package"].map((who) =>
+      times.filter(({ name }) => name === who),
+    );
+    for (const [index, { draw, best }] of ours.entries()) {
+      yield {
+        ...row(`${generator} in Node, ${draw}`, best, "the package", theirs[index].best),
+        atLeast: 1,
+      };
+    }
   }
 }

@@ -1,6 +1,6 @@
 // Importing this entry also lets games, saves and replays name the generator "alea".
 
-import { stateOf, withDraws } from "./rng/draws.js";
+import { withDraws } from "./rng/draws.js";
 import { kinds } from "./rng/registry.js";
 import { seedText } from "./rng/seeds.js";
 
@@ -24,7 +24,8 @@ const MULTIPLIER = 2091639;
  * @returns {Alea}
  */
 function at(words) {
-  const state = stateOf(words);
+  // Unlike `stateOf`, this is quick to make, and the draws are no slower for it.
+  const state = Int32Array.of(words[0], words[1], words[2], words[3]);
   const word = () => {
     const oldest = state[0];
     const carry = state[3];

@@ -146,10 +146,11 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
     let options = read::options(options).ok_or_else(|| damaged("options"))?;
     let action = || Part(&text).json().ok_or_else(|| damaged("action"));
     let mut lent = chance.given().and_then(read::chance);
-    let chance = lent
-        .as_mut()
-        .map(|lent| &mut lent.chance)
-        .ok_or_else(|| damaged("chance, or a generator that this module was built without,"));
+    if lent.is_none() && read::names_unknown_generator(chance) {
+        let message = "this module lacks the generator: build it with that feature of sameluck";
+        return Err(Reason::RulesFailed.because(message));
+    }
+    let chance = lent.as_mut().map(|lent| &mut lent.chance).ok_or_else(|| damaged("chance"));
     let mut events = events.given().map_or_else(Events::default, |_| Events::listening());
     let null = |()| "null".to_owned();
 

@@ -63,6 +63,11 @@ pub(super) fn chance(part: Part) -> Option<LentChance> {
     Some(LentChance { chance, seed, generator, tape, earlier_log, log_room })
 }
 
+pub(super) fn names_unknown_generator(chance: Part) -> bool {
+    let [generator] = chance.fields(["generator"]);
+    generator.given().is_some() && generator_spec(generator).is_none()
+}
+
 fn position(part: Part, kind: Kind) -> Option<AnyGenerator> {
     let [state] = part.fields(["state"]);
     AnyGenerator::from_state(kind, &state.wholes()?).ok()

@@ -144,8 +144,15 @@ fn a_damaged_request_is_refused() {
         (r#"{"call":"allows","text":"{"}"#, "action"),
         (r#"{"call":"table","options":{"z"}}"#, "options"),
         (r#"{"call":"play","actions":{"runs":[[0]]}}"#, "actions"),
-        (r#"{"call":"setup","chance":{"seed":"","generator":"dice"}}"#, "chance"),
+        (r#"{"call":"setup","chance":{"seed":1,"generator":"sfc32"}}"#, "chance"),
     ] {
         assert_eq!(answer(&mut Native::<Sampler>::default(), request), Err(damaged(field)));
     }
+}
+
+#[test]
+fn a_generator_that_was_not_built_in_is_no_damage() {
+    let request = r#"{"call":"setup","chance":{"seed":"","generator":"dice"}}"#;
+    let error = answer(&mut Native::<Sampler>::default(), request).unwrap_err();
+    assert!(error.message.contains("lacks the generator"), "{error}");
 }
