@@ -199,6 +199,7 @@ fn truncated(text: &str) -> Option<i64> {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
+#[allow(clippy::large_enum_variant, reason = "seedrandom must work without an allocator")]
 pub enum AnyGenerator {
     Sfc32(Sfc32),
     Mulberry32(Mulberry32),
