@@ -81,75 +81,74 @@ export const withDraws = (
   /** @param {number} n */
   const below = (n) => index(choices(n));
 
-  /** @type {Draws & {fork: () => Generator}} */
-  const draws = {
-    word,
-    next,
-    below,
-    belowUnbiased(n) {
-      // Lemire's method. The product may round, but by too little to change its high word.
-      for (choices(n, WORDS); ; ) {
-        const k = word();
-        const low = Math.imul(k, n) >>> 0;
-        if (low >= n || low >= WORDS % n) return Math.round((k * n - low) / WORDS) >>> 0;
-      }
-    },
-    int: (low, high) =>
-      isWhole(low) && isWhole(high) && low <= high && high - low < widest
-        ? low + index(high - low + 1)
-        : refuse(`int needs whole numbers low <= high, less than ${widest} apart`, low, high),
-    float(low, high) {
-      if (!(low === +low && high === +high && low <= high && high - low < 1 / 0)) {
-        refuse("float needs finite numbers low <= high", low, high);
-      }
-      const value = low + next() * (high - low);
-      if (value < high || low === high) return value;
-      // Rounding reached `high`: step to the number below it.
-      const top = Float64Array.of(high || -0);
-      new BigInt64Array(top.buffer)[0] += high > 0 ? -1n : 1n;
-      return top[0];
-    },
-    chance: (p) => (p === +p ? next() < p : refuse("chance needs a number", p)),
-    ratio: (times, outOf) =>
-      isWhole(times) ? below(outOf) < times : refuse("ratio needs whole numbers", times, outOf),
-    pick: (list) => list[below(list.length)],
-    weighted(weights) {
-      let total = 0;
-      let i = weights.length;
-      while (i--) {
-        const weight = weights[i];
-        total += weight >>> 0 === weight ? weight : refuse("weighted needs whole numbers", weight);
-      }
-      for (total = below(total); total >= 0; ) total -= weights[++i];
-      return i;
-    },
-    shuffle(list) {
-      // Text counts as frozen.
-      if (Object.isFrozen(list) || !isWhole(list.length))
-        refuse("shuffle needs a mutable list", list);
-      for (let n = list.length; n > 1; ) {
-        const other = index(n--);
-        const item = list[n];
-        list[n] = list[other];
-        list[other] = item;
-      }
-      return list;
-    },
-    sample(list, count) {
-      const rest = [...list];
-      return isWhole(count) && count >= 0 && count <= rest.length
-        ? Array.from({ length: count }, () => rest.splice(index(rest.length), 1)[0])
-        : refuse(`sample needs a count of 0 to ${rest.length}`, count);
-    },
-    // MurmurHash3's finaliser keeps the child from just continuing the parent's sequence.
-    fork: () =>
-      spawn(() => {
-        let k = word() + 0x9e3779b9;
-        k = Math.imul(k ^ (k >>> 16), 0x85ebca6b);
-        k = Math.imul(k ^ (k >>> 13), 0xc2b2ae35);
-        return k ^ (k >>> 16);
-      }),
-    state: () => ({ generator: name, state: Array.from(state, (k) => k >>> 0) }),
+  // One at a time, since `Object.assign` would double the time that seeding takes.
+  const draws = /** @type {Generator} */ (next);
+  draws.word = word;
+  draws.next = next;
+  draws.below = below;
+  draws.belowUnbiased = (n) => {
+    // Lemire's method. The product may round, but by too little to change its high word.
+    for (choices(n, WORDS); ; ) {
+      const k = word();
+      const low = Math.imul(k, n) >>> 0;
+      if (low >= n || low >= WORDS % n) return Math.round((k * n - low) / WORDS) >>> 0;
+    }
   };
-  return Object.assign(next, draws);
+  draws.int = (low, high) =>
+    isWhole(low) && isWhole(high) && low <= high && high - low < widest
+      ? low + index(high - low + 1)
+      : refuse(`int needs whole numbers low <= high, less than ${widest} apart`, low, high);
+  draws.float = (low, high) => {
+    if (!(low === +low && high === +high && low <= high && high - low < 1 / 0)) {
+      refuse("float needs finite numbers low <= high", low, high);
+    }
+    const value = low + next() * (high - low);
+    if (value < high || low === high) return value;
+    // Rounding reached `high`: step to the number below it.
+    const top = Float64Array.of(high || -0);
+    new BigInt64Array(top.buffer)[0] += high > 0 ? -1n : 1n;
+    return top[0];
+  };
+  draws.chance = (p) => (p === +p ? next() < p : refuse("chance needs a number", p));
+  draws.ratio = (times, outOf) =>
+    isWhole(times) ? below(outOf) < times : refuse("ratio needs whole numbers", times, outOf);
+  draws.pick = (list) => list[below(list.length)];
+  draws.weighted = (weights) => {
+    let total = 0;
+    let i = weights.length;
+    while (i--) {
+      const weight = weights[i];
+      total += weight >>> 0 === weight ? weight : refuse("weighted needs whole numbers", weight);
+    }
+    for (total = below(total); total >= 0; ) total -= weights[++i];
+    return i;
+  };
+  draws.shuffle = (list) => {
+    // Text counts as frozen.
+    if (Object.isFrozen(list) || !isWhole(list.length))
+      refuse("shuffle needs a mutable list", list);
+    for (let n = list.length; n > 1; ) {
+      const other = index(n--);
+      const item = list[n];
+      list[n] = list[other];
+      list[other] = item;
+    }
+    return list;
+  };
+  draws.sample = (list, count) => {
+    const rest = [...list];
+    return isWhole(count) && count >= 0 && count <= rest.length
+      ? Array.from({ length: count }, () => rest.splice(index(rest.length), 1)[0])
+      : refuse(`sample needs a count of 0 to ${rest.length}`, count);
+  };
+  // MurmurHash3's finaliser keeps the child from just continuing the parent's sequence.
+  draws.fork = () =>
+    spawn(() => {
+      let k = word() + 0x9e3779b9;
+      k = Math.imul(k ^ (k >>> 16), 0x85ebca6b);
+      k = Math.imul(k ^ (k >>> 13), 0xc2b2ae35);
+      return k ^ (k >>> 16);
+    });
+  draws.state = () => ({ generator: name, state: Array.from(state, (k) => k >>> 0) });
+  return draws;
 };
