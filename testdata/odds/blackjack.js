@@ -6,7 +6,9 @@ function count(h) {
   return { total: soft ? t + 10 : t, soft };
 }
 const total = (h) => count(h).total;
-const bag = (h) => h.map(value).sort((a, b) => a - b);
+/** How many cards there are of each value, as the digits of one number. */
+const DIGITS = Array.from({ length: 11 }, (_, v) => 17 ** v);
+const bag = (h) => h.reduce((sum, c) => sum + DIGITS[value(c)], 0);
 export default {
   id: "blackjack-one-deck",
   version: 1,
@@ -37,7 +39,13 @@ export default {
   // Once the bet is settled, only the totals and the cards that are gone count.
   mergeKey: (s) =>
     s.bet
-      ? [s.bet, Math.max(16, total(s.player)), count(s.dealer), bag([...s.player, ...s.dealer])]
+      ? [
+          s.bet,
+          Math.max(16, total(s.player)),
+          total(s.dealer),
+          count(s.dealer).soft,
+          bag(s.player) + bag(s.dealer),
+        ]
       : [bag(s.player), s.dealer.map(value)],
   view: (s) => ({
     player: s.player,

@@ -40,11 +40,10 @@ pub(super) fn survey(
                 Ok(events)
             };
             let walked = branches.walk(host, play, |host, events, probability| {
-                let known = notes.survey.arrivals.len();
                 let index = notes.arrive(arrival(host, plan, events)?)?;
-                // What JSON loses becomes `null`, and may then pass for a state that is known.
+                // What JSON loses of a Rust state becomes `null`.
                 let running = notes.survey.arrivals[index].running.as_ref();
-                if running.is_some_and(|it| index == known || it.text.contains("null")) {
+                if running.is_some_and(|it| it.text.contains("null")) {
                     require_no_lost_value(host)?;
                 }
                 notes.add(index, &probability);

@@ -37,25 +37,19 @@ const factorOf = ({ chance, outcome }) =>
 /** @type {(one: number | string, other: number | string) => number} */
 const byKind = (one, other) => {
   if (typeof one !== typeof other) return typeof one === "number" ? -1 : 1;
-  return one < other ? -1 : 1;
+  return one < other ? -1 : Number(one > other);
 };
 
-/**
- * The places of the items of each kind.
- * @template Kind
- * @param {ArrayLike<any>} list
- * @param {(item: any, place: number) => Kind} kindOf
- */
-function placesByKind(list, kindOf) {
-  /** @type {Map<Kind, number[]>} */
-  const kinds = new Map();
+/** Where each item stands in a list. @param {ArrayLike<unknown>} list */
+function placesOfEach(list) {
+  /** @type {Map<unknown, number[]>} */
+  const items = new Map();
   for (let place = 0; place < list.length; place++) {
-    const kind = kindOf(list[place], place);
-    const places = kinds.get(kind);
+    const places = items.get(list[place]);
     if (places) places.push(place);
-    else kinds.set(kind, [place]);
+    else items.set(list[place], [place]);
   }
-  return kinds;
+  return items;
 }
 
 export class Branches {
@@ -110,7 +104,7 @@ export class Branches {
       pick: (list) => {
         let fork = this.#known("pick", list.length);
         if (!fork) {
-          const kinds = [...placesByKind(list, (item) => item).values()];
+          const kinds = [...placesOfEach(list).values()];
           fork = weigh(
             "pick",
             list.length,
@@ -220,21 +214,26 @@ export class Branches {
 
 /** @type {(list: any[], key?: (item: any) => unknown) => {weights: number[], places: number[], order?: number[]}} */
 function sortIntoKinds(list, key) {
-  const kinds = placesByKind(list, (item, place) => {
+  let kinds = list.map((item, place) => {
     const kind = key ? key(item) : item;
-    if (typeof kind === "number") return kind;
+    if (Number.isFinite(kind)) return kind;
     const text = JSON.stringify(kind);
     return text !== undefined && isData(kind) ? text : `#${place}`;
   });
-  const [weights, places, order] = /** @type {number[][]} */ ([[], [], []]);
-  let isSorted = true;
-  for (const kind of [...kinds.keys()].sort(byKind)) {
-    const own = /** @type {number[]} */ (kinds.get(kind));
-    weights.push(own.length);
-    places.push(order.length);
-    for (const place of own) if (order.push(place) !== place + 1) isSorted = false;
+  let order;
+  if (kinds.some((kind, place) => place > 0 && byKind(kinds[place - 1], kind) > 0)) {
+    order = [...kinds.keys()].sort((one, other) => byKind(kinds[one], kinds[other]));
+    kinds = order.map((place) => kinds[place]);
   }
-  return { weights, places, order: isSorted ? undefined : order };
+  const [weights, places] = /** @type {number[][]} */ ([[], []]);
+  for (let place = 0; place < kinds.length; place++) {
+    if (place > 0 && kinds[place] === kinds[place - 1]) weights[weights.length - 1]++;
+    else {
+      weights.push(1);
+      places.push(place);
+    }
+  }
+  return { weights, places, order };
 }
 
 /**
