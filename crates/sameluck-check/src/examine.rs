@@ -10,7 +10,7 @@ use crate::CheckError;
 use crate::checks::leak::{self, Secrecy};
 use crate::checks::observe::{Ending, observe};
 use crate::checks::platform::{self, Platform};
-use crate::checks::{Case, Effort, loops, public, purity, replay, resume, sorts};
+use crate::checks::{Case, Effort, loops, public, purity, replay, resume, sorts, wide};
 use crate::fault::{Checked, Fault, Kind, found};
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
@@ -40,6 +40,8 @@ pub struct Examined {
     pub public: BTreeSet<String>,
     /// Two paths that led to one object, and did no harm.
     pub sharing: Option<[String; 2]>,
+    /// A float that was not finite.
+    pub unloadable: Option<String>,
     pub clues: Vec<Clue>,
     /// The steps that the second platform has played too.
     pub compared_steps: u64,
@@ -102,7 +104,10 @@ impl Examiner<'_> {
         let (is_sampled, share) = (effort == Effort::Sampled, self.time / PLATFORM_SHARE);
         let mut faults = Vec::from_iter(found(require_determinism(&case))?);
         if faults.is_empty() {
-            faults.extend(observed.fault.clone());
+            let rounded =
+                if plan.info.parts.has_only_floats { None } else { found(wide::check(&case))? };
+            // A rounded action is also refused, which says less.
+            faults.extend(rounded.or(observed.fault.clone()));
             faults.extend(found(leak::check_seed(&case))?);
             faults.extend(found(leak::check_redeals(&case, &mut secrecy, &mut clues))?);
             let tries_sorts = !plan.info.sealed && (!is_sampled || plan.index < FIRST_GAMES);
@@ -126,6 +131,7 @@ impl Examiner<'_> {
         Ok(Examined {
             faults: faults.into_iter().map(|fault| fault.with_draws_of(&observed.trace)).collect(),
             sharing: observed.sharings.first().map(|sharing| sharing.paths.clone()),
+            unloadable: observed.unloadable.into_values().next(),
             actions: observed.actions,
             ending: observed.ending,
             secrecy,

@@ -200,6 +200,9 @@ fn notes(info: &Subject, survey: &Survey, max_steps: usize) -> Vec<String> {
         let (games, steps) = (count(survey.timed, "game"), count(survey.longest, "step"));
         notes.push(format!("To fit the time, {games} did not go to the end; the longest game had {steps}. With a number of games or a cap on steps, the check takes the time that it needs."));
     }
+    if let Some(path) = &survey.unloadable {
+        notes.push(format!("{path} is not always finite. Such a state is saved as its replay, and so comes back more slowly and was not loaded here."));
+    }
     notes.extend(survey.paying_loop.clone());
     for key in &info.parts.ignored_keys {
         notes.push(format!("The game's `{key}` is no function, so it is taken for the game's own data, and ignored."));

@@ -64,6 +64,7 @@ pub struct Survey {
     pub secrecy: Secrecy,
     pub public: BTreeSet<String>,
     pub sharing: Option<[String; 2]>,
+    pub unloadable: Option<String>,
     /// A finding made further games pointless.
     pub was_stopped: bool,
     kinds: Vec<Kind>,
@@ -213,6 +214,7 @@ impl Survey {
         self.paying_loop = self.paying_loop.take().or(examined.paying_loop);
         self.secrecy.add(examined.secrecy);
         self.public.extend(examined.public);
+        self.unloadable = self.unloadable.take().or(examined.unloadable);
         self.sharing = self.sharing.take().or(examined.sharing);
     }
 
@@ -286,8 +288,10 @@ fn plays_on(examiner: Examiner, plan: &Plan, bot: &str, steps: usize) -> Result<
             for step in 0..steps {
                 (started.elapsed() < examiner.time / 2).then_some(())?;
                 // Loading starts a sandbox's time budget afresh.
-                if step % 1024 == 1023 && !plan.info.sealed {
-                    play.host.load(&play.host.state().ok()?).ok()?;
+                if step % 1024 == 1023
+                    && let Some(state) = play.host.whole_state().ok()?
+                {
+                    play.host.load(&state).ok()?;
                 }
                 let action =
                     play.host.bot(bot, &mut Chance::for_bot(&plan.seed, step as u64)).ok()?;

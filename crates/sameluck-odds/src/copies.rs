@@ -14,13 +14,15 @@ const STEPS: u32 = 400;
 /// Refuses a value that JSON would change. An `undefined` and an object in two places seldom matter,
 /// and are left to [`spot_check`].
 pub(crate) fn require_no_lost_value(host: &dyn Host) -> Result<(), Refusal> {
-    let is_lost =
-        |part: &Unsaved| matches!(part, Unsaved::Value { value, .. } if value != "undefined");
+    let is_lost = |part: &Unsaved| match part {
+        Unsaved::Value { value, .. } => value != "undefined",
+        part => !matches!(part, Unsaved::Shared { .. }),
+    };
     host.unsaved()?.iter().find(|part| is_lost(part)).map_or(Ok(()), |part| Err(lost(part)))
 }
 
 pub(crate) fn lost(part: &Unsaved) -> Refusal {
-    refusal(&describe(part))
+    refusal(&part.to_string())
 }
 
 /// Plays random games twice: straight through, and from a copy of the state at each step.
@@ -43,7 +45,7 @@ pub(crate) fn spot_check(rules: &dyn Rules, seating: &mut Seating) -> Result<(),
             let copied =
                 copy.load(&before).and_then(|()| after(&mut **copy, &action, &mut its_chance));
             if copied.ok().is_none_or(|copied| !straight.is_like(&copied)) {
-                let parts = Vec::from_iter(unsaved.iter().take(3).map(describe));
+                let parts = Vec::from_iter(unsaved.iter().take(3).map(Unsaved::to_string));
                 let clue = if parts.is_empty() {
                     "part of the state is not in its JSON".to_owned()
                 } else {
@@ -82,14 +84,6 @@ fn after(host: &mut dyn Host, action: &Json, chance: &mut Chance) -> Result<Afte
     host.step(action, chance, &mut Events::default())?;
     host.scores()?
         .map_or_else(|| host.state().map(After::Running), |scores| Ok(After::Ended(scores)))
-}
-
-fn describe(part: &Unsaved) -> String {
-    match part {
-        Unsaved::Value { path, value } => format!("{path} is {value}"),
-        Unsaved::Shared { path, other } => format!("{path} is also {other}"),
-        _ => "part of the state is not in its JSON".to_owned(),
-    }
 }
 
 fn refusal(fault: &str) -> Refusal {

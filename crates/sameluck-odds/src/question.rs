@@ -123,7 +123,7 @@ impl Question {
     pub fn solve(&self) -> Result<Report, Refusal> {
         if self.rules.info().sealed {
             return Err(Cause::Sealed.or_simulate(
-                "exact odds copy the state, and a sealed game's modules may keep more of it",
+                "exact odds copy the state, and a sealed game, like a Rust game with a fingerprint, may keep more of it",
                 "If its state is plain JSON, use defineGame in place of sealGame",
             ));
         }

@@ -38,6 +38,7 @@ mod day;
 mod fresh;
 mod generator;
 mod hash;
+mod indirect;
 #[cfg(feature = "java")]
 mod java;
 #[cfg(feature = "alloc")]
@@ -48,6 +49,7 @@ mod probing;
 mod python;
 #[cfg(feature = "rand_core")]
 mod rand_traits;
+mod rng;
 mod seed;
 #[cfg(any(feature = "day", feature = "fresh"))]
 mod seed_text;
@@ -81,6 +83,7 @@ pub use generator::{DrawError, Generator};
 #[doc(hidden)]
 pub use hash::Cyrb128;
 pub use hash::{cyrb128, cyrb128_old, fnv1a};
+pub use indirect::DynGenerator;
 #[cfg(feature = "java")]
 pub use java::Java;
 #[cfg(feature = "alloc")]
@@ -89,6 +92,7 @@ pub use mulberry32::Mulberry32;
 pub use probing::probing_deal;
 #[cfg(feature = "python")]
 pub use python::Python;
+pub use rng::Rng;
 pub use seed::{Seeded, absolute_seed, seed_word, wrapped_seed};
 #[cfg(any(feature = "day", feature = "fresh"))]
 pub use seed_text::SeedText;

@@ -13,8 +13,8 @@ pub struct Event {
 
 /// Where rules report what happened. Events are no part of the state, and are not even
 /// serialised unless someone listens.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Events(Option<Vec<Event>>);
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Events(pub(crate) Option<Vec<Event>>);
 
 impl Events {
     /// Reports `event` to every seat.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Board, Bot, Events, GameOption, GeneratorSpec, Luck, Options};
+use crate::{Board, Bot, Events, GameOption, GeneratorSpec, Json, Luck, Options};
 
 /// The rules of a game, implemented on its state.
 ///
@@ -24,6 +24,9 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
     /// What exact odds merge states by, as in `Some(|game| format!("{:?}", game.hand))`. States with equal
     /// keys must offer the same actions, and the same future apart from the [points](Self::POINTS) won.
     const MERGE_KEY: Option<fn(&Self) -> String> = None;
+    /// For a state that JSON cannot hold, such as an ECS world in a skipped field: what checkpoints and
+    /// checks compare, as in `Some(Json::portrait)`. Saves and snapshots then come back by replay.
+    const FINGERPRINT: Option<Fingerprint<Self>> = None;
     /// The bot whose moves every seat but the first must make in a ranked run.
     const OPPONENTS: Option<&str> = None;
     /// The game's real pace, by which a server times the runs on its tickets.
@@ -98,6 +101,9 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
         Vec::new()
     }
 }
+
+/// The type of [`Game::FINGERPRINT`].
+pub type Fingerprint<G> = fn(&G) -> Result<Json, serde_json::Error>;
 
 /// Which score wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, V
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use crate::host::portrait::Portrait;
 use crate::number::write_number;
 
 /// The largest whole number that JavaScript holds exactly.
@@ -30,6 +31,12 @@ impl Json {
     /// The JSON of `value`.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
         Self::parse(&serde_json::to_string(value)?)
+    }
+
+    /// JSON that tells `value` from any other, where [`of`](Self::of) would fail or round: whole numbers
+    /// beyond 2⁵³, floats that are not finite and a map's keys become text. It cannot be read back.
+    pub fn portrait(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
+        Self::parse(&Portrait::of("", value)?.text)
     }
 
     /// The JSON string that holds `text`.
@@ -161,8 +168,12 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         // A heap, since the slice sorts would add kilobytes to every WebAssembly module.
         let mut entries = BinaryHeap::new();
-        while let Some((key, value)) = map.next_entry()? {
-            entries.push(Entry { key, value });
+        while let Some(key) = map.next_key::<String>()? {
+            if is_number_in_disguise(&key) {
+                return self
+                    .visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?);
+            }
+            entries.push(Entry { key, value: map.next_value()? });
         }
         let entries = entries.into_sorted_vec();
         if let Some(pair) = entries.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -178,6 +189,12 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
         close(self.0, '}');
         Ok(())
     }
+}
+
+/// Where any crate turns on serde_json's `arbitrary_precision`, a number comes as a map with this key.
+/// Only then does it read a number beyond f64.
+pub(crate) fn is_number_in_disguise(key: &str) -> bool {
+    key == "$serde_json::private::Number" && "1e999".parse::<serde_json::Number>().is_ok()
 }
 
 /// An object's entry, ordered by the UTF-16 code units of its key.
@@ -231,7 +248,7 @@ pub(crate) fn repeated_key<E: de::Error>(key: &str) -> E {
     E::custom(format_args!("the key {} occurs twice", Json::text(key).brief()))
 }
 
-fn close(text: &mut String, bracket: char) {
+pub(crate) fn close(text: &mut String, bracket: char) {
     if text.ends_with(',') {
         text.pop();
     }

@@ -22,6 +22,8 @@ mod luck;
 mod name_map;
 mod number;
 mod options;
+#[cfg(any(feature = "rand_09", feature = "rand_010"))]
+mod rand_traits;
 mod replay;
 mod save;
 mod search_bot;
@@ -31,13 +33,14 @@ mod typed_session;
 mod verify;
 #[doc(hidden)]
 pub mod wasm;
+pub mod wide;
 
 pub use board::{Board, Period, Replays};
 pub use bot::Bot;
 pub use catalog::Catalog;
 pub use error::{Error, Reason};
 pub use events::{Event, Events};
-pub use game::{Actions, Game, Ranking};
+pub use game::{Actions, Fingerprint, Game, Ranking};
 pub use generator_spec::GeneratorSpec;
 pub use host::native::rules;
 #[doc(inline)]
@@ -53,3 +56,4 @@ pub use session::{HostedSession, Setup};
 pub use snapshot::Snapshot;
 pub use typed_session::Session;
 pub use verify::{Outcome, Verdict, verify, verify_strictly};
+pub use wide::Wide;

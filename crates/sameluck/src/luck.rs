@@ -49,6 +49,21 @@ impl Luck<'_> {
         drawn("float", self.draws.float("float", low, high))
     }
 
+    /// The generator's next 32 bits, which arduino does not have. Exact odds cannot follow it.
+    pub fn word(&mut self) -> u32 {
+        drawn("word", self.draws.word("word"))
+    }
+
+    /// Two [words](Self::word), the low one first.
+    pub fn u64(&mut self) -> u64 {
+        u64::from(self.word()) | u64::from(self.word()) << 32
+    }
+
+    /// The high 24 bits of a [word](Self::word), from 0 up to 1. Unlike `next() as f32`, it is never 1.
+    pub fn f32(&mut self) -> f32 {
+        (self.word() >> 8) as f32 / (1 << 24) as f32
+    }
+
     /// A whole number from 0 to `n - 1`.
     #[inline]
     pub fn below<T: Whole>(&mut self, n: T) -> T {

@@ -2,6 +2,7 @@ use std::cell::Cell;
 use std::ops::DerefMut;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::error::list_briefly;
 use crate::host::{Chance, GameInfo, Host, Table};
@@ -221,6 +222,21 @@ impl<H: Host + ?Sized> HostedSession<H> {
     /// The events since the last call, if the session [listens](Setup::listen).
     pub fn take_events(&mut self) -> Vec<Event> {
         self.events.take()
+    }
+
+    /// Like [`take_events`](Self::take_events), and gives those that `seat` may see as the game's own
+    /// type. If one does not fit it, none is taken.
+    pub fn take_events_as<E: DeserializeOwned>(&mut self, seat: usize) -> Result<Vec<E>, Error> {
+        let seen =
+            self.events.0.iter().flatten().filter(|event| event.seat.is_none_or(|to| to == seat));
+        let read = |Event { event, .. }: &Event| {
+            let unfit =
+                |error| format!("the event {} does not fit its type: {error}", event.brief());
+            event.to().map_err(|error| Reason::Malformed.because(unfit(error)))
+        };
+        let events = seen.map(read).collect::<Result<_, _>>()?;
+        self.events.take();
+        Ok(events)
     }
 
     /// A hash of the state and the generators, the same on every platform.

@@ -1,6 +1,9 @@
+use std::fmt;
+
 use crate::game::legal_actions;
-use crate::host::{Native, native::guard};
-use crate::{Error, Game, HostedSession, Json, Reason, Replay, Setup};
+use crate::host::Native;
+use crate::host::native::{encode_exactly, guard};
+use crate::{Error, Game, HostedSession, Reason, Replay, Setup};
 
 /// One game of `G` in progress. It owns the generators and records the replay.
 pub type Session<G> = HostedSession<Native<G>>;
@@ -19,6 +22,11 @@ impl<G: Game> Session<G> {
     /// Plays `replay`, and gives the session at its end. See [`from_replay_on`](Self::from_replay_on).
     pub fn from_replay(replay: &Replay) -> Result<Self, Error> {
         Self::from_replay_on(Box::default(), replay)
+    }
+
+    /// Plays the first `steps` steps of `replay`, or all if it has fewer.
+    pub fn from_replay_until(replay: &Replay, steps: u64) -> Result<Self, Error> {
+        Self::from_replay(&Replay { actions: replay.actions.first(steps), ..replay.clone() })
     }
 
     /// Continues what [`save`](Self::save) wrote. See [`resume_on`](Self::resume_on).
@@ -41,11 +49,10 @@ impl<G: Game> Session<G> {
         if self.scores.is_some() { Ok(Vec::new()) } else { guard(|| legal_actions(self.state())) }
     }
 
-    /// Plays one action. See [`act_json`](Self::act_json).
+    /// Plays one action. See [`act_json`](Self::act_json). One that a replay would play as another is illegal.
     pub fn act(&mut self, action: G::Action) -> Result<(), Error> {
-        let not_json =
-            |error| Reason::IllegalAction.because(format!("the action is not JSON: {error}"));
-        self.act_json(&Json::of(&action).map_err(|error| not_json(error).at_step(self.steps))?)
+        let json = encode_exactly::<G>(&action, Reason::IllegalAction);
+        self.act_json(&json.map_err(|error| error.at_step(self.steps))?)
     }
 
     /// The action that the bot `name` chooses. It is not played.
@@ -54,5 +61,34 @@ impl<G: Game> Session<G> {
             Reason::RulesFailed.because(format!("the bot's action does not read back: {error}"))
         };
         self.bot_action_json(name)?.to().map_err(unfit)
+    }
+}
+
+/// A clone goes its own way with the same luck. Its bots start with no memory.
+impl<G: Game + Clone> Clone for Session<G> {
+    fn clone(&self) -> Self {
+        Self {
+            host: self.host.clone(),
+            chance: self.chance.clone(),
+            record: self.record.clone(),
+            past: self.past.clone(),
+            steps: self.steps,
+            scores: self.scores.clone(),
+            table: self.table.clone(),
+            events: self.events.clone(),
+            failure: self.failure.clone(),
+        }
+    }
+}
+
+/// It leaves out the seed, which may be a secret.
+impl<G: Game + fmt::Debug> fmt::Debug for Session<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Session");
+        fields
+            .field("steps", &self.steps)
+            .field("scores", &self.scores)
+            .field("state", self.state());
+        fields.finish_non_exhaustive()
     }
 }

@@ -211,7 +211,9 @@ export class Session {
   /** @type {(game: AnyGame, source: string | object, settings: Settings<any>) => Work<Session>} */
   static *#restoring(game, source, settings) {
     const save = readSave(source);
-    if (save.state === undefined || isLoader(game) || sealOf(game)) {
+    // A Rust game's state has been through `JSON.parse` by now.
+    const isRounded = "openHost" in Object(game) && hasWideNumber(save.state);
+    if (save.state === undefined || isRounded || isLoader(game) || sealOf(game)) {
       return yield* Session.#resuming(game, source, settings);
     }
     const replay = readReplay(save.replay, WIDEST_LIMITS);
@@ -472,3 +474,9 @@ export class Session {
     }
   }
 }
+
+/** @type {(data: unknown) => boolean} */
+const hasWideNumber = (data) =>
+  typeof data === "number"
+    ? Math.abs(data) > Number.MAX_SAFE_INTEGER
+    : typeof data === "object" && Object.values(data ?? {}).some(hasWideNumber);

@@ -83,11 +83,15 @@ class WasmHost {
   }
 
   loss() {
-    return undefined;
+    if (this.info.sealed) return "the game has a fingerprint";
+    // A module of release 0.1.0 answers with its state.
+    const answer = this.#call({ call: "state", text: "unsaved" });
+    const lost = Array.isArray(answer) ? answer[0] : undefined;
+    return lost && `${lost.path} is ${lost.value ?? lost.number}`;
   }
 
   copy() {
-    return this.state();
+    return this.loss() ? undefined : this.state();
   }
 
   /** @param {string} text */

@@ -1,6 +1,7 @@
 //! The first play of a game, which asks every question. It makes the `rules` check, and finds what
 //! one play can show of `purity` and `resume`.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use sameluck::Json;
@@ -61,6 +62,8 @@ pub struct Observed {
     /// The generators before the set-up, and then in each frame.
     pub chances: Vec<Chance>,
     pub sharings: Vec<Sharing>,
+    /// The frames that are saved as their replay, since a float in them is not finite, and its path.
+    pub unloadable: BTreeMap<usize, String>,
     pub ending: Ending,
     pub fault: Option<Fault>,
 }
@@ -97,7 +100,9 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
         let frame = play.frame(effects, effort.look(plan, at, false));
         let is_covered = effort.covers(plan, at);
         // Before a failure to save is reported, since this can name the field.
-        let inspects = !is_sealed && (is_covered || frame.is_err());
+        let may_not_load = !plan.info.parts.has_only_floats
+            && frame.as_ref().is_ok_and(|it| it.state.contains("null"));
+        let inspects = !is_sealed && (is_covered || may_not_load || frame.is_err());
         let inspected = if inspects { inspect(&play, at, observed) } else { Ok(()) };
         let frame = observed.note(at, if is_sealed { FAILS } else { resume::LOSES }, frame);
         let frame = frame.map_err(|stop| inspected.clone().err().unwrap_or(stop))?;
@@ -162,6 +167,7 @@ fn inspect(play: &Play, at: usize, observed: &mut Observed) -> Checked {
                     observed.sharings.push(Sharing { since_frame: at, paths });
                 }
             }
+            Unsaved::Unloadable { path, .. } => _ = observed.unloadable.insert(at, path),
             _ => {}
         }
     }

@@ -16,11 +16,11 @@ pub const MAX_SHARINGS: usize = 4096;
 
 pub const LOSES: Kind = Kind {
     check: Check::Resume,
-    advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects.",
+    advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects. For any other, seal the game or, in Rust, give it a FINGERPRINT.",
 };
 const OUTSIDE: Kind = Kind {
     check: Check::Resume,
-    advice: "The rules remember something that a save does not hold, such as a module's variable, a static or a skipped field. Move it into the state.",
+    advice: "The rules remember something that a save does not hold, such as a module's variable, a static or a skipped field. Move it into the state or, for a Rust field that JSON cannot hold, give the game a FINGERPRINT.",
 };
 const SHARED: Kind = Kind {
     check: Check::Resume,
@@ -28,7 +28,12 @@ const SHARED: Kind = Kind {
 };
 
 pub fn check(case: &Case) -> Checked {
-    let frames = || case.observed.answered().map(|(at, ..)| at);
+    let frames = || {
+        case.observed
+            .answered()
+            .map(|(at, ..)| at)
+            .filter(|at| !case.observed.unloadable.contains_key(at))
+    };
     // Going backward keeps anything outside the state out of step, at the price of one set-up.
     let mut earliest = None;
     on_fresh_host(case.rules, |host| -> Checked {

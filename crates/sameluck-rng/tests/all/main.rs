@@ -3,6 +3,7 @@
 mod bulk;
 mod differential;
 mod published;
+mod ranges;
 mod scripts;
 mod seeds;
 mod statistics;

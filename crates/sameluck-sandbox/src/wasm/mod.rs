@@ -8,7 +8,7 @@ mod running;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use sameluck::host::{Chance, GameInfo, Host, Rules, Table};
+use sameluck::host::{Chance, GameInfo, Host, Parts, Rules, Table, Unsaved};
 use sameluck::wasm::{Reply, Request};
 use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::de::DeserializeOwned;
@@ -160,6 +160,18 @@ impl Host for WasmHost {
         self.revive()?;
         self.stopwatch.reset();
         self.ask(with_text("load", state))
+    }
+
+    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
+        // A module of release 0.1.0 answers with its state.
+        let answer: serde_json::Value = self.ask(with_text("state", "unsaved"))?;
+        Ok(serde_json::from_value(answer).unwrap_or_default())
+    }
+
+    fn parts(&self) -> Result<Parts, Error> {
+        let mut parts = Parts::default();
+        parts.has_fingerprint = self.info().sealed;
+        Ok(parts)
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {

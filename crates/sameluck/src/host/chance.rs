@@ -11,7 +11,7 @@ use crate::{Error, GeneratorSpec, Json, Reason};
 #[derive(Clone)]
 pub struct Chance {
     pub(super) seed: String,
-    spec: GeneratorSpec,
+    pub(super) spec: GeneratorSpec,
     /// The main generator comes first, and its name is unused.
     pub(crate) generators: Vec<(String, AnyGenerator)>,
     /// The streams' places in `generators`, in the order of their names.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use sameluck_rng::{AnyGenerator, DrawError, Generator};
+use sameluck_rng::{AnyGenerator, DrawError, Generator, Kind};
 use serde::{Deserialize, Serialize};
 
 use super::Chance;
@@ -95,6 +95,16 @@ impl Draws<'_> {
         let value = self.generator().float(low, high)?;
         self.observe(kind, 0, value, || Odds::Continuous);
         Ok(value)
+    }
+
+    /// The generator's next 32 bits.
+    pub(crate) fn word(&mut self, kind: &'static str) -> Result<u32, DrawError> {
+        if self.chance.spec.kind() == Kind::Arduino {
+            return Err(DrawError::TooWide);
+        }
+        let word = self.generator().word();
+        self.observe(kind, 0, word.into(), || Odds::Continuous);
+        Ok(word)
     }
 
     /// True with this probability.

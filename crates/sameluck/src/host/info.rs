@@ -25,7 +25,7 @@ pub struct GameInfo {
     pub ranking: Ranking,
     /// The bots' names, with `random` among them.
     pub bots: Vec<String>,
-    /// Whether these are sealed JavaScript rules, whose state is reached only by playing.
+    /// Whether its state is reached only by playing: sealed JavaScript, or Rust with a fingerprint.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sealed: bool,
     /// Whether it orders equal scores.
@@ -84,6 +84,8 @@ pub struct Parts {
     pub lacks_redeal: bool,
     /// It has a `fingerprint` of its own.
     pub has_fingerprint: bool,
+    /// All its numbers are floats, as in JavaScript.
+    pub has_only_floats: bool,
     /// The keys that have a part's name and not its shape.
     pub ignored_keys: Vec<String>,
 }

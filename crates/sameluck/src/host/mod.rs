@@ -7,6 +7,7 @@ mod chance;
 mod draws;
 mod info;
 pub(crate) mod native;
+pub(crate) mod portrait;
 mod random_bot;
 mod ranked;
 mod unsaved;
@@ -72,7 +73,11 @@ pub trait Host {
 
     /// The [`state`](Self::state), if [`load`](Self::load) would bring all of it back.
     fn whole_state(&self) -> Result<Option<String>, Error> {
-        Ok(if self.unsaved()?.is_empty() { self.state().ok() } else { None })
+        let Some(state) = (!self.info().sealed).then(|| self.state().ok()).flatten() else {
+            return Ok(None);
+        };
+        // All that JSON loses of a Rust state becomes `null`.
+        Ok((!state.contains("null") || self.unsaved()?.is_empty()).then_some(state))
     }
 
     /// Replaces the state with one that [`state`](Self::state) gave.

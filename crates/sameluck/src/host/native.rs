@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::info::require_bot;
-use super::{Chance, GameInfo, Host, Parts, RandomBot, Rules, Table, Unsaved, unsaved};
+use super::portrait::Portrait;
+use super::{Chance, GameInfo, Host, Parts, RandomBot, Rules, Table, Unsaved};
 use crate::bot::Memory;
 use crate::game::{legal_actions, list_actions_into};
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
@@ -53,7 +54,7 @@ impl<G: Game> Definition<G> {
             hidden: G::HIDDEN,
             ranking: G::RANKING,
             bots: self.bot_names.clone(),
-            sealed: false,
+            sealed: G::FINGERPRINT.is_some(),
             tiebreak: G::TIEBREAK.is_some(),
             points: G::POINTS.is_some(),
             merge_key: G::MERGE_KEY.is_some(),
@@ -78,6 +79,13 @@ impl<G: Game> Default for Native<G> {
     }
 }
 
+/// The bots' memories are not cloned.
+impl<G: Game + Clone> Clone for Native<G> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), ..Self::of(self.definition.clone()) }
+    }
+}
+
 impl<G: Game> Native<G> {
     fn of(definition: Arc<Definition<G>>) -> Self {
         Self { definition, state: None, memories: Vec::new() }
@@ -91,7 +99,7 @@ impl<G: Game> Native<G> {
         self.state.as_ref().ok_or_else(no_game)
     }
 
-    fn game_mut(&mut self) -> Result<&mut G, Error> {
+    pub(crate) fn game_mut(&mut self) -> Result<&mut G, Error> {
         self.state.as_mut().ok_or_else(no_game)
     }
 
@@ -130,10 +138,20 @@ impl<G: Game> Host for Native<G> {
     }
 
     fn state(&self) -> Result<String, Error> {
-        self.ask(serde_json::to_string)?.map_err(|error| not_json("the state", error))
+        self.ask(|game| match G::FINGERPRINT {
+            Some(fingerprint) => fingerprint(game)
+                .map(Json::into_string)
+                .map_err(|error| not_json("the fingerprint", error)),
+            None => serde_json::to_string(game).map_err(|error| not_json_at("state", game, error)),
+        })?
     }
 
     fn load(&mut self, state: &str) -> Result<(), Error> {
+        if G::FINGERPRINT.is_some() {
+            return Err(
+                Reason::RulesFailed.because("a game with a fingerprint is reached only by playing")
+            );
+        }
         let unfit = |error| {
             Reason::RulesFailed.because(format!("the state does not fit the rules: {error}"))
         };
@@ -142,15 +160,14 @@ impl<G: Game> Host for Native<G> {
     }
 
     fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        // No host asks a module, so players need not download the search.
-        if cfg!(target_arch = "wasm32") {
-            return Ok(Vec::new());
-        }
-        self.ask(|game| Vec::from_iter(unsaved::first_in(game)))
+        self.ask(|game| Vec::from_iter(Portrait::of("state", game).ok().and_then(|it| it.loss)))
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {
-        self.ask(|game| encode("the view", &game.view(seat)))?
+        self.ask(|game| match (game.view(seat), G::FINGERPRINT) {
+            (view, Some(_)) => Json::portrait(&view).map_err(|error| not_json("the view", error)),
+            (view, None) => Json::of(&view).map_err(|error| not_json_at("view", &view, error)),
+        })?
     }
 
     fn turn(&self) -> Result<usize, Error> {
@@ -269,12 +286,15 @@ impl<G: Game> Host for Native<G> {
                         Some(place) => &mut self.memories[place].1,
                         None => &mut self.memories.push_mut((owner, None)).1,
                     };
-                    encode("an action", &(bot.choose)(game, &actions, &mut luck, memory))
+                    encode_exactly::<G>(
+                        &(bot.choose)(game, &actions, &mut luck, memory),
+                        Reason::RulesFailed,
+                    )
                 }
                 None if actions.is_empty() => {
                     Err(Reason::RulesFailed.because("the game runs, and lists no action"))
                 }
-                None => encode("an action", luck.pick(&actions)),
+                None => encode_exactly::<G>(luck.pick(&actions), Reason::RulesFailed),
             }
         })?
     }
@@ -283,7 +303,11 @@ impl<G: Game> Host for Native<G> {
         // The default view is a reference to the state.
         let is_own =
             |game: &G| std::any::type_name_of_val(&game.view(0)) != std::any::type_name::<&G>();
-        Ok(Parts { has_view: self.ask(is_own).unwrap_or(false), ..Parts::default() })
+        Ok(Parts {
+            has_view: self.ask(is_own).unwrap_or(false),
+            has_fingerprint: G::FINGERPRINT.is_some(),
+            ..Parts::default()
+        })
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {
@@ -298,6 +322,30 @@ fn decode_exactly<G: Game>(json: &Json) -> Option<G::Action> {
         written == json.as_str() || Json::parse(&written).is_ok_and(|written| written == *json)
     };
     json.to().ok().filter(|action| serde_json::to_string(action).is_ok_and(is_same))
+}
+
+/// The JSON of an action, if a replay would play that same action.
+pub(crate) fn encode_exactly<G: Game>(action: &G::Action, reason: Reason) -> Result<Json, Error> {
+    let json = Json::of(action)
+        .map_err(|error| reason.because(format!("the action is not JSON: {error}")))?;
+    if json.to::<G::Action>().is_ok_and(|read| read == *action) {
+        return Ok(json);
+    }
+    Err(reason.because(format!(
+        "the action would be recorded as {}, which does not read back as itself: use sameluck::Wide for \
+         whole numbers beyond 2^53, and no NaN or skipped field",
+        json.brief()
+    )))
+}
+
+/// Names the field at fault, and the remedy.
+fn not_json_at(root: &str, value: &impl Serialize, error: serde_json::Error) -> Error {
+    match Portrait::of(root, value).ok().and_then(|portrait| portrait.loss) {
+        Some(loss) => Reason::RulesFailed.because(format!(
+            "the {root} is not JSON: {loss}. Give the game `const FINGERPRINT: Option<Fingerprint<Self>> = Some(Json::portrait)`"
+        )),
+        None => not_json(&format!("the {root}"), error),
+    }
 }
 
 fn encode(what: &str, value: &impl Serialize) -> Result<Json, Error> {

@@ -8,9 +8,30 @@ pub(super) const FEW_ACTIONS: usize = 8;
 /// A replay's actions, as runs of one action. Runs are never expanded in memory, and they point
 /// into a table so that a host decodes a common action once.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct ActionLog {
     pub(crate) table: Vec<Json>,
     pub(crate) runs: Vec<Run>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    table: Vec<Json>,
+    runs: Vec<Run>,
+}
+
+impl TryFrom<Unchecked> for ActionLog {
+    type Error = String;
+
+    fn try_from(Unchecked { table, mut runs }: Unchecked) -> Result<Self, String> {
+        runs.retain(|run| run.count > 0);
+        match runs.iter().find(|run| run.action as usize >= table.len()) {
+            Some(run) => {
+                Err(format!("a run names action {} of a table of {}", run.action, table.len()))
+            }
+            None => Ok(Self { table, runs }),
+        }
+    }
 }
 
 /// One action, several times in a row.

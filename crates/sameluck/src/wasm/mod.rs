@@ -159,6 +159,8 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
         "table" => write::table(&host.table(&options)?),
         "daily" => object(host.daily(&text)?.iter()),
         "setup" => null(host.setup(&options, chance?, &mut events)?),
+        // A module of an earlier release ignores the text, and so a host can ask any module.
+        "state" if text == "unsaved" => array(host.unsaved()?.iter().map(write::unsaved)),
         "state" => Json::text(&host.state()?).into_string(),
         "load" => null(host.load(&text)?),
         "view" => host.view(seat)?.into_string(),

@@ -156,3 +156,16 @@ fn a_generator_that_was_not_built_in_is_no_damage() {
     let error = answer(&mut Native::<Sampler>::default(), request).unwrap_err();
     assert!(error.message.contains("lacks the generator"), "{error}");
 }
+
+#[test]
+fn a_module_tells_what_its_state_would_lose() {
+    let mut module = Native::<Sampler>::default();
+    let asked = |module: &mut Native<Sampler>| {
+        let reply = answer(module, r#"{"call":"state","text":"unsaved"}"#).unwrap();
+        serde_json::from_str::<Value>(&reply).unwrap()["value"].take()
+    };
+    module.load("[1]").unwrap();
+    assert_eq!(asked(&mut module), json!([]));
+    module.game_mut().unwrap().0.push(f64::NAN);
+    assert_eq!(asked(&mut module), json!([{"path": "state[1]", "number": "NaN"}]));
+}

@@ -4,7 +4,7 @@ use sameluck_rng::{AnyGenerator, Recipe};
 
 use super::read::LentChance;
 use super::text::{List, array, object, or_null};
-use crate::host::{Draw, Odds, Table};
+use crate::host::{Draw, Odds, Table, Unsaved};
 use crate::name_map::NameMap;
 use crate::{Board, Event, Game, GeneratorSpec, Json, OptionSpec, Period, Ranking, Replays};
 
@@ -20,6 +20,9 @@ pub(super) fn info<G: Game>(bots: &[String]) -> String {
         Ranking::Lowest => "lowest",
     };
     let mut more = String::new();
+    if G::FINGERPRINT.is_some() {
+        more += r#","sealed":true"#;
+    }
     if G::TIEBREAK.is_some() {
         more += r#","tiebreak":true"#;
     }
@@ -103,6 +106,15 @@ fn generator_spec(GeneratorSpec { recipe, stream_salts }: &GeneratorSpec) -> Str
         fields.push_entry("streams", &object(stream_salts.iter()));
     }
     fields.into_object()
+}
+
+pub(super) fn unsaved(part: &Unsaved) -> String {
+    let (path, key, text) = match part {
+        Unsaved::Value { path, value } => (path, "value", value),
+        Unsaved::Shared { path, other } => (path, "other", other),
+        Unsaved::Unloadable { path, number } => (path, "number", number),
+    };
+    format!(r#"{{"path":{},"{key}":{}}}"#, Json::text(path), Json::text(text))
 }
 
 pub(super) fn event(Event { event, seat }: &Event) -> String {

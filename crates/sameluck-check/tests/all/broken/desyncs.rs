@@ -10,6 +10,7 @@ use super::prelude::*;
 #[derive(Default, Serialize, Deserialize)]
 struct HashOrder<const BROKEN: bool> {
     steps: u32,
+    #[serde(with = "sameluck::wide")]
     order: u128,
 }
 

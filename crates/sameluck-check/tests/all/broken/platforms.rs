@@ -7,6 +7,7 @@ use super::prelude::*;
 #[derive(Default, Serialize, Deserialize)]
 struct Hashing<const BITS: u32, const RARITY: u32> {
     steps: u32,
+    #[serde(with = "sameluck::wide")]
     hash: u64,
 }
 
@@ -25,7 +26,7 @@ impl<const BITS: u32, const RARITY: u32> Game for Hashing<BITS, RARITY> {
 
 /// 1000⁴ is the first power beyond 32 bits, and 10¹² mod 2³² is 3567587328.
 fn assert_width_caught<const RARITY: u32>(games: usize) -> sameluck_check::Finding {
-    let says = "1000000000000 natively, and 3567587328 in WebAssembly";
+    let says = r#""1000000000000" natively, and "3567587328" in WebAssembly"#;
     let place = Place { check: "platform", step: Some(3), path: Some("state.hash"), says };
     let against = |module| checker::<Hashing<64, RARITY>>().games(games).seed("c").module(module);
     assert_caught(

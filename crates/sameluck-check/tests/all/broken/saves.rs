@@ -91,7 +91,7 @@ impl<const BROKEN: bool> Game for PairKeys<BROKEN> {
     }
 }
 
-caught!(a_map_that_json_cannot_hold: PairKeys, "resume", Some(0), None, "key must be a string");
+caught!(a_map_that_json_cannot_hold: PairKeys, "resume", Some(0), Some("state.by_pair"), "key must be a string");
 
 /// `setup` sets it, so whole games repeat, and only a resume shows it.
 #[derive(Default, Serialize, Deserialize)]
@@ -183,3 +183,68 @@ impl Game for SoundCache {
 fn a_skipped_cache_is_no_fault() {
     assert_passes(&checker::<SoundCache>().run().unwrap());
 }
+
+#[derive(Default, Serialize, Deserialize)]
+struct Bitboard<const BROKEN: bool> {
+    steps: u32,
+    /// Such a float is no fault, and no whole number.
+    gold: f64,
+    rounded: [u64; 2],
+    exact: sameluck::Wide<u64>,
+}
+
+impl<const BROKEN: bool> Game for Bitboard<BROKEN> {
+    usual!(setup, actions, scores);
+
+    fn step(&mut self, &action: &u32, _: &mut Luck, _: &mut Events) {
+        *(if BROKEN { &mut self.rounded[1] } else { &mut self.exact }) =
+            1 << 63 | u64::from(action);
+        (self.gold, self.steps) = (1e18, self.steps + 1);
+    }
+}
+
+caught!(a_number_that_digests_round: Bitboard, "rules", Some(0), Some("state.rounded[1]"), "beyond 2^53");
+
+#[derive(Default, Serialize, Deserialize)]
+struct WideEvent<const BROKEN: bool> {
+    steps: u32,
+    /// It comes back by replay, which is no fault.
+    ratio: f32,
+}
+
+impl<const BROKEN: bool> Game for WideEvent<BROKEN> {
+    usual!(setup, actions, scores);
+
+    fn step(&mut self, &action: &u32, _: &mut Luck, events: &mut Events) {
+        events.emit(("9223372036854775808", 1_u64 << if BROKEN { 63 } else { 52 }));
+        (self.ratio, self.steps) = (1.0 / action as f32, self.steps + 1);
+    }
+}
+
+caught!(a_number_that_an_event_rounds: WideEvent, "rules", Some(0), Some("an event[1]"), "beyond 2^53");
+
+/// With a fingerprint a skipped field is sound, and what goes wrong in it is seen.
+#[derive(Default, Serialize, Deserialize)]
+struct World<const BROKEN: bool> {
+    steps: u32,
+    #[serde(skip)]
+    ids: Vec<u32>,
+}
+
+impl<const BROKEN: bool> Game for World<BROKEN> {
+    const FINGERPRINT: Option<sameluck::Fingerprint<Self>> =
+        Some(|game| sameluck::Json::portrait(&game.ids));
+    usual!(setup, actions, scores);
+
+    fn step(&mut self, _: &u32, _: &mut Luck, _: &mut Events) {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+        self.ids.push(if BROKEN {
+            NEXT_ID.fetch_add(1, Ordering::Relaxed)
+        } else {
+            self.ids.len() as u32
+        });
+        self.steps += 1;
+    }
+}
+
+caught!(a_counter_behind_a_fingerprint: World, "replay", Some(0), Some("fingerprint[0]"), "fingerprint[0]");

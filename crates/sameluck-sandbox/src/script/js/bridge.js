@@ -106,6 +106,7 @@ export const prepare = (natives) => {
           has_view: has("view"),
           lacks_redeal: !has("redeal"),
           has_fingerprint: has("fingerprint"),
+          has_only_floats: true,
           ignored_keys: ignoredKeys(rules),
         });
       },

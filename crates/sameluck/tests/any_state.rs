@@ -1,0 +1,198 @@
+//! What Rust games hold and JSON does not: wide numbers, odd maps and skipped fields.
+
+use std::collections::{BTreeMap, HashMap};
+
+use sameluck::{
+    ActionLog, Actions, Events, Fingerprint, Game, Json, Luck, Options, Reason, Session, Setup,
+    Wide, rules, verify_strictly,
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Board<const HAS_FINGERPRINT: bool> {
+    #[serde(with = "sameluck::wide")]
+    bits: u64,
+    cells: BTreeMap<(u8, u8), u8>,
+    #[serde(skip)]
+    rolls: Vec<i64>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+enum Move {
+    Flip(Wide<u64>),
+    FlipRounded(u64),
+    Roll,
+}
+
+impl<const HAS_FINGERPRINT: bool> Game for Board<HAS_FINGERPRINT> {
+    const ID: &str = "board";
+    const VERSION: u32 = 1;
+    const FINGERPRINT: Option<Fingerprint<Self>> =
+        if HAS_FINGERPRINT { Some(|game| Json::portrait(&(game, &game.rolls))) } else { None };
+    type Action = Move;
+
+    fn setup(_: &mut Luck, _: &Options, _: &mut Events) -> Self {
+        Self::default()
+    }
+
+    fn actions(&self, legal: &mut Actions<Move>) {
+        legal.push(Move::FlipRounded(1 << 63));
+    }
+
+    fn allows(&self, _: &Move) -> bool {
+        true
+    }
+
+    fn step(&mut self, action: &Move, luck: &mut Luck, events: &mut Events) {
+        match *action {
+            Move::Flip(Wide(mask)) | Move::FlipRounded(mask) => self.bits ^= mask,
+            Move::Roll => {
+                self.rolls.push(luck.int(1, 1000));
+                self.cells.insert((1, self.rolls.len() as u8), 7);
+            }
+        }
+        events.emit(Wide(self.bits));
+        events.emit_to(1, "for another seat");
+    }
+
+    fn scores(&self) -> Option<Vec<i64>> {
+        (self.rolls.len() == 3).then(|| vec![self.rolls.iter().sum()])
+    }
+}
+
+#[test]
+fn an_action_that_a_replay_would_round_is_refused() {
+    let mut session = Session::<Board<false>>::new("wide").unwrap();
+    let error = session.act(Move::FlipRounded(1 << 63)).unwrap_err();
+    assert_eq!(error.reason, Reason::IllegalAction);
+    assert!(error.message.contains("sameluck::Wide"), "{error}");
+    assert!(session.bot_action("random").unwrap_err().message.contains("sameluck::Wide"));
+    session.act(Move::FlipRounded((1 << 53) - 1)).unwrap();
+    assert_eq!((session.steps(), session.state().bits), (1, (1 << 53) - 1));
+}
+
+#[test]
+fn wide_numbers_stay_exact_in_digests_views_events_and_replays() {
+    let [mut one, other] = [1, 8].map(|low| {
+        let mut session = Session::<Board<false>>::start(Setup::new("wide").listen()).unwrap();
+        session.act(Move::Flip(Wide(1 << 63 | low))).unwrap();
+        session
+    });
+    assert_ne!(one.digest(), other.digest());
+    assert_eq!(one.view(0).unwrap().as_str(), r#"{"bits":"9223372036854775809","cells":{}}"#);
+    assert_eq!(Session::<Board<false>>::from_replay(&one.replay()).unwrap().state(), one.state());
+    assert!(one.take_events_as::<bool>(0).unwrap_err().message.contains("9223372036854775809"));
+    assert_eq!(one.take_events_as::<Wide<u64>>(0).unwrap(), [Wide(1 << 63 | 1)]);
+    assert_eq!(one.take_events(), []);
+    let earlier: Board<false> =
+        serde_json::from_str(r#"{"bits":9223372036854775809,"cells":{}}"#).unwrap();
+    assert_eq!(earlier.bits, 1 << 63 | 1);
+}
+
+#[test]
+fn a_state_that_is_not_json_names_its_field_and_the_remedy() {
+    let mut session = Session::<Board<false>>::new("keys").unwrap();
+    session.act(Move::Roll).unwrap();
+    for error in [session.digest().unwrap_err(), session.view(0).unwrap_err()] {
+        assert!(error.message.contains(".cells is a map with the key [1,1]"), "{error}");
+        assert!(error.message.contains("FINGERPRINT"), "{error}");
+    }
+}
+
+#[test]
+fn a_game_with_a_fingerprint_comes_back_by_replay() {
+    let mut session = Session::<Board<true>>::new("world").unwrap();
+    session.act(Move::Roll).unwrap();
+    let (snapshot, clone) = (session.snapshot().unwrap(), session.clone());
+    let restored = Session::<Board<true>>::restore(&session.save().unwrap()).unwrap();
+    assert!(session.view(0).unwrap().as_str().contains(r#"{"[1,1]":7}"#));
+    session.act(Move::Roll).unwrap();
+    session.act(Move::Roll).unwrap();
+    let replay = session.replay();
+    verify_strictly(&*rules::<Board<true>>(), &replay).unwrap();
+    let halfway = Session::<Board<true>>::from_replay_until(&replay, 1).unwrap();
+    session.rewind(&snapshot).unwrap();
+    for mut again in [session, clone, restored, halfway] {
+        assert!(
+            format!("{again:?}").starts_with("Session { steps: 1, scores: None, state: Board {")
+        );
+        again.act(Move::Roll).unwrap();
+        again.act(Move::Roll).unwrap();
+        assert_eq!(again.replay().to_string(), replay.to_string());
+    }
+}
+
+#[test]
+fn a_portrait_tells_apart_what_json_does_not() {
+    #[derive(Serialize)]
+    enum Shape {
+        Dot,
+        Circle(f32),
+        Line(i128, u8),
+        Frame { sides: [Option<Option<()>>; 2] },
+    }
+    let shapes = [
+        Shape::Dot,
+        Shape::Circle(f32::NAN),
+        Shape::Line(-1 << 70, 2),
+        Shape::Frame { sides: [None, Some(None)] },
+    ];
+    let all = (
+        shapes,
+        HashMap::from([((2, 'b'), 0.1_f32), ((1, 'a'), f32::NEG_INFINITY)]),
+        [(1_u64 << 53) - 1, 1 << 53],
+    );
+    assert_eq!(
+        Json::portrait(&all).unwrap().as_str(),
+        r#"[["Dot",{"Circle":"NaN"},{"Line":["-1180591620717411303424",2]},{"Frame":{"sides":[null,[null]]}}],{"[1,\"a\"]":"-inf","[2,\"b\"]":0.1},[9007199254740991,"9007199254740992"]]"#
+    );
+}
+
+#[test]
+fn a_log_with_a_bad_index_is_refused_when_it_is_read() {
+    let read = serde_json::from_str::<ActionLog>;
+    assert_eq!(read(r#"{"table":["a"],"runs":[[0,2]]}"#).unwrap().steps(), 2);
+    assert!(
+        read(r#"{"table":["a"],"runs":[[1,2]]}"#)
+            .unwrap_err()
+            .to_string()
+            .contains("action 1 of a table of 1")
+    );
+}
+
+#[cfg(all(feature = "rand_09", feature = "rand_010"))]
+#[test]
+fn luck_feeds_rand_with_the_generators_own_words() {
+    use sameluck::rng::{Generator, Seeded, Sfc32};
+
+    #[derive(Serialize, Deserialize)]
+    struct Drawn(u32, Wide<u64>, [u8; 6], f32);
+
+    impl Game for Drawn {
+        const ID: &str = "drawn";
+        const VERSION: u32 = 1;
+        type Action = u8;
+
+        fn setup(luck: &mut Luck, _: &Options, _: &mut Events) -> Self {
+            let (word, wide, mut bytes) =
+                (rand_09::Rng::random(luck), rand_010::RngExt::random(luck), [0; 6]);
+            rand_09::RngCore::fill_bytes(luck, &mut bytes);
+            Self(word, Wide(wide), bytes, luck.f32())
+        }
+
+        fn actions(&self, _: &mut Actions<u8>) {}
+
+        fn step(&mut self, _: &u8, _: &mut Luck, _: &mut Events) {}
+
+        fn scores(&self) -> Option<Vec<i64>> {
+            Some(vec![0])
+        }
+    }
+
+    let (session, mut rng) = (Session::<Drawn>::new("rand").unwrap(), Sfc32::from_text("rand"));
+    let (Drawn(word, wide, bytes, float), [a, b, c, d, e, f]) =
+        (session.state(), [(); 6].map(|()| rng.word()));
+    assert_eq!((*word, **wide), (a, u64::from(b) + (u64::from(c) << 32)));
+    assert_eq!(bytes[..], [d.to_le_bytes(), e.to_le_bytes()].concat()[..6]);
+    assert_eq!(f64::from(*float), f64::from(f / 256) / 16_777_216.0);
+}
