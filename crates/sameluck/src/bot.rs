@@ -43,6 +43,6 @@ impl<G: Game> Bot<G> {
 
 fn read_view<G: Game, View: DeserializeOwned>(state: &G) -> View {
     serde_json::to_string(&state.view(state.turn()))
-        .and_then(|json| serde_json::from_str(&json))
+        .and_then(|json| crate::json::read(&json))
         .unwrap_or_else(|error| fail(format!("the view does not fit the bot's type: {error}")))
 }

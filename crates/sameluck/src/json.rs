@@ -7,6 +7,7 @@ use std::fmt;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
+use serde_json::{Number, Value};
 
 use crate::host::portrait::Portrait;
 use crate::number::write_number;
@@ -47,7 +48,7 @@ impl Json {
 
     /// Reads the value as a Rust type.
     pub fn to<T: DeserializeOwned>(&self) -> Result<T, serde_json::Error> {
-        serde_json::from_str(&self.0)
+        read(&self.0)
     }
 
     /// The canonical text.
@@ -147,6 +148,14 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
         self.visit_f64(value as f64)
     }
 
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<(), E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<(), E> {
+        self.visit_f64(value as f64)
+    }
+
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         write_number(self.0, value).map_err(|_| E::custom("number out of range"))
     }
@@ -169,7 +178,7 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
         // A heap, since the slice sorts would add kilobytes to every WebAssembly module.
         let mut entries = BinaryHeap::new();
         while let Some(key) = map.next_key::<String>()? {
-            if is_number_in_disguise(&key) {
+            if HAS_TEXT_NUMBERS && key == NUMBER_KEY {
                 return self
                     .visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?);
             }
@@ -191,10 +200,28 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
     }
 }
 
-/// Where any crate turns on serde_json's `arbitrary_precision`, a number comes as a map with this key.
-/// Only then does it read a number beyond f64.
-pub(crate) fn is_number_in_disguise(key: &str) -> bool {
-    key == "$serde_json::private::Number" && "1e999".parse::<serde_json::Number>().is_ok()
+/// Whether any crate has turned on serde_json's `arbitrary_precision`, which keeps numbers as text. They
+/// then come as maps with this one key.
+const HAS_TEXT_NUMBERS: bool = std::mem::needs_drop::<Number>();
+const NUMBER_KEY: &str = "$serde_json::private::Number";
+
+/// Reads one of a game's own types.
+pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
+    /// A tagged or flattened type takes such a map for no float. A `Value` gives it one, if serde_json wrote it.
+    fn rewrite_floats(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(rewrite_floats),
+            Value::Object(fields) => fields.values_mut().for_each(rewrite_floats),
+            _ if value.is_f64() => *value = value.as_f64().into(),
+            _ => {}
+        }
+    }
+    if !HAS_TEXT_NUMBERS {
+        return serde_json::from_str(text);
+    }
+    let mut value = serde_json::from_str(text)?;
+    rewrite_floats(&mut value);
+    serde_json::from_value(value)
 }
 
 /// An object's entry, ordered by the UTF-16 code units of its key.

@@ -155,7 +155,7 @@ impl<G: Game> Host for Native<G> {
         let unfit = |error| {
             Reason::RulesFailed.because(format!("the state does not fit the rules: {error}"))
         };
-        self.state = Some(guard(|| serde_json::from_str(state))?.map_err(unfit)?);
+        self.state = Some(guard(|| crate::json::read(state))?.map_err(unfit)?);
         Ok(())
     }
 
