@@ -39,8 +39,8 @@ pub use boards::Dealing;
 pub use config::Config;
 pub use development::DevServer;
 pub use error::Error;
-pub use service::{Accounts, Admin, Recheck};
-pub use storage::{BoardRow, PendingLimits, QueuedRun, RejectedRun, RemovedRun};
+pub use service::{Accounts, Admin, BoardRow, Recheck};
+pub use storage::{PendingLimits, QueuedRun, RejectedRun, RemovedRun};
 pub use worker::Worker;
 
 use http::App;

@@ -4,38 +4,27 @@ use axum::Json;
 use axum::body::to_bytes;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::boards::{Fault, Refusal, Rejection};
 
 const MEDIA_TYPE: &str = "application/problem+json";
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug)]
 pub(crate) struct Problem {
-    title: &'static str,
-    status: u16,
-    detail: String,
-    /// A verdict's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    step: Option<u64>,
-    #[serde(skip)]
+    body: sameluck_wire::Problem,
     retry_after_seconds: u64,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
-        let (title, detail) = (status.canonical_reason().unwrap_or_default(), detail.into());
-        Self {
-            title,
+        let body = sameluck_wire::Problem {
+            title: status.canonical_reason().unwrap_or_default().to_owned(),
             status: status.as_u16(),
-            detail,
+            detail: detail.into(),
             reason: None,
             step: None,
-            retry_after_seconds: 1,
-        }
+        };
+        Self { body, retry_after_seconds: 1 }
     }
 
     pub fn bad_request(detail: impl Into<String>) -> Self {
@@ -48,7 +37,9 @@ impl Problem {
 
     pub fn rejection(status: StatusCode, rejection: impl Into<Rejection>) -> Self {
         let Rejection { reason, step, message } = rejection.into();
-        Self { reason: Some(reason), step, ..Self::new(status, message) }
+        let mut problem = Self::new(status, message);
+        (problem.body.reason, problem.body.step) = (Some(reason), step);
+        problem
     }
 
     pub fn retry_after(self, seconds: u64) -> Self {
@@ -84,9 +75,9 @@ fn status_of(refusal: Refusal) -> StatusCode {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.status).expect("it came from one");
+        let status = StatusCode::from_u16(self.body.status).expect("it came from one");
         let mut response =
-            (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(&self)).into_response();
+            (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(&self.body)).into_response();
         if status == StatusCode::UNAUTHORIZED {
             response
                 .headers_mut()

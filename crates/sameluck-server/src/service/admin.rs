@@ -5,11 +5,12 @@ use std::path::Path;
 use sameluck::{Limits, Reason, Replay, Verdict};
 use sameluck_sandbox::Source;
 
+use super::BoardRow;
 use crate::Error;
 use crate::boards::{BoardPeriod, Challenge, Fault, clean_name, skeleton};
 use crate::judging::{Games, Hearings};
 use crate::storage::{
-    BoardRow, Cursor, DatabaseError, QueuedRun, RejectedRun, Removal, RemovedRun, Store, StoredRun,
+    Cursor, DatabaseError, QueuedRun, RejectedRun, Removal, RemovedRun, Store, StoredRun,
 };
 
 const PAGE_ROWS: u32 = 1000;
@@ -55,7 +56,7 @@ impl Admin {
         let (mut after, mut left) = (Some(Cursor::START), rows);
         while let Some(cursor) = after.filter(|_| left > 0) {
             let page = self.store.board(challenge.id, cursor, PAGE_ROWS).await?;
-            page.scores.into_iter().take(left).try_for_each(&mut each)?;
+            page.scores.into_iter().take(left).map(BoardRow::of).try_for_each(&mut each)?;
             left = left.saturating_sub(PAGE_ROWS as usize);
             after = page.next.as_deref().and_then(Cursor::parse);
         }

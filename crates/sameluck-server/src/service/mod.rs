@@ -2,6 +2,7 @@
 
 mod accounts;
 mod admin;
+mod board_row;
 mod challenges;
 mod dealt;
 mod key_set;
@@ -14,6 +15,7 @@ use std::time::Duration;
 pub use accounts::Accounts;
 pub(crate) use accounts::Doorkeeper;
 pub use admin::{Admin, Recheck};
+pub use board_row::BoardRow;
 pub(crate) use dealt::{Seat, Standpoint};
 pub(crate) use submitting::{Offered, Submitted};
 

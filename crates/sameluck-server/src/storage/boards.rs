@@ -1,48 +1,10 @@
 //! Reads a board's rows. Each answer comes from one snapshot, so that its ranks fit its rows.
 
-use schemars::JsonSchema;
-use serde::Serialize;
+use sameluck_wire::{BoardPage, BoardRow, Standing};
 
 use super::sql::{Connection, Result, Value, values};
 use super::{Store, bests, rows_of, tallies};
 use crate::boards::SortKey;
-
-/// Where a player stands on a board.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Standing {
-    pub best: i64,
-    pub rank: i64,
-    pub run: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tiebreak: Option<i64>,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-pub(crate) struct BoardPage {
-    pub scores: Vec<BoardRow>,
-    pub next: Option<String>,
-}
-
-/// A player's best run on a board.
-#[derive(Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct BoardRow {
-    /// 1 plus the number of better runs.
-    pub rank: i64,
-    /// The player's name, which others may have too.
-    pub name: String,
-    /// The first seat's score.
-    pub score: i64,
-    /// What orders equal scores, if the board has that. Lower wins.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tiebreak: Option<i64>,
-    /// The run's id.
-    pub run: i64,
-    /// The player's id.
-    pub player: i64,
-    /// When the run was accepted, as RFC 3339.
-    pub at: String,
-}
 
 /// The last row of a page. Unlike an offset, it holds its place while scores arrive.
 #[derive(Clone, Copy)]

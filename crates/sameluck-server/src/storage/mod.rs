@@ -22,8 +22,7 @@ mod tallies;
 use std::sync::Arc;
 
 pub(crate) use attempts::Attempt;
-pub use boards::BoardRow;
-pub(crate) use boards::{BoardPage, Cursor, Standing};
+pub(crate) use boards::Cursor;
 pub(crate) use leases::Lease;
 pub(crate) use opening::Opening;
 pub(crate) use players::Identity;

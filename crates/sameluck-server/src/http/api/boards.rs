@@ -4,6 +4,7 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
+use sameluck_wire::BoardPage;
 use serde::Deserialize;
 
 use super::AppState;
@@ -12,7 +13,7 @@ use super::players::authenticate;
 use crate::boards::{Fault, Refusal};
 use crate::http::net::Download;
 use crate::http::problem::Problem;
-use crate::storage::{BoardPage, Cursor};
+use crate::storage::Cursor;
 
 const DEFAULT_PAGE_ROWS: u32 = 50;
 const MAX_PAGE_ROWS: u32 = 200;

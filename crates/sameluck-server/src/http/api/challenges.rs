@@ -3,10 +3,10 @@
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, header};
+use sameluck_wire::{Boards, Challenge as Daily, Deal, NamedBoard};
 use serde::Deserialize;
 
 use super::AppState;
-use super::bodies::{Boards, Daily, Deal, NamedBoard};
 use super::place::{Place, board_period, current_rules};
 use super::players::authenticate;
 use crate::boards::{Challenge, DAILY, Dealing, NEVER, Refusal, boards_of};
@@ -74,7 +74,8 @@ async fn describe(app: &App, challenge: Challenge, headers: &HeaderMap) -> Resul
         _ => None,
     };
     let commitment = player.map(|player| challenge.deal(player, "").commitment);
-    let deal = challenge.dealing.map(|it| Deal { dealt: true, dealing: it.name(), commitment });
+    let deal =
+        challenge.dealing.map(|it| Deal { dealt: true, dealing: it.name().to_owned(), commitment });
     let Challenge { name, version, options, closes_at, accepts_until, seed, settings, .. } =
         challenge;
     let [closes_at, accepts_until] =

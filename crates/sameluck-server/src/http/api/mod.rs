@@ -18,16 +18,15 @@ use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::{Extension, Json, Router};
 use sameluck::Verdict;
+use sameluck_wire::{
+    Accepted, BoardPage, Challenge, Issued, Me, NewPlayer, Player, Receipt, Standing,
+};
 use tower_http::decompression::RequestDecompressionLayer;
 
 use super::App;
 use super::net::{Client, limit_rate, upload};
 use super::problem::{Problem, as_problem};
-use crate::storage::{BoardPage, Standing};
-use bodies::{
-    Accepted, Acting, Boards, Daily, Games, Issued, Joining, Me, NewPlayer, Player, Position,
-    Receipt,
-};
+use bodies::{Acting, Games, Joining, Position};
 use openapi::{Operation, Token};
 
 type AppState = State<Arc<App>>;
@@ -53,15 +52,15 @@ fn operations() -> Vec<Operation> {
             .token(Token::Required)
             .answers::<()>(204, "The player and all their runs are gone"),
         Operation::get("/games/{id}/boards", "listBoards", challenges::list)
-            .answers::<Boards>(200, "The game's boards"),
+            .answers::<shapes::Boards>(200, "The game's boards"),
         Operation::get("/games/{id}/daily", "daily", challenges::daily)
             .token(Token::Optional)
             .query(&["period"])
-            .answers::<Daily>(200, "Today's challenge"),
+            .answers::<Challenge>(200, "Today's challenge"),
         Operation::get("/games/{id}/boards/{board}", "challenge", challenges::open)
             .token(Token::Optional)
             .query(&["period"])
-            .answers::<Daily>(200, "The board's open challenge"),
+            .answers::<Challenge>(200, "The board's open challenge"),
         Operation::get("/submissions/{receipt}", "submission", submitting::receipt)
             .answers::<Receipt>(200, "What has become of a run that was answered with 202"),
         Operation::get("/openapi.json", "openApi", async || Json(openapi::document(&operations())))
@@ -78,7 +77,7 @@ fn of_a_period(prefix: &str, suffix: &str) -> Vec<Operation> {
     vec![
         Operation::get(prefix, &name("period"), challenges::past_or_open)
             .token(Token::Optional)
-            .answers::<Daily>(200, "The challenge of a period that has begun, and whether it shows its replays"),
+            .answers::<Challenge>(200, "The challenge of a period that has begun, and whether it shows its replays"),
         Operation::get(&path("/scores"), &name("board"), boards::page)
             .token(Token::Optional)
             .query(&["limit", "after", "around", "players"])

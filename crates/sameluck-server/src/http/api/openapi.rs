@@ -10,7 +10,6 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use crate::http::App;
-use crate::http::problem::Problem;
 
 type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
 
@@ -106,7 +105,7 @@ impl Operation {
             },
             "responses": {"default": {
                 "description": "A refusal. 429 and 503 carry Retry-After",
-                "content": {"application/problem+json": {"schema": schemas.subschema_for::<Problem>()}},
+                "content": {"application/problem+json": {"schema": schemas.subschema_for::<sameluck_wire::Problem>()}},
             }},
         });
         let mut content =

@@ -3,9 +3,9 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
+use sameluck_wire::{Me, NewPlayer, Player};
 
 use super::AppState;
-use super::bodies::{Me, NewPlayer, Player};
 use crate::http::App;
 use crate::http::net::SmallBody;
 use crate::http::problem::Problem;

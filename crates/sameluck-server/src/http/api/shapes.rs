@@ -41,7 +41,12 @@ struct Board {
 }
 
 #[derive(JsonSchema)]
-pub(super) struct NamedBoard {
+pub(super) struct Boards {
+    boards: Vec<NamedBoard>,
+}
+
+#[derive(JsonSchema)]
+struct NamedBoard {
     name: String,
     #[serde(flatten)]
     board: Board,

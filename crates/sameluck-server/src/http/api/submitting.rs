@@ -4,9 +4,9 @@ use axum::extract::{OriginalUri, Path, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
+use sameluck_wire::{Accepted, Issued, Receipt, SET_ASIDE};
 
 use super::AppState;
-use super::bodies::{Accepted, Issued, Receipt};
 use super::place::Place;
 use super::players::authenticate;
 use crate::boards::{Outcome, Ranked, Refusal, Rejection};
@@ -82,13 +82,13 @@ pub(super) async fn receipt(
             return Ok(([(header::RETRY_AFTER, "1")], Json(Receipt::Pending)).into_response());
         }
         Progress::Judged(Outcome::Ranked(Ranked { score, rank, best, .. })) => {
-            Receipt::Ranked { score, rank, best }
+            Receipt::Ranked { accepted: Accepted { score, rank, best } }
         }
         Progress::Judged(Outcome::Rejected(rejection)) => rejected(rejection),
         Progress::SetAside(trouble) => {
             let message =
                 format!("the run got no verdict, and is kept for the server's operator: {trouble}");
-            rejected(Rejection { reason: "set-aside".to_owned(), step: None, message })
+            rejected(Rejection { reason: SET_ASIDE.to_owned(), step: None, message })
         }
     };
     Ok(Json(answer).into_response())

@@ -1,0 +1,55 @@
+//! A run, from the board that it is played for to its replay.
+
+use sameluck::{Replay, Setup};
+
+/// One period of one board.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    /// The game's id.
+    pub game: String,
+    /// The board's name, such as `daily`.
+    pub board: String,
+    /// Like `2026-10-23`, `2026-W43`, `2026-10` or `v1`.
+    pub period: String,
+}
+
+impl Place {
+    /// The place with these names.
+    pub fn new(game: &str, board: &str, period: &str) -> Self {
+        Self { game: game.to_owned(), board: board.to_owned(), period: period.to_owned() }
+    }
+
+    pub(crate) fn route<'a>(&'a self, rest: &[&'a str]) -> Vec<&'a str> {
+        [&["games", &self.game, "boards", &self.board, &self.period], rest].concat()
+    }
+}
+
+/// What it takes to play for a board. [`Client::enter`](crate::Client::enter) gives one.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Where the run will go.
+    pub place: Place,
+    /// The seed and the options, for `Session::start`.
+    pub setup: Setup,
+    /// On a board that issues seeds. It holds for one run.
+    pub ticket: Option<String>,
+}
+
+impl Entry {
+    /// The run to send, once the game has ended.
+    pub fn run(&self, replay: Replay) -> Run {
+        Run { place: self.place.clone(), replay, ticket: self.ticket.clone() }
+    }
+}
+
+/// A finished game, and where it goes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Run {
+    /// The board and its period.
+    pub place: Place,
+    /// What was played.
+    pub replay: Replay,
+    /// On a board that issues seeds, the ticket of this one.
+    pub ticket: Option<String>,
+}
