@@ -9,6 +9,7 @@ use std::process::{Command, Output};
 use serde::Deserialize;
 
 use super::banned;
+use super::features::Library;
 
 /// A library or a program in the workspace.
 pub(super) struct Target {
@@ -33,6 +34,8 @@ struct Line {
     message: Option<Diagnostic>,
     #[serde(default)]
     filenames: Vec<PathBuf>,
+    #[serde(default)]
+    features: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -55,13 +58,16 @@ struct Span {
     byte_start: usize,
 }
 
-pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>), String> {
+pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>, Vec<Library>), String> {
     let workspace = workspace_folder(manifest)?;
     let output = run_clippy(manifest)?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
     let (mut targets, mut hits, mut compile_errors) = (Vec::new(), Vec::new(), String::new());
+    let mut libraries = Vec::new();
     for line in lines.filter_map(|line| serde_json::from_slice::<Line>(line).ok()) {
         let Some(diagnostic) = line.message else {
+            libraries
+                .push(Library { name: line.target.name.clone(), features: line.features.clone() });
             targets.extend(linted_target(line, &workspace));
             continue;
         };
@@ -84,7 +90,7 @@ pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>), String> {
         };
         return Err(format!("Clippy could not check it:\n{compile_errors}{}{hint}", stderr.trim()));
     }
-    Ok((targets, hits))
+    Ok((targets, hits, libraries))
 }
 
 /// Cargo in the crate's own folder, so that its toolchain and configuration apply.

@@ -2,12 +2,14 @@
 
 mod banned;
 mod clippy;
+mod features;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use self::clippy::{Hit, Target};
+use self::features::Unmet;
 use crate::source::{Fault, Source, WAIVER};
 use crate::{Report, shown};
 
@@ -18,7 +20,8 @@ pub(crate) fn lint(
     report: &mut Report,
 ) -> Result<(), String> {
     let named = |path: &Path, cause: &str| format!("{}: {cause}", shown(path).display());
-    let (targets, hits) = clippy::run(manifest).map_err(|cause| named(manifest, &cause))?;
+    let (targets, hits, libraries) =
+        clippy::run(manifest).map_err(|cause| named(manifest, &cause))?;
     let mut files = BTreeSet::new();
     for part in parts {
         let covered = if part == manifest {
@@ -32,10 +35,19 @@ pub(crate) fn lint(
         }
         files.extend(covered);
     }
+    let (unmet, mut is_named) = (Unmet::in_build(&libraries), false);
     for file in files {
         // Read as it is, because the compiler's offsets count a byte-order mark.
         let text = fs::read_to_string(file).map_err(|error| named(file, &error.to_string()))?;
-        report_file(file, &text, &hits, report);
+        let uses = unmet.named_in(text.trim_start_matches('\u{FEFF}'));
+        is_named |= !uses.is_empty();
+        report_file(file, &text, &hits, uses, report);
+    }
+    if !is_named {
+        let text =
+            fs::read_to_string(manifest).map_err(|error| named(manifest, &error.to_string()))?;
+        let source = Source::new(manifest, &text);
+        report.warnings.extend(unmet.in_manifest(&text).and_then(|fault| source.finding(fault)));
     }
     Ok(())
 }
@@ -68,11 +80,16 @@ fn files_of_module<'t>(part: &Path, targets: &'t [Target]) -> Vec<&'t PathBuf> {
     files.filter(|file| *file == part || file.starts_with(&folder)).collect()
 }
 
-fn report_file(file: &Path, saved: &str, hits: &[Hit], report: &mut Report) {
+fn report_file(
+    file: &Path,
+    saved: &str,
+    hits: &[Hit],
+    mut faults: Vec<Fault>,
+    report: &mut Report,
+) {
     let text = saved.trim_start_matches('\u{FEFF}');
     let mut source = Source::new(file, text);
-    let mut faults: Vec<Fault> =
-        waiver_comments(text).filter_map(|comment| source.read_comment(comment)).collect();
+    faults.extend(waiver_comments(text).filter_map(|comment| source.read_comment(comment)));
     faults.extend(hits.iter().filter(|hit| hit.file == file).filter_map(|hit| {
         let rule = banned::rule_for(&hit.item)?;
         let offset = hit.offset.saturating_sub(saved.len() - text.len());

@@ -87,3 +87,57 @@ fn a_crate_that_does_not_compile_is_an_error() {
     let errors = project.lint(&["."]).errors;
     assert!(errors[0].contains("cannot find value `missing`"), "{errors:?}");
 }
+
+/// The crates here have only the names and the features of the real ones.
+#[test]
+fn maths_crates_need_the_features_that_make_them_deterministic() {
+    let package = |name: &str, rest: &str| {
+        format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{rest}")
+    };
+    let lint = |[glam, nalgebra, rapier]: [&str; 3], rules: &str| {
+        let game = format!(
+            "{MANIFEST}[dependencies]
+            glam = {{ path = 'glam', features = [{glam}] }}
+            nalgebra = {{ path = 'nalgebra', features = [{nalgebra}] }}
+            rapier2d-f64 = {{ path = 'rapier', features = [{rapier}] }}"
+        );
+        let forcing = |name: &str, feature: &str| {
+            let rest = "= ['simba/libm_force']\nlibm = []\n[dependencies]\nsimba.path = '../simba'";
+            package(name, &format!("[features]\n{feature} {rest}"))
+        };
+        let project = Project::new(&[
+            ("Cargo.toml", &game),
+            ("src/lib.rs", rules),
+            ("glam/Cargo.toml", &package("glam", "[features]\nlibm = []\nscalar-math = []")),
+            ("nalgebra/Cargo.toml", &forcing("nalgebra", "libm-force")),
+            ("rapier/Cargo.toml", &forcing("rapier2d-f64", "enhanced-determinism")),
+            ("simba/Cargo.toml", &package("simba", "[features]\nlibm_force = []")),
+            ("glam/src/lib.rs", "pub struct Vec2;"),
+            ("nalgebra/src/lib.rs", ""),
+            ("rapier/src/lib.rs", "pub struct World;"),
+            ("simba/src/lib.rs", ""),
+        ]);
+        let report = project.lint(&["src"]);
+        assert_eq!(report.errors, [""; 0]);
+        [report.findings, report.warnings].map(|all| {
+            let remedy = |message: &str| message.split_once("turn on its ").unwrap().1.to_owned();
+            Vec::from_iter(all.iter().map(|it| format!("{}: {}", it.line, remedy(&it.message))))
+        })
+    };
+    let rules = "// glam::Vec2\nuse glam::Vec2;\nuse nalgebra as na;\nuse rapier2d_f64::World;";
+    let [findings, warnings] = lint(["'libm'", "'libm'", ""], rules);
+    let expected = [
+        "2: features `libm` and `scalar-math` in Cargo.toml",
+        "3: feature `libm-force` in Cargo.toml",
+        "4: feature `enhanced-determinism` in Cargo.toml",
+    ];
+    assert_eq!((findings, warnings), (expected.map(String::from).to_vec(), Vec::new()));
+
+    // Rapier's feature does nalgebra's work too.
+    let physics_only = ["", "", "'enhanced-determinism'"];
+    let sound = lint(["'libm', 'scalar-math'", "", physics_only[2]], rules);
+    let waived = lint(physics_only, "use glam::Vec2; // sameluck-allow: only drawn");
+    assert_eq!([sound, waived].concat().concat(), [""; 0]);
+    let [findings, warnings] = lint(physics_only, "");
+    assert!(findings.is_empty() && warnings[0].starts_with("6: features `libm`"), "{warnings:?}");
+}
