@@ -148,10 +148,19 @@ test("a Rust project", async (t) => {
   const project = join(home, "rust-dice");
   const target = join(ROOT, "target/new-project");
   const env = { CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_DEBUG: "false" };
-  assert.match(run("cargo test", project, env), /2 passed/);
   const PATH = [process.env.WASM_TOOLCHAIN, process.env.PATH].filter(Boolean).join(delimiter);
+  const tested = run("cargo test -- --nocapture", project, { ...env, PATH });
+  assert.match(tested, /500 games played natively, and verified by .*rules\.wasm.*2 passed/s);
   run("cargo build --release --target wasm32-unknown-unknown", project, { ...env, PATH });
   const module = join(target, "wasm32-unknown-unknown/release/rules.wasm");
   await playToTheBoard(t, await serve(project, ["--game", module, "--static", "public"]));
   testHook(project, "src/lib.rs", "pub fn now() { std::time::Instant::now(); }", env);
+
+  const rules = join(project, "src/lib.rs");
+  const byWidth = "self.at_risk += pips * i64::from(usize::BITS) / 64;";
+  writeFileSync(rules, readFileSync(rules, "utf8").replace("self.at_risk += pips;", byWidth));
+  assert.throws(
+    () => run("cargo test", project, { ...env, PATH }),
+    /platform: the WebAssembly module rejects \d+ of 500 native games.*`libm`/s,
+  );
 });

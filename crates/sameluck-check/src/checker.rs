@@ -3,15 +3,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use rayon::prelude::*;
 use sameluck::host::Rules;
 use sameluck::{Catalog, Options, Replay};
 
 use crate::checks::platform::Platform;
 use crate::examine::Examiner;
 use crate::fault::Meta;
+use crate::isolate::on_fresh_thread;
 use crate::plan::{Plan, Player, Subject};
 use crate::survey::Survey;
-use crate::{Check, CheckError, Recorded, Report, diagnosis, golden, promises};
+use crate::{Check, CheckError, Recorded, Report, diagnosis, golden, own_module, promises};
 
 const GOLDEN_GAMES: usize = 8;
 const GOLDEN_STEPS: usize = 2000;
@@ -36,6 +38,7 @@ pub struct Checker {
     options: Option<Options>,
     threads: usize,
     platform: Result<Platform, String>,
+    builds_module: bool,
     golden: Option<PathBuf>,
     protects_golden: bool,
     time: Option<Duration>,
@@ -58,6 +61,7 @@ impl Checker {
             options: None,
             threads: 0,
             platform: Err("no WebAssembly module was given to compare with".to_owned()),
+            builds_module: false,
             golden: None,
             protects_golden: false,
             time: None,
@@ -96,6 +100,13 @@ impl Checker {
             platform: Ok(Platform { rules: module, names: ["natively", "in WebAssembly"] }),
             ..self
         }
+    }
+
+    /// In a crate's test, builds its WebAssembly module and requires that this accepts the native
+    /// games. It needs the target `wasm32-unknown-unknown`, and the `sameluck` command on `PATH` or
+    /// in `SAMELUCK_COMMAND`.
+    pub fn own_module(self) -> Self {
+        Self { builds_module: true, ..self }
     }
 
     /// Compares the rules with the same ones in a second engine. `names` has both, as in "in Node".
@@ -203,7 +214,7 @@ impl Checker {
     /// With the report, if there is a finding or the check cannot do its work.
     #[track_caller]
     pub fn assert_sound(mut self) {
-        let home = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+        let home = crate_folder();
         self.golden.get_or_insert_with(|| home.join("golden"));
         self.protects_golden = env::var_os(RECORD_VARIABLE).is_none_or(|value| value != "force");
         match self.run_as_test(&home) {
@@ -259,6 +270,13 @@ impl Checker {
         let mut report = self.report(&info, survey);
         if report.findings.iter().all(|it| it.check != Check::Rules && !it.check.is_desync()) {
             promises::check(&self.rules, &usual(0), &mut report);
+            if self.builds_module {
+                let play =
+                    |index| on_fresh_thread(|| golden::play(self.rules.open()?, &plan(index)));
+                let games = (0..self.games).into_par_iter().map(|index| Ok(play(index)??));
+                let games = pool.install(|| games.collect::<Result<Vec<_>, CheckError>>())?;
+                own_module::check(&*self.rules, &crate_folder(), &games, &mut report)?;
+            }
         }
         Ok(report)
     }
@@ -282,6 +300,11 @@ impl Checker {
     fn report(&self, info: &Subject, survey: Survey) -> Report {
         Report::of(info, survey, self.platform.as_ref().map_err(String::as_str), self.max_steps)
     }
+}
+
+fn crate_folder() -> PathBuf {
+    env::var_os("CARGO_MANIFEST_DIR")
+        .map_or_else(|| env::current_dir().unwrap_or_default(), PathBuf::from)
 }
 
 /// Gives a game its share of the check's time. Its checks take about as long again as its first play.

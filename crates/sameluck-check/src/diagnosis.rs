@@ -11,7 +11,7 @@ const STATE_CHARACTERS: usize = 600;
 
 const BY_PLATFORM: &str = "The run holds on the other platform, so the rules play differently by engine. The usual causes are a careless sort, and functions such as sin and pow. Sealing a JavaScript game cures both.";
 const AT_SETUP: &str = "The likely causes: the page had other rules under this version, or a setting that the rules read; or module state was left from an earlier game or a ghost.";
-const IN_PLAY: &str = "The likely causes: the page changed the state between steps, which a session's `watchState` finds; it changed a setting that the rules read, or called into their packages; it had other rules under this version; its engine sorts or rounds otherwise; or the run was edited.";
+const IN_PLAY: &str = "The likely causes: the page changed the state between steps, which a session's `watchState` finds; it changed a setting that the rules read, or called into their packages; it had other rules under this version; its engine sorts or rounds otherwise; or the run was edited. If a native Rust program played it, see that glam has its features `libm` and `scalar-math`, nalgebra `libm-force`, and rapier and parry `enhanced-determinism`.";
 
 /// A finding, unless the replay verifies with all its checkpoints.
 pub fn of(

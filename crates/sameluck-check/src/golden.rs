@@ -178,7 +178,7 @@ pub fn record(
     Ok(Recorded { file, replays: lines.len(), broken })
 }
 
-fn play(host: Box<dyn Host>, plan: &Plan) -> Result<Replay, Error> {
+pub fn play(host: Box<dyn Host>, plan: &Plan) -> Result<Replay, Error> {
     let mut session =
         HostedSession::start_on(host, Setup::new(&plan.seed).options(plan.options.clone()))?;
     let mut dense = Vec::new();

@@ -20,6 +20,7 @@ mod fault;
 mod finding;
 mod golden;
 mod isolate;
+mod own_module;
 mod plan;
 mod promises;
 mod report;

@@ -15,9 +15,9 @@ use crate::trace::{Play, follow_for, require_same};
 /// A call into another engine is dear. Later games take the batch path, and are compared at their end.
 const GAMES_STEP_BY_STEP: usize = 32;
 
-const DIFFERS: Kind = Kind {
+pub const DIFFERS: Kind = Kind {
     check: Check::Platform,
-    advice: "The usual causes are functions such as sin, exp and pow, the width of `usize`, the order of a sort, text compared or written by locale, and a module built from older rules.",
+    advice: "The usual causes are functions such as sin, exp and pow, the width of `usize`, the order of a sort, text compared or written by locale, and a module built from older rules. In Rust, glam needs its features `libm` and `scalar-math`, nalgebra `libm-force`, and rapier and parry `enhanced-determinism`.",
 };
 
 /// The same rules in a second engine.

@@ -104,6 +104,10 @@ pub fn create(folder: &Path, language: Language, from: Option<PathBuf>) -> Resul
     #[cfg(unix)]
     fs::set_permissions(hook_path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
 
+    if language == Language::Rust {
+        write(&folder.join(".cargo/config.toml"), &packages::cargo_settings()?)?;
+    }
+
     record_golden(&id, folder, language)?;
     Ok(Project { id, has_hook: start_repository(folder) })
 }

@@ -11,7 +11,7 @@ use super::Language;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The crates that a game and its tests are built from.
-const CRATES: [&str; 3] = ["sameluck", "sameluck-check", "sameluck-rng"];
+const CRATES: [&str; 4] = ["sameluck", "sameluck-check", "sameluck-odds", "sameluck-rng"];
 
 /// What goes into a template's gaps.
 pub struct Packages {
@@ -86,6 +86,11 @@ impl Packages {
 /// A JSON string is a TOML string too.
 fn quoted(prefix: &str, path: &Path) -> Json {
     Json::text(&format!("{prefix}{}", path.display()))
+}
+
+/// Tells a project's tests where this command is, since `npx` leaves it off `PATH`.
+pub fn cargo_settings() -> Result<String> {
+    Ok(format!("[env]\nSAMELUCK_COMMAND = {}\n", quoted("", &env::current_exe()?)))
 }
 
 pub fn own_path_for_shell() -> Result<String> {
