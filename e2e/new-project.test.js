@@ -161,6 +161,6 @@ test("a Rust project", async (t) => {
   writeFileSync(rules, readFileSync(rules, "utf8").replace("self.at_risk += pips;", byWidth));
   assert.throws(
     () => run("cargo test", project, { ...env, PATH }),
-    /platform: the WebAssembly module rejects \d+ of 500 native games.*`libm`/s,
+    /platform: the WebAssembly module differs in \d+ of 500 native games.*`libm`/s,
   );
 });

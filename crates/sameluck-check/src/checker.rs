@@ -177,6 +177,14 @@ impl Checker {
                 replay,
             )?);
         }
+        if self.builds_module && report.findings.is_empty() && report.steps == steps {
+            own_module::check(
+                &*self.rules,
+                &crate_folder(),
+                std::slice::from_ref(replay),
+                &mut report,
+            )?;
+        }
         if report.findings.is_empty() && report.steps < steps {
             report.notes.push(format!(
                 "Step {} of the replay is not legal, so the check ends before it.",

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use sameluck::host::Rules;
-use sameluck::{Checkpoint, Error, HostedSession, Replay, Setup};
+use sameluck::{Checkpoint, Error, HostedSession, Reason, Replay, Setup};
 use serde::Deserialize;
 
 use crate::checks::platform::DIFFERS;
@@ -29,6 +29,7 @@ struct Artifact {
 #[derive(Deserialize)]
 struct Rejection {
     reason: String,
+    step: Option<u64>,
     message: String,
 }
 
@@ -57,17 +58,17 @@ pub fn check(
     let (index, rejection) = rejected.swap_remove(0);
     let replay = on_fresh_thread(|| with_every_checkpoint(rules, &games[index]))??;
     let exact = verify(std::slice::from_ref(&replay))?.pop();
-    let Rejection { reason, message } = exact.map_or(rejection, |(_, exact)| exact);
+    let Rejection { reason, step, message } = exact.map_or(rejection, |(_, exact)| exact);
     report.findings.push(Finding {
         check: Check::Platform,
-        message: format!("the WebAssembly module rejects {share} ({reason}: {message})"),
-        step: None,
+        message: format!("the WebAssembly module differs in {share} ({reason}: {message})"),
+        // A checkpoint is known by the steps before it.
+        step: step.and_then(|step| step.checked_sub(u64::from(reason == Reason::Diverged.name()))),
         path: None,
         sides: Vec::new(),
         advice: DIFFERS.advice,
         replay,
-        // Another build of the module needs the whole test.
-        replay_suffices: false,
+        replay_suffices: true,
         file: None,
         command: None,
     });

@@ -69,6 +69,11 @@ fn sandbox() -> Outcome {
     Ok(())
 }
 
+#[expect(dead_code, reason = "it needs a game's own crate, which e2e/new-project.test.js has")]
+fn check_own_module() {
+    Checker::new(sameluck::rules::<MyGame>()).own_module().assert_sound();
+}
+
 fn check_platforms() -> Outcome {
     let module = Source::read("target/wasm32-unknown-unknown/release/my_game.wasm")?;
     Checker::new(sameluck::rules::<MyGame>())
@@ -81,4 +86,50 @@ fn check_platforms() -> Outcome {
 async fn serve(address: &str) -> Result<(), sameluck_server::Error> {
     let config = sameluck_server::Config::new("sqlite:scores.db").game(sameluck::rules::<MyGame>());
     config.open().await?.serve(tokio::net::TcpListener::bind(address).await?).await
+}
+
+#[test]
+fn rust_client() -> Outcome {
+    let (runtime, home) = (tokio::runtime::Runtime::new()?, tempfile::tempdir()?);
+    let database = format!("sqlite:{}", home.path().join("scores.db").display());
+    let config = sameluck_server::Config::new(&database).game(sameluck::rules::<MyGame>());
+    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))?;
+    let (address, folder) =
+        (&format!("http://{}", listener.local_addr()?), home.path().join("outbox"));
+    runtime.spawn(runtime.block_on(config.open())?.serve_until(listener, std::future::pending()));
+
+    use sameluck::Session;
+    use sameluck_client::{Client, Outbox, Status};
+
+    let client = Client::new(address)?;
+    let token = client.create_player("Ada")?; // keep it with the game's settings
+    let outbox = Outbox::open(client.clone(), folder, Some(&token))?;
+
+    let entry = client.enter::<MyGame>(&token, "daily")?;
+    let mut session = Session::<MyGame>::start(entry.setup.clone())?;
+    while session.scores().is_none() {
+        let action = session.bot_action("random")?;
+        session.act(action)?;
+    }
+    outbox.add(entry.run(session.replay()));
+
+    let mut updates = std::iter::from_fn(|| outbox.wait(Duration::from_mins(1)));
+    assert!(updates.any(|update| matches!(update.status, Status::Ranked(_))));
+
+    while let Some(update) = outbox.poll() {
+        match update.status {
+            Status::Ranked(run) => println!("rank {}", run.rank),
+            Status::Rejected(error) => println!("not ranked: {error}"),
+            _ => {}
+        }
+    }
+
+    use sameluck_client::Rows;
+
+    let top = client.in_background(move |client| client.board(&entry.place, Rows::Top, 10));
+    // In each frame:
+    if let Ok(page) = top.try_recv() {
+        page?.scores.iter().for_each(|row| println!("{} {}", row.name, row.score));
+    }
+    Ok(())
 }
