@@ -7,8 +7,8 @@ import { onCores, ROOT, race, run, SAMELUCK, temporaryFolder } from "../support/
 import { figure } from "../support/rows.js";
 
 const SIZES = [
-  { games: 400, throws: 4 },
-  { games: 16, throws: 100 },
+  { games: 1000, throws: 4 },
+  { games: 40, throws: 100 },
 ];
 
 export default function* () {
