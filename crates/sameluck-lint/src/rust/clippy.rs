@@ -11,6 +11,13 @@ use serde::Deserialize;
 use super::banned;
 use super::features::Library;
 
+/// What Cargo compiled, and what Clippy found in it.
+pub(super) struct Build {
+    pub targets: Vec<Target>,
+    pub hits: Vec<Hit>,
+    pub libraries: Vec<Library>,
+}
+
 /// A library or a program in the workspace.
 pub(super) struct Target {
     pub manifest: PathBuf,
@@ -58,7 +65,7 @@ struct Span {
     byte_start: usize,
 }
 
-pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>, Vec<Library>), String> {
+pub(super) fn run(manifest: &Path) -> Result<Build, String> {
     let workspace = workspace_folder(manifest)?;
     let output = run_clippy(manifest)?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
@@ -90,7 +97,7 @@ pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>, Vec<Library
         };
         return Err(format!("Clippy could not check it:\n{compile_errors}{}{hint}", stderr.trim()));
     }
-    Ok((targets, hits, libraries))
+    Ok(Build { targets, hits, libraries })
 }
 
 /// Cargo in the crate's own folder, so that its toolchain and configuration apply.

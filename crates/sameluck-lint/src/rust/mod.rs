@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use self::clippy::{Hit, Target};
+use self::clippy::{Build, Hit, Target};
 use self::features::Unmet;
 use crate::source::{Fault, Source, WAIVER};
 use crate::{Report, shown};
@@ -20,7 +20,7 @@ pub(crate) fn lint(
     report: &mut Report,
 ) -> Result<(), String> {
     let named = |path: &Path, cause: &str| format!("{}: {cause}", shown(path).display());
-    let (targets, hits, libraries) =
+    let Build { targets, hits, libraries } =
         clippy::run(manifest).map_err(|cause| named(manifest, &cause))?;
     let mut files = BTreeSet::new();
     for part in parts {
