@@ -60,7 +60,7 @@ pub enum Status {
 }
 
 enum Task {
-    Store(RunId, Run),
+    Store(RunId, Kept),
     /// Answers once all that came before is done.
     Confirm(Sender<()>),
 }
@@ -96,7 +96,7 @@ impl Outbox {
     /// Takes a finished run, and returns at once. [`Status::Stored`] says when it is on disk.
     pub fn add(&self, run: Run) -> RunId {
         let id = RunId(self.next_id.fetch_add(1, Ordering::Relaxed));
-        _ = self.tasks.send(Task::Store(id, run));
+        _ = self.tasks.send(Task::Store(id, Kept::new(run)));
         id
     }
 
@@ -153,8 +153,7 @@ impl Clerk {
         }
         for task in tasks {
             match task {
-                Task::Store(id, run) => {
-                    let mut kept = Kept::new(run);
+                Task::Store(id, mut kept) => {
                     let status = kept.store(&self.folder);
                     self.hand_over(id, kept, status);
                 }
