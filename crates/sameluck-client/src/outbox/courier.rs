@@ -82,7 +82,8 @@ impl Courier {
     }
 
     fn try_once(&mut self, mut parcel: Parcel, token: &str) {
-        if !parcel.kept.is_stored() && parcel.kept.store(&self.folder) == Status::Stored {
+        if !parcel.kept.is_stored() && parcel.kept.store(&self.folder, parcel.id) == Status::Stored
+        {
             self.tell(&parcel, Status::Stored);
         }
         // If a receipt cannot be read, the run is offered again.

@@ -10,7 +10,7 @@ use sameluck::Replay;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Status;
+use super::{RunId, Status};
 use crate::{Place, Run};
 
 const WAITING: &str = "run";
@@ -65,8 +65,8 @@ impl Kept {
         self.file.is_some()
     }
 
-    pub fn store(&mut self, folder: &Path) -> Status {
-        match self.write(folder) {
+    pub fn store(&mut self, folder: &Path, id: RunId) -> Status {
+        match self.write(folder, id) {
             Ok(file) => {
                 self.file = Some(file);
                 Status::Stored
@@ -87,13 +87,14 @@ impl Kept {
     }
 
     /// The file gets its ending only when it is whole, so a crash leaves no half of a run.
-    fn write(&self, folder: &Path) -> io::Result<PathBuf> {
+    fn write(&self, folder: &Path, RunId(number): RunId) -> io::Result<PathBuf> {
         let (Place { game, board, period }, added_at) = (self.run.place.clone(), self.added_at);
         let replay = RawValue::from_string(self.run.replay.to_string())?;
         let contents =
             Contents { game, board, period, ticket: self.run.ticket.clone(), added_at, replay };
         fs::create_dir_all(folder)?;
-        let prefix = format!("{}-", added_at.as_microsecond());
+        // The number orders the runs of one microsecond.
+        let prefix = format!("{}-{number:06}-", added_at.as_microsecond());
         let mut draft = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
         draft.write_all(&serde_json::to_vec(&contents)?)?;
         draft.as_file().sync_all()?;

@@ -154,7 +154,7 @@ impl Clerk {
         for task in tasks {
             match task {
                 Task::Store(id, mut kept) => {
-                    let status = kept.store(&self.folder);
+                    let status = kept.store(&self.folder, id);
                     self.hand_over(id, kept, status);
                 }
                 Task::Confirm(done) => _ = done.send(()),

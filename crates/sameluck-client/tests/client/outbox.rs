@@ -54,7 +54,8 @@ fn runs_reach_the_disk_while_the_server_is_silent_and_the_next_outbox_sends_them
     let site = Site::start();
     let runs = [1, 2, 3].map(|stride| play(&site.enter("issued"), &[stride]));
     site.set(Network::Silent);
-    let outbox = site.outbox(Some(&site.token));
+    // With a good token, a request that is still on its way could succeed once the network works.
+    let outbox = site.outbox(Some("stale"));
     runs.into_iter().for_each(|run| _ = outbox.add(run));
     drop(outbox);
     assert_eq!(site.files("run").len(), 3);
