@@ -9,6 +9,14 @@ use std::process::{Command, Output};
 use serde::Deserialize;
 
 use super::banned;
+use super::features::Library;
+
+/// What Cargo compiled, and what Clippy found in it.
+pub(super) struct Build {
+    pub targets: Vec<Target>,
+    pub hits: Vec<Hit>,
+    pub libraries: Vec<Library>,
+}
 
 /// A library or a program in the workspace.
 pub(super) struct Target {
@@ -33,6 +41,8 @@ struct Line {
     message: Option<Diagnostic>,
     #[serde(default)]
     filenames: Vec<PathBuf>,
+    #[serde(default)]
+    features: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -55,13 +65,16 @@ struct Span {
     byte_start: usize,
 }
 
-pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>), String> {
+pub(super) fn run(manifest: &Path) -> Result<Build, String> {
     let workspace = workspace_folder(manifest)?;
     let output = run_clippy(manifest)?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
     let (mut targets, mut hits, mut compile_errors) = (Vec::new(), Vec::new(), String::new());
+    let mut libraries = Vec::new();
     for line in lines.filter_map(|line| serde_json::from_slice::<Line>(line).ok()) {
         let Some(diagnostic) = line.message else {
+            libraries
+                .push(Library { name: line.target.name.clone(), features: line.features.clone() });
             targets.extend(linted_target(line, &workspace));
             continue;
         };
@@ -84,7 +97,7 @@ pub(super) fn run(manifest: &Path) -> Result<(Vec<Target>, Vec<Hit>), String> {
         };
         return Err(format!("Clippy could not check it:\n{compile_errors}{}{hint}", stderr.trim()));
     }
-    Ok((targets, hits))
+    Ok(Build { targets, hits, libraries })
 }
 
 /// Cargo in the crate's own folder, so that its toolchain and configuration apply.
