@@ -35,7 +35,8 @@ function said(command, text, ...flags) {
     encoding: "utf8",
     cwd: temporaryFolder(),
   });
-  return `${run.status} ${run.stdout}${run.stderr}`;
+  // A slow machine also reports its progress.
+  return `${run.status} ${run.stdout}${run.stderr.replace(/^exploring: .*\n/gm, "")}`;
 }
 
 test("baccarat, Monty Hall and five reels have their known odds", () => {

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use dashu_ratio::RBig;
 use sameluck::host::{Chance, Draw, Host, Odds};
@@ -20,9 +21,11 @@ pub(super) const MAX_DRAWS: usize = 1000;
 /// A tree with this many leaves so far is probed, so that a shuffled deck is refused at once.
 const LEAVES_BEFORE_PROBING: u64 = 256;
 
-/// In a tree within the limit of L leaves, those less likely than 1/2L weigh under a half in all.
-/// So this many random leaves are all that unlikely with a probability below 2⁻⁴⁰.
-const PROBES: usize = 40;
+/// A random leaf of probability p estimates the number of leaves as 1/p, which is right on average.
+/// So within the limit, the product of estimate/limit over the probes reaches 2⁴⁰ with a probability
+/// of at most 2⁻⁴⁰ (Ville's inequality). Probing ends once that product leaves this range.
+const UNDECIDED: Range<f64> = 1.0 / 256.0..(1u64 << 40) as f64;
+const MAX_PROBES: usize = 100;
 
 /// One draw on the path to the current leaf.
 struct Fork {
@@ -113,13 +116,15 @@ impl<'a> Branches<'a> {
         host: &mut dyn Host,
         call: impl Fn(&mut dyn Host, &mut Chance) -> Result<Value, Refusal>,
     ) -> Result<bool, Refusal> {
-        let unlikely = ratio(1, self.plan.limits.outcomes.saturating_mul(2));
-        for _ in 0..PROBES {
-            if self.run(host, &call, &mut Vec::new())?.1 >= unlikely {
-                return Ok(false);
+        let mut evidence = 1.0;
+        for _ in 0..MAX_PROBES {
+            let probability = self.run(host, &call, &mut Vec::new())?.1.to_f64_fast();
+            evidence /= probability * self.plan.limits.outcomes as f64;
+            if !UNDECIDED.contains(&evidence) {
+                break;
             }
         }
-        Ok(true)
+        Ok(evidence >= UNDECIDED.end)
     }
 
     fn run<Value>(

@@ -69,6 +69,15 @@ fn a_huge_step_is_refused_after_few_runs() {
         game.score = Some((0..20).map(|_| luck.int(1, 6)).sum());
     });
     assert_refused(&game, Cause::TooLarge, &["10000000 ways", "--max-outcomes", "--simulate"]);
+    assert!(RUNS.swap(0, Relaxed) < 500);
+
+    // Half of the time this draws within the limit, as a hand of baccarat may.
+    let uneven = toy!(1, |game, _, luck| {
+        RUNS.fetch_add(1, Relaxed);
+        let dice = if luck.below(2) == 0 { 8 } else { 14 };
+        game.score = Some((0..dice).map(|_| luck.int(1, 6)).sum());
+    });
+    assert_refused(&uneven, Cause::TooLarge, &["10000000 ways"]);
     assert!(RUNS.load(Relaxed) < 500);
 }
 

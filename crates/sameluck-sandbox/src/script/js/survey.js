@@ -16,7 +16,8 @@ import { Branches, copyOf } from "./branches.js";
  * @property {number} outcomes The most ways in which one call's draws may fall.
  */
 
-const [LEAVES_BEFORE_PROBING, PROBES] = [256, 40];
+// The odds crate's `branches.rs` explains the probing.
+const [LEAVES_BEFORE_PROBING, MAX_PROBES, NARROW, WIDE] = [256, 100, 1 / 256, 0x100_0000_0000];
 /** In one reply. */
 const MAX_STATE_CHARACTERS = 1 << 21;
 /** So many of the first states get the slow checks. */
@@ -179,16 +180,23 @@ export class Survey {
   /** @type {(leaves: number, call: () => void) => void} */
   #requireNarrow(leaves, call) {
     const [branches, { outcomes }] = [this.#branches, this.#plan];
-    if (leaves !== LEAVES_BEFORE_PROBING && leaves <= outcomes) return;
+    if (leaves > outcomes || (leaves === LEAVES_BEFORE_PROBING && this.#looksTooWide(call))) {
+      branches.stop({ Wide: branches.outline });
+    }
+  }
+
+  /** @param {() => void} call */
+  #looksTooWide(call) {
+    const branches = this.#branches;
     const { path } = branches;
-    for (let probe = 0; probe < PROBES && leaves <= outcomes; probe++) {
+    let evidence = 1;
+    for (let probe = 0; probe < MAX_PROBES && evidence >= NARROW && evidence < WIDE; probe++) {
       branches.path = [];
       branches.run(call);
-      const isLikely = branches.roughProbability >= 0.5 / outcomes;
-      branches.path = path;
-      if (isLikely) return;
+      evidence /= branches.roughProbability * this.#plan.outcomes;
     }
-    branches.stop({ Wide: branches.outline });
+    branches.path = path;
+    return evidence >= WIDE;
   }
 
   /** The number of the host's state among this reply's arrivals. @param {any[] | null} events */
