@@ -27,6 +27,8 @@ pub(super) fn compile(bytes: &[u8], mode: CompilationMode) -> Result<Module, Err
         .compilation_mode(mode)
         .ignore_custom_sections(true)
         .allow_start_fn(false)
+        // Their results depend on the processor.
+        .wasm_relaxed_simd(false)
         .set_max_recursion_depth(MAX_CALL_DEPTH)
         .set_max_stack_height(MAX_VALUE_STACK_BYTES);
     let module = Module::new(&Engine::new(&config), bytes)

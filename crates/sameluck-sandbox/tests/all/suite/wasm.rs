@@ -154,13 +154,22 @@ fn a_replay_of_many_runs_stops_at_the_right_step() {
 fn a_module_that_is_no_game_is_refused() {
     let module = |sections: &[&[u8]]| [b"\0asm\x01\0\0\0", &sections.concat()[..]].concat();
     let returns_a_number = b"\x01\x05\x01\x60\x00\x01\x7f";
+    let exports_its_abi = b"\x07\x10\x01\x0csameluck_abi\x00\x00";
     let with_import = module(&[returns_a_number, b"\x02\x0b\x01\x03env\x03now\x00\x00"]);
     let of_abi_63 = module(&[
         returns_a_number,
         b"\x03\x02\x01\x00",
-        b"\x07\x10\x01\x0csameluck_abi\x00\x00",
+        exports_its_abi,
         b"\x0a\x06\x01\x04\x00\x41\x3f\x0b",
     ]);
+    // The ABI is the first lane of a vector of 62s, swizzled by a vector of zeros.
+    let of_abi_62_by = |swizzle: &[u8]| {
+        let vector = |lane| [&b"\xfd\x0c"[..], &[lane; 16]].concat();
+        let body = [b"\x00", &vector(62)[..], &vector(0), swizzle, b"\xfd\x16\x00\x0b"].concat();
+        let length = body.len() as u8;
+        let code = [10, length + 2, 1, length];
+        module(&[returns_a_number, b"\x03\x02\x01\x00", exports_its_abi, &code, &body])
+    };
     let cut_short = sameluck_games::module("snake").unwrap()[..5000].to_vec();
     for (bytes, words) in [
         (b"version https://git-lfs".to_vec(), "not a WebAssembly module"),
@@ -168,6 +177,8 @@ fn a_module_that_is_no_game_is_refused() {
         (module(&[]), "export_game!"),
         (with_import, r#"imports "now" from "env""#),
         (of_abi_63, "has ABI 63"),
+        (of_abi_62_by(b"\xfd\x0e"), "has ABI 62"),
+        (of_abi_62_by(b"\xfd\x80\x02"), "relaxed SIMD"),
     ] {
         assert_says(&Source::wasm(bytes).on_engine(&PATIENT).err().unwrap(), &[words]);
     }
