@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { checkLooks, frameOf, openElements, settled, verifiedReplay } from "./support/arcade.js";
+import {
+  afterEcho,
+  checkLooks,
+  frameOf,
+  openElements,
+  settled,
+  verifiedReplay,
+} from "./support/arcade.js";
 import { PHONE } from "./support/browser.js";
 
 const GERMAN = '<sameluck-guess init-seed="4711" lang="de"></sameluck-guess>';
@@ -31,6 +38,7 @@ test("by keyboard, seed 4711 hides 37, and its next game 17", async (t) => {
   assert.deepEqual((await verifiedReplay(page)).actions, [50, 25, 37]);
   await checkLooks(page, "guess-won");
 
+  await afterEcho();
   await page.keyboard.press("Enter");
   assert.equal(await guess(page, 17), "Richtig!");
   assert.equal((await verifiedReplay(page)).seed, "4712");
@@ -41,13 +49,14 @@ test("Backspace and Escape edit, and a number out of range costs no guess", asyn
     t,
     '<sameluck-guess init-seed="1" init-max="20"></sameluck-guess>',
   );
-  await page.keyboard.type("0123");
+  await page.keyboard.type("012");
   assert.equal((await shown(page))[0], "12");
   await page.keyboard.press("Backspace");
   assert.equal((await shown(page))[0], "1");
   await page.keyboard.press("Escape");
   assert.deepEqual(await shown(page), ["?", "A number from 1 to 20"]);
-  for (const number of [21, 0]) assert.equal(await guess(page, number), "Only 1 to 20");
+  for (const number of [21, 0, 200, 10000, -5, 1.5])
+    assert.equal(await guess(page, number), "Only 1 to 20");
   assert.equal((await frameOf(page)).step, 0);
 });
 

@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { checkLooks, frameOf, openElements, settled, verifiedReplay } from "./support/arcade.js";
+import {
+  afterEcho,
+  checkLooks,
+  frameOf,
+  openElements,
+  settled,
+  verifiedReplay,
+} from "./support/arcade.js";
 import { sameluck } from "./support/binary.js";
 import { PHONE } from "./support/browser.js";
 
@@ -32,6 +39,7 @@ test("a game by the arrow keys finds twelve different pairs", async (t) => {
   assert.equal(new Set(await names(page)).size, 12);
   assert.match(await page.getByRole("status").textContent(), /a pair, All pairs in \d+ moves$/);
   await checkLooks(page, "memory-won");
+  await afterEcho();
   await page.keyboard.press("Enter");
   await settled(page);
   assert.deepEqual(new Set(await names(page)), new Set(["face down"]));

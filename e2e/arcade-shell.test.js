@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  afterEcho,
   frameOf,
   openArcadePage,
   openElements,
@@ -24,7 +25,10 @@ async function win(page) {
 
 test("a reload resumes the series, and the seed's link opens the same game anywhere", async (t) => {
   const page = await openElements(t, guess('init-seed="4711"'));
-  await page.keyboard.type("37\n\n17\n\n50\n");
+  for (const keys of ["37\n", "\n17\n", "\n50\n"]) {
+    await page.keyboard.type(keys);
+    await afterEcho();
+  }
   await settled(page);
   await page.reload();
   assert.deepEqual((await frameOf(page)).history, [{ guess: 50, answer: "too-low" }]);
@@ -55,6 +59,7 @@ test("without a seed, one fresh seed is the only outside chance", async (t) => {
   const { seed, options } = await win(page);
   assert.match(seed, /^[0-9a-f]{32}$/);
   assert.deepEqual(options, { max: 10 });
+  await afterEcho();
   await page.keyboard.press("Enter");
   assert.equal((await win(page)).seed, `${seed}/1`);
   assert.equal(await page.evaluate(() => window.rolls), 1);

@@ -15,6 +15,7 @@ import {
 } from "./support/arcade.js";
 import { sameluck, serve, temporaryFolder } from "./support/binary.js";
 import { PHONE } from "./support/browser.js";
+import { underPrefix } from "./support/network.js";
 
 const server = await serve(temporaryFolder());
 const ELEMENTS = `${server.url}/sameluck/elements`;
@@ -167,4 +168,70 @@ test("the viewer opens a dropped file of any game, and says what is wrong with a
     await drop(content);
     await page.getByRole("alert").getByText(message).waitFor();
   }
+});
+
+test("the site works under a path, and a second visit downloads nothing", async (t) => {
+  const [home, page] = [await underPrefix(t, server), await openArcadePage(t, DESK)];
+  await page.goto(home);
+  await page.getByText("Eat the fruit").first().waitFor();
+  for (const [link, last] of [
+    ["Boards", "Nobody has played yet"],
+    ["Replays", "Drop a replay"],
+    ["Games", "Any seed"],
+  ]) {
+    await page.getByRole("link", { name: link, exact: true }).click();
+    await page.locator("[aria-current]").getByText(link).waitFor();
+    await page.getByText(last).first().waitFor();
+  }
+  await page.goto(`${home}play?game=guess&guess.seed=4711`);
+  await settled(page);
+  await page.keyboard.type("37\n");
+  await page.getByText("Last game: 1 guess").waitFor();
+
+  const answers = [];
+  const network = await page.context().newCDPSession(page);
+  network.on("Network.responseReceivedExtraInfo", ({ statusCode }) => answers.push(statusCode));
+  await network.send("Network.enable");
+  await page.reload();
+  await settled(page);
+  assert.deepEqual([answers.length > 20, ...new Set(answers)], [true, 304]);
+  await page.getByRole("link", { name: "Watch" }).click();
+  await page.getByText("Verified: 1 legal step").waitFor();
+
+  const module = await fetch(`${ELEMENTS}/modules/guess.wasm`, {
+    headers: { "if-none-match": '"old"' },
+  });
+  assert.deepEqual([module.status, module.headers.get("content-encoding")], [200, "gzip"]);
+});
+
+test("an unknown game gets a message", async (t) => {
+  const page = await openArcadePage(t, DESK);
+  for (const path of ["", "play", "boards"]) {
+    await page.goto(`${server.url}/${path}?game=<b>chess`);
+    await page
+      .getByRole("alert")
+      .getByText(/There is no .* “<b>chess” here/)
+      .waitFor();
+  }
+});
+
+test("Crazy Eights' score is credits, on the table and beside it", async (t) => {
+  const page = await openArcadePage(t, DESK);
+  await page.goto(`${server.url}/play?game=crazy-eights&crazy-eights.seed=13`);
+  await settled(page);
+  const [net] = await page.locator(GAME).evaluate(async (game) => {
+    while (!game.frame.scores) await game.act(game.frame.actions[0]);
+    return game.frame.scores;
+  });
+  await page.getByText(`Last game: ${net > 0 ? "won" : "lost"} ${Math.abs(net)} credits`).waitFor();
+});
+
+test("on a phone, the strategy chart's headings stay in view", async (t) => {
+  const page = await openArcadePage(t, { ...PHONE, viewport: { width: 390, height: 400 } });
+  await page.goto(`${server.url}/fairness`, { timeout: 120_000 });
+  await page
+    .getByRole("rowheader", { name: "7, 7" })
+    .evaluate((row) => row.scrollIntoView({ block: "center" }));
+  const { y } = await page.getByRole("columnheader", { name: "Hand", exact: true }).boundingBox();
+  assert.ok(Math.abs(y) < 2, `${y}`);
 });

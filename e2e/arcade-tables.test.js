@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { checkLooks, frameOf, openElements, settled, verifiedReplay } from "./support/arcade.js";
+import {
+  afterEcho,
+  checkLooks,
+  frameOf,
+  openElements,
+  settled,
+  verifiedReplay,
+} from "./support/arcade.js";
 import { PHONE } from "./support/browser.js";
 
 const open = (t, id, attributes, options) =>
@@ -136,6 +143,7 @@ test("Crazy Eights is played to its end against three bots by keyboard", async (
   assert.ok(actions.length > 8);
   assert.equal(await credits(page), 500 + frame.scores[0]);
   assert.match(await spoken(page), /You (win|lose) \d+ credits?/);
+  await afterEcho();
   assert.equal((await press(page, "Enter")).step, 0);
 });
 

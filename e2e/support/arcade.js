@@ -8,6 +8,7 @@ import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT, sameluck } from "./binary.js";
 import { openPage } from "./browser.js";
 
@@ -23,12 +24,16 @@ export const GAME = "#game > *";
 const TYPES = { js: "text/javascript", wasm: "application/wasm", css: "text/css" };
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-const pages = new Map([["/page.css", "body { margin: 0 }"]]);
+const pages = new Map();
+const folders = {
+  scripts: join(ROOT, "js/src"),
+  modules: join(ROOT, "crates/sameluck-games/modules"),
+};
 const host = createServer(async (request, response) => {
   const path = new URL(request.url, "http://host").pathname;
   const file = path.endsWith(".wasm")
-    ? join(ROOT, "crates/sameluck-games/modules", path.split("/").at(-1))
-    : join(ROOT, "js/src", path);
+    ? join(folders.modules, path.split("/").at(-1))
+    : join(folders.scripts, path);
   const body = pages.get(path) ?? (await readFile(file).catch(() => undefined));
   response.writeHead(body === undefined ? 404 : 200, {
     "content-type": TYPES[path.split(".").at(-1)] ?? "text/html; charset=utf-8",
@@ -39,16 +44,26 @@ const host = createServer(async (request, response) => {
 await once(host, "listening");
 after(() => host.close().closeAllConnections());
 
+/** From now on, pages get the package that is installed in `project`, and not the checkout's. */
+export function useInstalled(project) {
+  folders.scripts = join(project, "node_modules/sameluck/src");
+  folders.modules = join(folders.scripts, "elements/modules");
+}
+
+/** Waits until a second press can no longer be taken for a doubled one. */
+export const afterEcho = () => sleep(420);
+
 /** The address of a page that holds `markup`, and a script from `folder` for each kind of element. */
-export function publish(markup, folder = "/elements") {
+export function publish(markup, folder = "/elements", css = "") {
   const ids = new Set([...markup.matchAll(/<sameluck-([\w-]+)/g)].map(([, id]) => id));
   const scripts = [...ids].map((id) => `<script type="module" src="${folder}/${id}.js"></script>`);
   const path = `/${pages.size}.html`;
+  pages.set(`${path}.css`, `body { margin: 0 } ${css}`);
   pages.set(
     path,
     `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
     <meta name="color-scheme" content="light dark"><title>A page</title>
-    <link rel="icon" href="/page.css"><link rel="stylesheet" href="/page.css">
+    <link rel="icon" href="${path}.css"><link rel="stylesheet" href="${path}.css">
     ${scripts.join("")}<main>${markup}</main>`,
   );
   return `http://127.0.0.1:${host.address().port}${path}`;

@@ -28,3 +28,12 @@ export function installPackages() {
   run(`npm install "${dist}"/*.tgz`, home);
   return { home, dist };
 }
+
+/** A project that has the npm package alone, and `others` from the registry. */
+export function installLibrary(...others) {
+  const home = temporaryFolder();
+  run(`npm pack --silent --pack-destination "${home}" ./js`, ROOT);
+  writeFileSync(join(home, "package.json"), '{"type": "module"}');
+  run(`npm install --no-audit --legacy-peer-deps ./*.tgz ${others.join(" ")}`, home);
+  return home;
+}

@@ -1,23 +1,54 @@
 // Importing this entry also lets games, saves and replays name the generator "chacha20".
 
-import { chacha20 as cipher } from "@noble/ciphers/chacha.js";
-import { sha256 } from "@noble/hashes/sha2.js";
-import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { withDraws } from "./rng/draws.js";
 import { kinds } from "./rng/registry.js";
 import { seedText } from "./rng/seeds.js";
+import { hexOf, sha256 } from "./rng/sha2.js";
 
 /** @import { Generator } from "./rng/draws.js" */
 
 const KEY_WORDS = 8;
 const BLOCK_WORDS = 16;
-// A call to the cipher costs as much as several blocks.
-const BATCH_BLOCKS = 8;
-// The cipher refuses the counter's last value.
+/** "expand 32-byte k" */
+const CONSTANTS = [0x61707865, 0x3320646e, 0x79622d32, 0x6b206574];
+// The counter's last value is not used, so that a state never wraps round to the start.
 const BLOCKS = 2 ** 32 - 1;
 // Where the state holds the block's number and how many of its words are used.
 const BLOCK = 8;
 const USED = 9;
+
+/** @type {(x: Int32Array, a: number, b: number, c: number, d: number) => void} */
+function quarterRound(x, a, b, c, d) {
+  /** @type {(word: number, by: number) => number} */
+  const rotated = (word, by) => (word << by) | (word >>> (32 - by));
+  x[a] += x[b];
+  x[d] = rotated(x[d] ^ x[a], 16);
+  x[c] += x[d];
+  x[b] = rotated(x[b] ^ x[c], 12);
+  x[a] += x[b];
+  x[d] = rotated(x[d] ^ x[a], 8);
+  x[c] += x[d];
+  x[b] = rotated(x[b] ^ x[c], 7);
+}
+
+/** The block function of RFC 8439. @type {(block: Int32Array, input: Int32Array) => void} */
+function fill(block, input) {
+  block.set(input);
+  for (let round = 0; round < 20; round++) {
+    // Columns in the even rounds, and diagonals in the odd.
+    const slant = round & 1;
+    for (let i = 0; i < 4; i++) {
+      quarterRound(
+        block,
+        i,
+        4 + ((i + slant) & 3),
+        8 + ((i + 2 * slant) & 3),
+        12 + ((i + 3 * slant) & 3),
+      );
+    }
+  }
+  for (let i = 0; i < BLOCK_WORDS; i++) block[i] += input[i];
+}
 
 /** @param {(index: number) => number} keyWord */
 const atStart = (keyWord) => at([...Array.from({ length: KEY_WORDS }, (_, i) => keyWord(i)), 0, 0]);
@@ -28,30 +59,22 @@ const atStart = (keyWord) => at([...Array.from({ length: KEY_WORDS }, (_, i) => 
  */
 function at(words) {
   const state = new Int32Array(words);
-  const key = new DataView(new ArrayBuffer(4 * KEY_WORDS));
-  for (let i = 0; i < KEY_WORDS; i++) key.setUint32(4 * i, words[i], true);
-  let batch = new DataView(new ArrayBuffer(0));
-  let offset = 0;
-  let end = 0;
-
-  function refill() {
-    const block = state[BLOCK] >>> 0;
-    if (block === BLOCKS) throw new RangeError("this chacha20 generator has used all its words");
-    const zeros = new Uint8Array(4 * BLOCK_WORDS * Math.min(BATCH_BLOCKS, BLOCKS - block));
-    cipher(new Uint8Array(key.buffer), new Uint8Array(12), zeros, zeros, block);
-    batch = new DataView(zeros.buffer);
-    offset = 4 * state[USED];
-    end = zeros.length;
-  }
+  const input = new Int32Array([...CONSTANTS, ...words.slice(0, KEY_WORDS), 0, 0, 0, 0]);
+  const block = new Int32Array(BLOCK_WORDS);
+  let isFilled = false;
 
   function word() {
-    if (offset === end) refill();
-    if (++state[USED] === BLOCK_WORDS) {
-      state[USED] = 0;
-      state[BLOCK]++;
+    if (!isFilled) {
+      if (state[BLOCK] >>> 0 === BLOCKS) {
+        throw new RangeError("this chacha20 generator has used all its words");
+      }
+      input[12] = state[BLOCK];
+      fill(block, input);
     }
-    offset += 4;
-    return batch.getUint32(offset - 4, true);
+    const result = block[state[USED]++] >>> 0;
+    isFilled = state[USED] < BLOCK_WORDS;
+    if (!isFilled) [state[BLOCK], state[USED]] = [state[BLOCK] + 1, 0];
+    return result;
   }
 
   return withDraws("chacha20", state, word, atStart);
@@ -64,8 +87,8 @@ function at(words) {
  * @returns {Generator}
  */
 export function chacha20(seed) {
-  const hash = sha256(utf8ToBytes(seedText(seed)));
-  const key = new DataView(hash.buffer, hash.byteOffset);
+  const key = new DataView(new ArrayBuffer(4 * KEY_WORDS));
+  for (const [i, word] of sha256(hexOf(seedText(seed))).entries()) key.setInt32(4 * i, word);
   return atStart((i) => key.getUint32(4 * i, true));
 }
 

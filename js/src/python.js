@@ -3,7 +3,7 @@
 import { refuse, stateOf, withDraws } from "./rng/draws.js";
 import { kinds } from "./rng/registry.js";
 import { seedInteger, seedText } from "./rng/seeds.js";
-import { sha512 } from "./rng/sha512.js";
+import { hexOf, sha512 } from "./rng/sha2.js";
 import { isTwister, keyedTwister, twisterWord } from "./rng/twister.js";
 
 /**
@@ -120,11 +120,7 @@ function fromInteger(seed) {
 
 /** The integer is the text's UTF-8, and then its SHA-512. @param {string} text */
 function fromString(text) {
-  // Plain rules have no TextEncoder.
-  const hex = encodeURIComponent(text.toWellFormed()).replace(
-    /%(..)|./g,
-    (letter, byte) => byte ?? letter.charCodeAt(0).toString(16),
-  );
+  const hex = hexOf(text);
   return fromInteger(BigInt(`0x${hex}${sha512(hex)}`));
 }
 

@@ -11,7 +11,6 @@ const scratch = mkdtempSync(`${tmpdir()}/sameluck-engines-`);
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 const PAGE = `<!doctype html><meta charset="utf-8">
-<script type="importmap">{"imports": {"@noble/": "/node_modules/@noble/"}}</script>
 <script type="module">
   const report = await import("/scripts/cross/engine-checks.js")
     .then(({ check }) => check(async (path) => (await fetch(path)).text()))
@@ -22,13 +21,10 @@ const PAGE = `<!doctype html><meta charset="utf-8">
 const chromium = () => inChromium(PAGE, ".");
 const firefox = () => inFirefox(PAGE, ".");
 
-/** The jsc shell resolves no package names and has no TextEncoder, which chacha20 needs. */
+/** The jsc shell resolves no package names. */
 function jsc() {
   const outfile = `${scratch}/jsc.js`;
   const contents = `import { check } from "./scripts/cross/engine-checks.js";
-    globalThis.TextEncoder ??= class {
-      encode = (text) => Uint8Array.from(unescape(encodeURIComponent(text)), (c) => c.charCodeAt(0));
-    };
     print(JSON.stringify(await check(readFile)));`;
   buildSync({ stdin: { contents, resolveDir: "." }, bundle: true, format: "esm", outfile });
   return JSON.parse(execFileSync("jsc", ["-m", outfile], { encoding: "utf8" }));

@@ -14,8 +14,9 @@ const HTML: &str = "text/html; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// A name on a board could not run as script even if a page did treat it as markup.
+/// Before Safari 16.4, an element's styles come from a blob.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; \
-     form-action 'self'; frame-ancestors 'self'";
+     style-src 'self' blob:; form-action 'self'; frame-ancestors 'self'";
 
 pub(crate) async fn site_file(uri: Uri) -> Response {
     let path = uri.path().trim_start_matches('/');
@@ -23,10 +24,17 @@ pub(crate) async fn site_file(uri: Uri) -> Response {
         None => return site_page(uri.path()),
         Some((_, "css")) => "text/css; charset=utf-8",
         Some((_, "svg")) => "image/svg+xml",
-        Some((_, "js")) => JAVASCRIPT,
+        Some((_, "js")) => return script(path),
         Some(_) => return not_found(),
     };
     SITE.get_file(path).map_or_else(not_found, |found| file(media_type, found.contents()))
+}
+
+/// Its imports of the npm package become relative, so that a proxy can put the site under any path.
+fn script(path: &str) -> Response {
+    let package = format!("\"./{}sameluck/", "../".repeat(path.matches('/').count()));
+    let code = SITE.get_file(path).and_then(|found| found.contents_utf8());
+    code.map_or_else(not_found, |code| file(JAVASCRIPT, code.replace("\"/sameluck/", &package)))
 }
 
 fn site_page(path: &str) -> Response {
@@ -37,7 +45,7 @@ fn site_page(path: &str) -> Response {
 
 /// The page at `path`, with `<!-- head -->` and `<!-- masthead -->` filled in.
 pub(crate) fn with_shared_parts(path: &str, html: &str) -> String {
-    let link = format!(r#"<a href="{path}""#);
+    let link = format!(r#"<a href="{}""#, if path == "/" { "./" } else { &path[1..] });
     let masthead = MASTHEAD.replace(&link, &format!(r#"{link} aria-current="page""#));
     html.replace("<!-- head -->", HEAD).replace("<!-- masthead -->", &masthead)
 }

@@ -1,7 +1,7 @@
 // Any board of any game, in any period.
 
 import { byId, h } from "./dom.js";
-import { boardTabs, CHALLENGES, GAMES, tab } from "./games.js";
+import { boardTabs, CHALLENGES, GAMES, tab, tellUnknown } from "./games.js";
 import { showBoard } from "./leaderboard.js";
 import { addressed, longName, queryOf, shifted, wordsOf } from "./periods.js";
 import { client, describe } from "./server.js";
@@ -26,7 +26,7 @@ function hasBegun(period, open) {
 function showNote({ period, showsReplays, challenge }) {
   const { unit } = wordsOf(period);
   const sharedRun = period === asked && GAMES.has(game) && challenge && run;
-  const href = `/replay?${queryOf(game, { board, period }, run)}`;
+  const href = `replay?${queryOf(game, { board, period }, run)}`;
   const later = `The shared run can be watched here once this ${unit} has closed.`;
   byId("shared").replaceChildren(
     !sharedRun ? "" : showsReplays ? h("a.button", { href }, "Watch the shared run") : later,
@@ -37,12 +37,17 @@ function showNote({ period, showsReplays, challenge }) {
 }
 
 async function start() {
-  const [{ period: open }, games, boards] = await Promise.all([
+  const served = (await client.games()).map(({ id }) => id);
+  const ids = [...CHALLENGES, ...served.filter((id) => !GAMES.has(id))];
+  if (!served.includes(game)) {
+    byId("challenges").replaceChildren(...ids.map((id) => tab(id, `boards?game=${id}`, false)));
+    byId("day").closest("section")?.remove();
+    return tellUnknown(game, "game");
+  }
+  const [{ period: open }, boards] = await Promise.all([
     client.challenge(game, board),
-    client.games(),
     client.boards(game),
   ]);
-  const ids = [...CHALLENGES, ...games.map(({ id }) => id).filter((id) => !GAMES.has(id))];
   const { open: openTitle, unit } = wordsOf(open);
   let period = open;
 
@@ -53,17 +58,17 @@ async function start() {
     history.replaceState(
       null,
       "",
-      `/boards?${queryOf(game, { board, period }, period === asked ? run : undefined)}`,
+      `boards?${queryOf(game, { board, period }, period === asked ? run : undefined)}`,
     );
     /** @param {string} id */
     const address = (id) =>
-      `/boards?${board === "daily" ? queryOf(id, { board, period }) : new URLSearchParams({ game: id })}`;
+      `boards?${board === "daily" ? queryOf(id, { board, period }) : new URLSearchParams({ game: id })}`;
     byId("challenges").replaceChildren(...ids.map((id) => tab(id, address(id), id === game)));
     byId("day").textContent = period === open ? openTitle : longName(period);
     byId("later").toggleAttribute("disabled", period === open);
     showBoard(game, { board, period });
   };
-  byId("boards").replaceChildren(...boardTabs("/boards", game, boards, board));
+  byId("boards").replaceChildren(...boardTabs("boards", game, boards, board));
   Object.assign(field, { max: open, hidden: unit !== "day" });
   // A date that is half typed is left alone.
   field.onchange = () => field.value && field.validity.valid && show(field.value);

@@ -12,3 +12,6 @@ export function byId(id, type) {
   if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page lacks #${id}`);
   return /** @type {T} */ (element);
 }
+
+/** The whole address of a page or file of the site, which may lie under any path. @param {string} path */
+export const siteUrl = (path) => new URL(path, location.href);

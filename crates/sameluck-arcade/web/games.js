@@ -41,7 +41,7 @@ export const GAMES = new Map(
     "crazy-eights": {
       title: "Crazy Eights",
       blurb: "Shed your cards before the bots do.",
-      result: (score) => counted(score, "point", "points"),
+      result: credits,
     },
     roulette: { title: "Roulette", blurb: "Two wheels, and every usual bet.", result: credits },
     blackjack: { title: "Blackjack", blurb: "Hit, stand, double or split.", result: credits },
@@ -52,6 +52,12 @@ export const GAMES = new Map(
 
 export const CHALLENGES = [...GAMES].filter(([, game]) => game.column).map(([id]) => id);
 
+/** Says above the page that its address names a game that it does not have. @type {(id: string, kind: string) => void} */
+export const tellUnknown = (id, kind) =>
+  document
+    .querySelector("main")
+    ?.prepend(h("p.unknown", { role: "alert" }, `There is no ${kind} “${id}” here.`));
+
 /** Such as `Snake: 12 fruit`. @type {(id: string, score: number) => string} */
 export const resultOf = (id, score) => `${GAMES.get(id)?.title}: ${GAMES.get(id)?.result(score)}`;
 
@@ -59,23 +65,23 @@ export const resultOf = (id, score) => `${GAMES.get(id)?.title}: ${GAMES.get(id)
 export function seedLink({ game, seed, options }) {
   const values = Object.entries({ seed, ...options });
   const pairs = values.map(([name, value]) => [`${game}.${name}`, `${value}`]);
-  return `/play?${new URLSearchParams([["game", game], ...pairs])}`;
+  return `play?${new URLSearchParams([["game", game], ...pairs])}`;
 }
 
 /** A new element, not yet in the page. @param {string} id One of `GAMES`. */
 export async function createGame(id) {
-  await import(`/sameluck/elements/${id}.js`);
+  await import(`./sameluck/elements/${id}.js`);
   return /** @type {GameElement} */ (document.createElement(`sameluck-${id}`));
 }
 
 /** @param {string} id */
-const picture = (id) => h("img", { src: `/pictures/${id}.svg`, alt: "", width: 160, height: 100 });
+const picture = (id) => h("img", { src: `pictures/${id}.svg`, alt: "", width: 160, height: 100 });
 
 /** A card for each game, for a `ul.shelf`. */
 export const shelf = () =>
   Array.from(GAMES, ([id, { title, blurb }]) => {
     const words = [h("b", {}, title), h("span.muted", {}, blurb)];
-    return h("li", {}, h("a", { href: `/play?game=${id}` }, picture(id), ...words));
+    return h("li", {}, h("a", { href: `play?game=${id}` }, picture(id), ...words));
   });
 
 /** A link for a `nav.tabs`. @type {(id: string, href: string, isCurrent: boolean) => HTMLElement} */

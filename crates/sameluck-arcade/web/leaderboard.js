@@ -25,7 +25,7 @@ export function showBoard(game, place) {
       return undefined;
     return h("a", {
       part: "watch",
-      href: `/replay?${queryOf(game, place, run)}`,
+      href: `replay?${queryOf(game, place, run)}`,
       "aria-label": `Watch ${name}`,
       title: "Watch",
     });

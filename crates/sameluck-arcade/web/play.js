@@ -1,8 +1,8 @@
 // Any game, with its own series of seeds.
 
 import { load, store } from "/sameluck/elements/shell/storage.js";
-import { byId, h } from "./dom.js";
-import { createGame, GAMES, resultOf, shelf } from "./games.js";
+import { byId, h, siteUrl } from "./dom.js";
+import { createGame, GAMES, resultOf, shelf, tellUnknown } from "./games.js";
 import { copyButton, downloadButton, replayLink } from "./share.js";
 
 const id = new URLSearchParams(location.search).get("game") ?? "";
@@ -14,9 +14,9 @@ if (about) {
   byId("title").textContent = about.title;
   byId("blurb").textContent = about.blurb;
   byId("daily").hidden = !about.column;
-  byId("daily-link").setAttribute("href", `/?game=${id}`);
+  byId("daily-link").setAttribute("href", `./?game=${id}`);
   byId("embed").textContent =
-    `<script type="module" src="${location.origin}/sameluck/elements/${id}.js"></script>\n` +
+    `<script type="module" src="${siteUrl(`sameluck/elements/${id}.js`)}"></script>\n` +
     `<sameluck-${id} init-seed="4711"></sameluck-${id}>`;
   byId("playing").hidden = false;
 
@@ -27,15 +27,22 @@ if (about) {
     game.lang = language.value;
     store("language", game.lang);
   };
-  game.addEventListener("sameluck-end", showResult);
+  game.addEventListener("sameluck-end", (event) => {
+    const { replay } = /** @type {CustomEvent} */ (event).detail;
+    store(`last.${id}`, replay);
+    showResult(replay);
+  });
   byId("game").append(game);
+  const last = load(`last.${id}`);
+  if (last?.result?.scores) showResult(last);
 } else {
+  if (id) tellUnknown(id, "game");
   byId("shelf-title").replaceWith(h("h1", {}, "Games"));
 }
 
-/** @param {Event} event */
-async function showResult(event) {
-  const { seed, scores, replay } = /** @type {CustomEvent} */ (event).detail;
+/** @param {import("/sameluck/index.js").Replay & {result: {scores: number[]}}} replay */
+async function showResult(replay) {
+  const [seed, scores] = [replay.seed, replay.result.scores];
   const [result, href] = [resultOf(id, scores[0]), await replayLink(replay)];
   byId("last-result").textContent = `Last game: ${about?.result(scores[0])}`;
   byId("last-choices").replaceChildren(

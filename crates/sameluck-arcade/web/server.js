@@ -1,11 +1,11 @@
 import { Client, ServerError } from "/sameluck/client.js";
-import { loadRules } from "/sameluck/elements/shell/series.js";
+import { loadRules } from "/sameluck/elements/shell/rules.js";
+import { siteUrl } from "./dom.js";
 
-export const client = new Client();
+export const client = new Client(siteUrl(".").pathname);
 
 /** @type {(id: string, version: number) => ReturnType<typeof loadRules>} */
-export const rulesOf = (id, version) =>
-  loadRules(new URL(`/games/${id}/${version}/rules.wasm`, location.href));
+export const rulesOf = (id, version) => loadRules(siteUrl(`games/${id}/${version}/rules.wasm`));
 
 /** A sentence for the player about a request that failed. @param {unknown} error */
 export function describe(error) {

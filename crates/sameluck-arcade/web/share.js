@@ -1,6 +1,7 @@
 // Results as text to copy, and replays as links and files.
 
-import { h } from "./dom.js";
+import { h, siteUrl } from "./dom.js";
+import { inflate } from "./inflate.js";
 
 /** @import { Replay } from "/sameluck/index.js" */
 
@@ -41,25 +42,20 @@ export function downloadButton(replay) {
  */
 export async function replayLink(replay) {
   const text = new Blob([JSON.stringify({ ...replay, checkpoints: undefined })]);
-  const packed = new Response(text.stream().pipeThrough(new CompressionStream("deflate")));
-  const bytes = new Uint8Array(await packed.arrayBuffer());
+  // Some browsers that are supported cannot compress. Their links are longer.
+  const packed = globalThis.CompressionStream
+    ? text.stream().pipeThrough(new CompressionStream("deflate"))
+    : text;
+  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const fragment = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return `${location.origin}/replay#${fragment}`;
+  return siteUrl(`replay#${fragment}`).href;
 }
 
 /** The replay's bytes from the fragment of a `replayLink`. @param {string} fragment */
 export async function unpackLink(fragment) {
   const base64 = fragment.replaceAll("-", "+").replaceAll("_", "/");
-  const packed = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
-  let length = 0;
-  const limit = new TransformStream({
-    transform(chunk, output) {
-      length += chunk.length;
-      if (length > MOST_REPLAY_BYTES) throw new RangeError("the replay is too large");
-      output.enqueue(chunk);
-    },
-  });
-  const unpacked = packed.stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Uint8Array(await new Response(unpacked.pipeThrough(limit)).arrayBuffer());
+  const bytes = atob(base64);
+  const packed = Uint8Array.from(bytes, (letter) => letter.charCodeAt(0));
+  return bytes.startsWith("{") ? packed : inflate(packed, MOST_REPLAY_BYTES);
 }

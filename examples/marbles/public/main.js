@@ -107,8 +107,10 @@ board.outbox = outbox;
 board.texts = { score: "Marbles", tiebreak: "Time", action: "Ghost" };
 board.format = { tiebreak: (ticks) => `${(ticks / 60).toFixed(2)} s` };
 board.rowAction = ({ run, name }, { showsReplays }) => {
-  const button = { textContent: "Race", ariaLabel: `Race ${name}`, onclick: () => start(run) };
-  return showsReplays ? Object.assign(document.createElement("button"), button) : undefined;
+  if (!showsReplays) return undefined;
+  const button = document.createElement("button");
+  button.setAttribute("aria-label", `Race ${name}`);
+  return Object.assign(button, { textContent: "Race", onclick: () => start(run) });
 };
 find("select").onchange = () => board.setAttribute("board", find("select").value);
 find("#play").onclick = () => start();

@@ -24,10 +24,9 @@ const ENTRIES = {
 /**
  * This package's own files, from beside the builder and under names that hold no folder.
  * @param {string} realm The name under which the code finds its realm.
- * @param {string} folder The rules', from where the packages that chacha20 needs are found.
  * @returns {Plugin}
  */
-export const ownPackage = (realm, folder) => ({
+export const ownPackage = (realm) => ({
   name: "sameluck",
   setup(build) {
     /** @param {string} path */
@@ -52,7 +51,6 @@ export const ownPackage = (realm, folder) => ({
         path === "sealed.js"
           ? `export const sealGame = ${realm}.sealGame;`
           : readFileSync(join(SOURCES, path), "utf8"),
-      resolveDir: folder,
     }));
   },
 });

@@ -52,7 +52,7 @@ export async function seal(file) {
     outfile: "sealed.js",
     target: "es2022",
     logLevel: "silent",
-    plugins: [ownPackage(REALM, folder), nodeModules, assets],
+    plugins: [ownPackage(REALM), nodeModules, assets],
   };
   try {
     const rules = await esbuild.build({

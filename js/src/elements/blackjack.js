@@ -1,4 +1,4 @@
-import { isNatural, roundOf, STAKE } from "./blackjack/round.js";
+import { isNatural, roundOf, STAKE, stakedOn } from "./blackjack/round.js";
 import { CARD_CSS, CardLayer } from "./casino/card-layer.js";
 import { cardName } from "./casino/cards.js";
 import { CasinoElement, chip, fill, isPress } from "./casino/element.js";
@@ -79,7 +79,7 @@ const css = `${CARD_CSS}
 .controls .primary { grid-area: 1 / 2 / -1 / 4 }
 .upright .controls .primary { grid-column: 1 / -1; align-self: center; height: 84px }
 kbd { margin-left: 10px; padding: 1px 6px; border: 1px solid #fff8; border-radius: 5px; font: 400 14px system-ui; vertical-align: 2px }
-@media not (hover) { kbd { display: none } }
+@media (hover: none) { kbd { display: none } }
 `;
 
 /** `<sameluck-blackjack>` @extends {CasinoElement<typeof en, Frame>} */
@@ -91,8 +91,7 @@ export class BlackjackElement extends CasinoElement {
   #parts = {};
 
   constructor() {
-    const rules = new URL("./modules/blackjack.wasm", import.meta.url);
-    super({ rules, texts: { en, de }, css, stake: STAKE });
+    super({ id: "blackjack", texts: { en, de }, css, stake: STAKE });
   }
 
   /** @type {(board: HTMLElement, tools: HTMLElement) => void} */
@@ -120,9 +119,9 @@ export class BlackjackElement extends CasinoElement {
 
   /** @param {Frame} frame */
   draw(frame) {
-    const { history, actions, options, step, scores } = frame;
+    const { history, options, step, scores } = frame;
     this.#drawRound(roundOf(history, this.seed));
-    this.#drawControls(actions, scores ? this.offersNewGame : !step);
+    this.#drawControls(this.#affordable(frame), scores ? this.offersNewGame : !step);
     const odds = this.returnOf(BLACKJACK_RETURNS[`${options.hands}`]);
     this.#parts.odds.replaceChildren(...odds, this.text.best);
     if (scores) this.drawPurse(frame);
@@ -167,9 +166,16 @@ export class BlackjackElement extends CasinoElement {
 
   /** @param {string} action */
   #decide(action) {
-    if (this.busy || (this.frame.scores && action !== "deal")) return;
+    const offered = this.frame.scores ? ["deal"] : this.#affordable(this.frame);
+    if (this.busy || !offered.includes(action)) return;
     this.#heard = [];
     this.choose(action);
+  }
+
+  /** The rules know nothing of credits. @param {Frame} frame */
+  #affordable({ history, actions }) {
+    const mayRaise = this.canAfford(stakedOn(roundOf(history, this.seed)) + STAKE);
+    return actions.filter((action) => mayRaise || (action !== "double" && action !== "split"));
   }
 
   /** @type {(actions: string[], offersDeal: boolean) => void} */
@@ -243,8 +249,7 @@ export class BlackjackElement extends CasinoElement {
       net === undefined ? [this.text.motto, this.text.rule] : this.outcome(net),
       net,
     );
-    const staked = hands.reduce((sum, hand) => sum + (hand.cards.length && hand.bet), 0);
-    this.drawPurse({ scores: null }, net === undefined ? staked : 0);
+    this.drawPurse({ scores: null }, net === undefined ? stakedOn(round) : 0);
   }
 
   /** @type {(hand: Hand, round: Round, isActive: boolean, isBrief?: boolean) => HTMLElement} */

@@ -5,7 +5,7 @@ import { Client } from "../client.js";
 import { BOARD_CSS } from "./board/style.js";
 import { tableOf } from "./board/table.js";
 import { TEXTS } from "./board/texts.js";
-import { h } from "./shell/dom.js";
+import { Base, define, dress, h } from "./shell/dom.js";
 
 /** @import { BoardRow, Challenge } from "../client.js" */
 /** @import { Outbox, TokenSource } from "../client/outbox.js" */
@@ -38,11 +38,12 @@ function unlessAbsent(error) {
   return undefined;
 }
 
-export class BoardElement extends (globalThis.HTMLElement ?? Object) {
+export class BoardElement extends Base {
   static observedAttributes = ["server", "game", "board", "period", "rows", "lang"];
 
   /** @type {Settings} */
   #settings = {};
+  #root = this.attachShadow({ mode: "open" });
   #table = h("div");
   #message = h("p", { part: "message", role: "status" });
   #button = h("button", { part: "button", type: "button", hidden: true });
@@ -57,10 +58,7 @@ export class BoardElement extends (globalThis.HTMLElement ?? Object) {
 
   constructor() {
     super();
-    const [root, sheet] = [this.attachShadow({ mode: "open" }), new CSSStyleSheet()];
-    sheet.replaceSync(BOARD_CSS);
-    root.adoptedStyleSheets = [sheet];
-    root.append(this.#status, this.#table, this.#message, this.#button);
+    this.#root.append(this.#status, this.#table, this.#message, this.#button);
     // A page may have set them before this module had loaded.
     for (const name of PROPERTIES.filter((name) => Object.hasOwn(this, name))) {
       this.#set({ [name]: this[name] });
@@ -104,6 +102,7 @@ export class BoardElement extends (globalThis.HTMLElement ?? Object) {
   }
 
   connectedCallback() {
+    dress(this.#root, BOARD_CSS);
     this.#set({});
   }
 
@@ -306,6 +305,4 @@ export class BoardElement extends (globalThis.HTMLElement ?? Object) {
   }
 }
 
-if (globalThis.customElements && !customElements.get("sameluck-board")) {
-  customElements.define("sameluck-board", BoardElement);
-}
+define("board", BoardElement);

@@ -87,7 +87,7 @@ export class CrapsElement extends CasinoElement {
   #parts = {};
 
   constructor() {
-    super({ rules: new URL("./modules/craps.wasm", import.meta.url), texts: { en, de }, css });
+    super({ id: "craps", texts: { en, de }, css });
   }
 
   /** @type {(board: HTMLElement, tools: HTMLElement) => void} */
@@ -105,7 +105,7 @@ export class CrapsElement extends CasinoElement {
       message: h("p.message"),
       rolls: h("div.rolls", unheard),
       bets: h("div.bets", {}, ...lines),
-      roll: h("button.primary", { onclick: () => this.choose("roll") }),
+      roll: h("button.primary", { onclick: () => this.#proceed() }),
     };
     this.#parts = parts;
     const { points, puck, message, rolls, bets, roll } = parts;
@@ -134,7 +134,7 @@ export class CrapsElement extends CasinoElement {
     this.tell(message, this.#lines(frame), view.net);
 
     for (const [index, line] of [...bets.children].entries()) {
-      line.ariaPressed = `${BETS[index] === view.bet}`;
+      line.setAttribute("aria-pressed", `${BETS[index] === view.bet}`);
       line.toggleAttribute("disabled", !this.#takesBets(frame));
     }
     roll.textContent = scores ? this.text.again : this.text.roll;
@@ -151,14 +151,22 @@ export class CrapsElement extends CasinoElement {
       this.#dice.map((die, n) => die.roll(faces[n], tilts[n], 850 + n * 150, this)),
     );
     this.announce(...this.#lines(frame));
+    if (frame.scores) this.expectEcho();
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
-    if (isPress(event)) this.choose("roll");
+    if (isPress(event)) this.#proceed();
     else if (event.key.startsWith("Arrow")) this.#bet(BETS[+/Down|Right/.test(event.key)]);
     else return false;
     return true;
+  }
+
+  /** A new round waits for its first roll, so that the player can choose a line. */
+  #proceed() {
+    if (!this.frame.scores) return this.choose("roll");
+    this.expectEcho();
+    this.#bet(this.frame.view.bet);
   }
 
   /** @param {Bet} bet */

@@ -54,8 +54,7 @@ export class CrazyEightsElement extends CasinoElement {
   #parts = {};
 
   constructor() {
-    const rules = new URL("./modules/crazy-eights.wasm", import.meta.url);
-    super({ rules, texts: { en, de }, css, grant: 500 });
+    super({ id: "crazy-eights", texts: { en, de }, css, grant: 500 });
   }
 
   /** @type {(board: HTMLElement, tools: HTMLElement) => void} */
@@ -112,7 +111,7 @@ export class CrazyEightsElement extends CasinoElement {
     next.textContent = scores ? text.newGame : forced?.type === "pass" ? text.pass : text.draw;
     if (!actions.some(({ card }) => card === this.#eight)) this.#eight = "";
     wish.hidden = !this.#eight;
-    this.#cards.node.inert = !!this.#eight;
+    this.#cards.node.toggleAttribute("inert", !!this.#eight);
     // A round that has begun is played to its end, or its cards would cost nothing.
     const disabled = step > 0 && !scores;
     Object.assign(count, { value: view.hand_sizes.length, hidden: !this.offersNewGame, disabled });
@@ -129,7 +128,8 @@ export class CrazyEightsElement extends CasinoElement {
       (bot) => bot && history.slice(since).some((event) => event.seat === bot),
     );
     const received = events.find((event) => event.type === "received");
-    if (frame.turn && !frame.scores) return;
+    if (frame.scores) this.expectEcho();
+    else if (frame.turn) return;
     this.announce(
       received && fill(this.text.received, cardName(received.card, this.language)),
       ...bots.map((bot) => `${this.#name(bot)} ${this.#lastTurn(bot, history, true)}`),
@@ -172,6 +172,7 @@ export class CrazyEightsElement extends CasinoElement {
     if (ways.length === 1 || this.frame.view.hand.length === 1) return this.choose(ways[0]);
     const isByKey = this.#cards.node.matches(":focus-within");
     this.#eight = card;
+    this.expectEcho();
     this.redraw();
     this.say(this.text.wish);
     if (isByKey) this.#parts.wish.querySelector("button")?.focus({ preventScroll: true });
@@ -181,8 +182,11 @@ export class CrazyEightsElement extends CasinoElement {
   #wish(suit) {
     const card = this.#eight;
     this.#eight = "";
-    if (suit) this.choose({ type: "play", card, suit });
-    else this.redraw();
+    if (suit) return this.choose({ type: "play", card, suit });
+    const isByKey = this.#parts.wish.matches(":focus-within");
+    this.expectEcho();
+    this.redraw();
+    if (isByKey) this.#cards.focus(card);
   }
 
   /** @param {Frame} frame */

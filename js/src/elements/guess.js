@@ -44,11 +44,11 @@ const ARROWS = { "too-low": "↑", "too-high": "↓", right: "✓" };
 const css = `
 .board { display: grid; grid: "display pad" 264px "range pad" auto "tiles pad" minmax(0, 1fr) / 1fr 380px; gap: 20px 28px; padding: 4px 28px 28px }
 .upright .board { grid: "display" 216px "range" auto "tiles" minmax(0, 1fr) "pad" 390px / 1fr; gap: 14px; padding-bottom: 10px }
-.too-low { --tone: light-dark(#1559b7, #8fc0ff) }
-.too-high { --tone: light-dark(#ad4300, #ffb077) }
-.right { --tone: var(--accent) }
-.outside { --tone: var(--danger) }
-.display, .tiles li { background: color-mix(in srgb, var(--tone, var(--muted)) 9%, var(--surface)) }
+.display, .tiles li { background: light-dark(#f0f1f1, #262f2a) }
+.board .too-low { --tone: light-dark(#1559b7, #8fc0ff); background: light-dark(#eaf0f9, #253132) }
+.board .too-high { --tone: light-dark(#ad4300, #ffb077); background: light-dark(#f8eee8, #2f3026) }
+.board .right { --tone: var(--accent); background: light-dark(#eaf3ef, #203329) }
+.board .outside { --tone: var(--danger); background: light-dark(#f8ebeb, #2f2e28) }
 .display { display: grid; place-content: center; border-radius: 18px; text-align: center }
 .number { font-size: 120px; font-weight: 800; line-height: 1.05; color: var(--tone) }
 .answer { font-size: 30px; font-weight: 600; color: var(--tone, var(--muted)) }
@@ -77,14 +77,15 @@ export class GuessElement extends GameElement {
   #parts = {};
 
   constructor() {
-    super({ rules: new URL("./modules/guess.wasm", import.meta.url), texts: { en, de }, css });
+    super({ id: "guess", texts: { en, de }, css });
   }
 
   /** @param {HTMLElement} board */
   build(board) {
     const { text } = this;
     /** @param {string} digit */
-    const key = (digit) => h("button", { onclick: () => this.#type(this.#typed + digit) }, digit);
+    const key = (digit) =>
+      h("button.repeats", { onclick: () => this.#type(this.#typed + digit) }, digit);
     const parts = {
       display: h("div"),
       number: h("p.number"),
@@ -145,15 +146,15 @@ export class GuessElement extends GameElement {
     const { text } = this;
     const rest = view.solved ? this.#result(view) : `${text.possible}: ${view.low} – ${view.high}`;
     this.say(`${guess}: ${text[answer]} – ${rest}`);
+    if (view.solved) this.expectEcho();
   }
 
   /** @param {KeyboardEvent} event */
-  onKey({ key, repeat }) {
-    if (key === "Enter") {
-      if (!repeat) this.frame.scores ? this.newGame() : this.#submit();
-    } else if (key === "Escape") this.#type("");
+  onKey({ key }) {
+    if (key === "Enter") this.frame.scores ? this.newGame() : this.#submit();
+    else if (key === "Escape") this.#type("");
     else if (key === "Backspace") this.#type(this.#typed.slice(0, -1));
-    else if (/^\d$/.test(key)) this.#type(this.#typed + key);
+    else if (/^[\d.,-]$/.test(key)) this.#type(this.#typed + key);
     else return false;
     // Enter is to guess next, even if a key of the pad had the focus.
     this.focus();
@@ -164,7 +165,8 @@ export class GuessElement extends GameElement {
   #type(digits) {
     // After a number that was refused, a digit starts the next.
     const typed = this.#isOutside && digits.length > this.#typed.length ? digits.slice(-1) : digits;
-    if (typed.length > `${this.frame.view.max}`.length) return;
+    // One more than fits, so that a number which is too long is refused and not cut.
+    if (typed.length > `${this.frame.view.max}`.length + 1) return;
     this.#typed = typed.replace(/^0(?=\d)/, "");
     this.#isOutside = false;
     this.redraw();
@@ -173,7 +175,7 @@ export class GuessElement extends GameElement {
   #submit() {
     if (!this.#typed) return;
     const guess = +this.#typed;
-    this.#isOutside = guess < 1 || guess > this.frame.view.max;
+    this.#isOutside = /\D/.test(this.#typed) || guess < 1 || guess > this.frame.view.max;
     if (this.#isOutside) {
       this.redraw();
       this.say(`${this.#parts.answer.textContent}`);

@@ -86,7 +86,7 @@ export class MemoryElement extends GameElement {
   #parts = {};
 
   constructor() {
-    super({ rules: new URL("./modules/memory.wasm", import.meta.url), texts: { en, de }, css });
+    super({ id: "memory", texts: { en, de }, css });
   }
 
   /** @type {GameElement["build"]} */
@@ -123,7 +123,7 @@ export class MemoryElement extends GameElement {
   }
 
   /** @param {Frame} frame */
-  draw({ view, options, actions, scores }) {
+  draw({ step, view, options, actions, scores }) {
     const { moves, pairs, dealer, restart, result, notice } = this.#parts;
     const { text } = this;
     for (const [cell, card] of this.#cards.entries()) {
@@ -138,14 +138,15 @@ export class MemoryElement extends GameElement {
       card.classList.toggle("matched", pair !== null && !isOpen);
       card.classList.toggle("missed", isOpen && view.open.length === 2);
       const name = pair === null ? text.faceDown : PICTURES[pair][this.language];
-      card.ariaLabel = `${text.card} ${cell + 1}: ${name}`;
-      card.ariaDisabled = `${!actions.includes(cell)}`;
+      card.setAttribute("aria-label", `${text.card} ${cell + 1}: ${name}`);
+      card.setAttribute("aria-disabled", `${!actions.includes(cell)}`);
       card.tabIndex = cell === this.#cursor ? 0 : -1;
     }
     moves.textContent = `${view.moves}`;
     const faceUp = view.cards.filter((pair) => pair !== null).length;
     pairs.textContent = `${(faceUp - view.open.length) / 2}`;
-    /** @type {HTMLSelectElement} */ (dealer).value = `${options.dealer}`;
+    // Another dealer means another game, and one arrow key is enough to choose one.
+    Object.assign(dealer, { value: options.dealer, disabled: step > 0 && !scores });
     dealer.hidden = restart.hidden = !this.offersNewGame;
     notice.hidden = !scores || !this.offersNewGame;
     result.textContent = text.won.replace("#", `${view.moves}`);
@@ -158,6 +159,7 @@ export class MemoryElement extends GameElement {
     );
     if (scores) words.push(this.text.won.replace("#", `${view.moves}`));
     this.say(words.join(", "));
+    if (scores) this.expectEcho();
   }
 
   /** @param {KeyboardEvent} event */

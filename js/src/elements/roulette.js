@@ -103,6 +103,7 @@ const css = `${WHEEL_CSS}
 
 /** `<sameluck-roulette>` @extends {CasinoElement<typeof en, Frame>} */
 export class RouletteElement extends CasinoElement {
+  linked = ["spot"];
   #wheel = new Wheel();
   #layout = new Layout("european", false);
   /** What the layout and the list of bets were last made for. */
@@ -112,7 +113,7 @@ export class RouletteElement extends CasinoElement {
   #parts = {};
 
   constructor() {
-    super({ rules: new URL("./modules/roulette.wasm", import.meta.url), texts: { en, de }, css });
+    super({ id: "roulette", texts: { en, de }, css });
   }
 
   /** @type {(board: HTMLElement, tools: HTMLElement) => void} */

@@ -84,7 +84,7 @@ export class SlotsElement extends CasinoElement {
   #parts = {};
 
   constructor() {
-    super({ rules: new URL("./modules/slots.wasm", import.meta.url), texts: { en, de }, css });
+    super({ id: "slots", texts: { en, de }, css });
   }
 
   /** @type {(board: HTMLElement, tools: HTMLElement) => void} */
@@ -110,7 +110,7 @@ export class SlotsElement extends CasinoElement {
     const line = lineAt(view, this.#stops);
     const hit =
       scores && view.pays.find(([start]) => start.every((symbol, n) => symbol === line[n]));
-    machine.ariaLabel = this.#names(line);
+    machine.setAttribute("aria-label", this.#names(line));
     machine.classList.toggle("won", (view.net ?? 0) > 0);
     pays.replaceChildren(
       ...view.pays.map((row) => {

@@ -102,7 +102,7 @@ export class SnakeElement extends GameElement {
   });
 
   constructor() {
-    super({ rules: new URL("./modules/snake.wasm", import.meta.url), texts: { en, de }, css });
+    super({ id: "snake", texts: { en, de }, css });
     this.addEventListener("sameluck-start", () => {
       this.#turns = new TurnQueue(this.frame.view.heading);
       this.#music = new Music(`${this.seed}`, TICK_MS / 1000);
@@ -174,7 +174,7 @@ export class SnakeElement extends GameElement {
     const isRunning = this.#loop.isRunning();
     board.classList.toggle("playing", isRunning);
     score.textContent = `${view.eaten}`;
-    mute.ariaPressed = `${this.#isMuted}`;
+    mute.setAttribute("aria-pressed", `${this.#isMuted}`);
     mute.hidden = this.watching;
     pause.toggleAttribute("disabled", !isRunning);
     for (const key of pad.children) {

@@ -4,7 +4,10 @@
 /** @typedef {{readonly [key: string]: Json}} JsonObject */
 
 /** @param {string} text */
-export const hasLoneSurrogate = (text) => !text.isWellFormed();
+export const hasLoneSurrogate = (text) => /\p{Surrogate}/u.test(text);
+
+/** @param {string} text */
+export const wellFormed = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
 
 /**
  * An object literal from any realm, and not a list or an instance of a class.
@@ -70,7 +73,7 @@ export function brief(value) {
  */
 export function frozenCopy(value) {
   // Most actions are a word or a number, and bots copy one at every step.
-  if (typeof value === "string" ? value.isWellFormed() : value && Number.isFinite(value)) {
+  if (typeof value === "string" ? !hasLoneSurrogate(value) : value && Number.isFinite(value)) {
     return value;
   }
   return JSON.parse(canonical(value), (_, part) => Object.freeze(part));

@@ -1,5 +1,12 @@
 import { GameError, listBriefly } from "./error.js";
-import { brief, definedKeys, frozenCopy, isPlainObject, sameJson } from "./json.js";
+import {
+  brief,
+  definedKeys,
+  frozenCopy,
+  hasLoneSurrogate,
+  isPlainObject,
+  sameJson,
+} from "./json.js";
 
 /** @import { OptionSpecs } from "./define.js" */
 /** @import { JsonObject } from "./json.js" */
@@ -28,7 +35,7 @@ export function optionFault(spec, value) {
     fits &&= !whole || Number.isSafeInteger(value);
     expected = `${whole ? "a whole number" : "a number"} from ${min} to ${max}`;
   } else if (isTextSpec(spec)) {
-    fits = typeof value === "string" && value.isWellFormed() && [...value].length <= maxLength;
+    fits = typeof value === "string" && !hasLoneSurrogate(value) && [...value].length <= maxLength;
     expected = `text of at most ${maxLength} characters`;
   } else {
     return "needs either choices, or min and max, or maxLength";

@@ -8,6 +8,7 @@ import { canonical } from "./json.js";
 /** @import { Json, JsonObject } from "./json.js" */
 
 const ABI = 1;
+const DOWNLOAD_MILLISECONDS = 60_000;
 
 /**
  * A game whose rules are WebAssembly. It goes wherever a plain game does.
@@ -15,7 +16,7 @@ const ABI = 1;
  */
 
 /**
- * Loads a module from its URL, or from its bytes.
+ * Loads a module from its bytes, or within a minute from its URL, which in Node may be a `file:` one.
  * @param {string | URL | BufferSource} source
  * @returns {Promise<WasmGame>}
  */
@@ -28,7 +29,10 @@ export async function loadWasmGame(source) {
 
 /** @param {string | URL} url */
 async function download(url) {
-  const response = await fetch(url);
+  // Node's `fetch` knows no files. An import of its module would trouble bundlers.
+  const files = /** @type {any} */ (globalThis).process?.getBuiltinModule?.("node:fs/promises");
+  if (files && `${url}`.startsWith("file:")) return files.readFile(new URL(url));
+  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MILLISECONDS) });
   if (!response.ok) throw new Error(`cannot load ${url}: status ${response.status}`);
   return response.arrayBuffer();
 }

@@ -87,7 +87,8 @@ class Hasher {
     const known = this.shapes.get(shape);
     if (known === undefined) {
       this.shapes.set(shape, this.shapes.size);
-      for (const text of [name, ...fields]) this.mixValue(text);
+      // Not the class's name, which a page's minifier may change.
+      for (const part of [name !== "", ...fields]) this.mixValue(part);
     } else this.mix(known);
     if (hasItems) eachItem(object, (_, item) => this.mixValue(item));
     for (let i = 0; i < fields.length; i++) this.mixValue(object[fields[i]]);

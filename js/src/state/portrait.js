@@ -3,6 +3,7 @@
 // JSON data stays as it is. An instance has its class under `$class`, what JSON lacks is a text such
 // as `<NaN>`, and an object that was shown before is `<same as state.balls[0]>`.
 
+import { wellFormed } from "../game/json.js";
 import { classOf, isObject, numbersOf, Reader } from "./parts.js";
 import { getterFor, stepTo } from "./paths.js";
 
@@ -11,7 +12,7 @@ const MAX_DEPTH = 24;
 
 /** @param {unknown} value */
 function showSimple(value) {
-  if (typeof value === "string") return value.toWellFormed();
+  if (typeof value === "string") return wellFormed(value);
   if (typeof value === "boolean" || value === null) return value;
   if (typeof value === "function") return "<function>";
   if (Object.is(value, -0)) return "<-0>";
@@ -61,7 +62,7 @@ export function portraitOf(state) {
     let mapKey;
     reader.eachPart(object, (key, value) => {
       if (typeof key !== "number" || !listName) {
-        const name = typeof key === "number" ? key : String(key).toWellFormed();
+        const name = typeof key === "number" ? key : wellFormed(String(key));
         shown[name] = show(value, () => path + stepTo(key), depth + 1);
       } else if (isMap && key % 2 === 1) {
         const getter = getterFor(mapKey, key >> 1);

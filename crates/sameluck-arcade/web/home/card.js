@@ -1,6 +1,6 @@
 // The card over the game: it asks for the player's name, and gives the result.
 
-import { byId, h } from "../dom.js";
+import { byId, h, siteUrl } from "../dom.js";
 import { resultOf } from "../games.js";
 import { queryOf } from "../periods.js";
 import { guest, ownRun, standingOn } from "../player.js";
@@ -17,7 +17,7 @@ const sendButton = byId("send", HTMLButtonElement);
 /** @type {(title: string, note: string, choices?: (Node | string)[]) => void} */
 export function showCard(title, note, choices = []) {
   byId("overlay").hidden = false;
-  byId("game").inert = true;
+  byId("game").toggleAttribute("inert", true);
   byId("entry").hidden = true;
   byId("card-title").textContent = title;
   byId("choices").replaceChildren(...choices);
@@ -26,7 +26,7 @@ export function showCard(title, note, choices = []) {
 
 export function hideCard() {
   byId("overlay").hidden = true;
-  byId("game").inert = false;
+  byId("game").toggleAttribute("inert", false);
 }
 
 /**
@@ -80,10 +80,8 @@ export async function shareChoices(id, place, best, rank) {
     queryOf(id, place, run),
   ];
   return [
-    copyButton("Copy result", `${result}\n${location.origin}/boards?${query}`),
-    run && ownRun(id, place, best)
-      ? h("a.button.quiet", { href: `/replay?${query}` }, "Watch")
-      : "",
+    copyButton("Copy result", `${result}\n${siteUrl(`boards?${query}`)}`),
+    run && ownRun(id, place, best) ? h("a.button.quiet", { href: `replay?${query}` }, "Watch") : "",
   ];
 }
 

@@ -56,7 +56,7 @@ export async function playDealt(sitting) {
   const rules = await rulesOf(id, challenge.version);
   const { frame } = new LocalTable(rules, { seed: "0", options: challenge.options });
   await game.play({ open: async () => ({ frame, act() {} }), watching: true });
-  const practise = h("a.button.quiet", { href: `/play?game=${id}` }, "Practise first");
+  const practise = h("a.button.quiet", { href: `play?game=${id}` }, "Practise first");
   showCard(`Today’s ${GAMES.get(id)?.title}`, note, [practise]);
   const words = byId("words", HTMLInputElement);
   byId("mixing").hidden = challenge.dealing !== "per-player";
@@ -124,7 +124,7 @@ async function sit({ id, challenge, game, restart, refreshBoard }, attempt, firs
     // Steps that were played in another browser leave gaps.
     keepOwnRun(id, challenge, { score, replay, frames: frames.filter(Boolean) });
     const standing = rank ? `You are number ${rank} today.` : "Your game is on the board.";
-    const more = h("a.button", { href: `/play?game=${id}` }, "Play freely");
+    const more = h("a.button", { href: `play?game=${id}` }, "Play freely");
     showCard(resultOf(id, score), standing, [
       more,
       ...(await shareChoices(id, challenge, score, rank)),

@@ -1,7 +1,7 @@
 // The open challenges: one of them to play, its board, and the time to the next.
 
 import { byId, h } from "../dom.js";
-import { boardTabs, CHALLENGES, createGame, shelf, tab } from "../games.js";
+import { boardTabs, CHALLENGES, createGame, shelf, tab, tellUnknown } from "../games.js";
 import { showBoard } from "../leaderboard.js";
 import { addressed, longName, wordsOf } from "../periods.js";
 import { guest, outbox } from "../player.js";
@@ -28,7 +28,7 @@ async function start() {
     const challenge = await client.challenge(id, board);
     const [isAgain, element] = [!!sitting, showBoard(id, challenge)];
     sitting = { id, challenge, game, restart: start, refreshBoard: () => element.refresh() };
-    byId("boards").replaceChildren(...boardTabs("/", id, boards, board));
+    byId("boards").replaceChildren(...boardTabs("./", id, boards, board));
     introduce(challenge);
     hideCard();
     game.setAttribute("init-intro", "false");
@@ -54,7 +54,7 @@ function introduce({ board, period, dealt }) {
   byId("past").textContent = `Past ${unit}s`;
   byId("past").setAttribute(
     "href",
-    `/boards?${new URLSearchParams({ game: id, ...(board !== "daily" && { board }) })}`,
+    `boards?${new URLSearchParams({ game: id, ...(board !== "daily" && { board }) })}`,
   );
   showCountdown();
 }
@@ -85,7 +85,8 @@ async function moveOn() {
   if (open && open.period !== sitting?.challenge.period && !sitting?.game.frame?.step) start();
 }
 
-byId("challenges").append(...CHALLENGES.map((each) => tab(each, `/?game=${each}`, each === id)));
+byId("challenges").append(...CHALLENGES.map((each) => tab(each, `./?game=${each}`, each === id)));
+if (asked.game && asked.game !== id) tellUnknown(asked.game, "daily challenge");
 byId("shelf").append(...shelf());
 setInterval(moveOn, 20_000);
 start();

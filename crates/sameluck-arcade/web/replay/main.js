@@ -121,7 +121,7 @@ async function filmOfRun(game, place, run) {
   const own = standing?.run === Number(run) ? ownRun(game, place, standing.best) : undefined;
   if (own?.replay) return filmOfReplay(own.replay);
   if (own?.frames?.length) return filmOfFrames(game, own.frames);
-  byId("boards-link").setAttribute("href", `/boards?${queryOf(game, place, run)}`);
+  byId("boards-link").setAttribute("href", `boards?${queryOf(game, place, run)}`);
   throw new Unfit(`This run can be watched once its ${wordsOf(place.period).unit} has closed.`);
 }
 

@@ -22,7 +22,6 @@ const STOPPING_TIME: Duration = Duration::from_millis(250);
 static SCRIPTS: LazyLock<serde_json::Value> = LazyLock::new(|| {
     let code_of = |name: &str| {
         Some(String::from(match name {
-            "/node/cipher.js" => include_str!("js/cipher.js"),
             "/node/context.js" => include_str!("js/context.js"),
             "/node/draws.js" => include_str!("js/draws.js"),
             "/node/lines.js" => include_str!("js/lines.js"),
@@ -33,11 +32,7 @@ static SCRIPTS: LazyLock<serde_json::Value> = LazyLock::new(|| {
             _ => sameluck_js::file(name.strip_prefix(PACKAGE_FOLDER)?)?,
         }))
     };
-    let resolve = |importer: &str, name: &str| match name.starts_with("@noble/") {
-        true => "/node/cipher.js".to_owned(),
-        false => join(importer, name),
-    };
-    json!(link_all(vec!["/node/worker.js".to_owned()], &code_of, &resolve).expect("they are sound"))
+    json!(link_all(vec!["/node/worker.js".to_owned()], &code_of, &join).expect("they are sound"))
 });
 
 /// How the rules failed, where the worker lives on.

@@ -46,3 +46,7 @@ export const isNatural = ({ cards, total }, { hands }) =>
   total === 21 &&
   cards.length === 2 &&
   (hands.length === 1 || !hands.some((hand) => hand.cards === cards));
+
+/** @param {Round} round */
+export const stakedOn = ({ hands }) =>
+  hands.reduce((sum, hand) => sum + (hand.cards.length && hand.bet), 0);

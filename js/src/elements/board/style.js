@@ -1,7 +1,8 @@
 // It takes the page's font and colour, so that it fits any page as it comes.
 
 export const BOARD_CSS = `
-:host { display: grid; gap: .75em; grid-template-columns: minmax(0, 1fr); font-variant-numeric: tabular-nums }
+:host { display: grid; gap: .75em; grid-template-columns: minmax(0, 960px); font-variant-numeric: tabular-nums }
+:host > * { text-transform: none; letter-spacing: normal }
 :host([hidden]), [hidden] { display: none !important }
 table { width: 100%; border-collapse: collapse }
 th, td { padding: .4em .5em; border-bottom: 1px solid var(--sameluck-line, #8885); text-align: end; white-space: nowrap }

@@ -44,6 +44,11 @@ export class CardLayer {
     return card && [card.x, card.y];
   }
 
+  /** @param {string} key */
+  focus(key) {
+    this.#nodes.get(key)?.focus({ preventScroll: true });
+  }
+
   /** Shows these cards and no others, the later on top. @param {Placed[]} cards */
   lay(cards) {
     this.#laid = cards;

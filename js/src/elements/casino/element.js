@@ -17,6 +17,7 @@ const en = {
   lose: "You lose #\u00a0credits",
   push: "You keep your stake",
   refill: "Out of credits: here are # more",
+  short: "Too few credits left: you start again with #",
   pays: "Pays # to 1",
   returns: "Return",
 };
@@ -31,6 +32,7 @@ const de = {
   lose: "Du verlierst #\u00a0Chips",
   push: "Du behältst deinen Einsatz",
   refill: "Alles verspielt: Hier sind # neue Chips",
+  short: "Zu wenige Chips übrig: Du beginnst wieder mit #",
   pays: "Zahlt # zu 1",
   returns: "Auszahlungsquote",
 };
@@ -65,11 +67,11 @@ export class CasinoElement extends GameElement {
 
   /**
    * `grant` is the credits to start with, and to go on with once they no longer cover `stake`.
-   * @param {{rules: URL, texts: {en: Texts, de: Texts}, css: string, grant?: number, stake?: number}} game
+   * @param {{id: string, texts: {en: Texts, de: Texts}, css: string, grant?: number, stake?: number}} game
    */
-  constructor({ rules, texts, css, grant = 100, stake = 1 }) {
+  constructor({ id, texts, css, grant = 100, stake = 1 }) {
     super({
-      rules,
+      id,
       texts: { en: { ...en, ...texts.en }, de: { ...de, ...texts.de } },
       css: CASINO_CSS + css,
     });
@@ -92,11 +94,16 @@ export class CasinoElement extends GameElement {
     this.#purse.hidden = !this.offersNewGame;
   }
 
+  /** Whether the player has so many credits. A game that stands alone has no purse. @param {number} credits */
+  canAfford(credits) {
+    return !this.offersNewGame || credits <= this.#credits;
+  }
+
   /** @param {F} frame */
   ended({ scores }) {
     this.#unsettled = this.#credits;
     const left = this.#credits + (scores?.[0] ?? 0);
-    this.kept.refilled = left < this.#stake;
+    this.kept.refilled = left < this.#stake && (left > 0 ? "short" : true);
     this.kept.credits = this.kept.refilled ? this.#grant : left;
   }
 
@@ -117,7 +124,9 @@ export class CasinoElement extends GameElement {
     const { text } = this;
     const [one, many] = net > 0 ? [text.winOne, text.win] : [text.loseOne, text.lose];
     const result = net ? fill(Math.abs(net) === 1 ? one : many, Math.abs(net)) : text.push;
-    return [result, this.kept.refilled ? fill(text.refill, this.#grant) : detail];
+    const { refilled } = this.kept;
+    const refill = refilled === "short" ? text.short : text.refill;
+    return [result, refilled ? fill(refill, this.#grant) : detail];
   }
 
   /** Fills a `.message`. @type {(node: HTMLElement, lines: string[], net?: number | null) => void} */

@@ -32,3 +32,29 @@ export function svg(viewBox, markup) {
 /** @type {(element: Element, message: string) => void} */
 export const complain = (element, message) =>
   console.warn(`<${element.localName}>: ${message}; using the default`);
+
+/** What an element extends. On a server there is none, and importing one must do no harm there. */
+export const Base = /** @type {typeof HTMLElement} */ (globalThis.HTMLElement ?? Object);
+
+/** Registers `<sameluck-ID>`, unless another copy of this package has. @type {(id: string, type: CustomElementConstructor) => void} */
+export function define(id, type) {
+  if (globalThis.customElements && !customElements.get(`sameluck-${id}`)) {
+    customElements.define(`sameluck-${id}`, type);
+  }
+}
+
+/**
+ * Gives a shadow root its styles. A move to another document drops them, so call it on each connection.
+ * @type {(root: ShadowRoot, css: string) => void}
+ */
+export function dress(root, css) {
+  if (root.adoptedStyleSheets?.length === 0) {
+    const sheet = new (root.ownerDocument.defaultView ?? window).CSSStyleSheet();
+    sheet.replaceSync(css);
+    root.adoptedStyleSheets = [sheet];
+  } else if (!root.adoptedStyleSheets && !root.querySelector("link")) {
+    // For Safari before 16.4. A security policy can allow this without allowing inline styles.
+    const href = URL.createObjectURL(new Blob([css], { type: "text/css" }));
+    root.append(h("link", { rel: "stylesheet", href }));
+  }
+}

@@ -1,18 +1,29 @@
 // The shell of every game's element. See "Adding an element" in docs/arcade.md.
 
 import { sameJson } from "../../game/json.js";
-import { complain, h } from "./dom.js";
+import { Base, complain, h } from "./dom.js";
+import { isKeyFor, noteUse } from "./keys.js";
+import { addressOf } from "./rules.js";
 import { Series } from "./series.js";
 import { Stage } from "./stage.js";
 
 /** @import { Json, JsonObject } from "../../game/json.js" */
 /** @import { Frame, Source, Table } from "./types.js" */
 
+export { define } from "./dom.js";
+
+/** A load that takes longer says that it is under way. */
+const PATIENCE_MS = 700;
+/** After these, another tab may have played on. */
+const RETURNS = ["focus", "pageshow", "visibilitychange", "storage"];
+
 const TEXTS = {
   en: {
     newGame: "New game",
     game: "Game",
     link: "Link to this game",
+    loading: "Loading…",
+    unloaded: "The game could not be loaded.",
     failed: "The game cannot go on. Check your connection.",
     retry: "Try again",
   },
@@ -20,25 +31,29 @@ const TEXTS = {
     newGame: "Neues Spiel",
     game: "Spiel",
     link: "Link zu diesem Spiel",
+    loading: "Lädt …",
+    unloaded: "Das Spiel konnte nicht geladen werden.",
     failed: "Das Spiel kann nicht weitergehen. Prüfe deine Verbindung.",
     retry: "Noch einmal versuchen",
   },
 };
-
-/** The element that gets the keys while nothing has the focus. @type {Element | undefined} */
-let lastUsed;
 
 /**
  * A subclass overrides `build` and `draw`, and as needed `react`, `onKey`, `automatic` and `ended`.
  * @template {{title: string, help: string}} [Texts=any]
  * @template {Frame} [F=Frame]
  */
-export class GameElement extends HTMLElement {
+export class GameElement extends Base {
   static observedAttributes = ["lang"];
   /** The pause between steps when a replay is watched. */
   stepMs = 900;
   /** Divides every `wait`. */
   speed = 1;
+  /** The lists of text in `kept` that the game's link carries. @type {string[]} */
+  linked = [];
+  #game;
+  /** Ends the listening to the page. */
+  #connection = new AbortController();
   /** @type {Source | undefined} */
   #source;
   /** @type {Table | undefined} */
@@ -53,15 +68,13 @@ export class GameElement extends HTMLElement {
   #waiting = 0;
   #isBuilt = false;
 
-  /** @param {{rules: URL, texts: {en: Texts, de: Texts}, css: string}} game */
-  constructor({ rules, texts, css }) {
+  /** @param {{id: string, texts: {en: Texts, de: Texts}, css: string}} game */
+  constructor({ id, texts, css }) {
     super();
-    this.rules = rules;
+    this.#game = id;
     this.#texts = texts;
     this.#stage = new Stage(this.attachShadow({ mode: "open" }), css, () => this.redraw());
-    this.addEventListener("focusin", () => {
-      lastUsed = this;
-    });
+    this.addEventListener("focusin", () => noteUse(this));
   }
 
   /**
@@ -88,6 +101,11 @@ export class GameElement extends HTMLElement {
 
   /** Runs once when a game is played to its end, before `kept` is saved. @param {F} _frame */
   ended(_frame) {}
+
+  /** The address of the game's module. */
+  get rules() {
+    return addressOf(this.#game);
+  }
 
   get text() {
     return { ...TEXTS[this.#language], ...this.#texts[this.#language] };
@@ -133,17 +151,21 @@ export class GameElement extends HTMLElement {
   }
 
   connectedCallback() {
-    addEventListener("keydown", this.#onKey);
-    if (this.#isBuilt) return;
+    this.#stage.dress();
+    this.#connection = new AbortController();
+    const [page, { signal }] = [this.ownerDocument.defaultView, this.#connection];
+    page?.addEventListener("keydown", this.#onKey, { signal });
+    for (const name of RETURNS) page?.addEventListener(name, this.#catchUp, { signal });
+    if (this.#isBuilt) return this.#catchUp();
     this.#build();
     const intro = this.getAttribute("init-intro") ?? "true";
     if (!/^(true|false|)$/.test(intro)) complain(this, "init-intro must be true or false");
     if (intro !== "false" && !this.reducedMotion) this.#stage.playIntro();
-    if (!this.#source) this.play(new Series(this, this.rules));
+    if (!this.#source) this.play(new Series(this, this.#game));
   }
 
   disconnectedCallback() {
-    removeEventListener("keydown", this.#onKey);
+    this.#connection.abort();
   }
 
   attributeChangedCallback() {
@@ -160,8 +182,9 @@ export class GameElement extends HTMLElement {
    */
   play(source) {
     this.#source = source;
-    this.#stage.board.inert = this.#stage.tools.inert = this.watching;
-    return this.#enqueue(async () => this.#sit(await this.#insist(() => source.open())));
+    this.#stage.lock(this.watching);
+    const open = () => this.#stage.whileLoading(source.open(), this.text.loading, PATIENCE_MS);
+    return this.#enqueue(async () => this.#sit(await this.#insist(open, "unloaded")));
   }
 
   /** Takes the next seed, or the same one to change `options` before the first action. @param {JsonObject} [options] */
@@ -199,7 +222,13 @@ export class GameElement extends HTMLElement {
   }
 
   save() {
-    this.#source?.save?.();
+    if (this.#source?.save?.() === false) this.#catchUp();
+    this.#showSeed();
+  }
+
+  /** Call it when the press that was just made would now do something else, so that a doubled one is dropped. */
+  expectEcho() {
+    this.#stage.echoes.expect();
   }
 
   /** Tells screen readers. @param {string} text */
@@ -220,7 +249,7 @@ export class GameElement extends HTMLElement {
     this.#language = /^de(-|$)/i.test(isKnown ? asked : page) ? "de" : "en";
     const { node, title, board, tools } = this.#stage;
     node.lang = this.#language;
-    node.ariaLabel = `${this.text.title}. ${this.text.help}`;
+    node.setAttribute("aria-label", `${this.text.title}. ${this.text.help}`);
     title.textContent = this.text.title;
     board.replaceChildren();
     tools.replaceChildren();
@@ -235,26 +264,44 @@ export class GameElement extends HTMLElement {
     const { seed, text } = this;
     const index = this.#source?.index;
     const href = seed && this.#source?.link?.();
-    const title = `${text.link}: ${seed}`;
-    const parts = seed ? ["Seed", h("a", { href, title: href && title }, seed)] : [];
-    this.#stage.seed.replaceChildren(...parts, index ? `· ${text.game} ${index + 1}` : "");
+    const title = href && `${text.link}: ${seed}`;
+    this.#stage.showSeed(seed, { href, title }, index ? `· ${text.game} ${index + 1}` : "");
   }
 
   /** @param {Table} table */
   async #sit(table) {
     this.#table = table;
     this.save();
-    this.#showSeed();
+    await this.#begin(table);
+    await this.#playAutomatic();
+  }
+
+  /** @param {Table} table */
+  async #begin(table) {
     this.#stage.board.hidden = this.#stage.tools.hidden = false;
     await this.show(/** @type {F} */ (table.frame));
     this.#fire("start");
-    if (!this.watching) await this.#playAutomatic();
   }
+
+  /** Takes over what another tab, or another element in this one's place, has saved. @param {Event} [event] */
+  #catchUp = (event) => {
+    if (document.hidden || !this.#source?.catchUp) return;
+    this.#enqueue(async () => {
+      const table = this.#source?.catchUp?.();
+      if (table) {
+        this.#table = table;
+        this.#showSeed();
+        await this.#begin(table);
+      }
+      // The tab that is in use plays the bots.
+      if (event?.type !== "storage") await this.#playAutomatic();
+    });
+  };
 
   /** @param {Json} action */
   async #step(action) {
     const table = /** @type {Table} */ (this.#table);
-    await this.#insist(() => table.act(action));
+    await this.#insist(() => table.act(action), "failed");
     const frame = /** @type {F} */ (table.frame);
     if (frame.scores) this.ended(frame);
     this.save();
@@ -263,21 +310,21 @@ export class GameElement extends HTMLElement {
   }
 
   async #playAutomatic() {
-    while (!this.frame.scores) {
+    while (this.isConnected && !this.watching && this.#frame && !this.#frame.scores) {
       const action = this.automatic(this.frame);
       if (action === undefined) return;
       await this.#step(action);
     }
   }
 
-  /** @type {<T>(work: () => T | Promise<T>) => Promise<T>} */
-  async #insist(work) {
+  /** @type {<T>(work: () => T | Promise<T>, fault: "failed" | "unloaded") => Promise<T>} */
+  async #insist(work, fault) {
     for (;;) {
       try {
         return await work();
       } catch (error) {
         console.error(error);
-        await this.#stage.askToRetry(this.text.failed, this.text.retry);
+        await this.#stage.askToRetry(this.text[fault], this.text.retry);
       }
     }
   }
@@ -300,29 +347,14 @@ export class GameElement extends HTMLElement {
 
   /** @param {KeyboardEvent} event */
   #onKey = (event) => {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    const path = /** @type {Element[]} */ (event.composedPath());
-    const isMine = path[0] === document.body ? this.#getsLooseKeys() : path.includes(this);
-    if (!isMine) return;
+    if (!isKeyFor(this, event)) return;
     this.#stage.skipIntro();
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    if (target.matches("select, input") || this.watching) return;
+    if (this.#stage.echoes.isEchoKey(event)) return event.preventDefault();
     const isPress = event.key === "Enter" || event.key === " ";
-    const isControls = path[0].matches(isPress ? "a, button, select, input" : "select, input");
-    if (isControls || !this.#frame || this.watching || !this.onKey(event)) return;
+    if ((isPress && target.matches("a, button")) || !this.#frame || !this.onKey(event)) return;
     event.preventDefault();
     if (!this.shadowRoot?.activeElement) this.focus();
   };
-
-  #getsLooseKeys() {
-    /** @param {Element} element */
-    const isInView = (element) => {
-      const { top, height } = element.getBoundingClientRect();
-      return height > 0 && top + height / 2 > 0 && top + height / 2 < innerHeight;
-    };
-    return isInView(this) && (!lastUsed || lastUsed === this || !isInView(lastUsed));
-  }
-}
-
-/** Registers `<sameluck-ID>`, unless another copy of this package has. @type {(id: string, type: CustomElementConstructor) => void} */
-export function define(id, type) {
-  if (!customElements.get(`sameluck-${id}`)) customElements.define(`sameluck-${id}`, type);
 }

@@ -2,33 +2,28 @@
 
 import { hasLoneSurrogate } from "../../game/json.js";
 import { optionFault } from "../../game/options.js";
-import { loadWasmGame } from "../../game/wasm-host.js";
 import { freshSeed, seriesSeed } from "../../rng/seeds.js";
 import { complain } from "./dom.js";
-import { load, store } from "./storage.js";
+import { loadBundled } from "./rules.js";
+import { loadText, store } from "./storage.js";
 import { LocalTable } from "./table.js";
 
 /** @import { JsonObject } from "../../game/json.js" */
 /** @import { WasmGame } from "../../game/wasm-host.js" */
 
-/** @type {Record<string, Promise<WasmGame>>} */
-const loaded = {};
-
-/** @param {URL} url */
-export function loadRules({ href }) {
-  loaded[href] ??= loadWasmGame(href);
-  loaded[href].catch(() => delete loaded[href]);
-  return loaded[href];
-}
+/** An element that is mounted again on this page goes on with its game. */
+const opened = new Set();
 
 export class Series {
   index = 0;
   /** @type {Record<string, any>} */
   kept = {};
   #element;
-  #url;
+  #game;
   #name;
   #key = "";
+  /** The save as this series last read or wrote it. @type {string | undefined} */
+  #known;
   #first = "";
   /** @type {WasmGame} */
   #rules = /** @type {any} */ (null);
@@ -36,12 +31,12 @@ export class Series {
   #table = /** @type {any} */ (null);
 
   /**
-   * @param {HTMLElement} element
-   * @param {URL} url Of the rules.
+   * @param {HTMLElement & {linked: string[]}} element
+   * @param {string} game
    */
-  constructor(element, url) {
+  constructor(element, game) {
     this.#element = element;
-    this.#url = url;
+    this.#game = game;
     const tag = element.localName;
     const place = [.../** @type {Document} */ (element.getRootNode()).querySelectorAll(tag)];
     const number = place.indexOf(element) + 1;
@@ -50,7 +45,7 @@ export class Series {
   }
 
   async open() {
-    this.#rules = await loadRules(this.#url);
+    this.#rules = await loadBundled(this.#game);
     const query = new URLSearchParams(location.search);
     /** @param {string} name */
     const given = (name) =>
@@ -73,11 +68,23 @@ export class Series {
     }
 
     this.#key = JSON.stringify([location.pathname, this.#name, this.#rules.id, seed, options]);
-    // A link opens its game from the start, however often it is followed.
+    // A link opens its game from the start, however often it is followed. What was won there stays.
     const [visit] = /** @type {any[]} */ (performance.getEntriesByType("navigation"));
-    const followed = query.has(`${this.#name}.seed`) && visit?.type === "navigate";
-    if (followed || !this.#resume()) this.#deal(seed ?? freshSeed(), 0, options);
+    const isLinked = query.has(`${this.#name}.seed`) && visit?.type === "navigate";
+    const followed = isLinked && !opened.has(this.#key);
+    opened.add(this.#key);
+    if (!this.#resume() || followed) {
+      this.#deal(seed ?? freshSeed(), 0, options);
+      for (const name of this.#element.linked) {
+        const parts = query.getAll(`${this.#name}.${name}`);
+        if (parts.length) this.kept[name] = parts;
+      }
+    }
     return this.#table;
+  }
+
+  catchUp() {
+    return this.#isBehind() && this.#resume() ? this.#table : undefined;
   }
 
   /**
@@ -91,8 +98,10 @@ export class Series {
   }
 
   save() {
+    if (this.#isBehind()) return false;
     const { index, kept } = this;
     store(this.#key, { first: this.#first, index, kept, replay: this.#table.replay() });
+    this.#known = loadText(this.#key);
   }
 
   link() {
@@ -101,12 +110,22 @@ export class Series {
     for (const [name, value] of Object.entries(values)) {
       url.searchParams.set(`${this.#name}.${name}`, `${value}`);
     }
+    for (const name of this.#element.linked) {
+      url.searchParams.delete(`${this.#name}.${name}`);
+      for (const part of this.kept[name] ?? [])
+        url.searchParams.append(`${this.#name}.${name}`, part);
+    }
     return url.href;
   }
 
+  #isBehind() {
+    return !!this.#key && (loadText(this.#key) ?? this.#known) !== this.#known;
+  }
+
   #resume() {
+    this.#known = loadText(this.#key);
     try {
-      const { first, index, kept, replay } = load(this.#key);
+      const { first, index, kept, replay } = JSON.parse(`${this.#known}`);
       if (replay.version !== this.#rules.version || replay.seed !== seriesSeed(first, index))
         return;
       this.#table = new LocalTable(this.#rules, replay);

@@ -1,7 +1,8 @@
 // What surrounds a game's board: the title, the seed, the intro, and the fit to the element's box.
 
-import { h } from "./dom.js";
-import { SHELL_CSS } from "./style.js";
+import { dress, h } from "./dom.js";
+import { Echoes } from "./echoes.js";
+import { SHELL_CSS, withColours } from "./style.js";
 
 export class Stage {
   title = h("b.title");
@@ -10,6 +11,8 @@ export class Stage {
   seed = h("p.seed");
   spoken = h("p.spoken", { role: "status" });
   node = h("div.stage", { tabindex: 0, role: "group" });
+  echoes = new Echoes();
+  #shownSeed = "";
 
   /**
    * @param {ShadowRoot} root
@@ -17,10 +20,10 @@ export class Stage {
    * @param {() => void} onTurn Called when the layout changes.
    */
   constructor(root, css, onTurn) {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(SHELL_CSS + css);
-    root.adoptedStyleSheets = [sheet];
+    this.dress = () => dress(root, withColours(SHELL_CSS + css));
     const { node } = this;
+    const frame = h("div.frame", {}, node);
+    root.append(h("div.box", {}, h("div.strut"), h("div.fit", {}, frame)));
     node.append(this.title, this.tools, this.board, this.seed, this.spoken);
     new ResizeObserver(([{ contentRect: box }]) => {
       const wide = Math.min(box.width / 960, box.height / 640);
@@ -29,7 +32,10 @@ export class Stage {
       if (this.upright === tall > wide) return;
       node.classList.toggle("upright");
       onTurn();
-    }).observe(root.appendChild(h("div.frame", {}, node)));
+    }).observe(frame);
+    const dropEcho = (/** @type {MouseEvent} */ click) =>
+      this.echoes.isEchoClick(click) && click.stopPropagation();
+    node.addEventListener("click", dropEcho, { capture: true });
     // A clicked button does not take the focus, or Enter would press it again.
     node.onmousedown = (event) => {
       if (/** @type {Element} */ (event.target).closest("a, select, input")) return;
@@ -44,6 +50,32 @@ export class Stage {
 
   focus() {
     this.node.focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: false }));
+  }
+
+  /** Keeps the player from the controls. @param {boolean} isLocked */
+  lock(isLocked) {
+    for (const part of [this.board, this.tools]) part.toggleAttribute("inert", isLocked);
+  }
+
+  /** @type {(seed: string | undefined, link: Record<string, unknown>, after: string) => void} */
+  showSeed(seed, link, after) {
+    // A link that stays the same keeps the focus.
+    const wanted = JSON.stringify([seed, link, after]);
+    if (wanted === this.#shownSeed) return;
+    this.#shownSeed = wanted;
+    this.seed.replaceChildren(...(seed ? ["Seed", h("a", link, seed)] : []), after);
+  }
+
+  /** Shows `message` from `delayMs` on. @type {<T>(work: Promise<T>, message: string, delayMs: number) => Promise<T>} */
+  async whileLoading(work, message, delayMs) {
+    const cover = h("p.cover.muted", { role: "status" }, message);
+    const timer = setTimeout(() => this.board.after(cover), delayMs);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+      cover.remove();
+    }
   }
 
   playIntro() {

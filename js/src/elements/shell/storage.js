@@ -1,9 +1,16 @@
 // Storage may be blocked, full or damaged. Play then goes on, and lasts as long as the page.
 
+/** @type {(key: string) => string | undefined} */
+export function loadText(key) {
+  try {
+    return localStorage[`sameluck.${key}`];
+  } catch {}
+}
+
 /** @param {string} key */
 export function load(key) {
   try {
-    return JSON.parse(localStorage[`sameluck.${key}`]);
+    return JSON.parse(`${loadText(key)}`);
   } catch {}
 }
 

@@ -1,12 +1,26 @@
 // The board is 960×576, or 600×848 under `.upright`. The stage is scaled as a whole, to about 0.6
 // on a phone, so upright text needs 20px and a control 64px.
+// A container has no width of its own, so the strut asks for one: 960px, or as much as there is.
+
+const COLOUR_PAIR = /light-dark\((#\w+), (#\w+)\)/g;
+
+/** Browsers from before 2024 lack `light-dark()`, and follow the system alone. @param {string} css */
+export const withColours = (css) =>
+  CSS.supports("color: light-dark(#000, #fff)")
+    ? css
+    : `${css.replace(COLOUR_PAIR, "$1")} @media (prefers-color-scheme: dark) { ${css.replace(COLOUR_PAIR, "$2")} }`;
 
 export const SHELL_CSS = `
-:host { display: block; width: min(100%, 960px); container-type: inline-size; color-scheme: light dark }
+:host { display: block; width: fit-content; max-width: 100%; color-scheme: light dark }
 :host([hidden]), [hidden] { display: none !important }
 * { box-sizing: border-box; margin: 0 }
-.frame { position: relative; width: 100%; height: 100%; max-height: 100svh; aspect-ratio: 3 / 2; overflow: clip }
-@container (width <= 620px) { .frame { aspect-ratio: 5 / 8 } }
+[inert] { pointer-events: none }
+.box { all: initial; display: block; height: 100%; direction: ltr; color-scheme: inherit; visibility: inherit; pointer-events: inherit; --tone: initial }
+.strut { display: grid; grid-template-columns: minmax(0, 960px) }
+.fit { height: 100%; container-type: inline-size }
+.frame { position: relative; width: 100%; height: 100%; max-height: 100vh; aspect-ratio: 3 / 2; overflow: clip }
+@supports (height: 100svh) { .frame { max-height: 100svh } }
+@container (max-width: 620px) { .frame { aspect-ratio: 5 / 8 } }
 .stage {
   --page: light-dark(#f6f4ec, #101613);
   --surface: light-dark(#fff, #1a231e);
@@ -21,7 +35,7 @@ export const SHELL_CSS = `
   display: grid; grid: "title tools seed" 64px "board board board" 576px / auto 1fr auto; align-items: center;
   border-radius: 20px; background: var(--surface); color: var(--text); overflow: clip;
   outline: 1.5px solid var(--line); outline-offset: -1.5px;
-  font: 20px / 1.3 system-ui, sans-serif; text-align: left; direction: ltr;
+  font: 20px / 1.3 system-ui, sans-serif;
   user-select: none; -webkit-user-select: none; touch-action: manipulation; -webkit-tap-highlight-color: transparent
 }
 .stage.upright { width: 600px; height: 960px; grid: "title tools" 72px "board board" 848px "seed seed" 40px / auto 1fr; font-size: 22px }
@@ -42,7 +56,7 @@ button, select {
   background: var(--page); color: inherit; font: inherit; font-weight: 600; cursor: pointer
 }
 button.primary { border-color: transparent; background: var(--accent); color: var(--on-accent) }
-button:disabled { opacity: .45; cursor: default }
+:disabled { opacity: .45; cursor: default }
 button:enabled:active { translate: 0 2px }
 @media (hover) { button:enabled:hover { border-color: var(--accent) } }
 .muted { color: var(--muted) }

@@ -32,7 +32,7 @@ export const FIELD_CSS = `
 .field .crashed { --skin: light-dark(#7c857f, #87948c) }
 .checks { stroke: light-dark(#dae8c9, #1f3026); stroke-dasharray: 1; stroke-linecap: butt }
 .body { fill: none; stroke: var(--skin); stroke-width: .76 }
-.stripe { fill: none; stroke: color-mix(in srgb, var(--skin) 65%, light-dark(#fff, #000)); stroke-width: .22; stroke-dasharray: 0 .5 }
+.stripe { fill: none; stroke: light-dark(#ffffff59, #00000059); stroke-width: .22; stroke-dasharray: 0 .5 }
 .head { fill: var(--skin) }
 .dazed, .crashed .pupils { display: none }
 .crashed .dazed { display: inline }

@@ -1,5 +1,8 @@
-// SHA-512, with which Python seeds from text. It is here, and not a package's, so that rules can use
-// it in the sandbox and a page needs no import map. It only hashes seeds, so it is short, not fast.
+// SHA-512 and SHA-256, with which Python and chacha20 seed from text. They are here, and not a
+// package's, so that rules can use them in the sandbox and a page needs no import map. They only hash
+// seeds, so they are short, not fast.
+
+import { wellFormed } from "../game/json.js";
 
 const MASK = 0xffffffffffffffffn;
 
@@ -65,4 +68,49 @@ export function sha512(hex) {
     hash = [a, b, c, d, e, f, g, h].map((word, i) => (word + before[i]) & MASK);
   }
   return hash.map((word) => word.toString(16).padStart(16, "0")).join("");
+}
+
+/** A text's UTF-8, as two hexadecimal digits a byte. Plain rules have no TextEncoder. @param {string} text */
+export const hexOf = (text) =>
+  encodeURIComponent(wellFormed(text)).replace(
+    /%(..)|./g,
+    (plain, escaped) => escaped ?? plain.charCodeAt(0).toString(16),
+  );
+
+/** @type {(x: number, by: number) => number} */
+const turned = (x, by) => (x >>> by) | (x << (32 - by));
+
+/** SHA-256's constants are the upper halves of SHA-512's. @type {number[][] | undefined} */
+let halves;
+
+/**
+ * @param {string} hex The message, two digits a byte.
+ * @returns {number[]} Its digest, as eight big-endian words.
+ */
+export function sha256(hex) {
+  halves ??= Object.values(findConstants()).map((all) => all.map((word) => Number(word >> 32n)));
+  const size = (4 * hex.length).toString(16).padStart(16, "0");
+  const padded = `${hex}80`.padEnd(Math.ceil((hex.length + 18) / 128) * 128 - 16, "0") + size;
+  let [hash, rounds] = halves;
+  for (let block = 0; block < padded.length; block += 128) {
+    const words = new Int32Array(64);
+    let [a, b, c, d, e, f, g, h] = hash;
+    for (let i = 0; i < 64; i++) {
+      if (i < 16) words[i] = Number(`0x${padded.slice(block + 8 * i, block + 8 * i + 8)}`);
+      else {
+        const [far, near] = [words[i - 15], words[i - 2]];
+        const stirredFar = turned(far, 7) ^ turned(far, 18) ^ (far >>> 3);
+        const stirredNear = turned(near, 17) ^ turned(near, 19) ^ (near >>> 10);
+        words[i] = words[i - 16] + stirredFar + words[i - 7] + stirredNear;
+      }
+      const stirredE = turned(e, 6) ^ turned(e, 11) ^ turned(e, 25);
+      const stirredA = turned(a, 2) ^ turned(a, 13) ^ turned(a, 22);
+      const sum = h + stirredE + (g ^ (e & (f ^ g))) + rounds[i] + words[i];
+      const top = sum + stirredA + ((a & b) | (c & (a | b)));
+      [a, b, c, d, e, f, g, h] = [top | 0, a, b, c, (d + sum) | 0, e, f, g];
+    }
+    const before = hash;
+    hash = [a, b, c, d, e, f, g, h].map((word, i) => (word + before[i]) | 0);
+  }
+  return hash;
 }

@@ -1,0 +1,48 @@
+// Tells a press that was meant from the echo of the one before: a held key, or a doubled key, click
+// or tap. An echo would meet whatever the first press has brought up.
+
+const DOUBLE_MS = 400;
+const NEAR_PIXELS = 24;
+
+export class Echoes {
+  /** The last press that counted. @type {{timeStamp: number, control?: Element | null, x?: number, y?: number}} */
+  #last = { timeStamp: -Infinity };
+  #hasNewMeaning = false;
+
+  /** Call it when the same press would now do something else. */
+  expect() {
+    this.#hasNewMeaning = true;
+  }
+
+  /** @param {KeyboardEvent} event */
+  isEchoKey({ key, repeat, timeStamp }) {
+    if (key !== "Enter" && key !== " ") return this.#count({ timeStamp: -Infinity });
+    if (repeat || (this.#hasNewMeaning && this.#isSoon(timeStamp))) return true;
+    return this.#count({ timeStamp });
+  }
+
+  /** A control of the class `repeats`, such as a digit, takes every click. @param {MouseEvent} event */
+  isEchoClick({ target, detail, timeStamp, clientX: x, clientY: y }) {
+    // With no count, it comes from a key or a screen reader.
+    if (!detail) return false;
+    const [last, control] = [this.#last, /** @type {Element} */ (target).closest("button")];
+    // A phone does not count its taps.
+    const isNear = Math.hypot(x - (last.x ?? Infinity), y - (last.y ?? Infinity)) < NEAR_PIXELS;
+    const hasChanged = this.#hasNewMeaning || control !== last.control;
+    const isDoubled = detail > 1 || (hasChanged && isNear && this.#isSoon(timeStamp));
+    return (
+      (isDoubled && !control?.matches(".repeats")) || this.#count({ timeStamp, control, x, y })
+    );
+  }
+
+  /** @param {number} timeStamp */
+  #isSoon(timeStamp) {
+    return timeStamp - this.#last.timeStamp < DOUBLE_MS;
+  }
+
+  /** @param {{timeStamp: number, control?: Element | null, x?: number, y?: number}} press */
+  #count(press) {
+    [this.#last, this.#hasNewMeaning] = [press, false];
+    return false;
+  }
+}
