@@ -27,9 +27,10 @@ const binary = join(folder, process.platform === "win32" ? "sameluck.exe" : "sam
 const env = { ...process.env, SAMELUCK_NODE_MODULES: dirname(folder) };
 const child = spawn(binary, process.argv.slice(2), { stdio: "inherit", env });
 
-// A server gets to shut down in order, instead of being left behind.
+// A server gets to shut down in order, instead of being left behind. On Windows it hears Ctrl-C by
+// itself, and `kill` would end it at once.
 for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
-  process.on(signal, () => child.kill(signal));
+  process.on(signal, () => process.platform === "win32" || child.kill(signal));
 }
 child.on("error", (error) => fail(`cannot run ${binary}: ${error.message}`));
 child.on("exit", (status, signal) =>

@@ -43,7 +43,7 @@ fn manifest_above(path: &Path) -> Option<PathBuf> {
 
 impl Inputs {
     fn add(&mut self, path: &Path) -> io::Result<()> {
-        let path = path.canonicalize()?;
+        let path = dunce::canonicalize(&path)?;
         if path.is_dir() {
             if !self.add_folder(&path, &path)? {
                 return Err(io::Error::other("holds no JavaScript, TypeScript or Rust crate"));
@@ -83,7 +83,8 @@ impl Inputs {
                 found |= !SKIPPED_FOLDERS.contains(&&*name) && self.add_folder(named, &path)?;
             } else if is_script(&path) {
                 if ![".test.", ".spec.", ".d."].iter().any(|mark| name.contains(mark)) {
-                    let target = kind.is_symlink().then(|| path.canonicalize().ok()).flatten();
+                    let target =
+                        kind.is_symlink().then(|| dunce::canonicalize(&path).ok()).flatten();
                     self.scripts.insert(target.unwrap_or(path));
                     found = true;
                 }

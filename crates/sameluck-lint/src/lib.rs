@@ -43,6 +43,6 @@ pub fn lint(paths: &[PathBuf]) -> Report {
 
 /// The path as users know it: relative to the current folder if it lies inside.
 fn shown(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().and_then(|here| here.canonicalize());
+    let here = std::env::current_dir().and_then(dunce::canonicalize);
     here.ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
 }

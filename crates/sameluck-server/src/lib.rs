@@ -80,23 +80,20 @@ impl Server {
     }
 }
 
-/// On Unix it listens from the call on, so a signal that comes before the first poll is not fatal.
+/// It listens from the call on, so a signal that comes before the first poll is not fatal.
 fn stop_signal() -> impl Future<Output = ()> {
     #[cfg(unix)]
     let signals = {
         use tokio::signal::unix::{SignalKind, signal};
-        signal(SignalKind::terminate()).ok().zip(signal(SignalKind::interrupt()).ok())
+        (signal(SignalKind::interrupt()), signal(SignalKind::terminate()))
     };
+    #[cfg(windows)]
+    let signals = (tokio::signal::windows::ctrl_c(), tokio::signal::windows::ctrl_break());
     async move {
-        #[cfg(unix)]
-        if let Some((mut terminate, mut interrupt)) = signals {
-            tokio::select! {
-                _ = terminate.recv() => return,
-                _ = interrupt.recv() => return,
-            }
-        }
-        if tokio::signal::ctrl_c().await.is_err() {
-            std::future::pending().await
+        let (Ok(mut first), Ok(mut second)) = signals else { return std::future::pending().await };
+        tokio::select! {
+            _ = first.recv() => {}
+            _ = second.recv() => {}
         }
     }
 }

@@ -23,8 +23,8 @@ const FOR_VITE: [(&str, &str); 7] = [
     ("public/style.css", "src/style.css"),
     ("\"main.js\"", "\"/src/main.js\""),
     ("\"style.css\"", "\"/src/style.css\""),
-    ("\"/sameluck/index.js\"", "\"sameluck\""),
-    ("\"/sameluck/elements/board.js\"", "\"sameluck/elements/board\""),
+    ("\"./sameluck/index.js\"", "\"sameluck\""),
+    ("\"./sameluck/elements/board.js\"", "\"sameluck/elements/board\""),
 ];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -82,7 +82,7 @@ pub fn create(folder: &Path, language: Language, from: Option<PathBuf>) -> Resul
                 "tsconfig.json", "vite.config.js"
             )[..],
             &[(".gitignore", "build\ndist\nnode_modules\nsameluck.db*\n.sameluck\n")],
-            // Without this, npm would link a local sameluck and leave out its dependencies.
+            // Without this, npm would link a local sameluck, which then finds no package of the project.
             &[(".npmrc", "install-links=true\n")],
         ]
         .concat(),
@@ -94,6 +94,8 @@ pub fn create(folder: &Path, language: Language, from: Option<PathBuf>) -> Resul
     };
     for (path, text) in page.into_iter().chain(own) {
         let (mut path, mut text) = (path.trim_end_matches(".template").to_owned(), text.to_owned());
+        // So that a proxy can put the page under any path.
+        text = text.replace("\"/sameluck/", "\"./sameluck/");
         for (served, bundled) in FOR_VITE.into_iter().filter(|_| language == Language::Ts) {
             (path, text) = (path.replace(served, bundled), text.replace(served, bundled));
         }

@@ -17,6 +17,8 @@ const CRATES: [&str; 4] = ["sameluck", "sameluck-check", "sameluck-odds", "samel
 pub struct Packages {
     /// The manifest's lines that name them.
     lines: String,
+    /// The line for this platform's command, which npm passes over on any other.
+    binary: String,
     /// How a script calls this command.
     command: String,
 }
@@ -34,7 +36,7 @@ impl Packages {
                 folder.display()
             )
         };
-        let folder = folder.canonicalize().with_context(missing)?;
+        let folder = dunce::canonicalize(&folder).with_context(missing)?;
         match language {
             Language::Ts => Self::from_npm(&folder)?.with_context(missing),
             Language::Rust => {
@@ -44,7 +46,11 @@ impl Packages {
                     format!("{name} = {{ path = {} }}", quoted("", path))
                 };
                 let lines: Vec<_> = CRATES.iter().zip(&paths).map(line).collect();
-                Ok(Self { lines: lines.join("\n"), command: "sameluck".to_owned() })
+                Ok(Self {
+                    lines: lines.join("\n"),
+                    binary: String::new(),
+                    command: "sameluck".to_owned(),
+                })
             }
         }
     }
@@ -61,24 +67,22 @@ impl Packages {
         };
         let line = |name: &str, path: &Path| format!("\"{name}\": {}", quoted("file:", path));
         let Some(library) = find("sameluck").or_else(|| find("js")) else { return Ok(None) };
-        let (mut lines, platform) = (line("sameluck", &library), platform_package());
-        let command = match find(&platform) {
-            Some(binary) => {
-                lines = format!("{lines},\n    {}", line(&platform, &binary));
-                "sameluck".to_owned()
-            }
+        let (lines, platform) = (line("sameluck", &library), platform_package());
+        let (binary, command) = match find(&platform) {
+            Some(path) => (format!("\n    {}\n  ", line(&platform, &path)), "sameluck".to_owned()),
             None => {
                 let json = Json::text(&own_path_for_shell()?).to_string();
-                json[1..json.len() - 1].to_owned()
+                (String::new(), json[1..json.len() - 1].to_owned())
             }
         };
-        Ok(Some(Self { lines, command }))
+        Ok(Some(Self { lines, binary, command }))
     }
 
     pub fn fill(&self, template: &str) -> String {
         template
             .replace("{{version}}", VERSION)
             .replace("{{sameluck}}", &self.command)
+            .replace("{{binary}}", &self.binary)
             .replace("{{packages}}", &self.lines)
     }
 }

@@ -83,7 +83,7 @@ pub(super) fn run(manifest: &Path) -> Result<Build, String> {
         } else if diagnostic.message.starts_with("use of a disallowed")
             && let Some(item) = diagnostic.message.split('`').nth(1)
             && let Some(span) = diagnostic.spans.first()
-            && let Ok(file) = workspace.join(&span.file_name).canonicalize()
+            && let Ok(file) = dunce::canonicalize(workspace.join(&span.file_name))
         {
             hits.push(Hit { file, offset: span.byte_start, item: item.to_owned() });
         }
@@ -150,9 +150,9 @@ fn linted_target(line: Line, workspace: &Path) -> Option<Target> {
     let files = inputs.lines().filter(|line| line.ends_with(".rs:"));
     let files = files.map(|line| workspace.join(line.trim_end_matches(':').replace("\\ ", " ")));
     Some(Target {
-        manifest: line.manifest_path.canonicalize().ok()?,
+        manifest: dunce::canonicalize(&line.manifest_path).ok()?,
         is_program: kind == "bin",
         name: line.target.name,
-        files: files.filter_map(|file| file.canonicalize().ok()).collect(),
+        files: files.filter_map(|file| dunce::canonicalize(file).ok()).collect(),
     })
 }

@@ -46,7 +46,8 @@ pub(crate) struct Module {
 impl Graph {
     /// The graph and its files, or `None` if the rules are to be sealed.
     pub fn read(entry: &Path) -> Result<Option<(Self, Vec<PathBuf>)>, String> {
-        let path = entry.canonicalize().map_err(|error| format!("{}: {error}", entry.display()))?;
+        let path =
+            dunce::canonicalize(entry).map_err(|error| format!("{}: {error}", entry.display()))?;
         let mut files = Files::default();
         let label = PathBuf::from(path.file_name().unwrap_or_default());
         files.add(path, label);
@@ -130,7 +131,7 @@ impl Files {
                 }
             })?;
         // The resolver spells paths in its own way on Windows.
-        let path = path.canonicalize().unwrap_or(path);
+        let path = dunce::canonicalize(&path).unwrap_or(path);
         let label = if specifier.starts_with(['.', '/', '#']) {
             neighbour_label(importer, &path)
         } else {

@@ -16,6 +16,8 @@ const PASSED_VARIABLES: &[&str] = &[
 
 const DEADLINE_PRECISION: Duration = Duration::from_millis(50);
 const KEPT_ERROR_BYTES: u64 = 4096;
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 pub(crate) fn command() -> Command {
     let is_passed = |name: &str| {
@@ -28,6 +30,8 @@ pub(crate) fn command() -> Command {
     // Ctrl-C is for the parent, which may want its workers to finish.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
     command
 }
 

@@ -38,6 +38,10 @@ pub(super) fn is_private(folder: &Path, url_path: &str, secret: &str) -> bool {
     if path.to_ascii_lowercase().split(['/', '\\']).any(has_private_name) {
         return true;
     }
+    // There a file has other names too: `GIT~1` for `.git`, a stream after `:`, or a path that starts anew.
+    if cfg!(windows) && path.contains(['~', ':', '\\']) {
+        return true;
+    }
     let file = folder.join(path.trim_start_matches('/'));
     let file = if file.is_dir() { file.join("index.html") } else { file };
     // Opening a pipe would wait for its writer.

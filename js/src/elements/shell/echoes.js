@@ -29,7 +29,9 @@ export class Echoes {
     // A phone does not count its taps.
     const isNear = Math.hypot(x - (last.x ?? Infinity), y - (last.y ?? Infinity)) < NEAR_PIXELS;
     const hasChanged = this.#hasNewMeaning || control !== last.control;
-    const isDoubled = detail > 1 || (hasChanged && isNear && this.#isSoon(timeStamp));
+    // A player who keeps on clicking is heard again.
+    const isDoubled =
+      detail === 2 || ((detail > 2 || (hasChanged && isNear)) && this.#isSoon(timeStamp));
     return (
       (isDoubled && !control?.matches(".repeats")) || this.#count({ timeStamp, control, x, y })
     );

@@ -1,5 +1,6 @@
 // The board is 960×576, or 600×848 under `.upright`. The stage is scaled as a whole, to about 0.6
 // on a phone, so upright text needs 20px and a control 64px.
+// WebKit paints a list in its own colours, so lists here draw their own arrow.
 // A container has no width of its own, so the strut asks for one: 960px, or as much as there is.
 
 const COLOUR_PAIR = /light-dark\((#\w+), (#\w+)\)/g;
@@ -54,6 +55,11 @@ export const SHELL_CSS = `
 button, select {
   min-height: 56px; padding: 0 24px; border: 1.5px solid var(--line); border-radius: 14px;
   background: var(--page); color: inherit; font: inherit; font-weight: 600; cursor: pointer
+}
+.box .stage select {
+  appearance: none; padding-right: 26px; background-repeat: no-repeat; background-size: 6px 6px;
+  background-image: linear-gradient(45deg, #0000 50%, currentColor 50%), linear-gradient(-45deg, #0000 50%, currentColor 50%);
+  background-position: right 15px center, right 9px center
 }
 button.primary { border-color: transparent; background: var(--accent); color: var(--on-accent) }
 :disabled { opacity: .45; cursor: default }

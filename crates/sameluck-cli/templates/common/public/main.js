@@ -9,7 +9,9 @@ const GAME = "my-game";
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-const client = new Client();
+// The server is where the page is, under whatever path.
+const home = new URL(".", location.href).pathname;
+const client = new Client(home);
 const guest = new Guest(client);
 // It keeps a finished run through reloads and outages, and sends it once the player has a name.
 const outbox = new Outbox(client, { token: guest.token });
@@ -20,7 +22,7 @@ const daily = await client.challenge(GAME, "daily").catch((error) => {
     `Today’s game could not be loaded (${error.message}). Reload to try again.`;
   throw error;
 });
-const rules = await loadRules(`/games/${GAME}/${daily.version}`);
+const rules = await loadRules(`${home}games/${GAME}/${daily.version}`);
 const session = new Session(rules, {
   seed: daily.seed,
   options: daily.options,
