@@ -4,46 +4,22 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BINARY, eventually, ROOT, serve } from "./support/binary.js";
 import { openPage } from "./support/browser.js";
+import { freePort, underPrefix } from "./support/network.js";
 import { installPackages, run } from "./support/packages.js";
+import { playTemplate } from "./support/template.js";
 
 const { home, dist } = installPackages();
 
 async function playToTheBoard(t, server, turns = 5) {
   const page = await openPage(t);
-  await page.goto(server.url);
-  await play(page, turns);
+  await page.goto(await underPrefix(t, server));
+  await playTemplate(page, turns);
   assert.equal(await server.stop(), 0);
-}
-
-async function play(page, turns, isNamed = false) {
-  await page.getByText(`Turns left: ${turns}`).waitFor();
-  let expected = 0;
-  for (let turn = 0; turn < turns; turn++) {
-    await page.getByRole("button", { name: "Roll" }).click();
-    const pips = Number(await page.locator("#die").textContent());
-    if (pips === 1) continue;
-    expected += pips;
-    await page.getByRole("button", { name: "Hold" }).click();
-  }
-  if (!isNamed) {
-    await page.getByLabel("Your name").fill("<i>tester</i>");
-    await page.keyboard.press("Enter");
-  }
-  await page.getByRole("row", { name: `1 <i>tester</i> ${expected}`, exact: true }).waitFor();
-}
-
-async function freePort() {
-  const probe = createServer();
-  await once(probe.listen(0, "127.0.0.1"), "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
 }
 
 /** `npm run dev`, with a function that waits for a line of its output. */
@@ -92,14 +68,14 @@ test("a TypeScript project, from its first edit to a production build", async (t
   await dev.printed(new RegExp(`^${dev.api}$`, "m"));
   const [url, page] = [await dev.printed(/http:\/\/localhost:\d+/), await openPage(t)];
   await page.goto(url);
-  await play(page, 5);
+  await playTemplate(page, 5);
   // Under one version, and with a run on the board that the new rules would reject.
   edit(rules.replace("default: 5", "default: 2").replace("int(1, 6)", "int(1, 20)"));
   // Vite may reload the page before the server has the new rules.
   const today = async () => (await fetch(`${dev.api}/api/games/dice-game/daily`)).json();
   await eventually(async () => Object.values((await today()).options ?? {}).includes(2));
   await page.reload();
-  await play(page, 2, true);
+  await playTemplate(page, 2, true);
   assert.equal(await page.evaluate(() => "__SAMELUCK_WATCH_STATE__" in globalThis), true);
 
   const claim = { sameluck: 1, game: "dice-game", version: 1, seed: "1", actions: ["jump"] };
