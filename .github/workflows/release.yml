@@ -55,7 +55,7 @@ jobs:
   packages:
     needs: try
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -65,6 +65,7 @@ jobs:
         with:
           path: binaries
       - run: rustup toolchain install 1.95 && rustup default 1.95
+      - run: scripts/check-packages
       - run: SAMELUCK_BINARIES=binaries scripts/pack
       - uses: actions/upload-artifact@v4
         with:

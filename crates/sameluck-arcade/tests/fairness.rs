@@ -52,6 +52,6 @@ async fn the_chart_is_basic_strategy() {
 
 #[tokio::test]
 async fn the_site_links_the_page_and_serves_its_style() {
-    assert!(text("/").await.contains(r#"href="/fairness""#));
+    assert!(text("/").await.contains(r#"href="fairness""#));
     assert!(text("/fairness.css").await.contains(".chart"));
 }

@@ -43,7 +43,7 @@ fn manifest_above(path: &Path) -> Option<PathBuf> {
 
 impl Inputs {
     fn add(&mut self, path: &Path) -> io::Result<()> {
-        let path = dunce::canonicalize(&path)?;
+        let path = dunce::canonicalize(path)?;
         if path.is_dir() {
             if !self.add_folder(&path, &path)? {
                 return Err(io::Error::other("holds no JavaScript, TypeScript or Rust crate"));
