@@ -7,6 +7,7 @@ import {
   frameOf,
   openArcadePage,
   openElements,
+  press,
   publish,
   settled,
   useInstalled,
@@ -26,14 +27,6 @@ const setCredits = (page, credits) =>
   page.locator("main > *").evaluate((game, credits) => {
     game.kept.credits = credits;
   }, credits);
-
-async function press(page, ...keys) {
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    await settled(page);
-  }
-  return frameOf(page);
-}
 
 async function hold(page, key) {
   for (let times = 0; times < 4; times++) {

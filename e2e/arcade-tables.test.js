@@ -5,6 +5,7 @@ import {
   checkLooks,
   frameOf,
   openElements,
+  press,
   settled,
   verifiedReplay,
 } from "./support/arcade.js";
@@ -20,14 +21,6 @@ const spoken = (page) => textOf(page, "[role=status]");
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const cardsOn = async (page) =>
   (await page.locator(".card .spoken").allTextContents()).filter(Boolean);
-
-async function press(page, ...keys) {
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    await settled(page);
-  }
-  return frameOf(page);
-}
 
 async function reload(page) {
   await page.reload();

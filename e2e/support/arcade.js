@@ -108,6 +108,15 @@ export async function frameOf(page, selector = "main > *") {
   return page.locator(selector).evaluate((game) => game.frame);
 }
 
+/** Presses each key once the last has settled, and gives the frame. */
+export async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await settled(page);
+  }
+  return frameOf(page);
+}
+
 /** The replay of the game that ended last, after the binary has verified it and its scores. */
 export async function verifiedReplay(page) {
   await page.waitForFunction(() => window.endings.length > 0, null, { polling: 20 });

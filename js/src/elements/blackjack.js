@@ -1,10 +1,11 @@
 import { isNatural, roundOf, STAKE, stakedOn } from "./blackjack/round.js";
 import { CARD_CSS, CardLayer } from "./casino/card-layer.js";
 import { cardName } from "./casino/cards.js";
-import { CasinoElement, chip, fill, isPress } from "./casino/element.js";
+import { CasinoElement, chip, fill } from "./casino/element.js";
 import { BLACKJACK_RETURNS } from "./casino/returns.js";
 import { h } from "./shell/dom.js";
 import { define } from "./shell/element.js";
+import { isPress } from "./shell/keys.js";
 
 /** @import { Event, Hand, Round } from "./blackjack/round.js" */
 /** @import { Placed } from "./casino/card-layer.js" */

@@ -1,9 +1,10 @@
-import { CasinoElement, chip, fill, isPress } from "./casino/element.js";
+import { CasinoElement, chip, fill } from "./casino/element.js";
 import { CRAPS_RETURNS } from "./casino/returns.js";
 import { showStream } from "./casino/show.js";
 import { DIE_CSS, Die, facePicture } from "./craps/die.js";
 import { h } from "./shell/dom.js";
 import { define } from "./shell/element.js";
+import { isPress } from "./shell/keys.js";
 
 /** @typedef {keyof typeof CRAPS_RETURNS} Bet */
 /** @typedef {{bet: Bet, point: number | null, net: number | null}} View */

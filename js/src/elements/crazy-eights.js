@@ -1,11 +1,12 @@
 import { CARD_CSS, CardLayer } from "./casino/card-layer.js";
 import { cardName, SUITS, suitName, suitPicture } from "./casino/cards.js";
-import { CasinoElement, fill, isPress } from "./casino/element.js";
+import { CasinoElement, fill } from "./casino/element.js";
 import { showStream } from "./casino/show.js";
 import { handPlace, placesOf, seatPlace } from "./crazy-eights/places.js";
 import { de, en } from "./crazy-eights/texts.js";
 import { h } from "./shell/dom.js";
 import { define } from "./shell/element.js";
+import { isPress } from "./shell/keys.js";
 
 /** @import { Placed } from "./casino/card-layer.js" */
 /** @typedef {{hand: string[], hand_sizes: number[], stock_size: number, pile: string[], suit: string}} View */

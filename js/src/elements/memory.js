@@ -1,6 +1,7 @@
 import { PICTURES } from "./memory/pictures.js";
 import { h, svg } from "./shell/dom.js";
 import { define, GameElement } from "./shell/element.js";
+import { isPress } from "./shell/keys.js";
 import { NOTICE_CSS } from "./shell/notice.js";
 
 /** @typedef {{cards: (number | null)[], open: number[], moves: number}} View */
@@ -171,7 +172,7 @@ export class MemoryElement extends GameElement {
       const row = (Math.floor(this.#cursor / COLUMNS) + down + ROWS) % ROWS;
       this.#cursor = row * COLUMNS + column;
       this.redraw();
-    } else if (key === "Enter" || key === " ") this.#turn(this.#cursor, true);
+    } else if (isPress({ key })) this.#turn(this.#cursor, true);
     else return false;
     this.#cards[this.#cursor].focus({ preventScroll: true });
     return true;

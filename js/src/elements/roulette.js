@@ -1,9 +1,10 @@
-import { CasinoElement, chip, fill, isPress } from "./casino/element.js";
+import { CasinoElement, chip, fill } from "./casino/element.js";
 import { formatReturn, rouletteOdds } from "./casino/returns.js";
 import { colorOf, Layout, PAINT } from "./roulette/layout.js";
 import { WHEEL_CSS, Wheel } from "./roulette/wheel.js";
 import { h } from "./shell/dom.js";
 import { define } from "./shell/element.js";
+import { isPress } from "./shell/keys.js";
 
 /** @import { Spot } from "./roulette/layout.js" */
 /** @typedef {{wheel: string, bet: string, spin: {spot: string, pocket: string, net: number} | null}} View */

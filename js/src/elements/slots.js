@@ -1,7 +1,8 @@
-import { CasinoElement, fill, isPress } from "./casino/element.js";
+import { CasinoElement, fill } from "./casino/element.js";
 import { SLOTS_RETURN } from "./casino/returns.js";
 import { h } from "./shell/dom.js";
 import { define } from "./shell/element.js";
+import { isPress } from "./shell/keys.js";
 import { symbolPicture } from "./slots/symbols.js";
 
 /** @typedef {{strips: string[][], pays: [string[], number][], stops: number[] | null, net: number | null}} View */

@@ -1,5 +1,7 @@
 // Text and bytes, which WebAssembly's glue needs. QuickJS, jsc and Node's bare contexts lack all four.
 
+import { wellFormed } from "../game/json.js";
+
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /** @param {Uint8Array | Uint16Array} units */
@@ -42,9 +44,6 @@ export function btoa(binary) {
       .padEnd(4, "=");
   });
 }
-
-/** @param {string} text */
-const wellFormed = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
 
 export class TextEncoder {
   encoding = "utf-8";

@@ -49,9 +49,6 @@ export function chip(credits) {
   return h("span.chip", {}, svg("-24 -24 48 48", face));
 }
 
-/** Enter or Space, unless it is held down. @param {KeyboardEvent} event */
-export const isPress = ({ key, repeat }) => !repeat && (key === "Enter" || key === " ");
-
 /**
  * @template {{title: string, help: string}} Texts
  * @template {Frame} F

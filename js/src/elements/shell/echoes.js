@@ -1,6 +1,8 @@
 // Tells a press that was meant from the echo of the one before: a held key, or a doubled key, click
 // or tap. An echo would meet whatever the first press has brought up.
 
+import { isPress } from "./keys.js";
+
 const DOUBLE_MS = 400;
 const NEAR_PIXELS = 24;
 
@@ -16,7 +18,7 @@ export class Echoes {
 
   /** @param {KeyboardEvent} event */
   isEchoKey({ key, repeat, timeStamp }) {
-    if (key !== "Enter" && key !== " ") return this.#count({ timeStamp: -Infinity });
+    if (!isPress({ key })) return this.#count({ timeStamp: -Infinity });
     if (repeat || (this.#hasNewMeaning && this.#isSoon(timeStamp))) return true;
     return this.#count({ timeStamp });
   }

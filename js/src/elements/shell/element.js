@@ -2,7 +2,7 @@
 
 import { sameJson } from "../../game/json.js";
 import { Base, complain, h } from "./dom.js";
-import { isKeyFor, noteUse } from "./keys.js";
+import { isKeyFor, isPress, noteUse } from "./keys.js";
 import { addressOf } from "./rules.js";
 import { Series } from "./series.js";
 import { Stage } from "./stage.js";
@@ -352,8 +352,8 @@ export class GameElement extends Base {
     const target = /** @type {Element} */ (event.composedPath()[0]);
     if (target.matches("select, input") || this.watching) return;
     if (this.#stage.echoes.isEchoKey(event)) return event.preventDefault();
-    const isPress = event.key === "Enter" || event.key === " ";
-    if ((isPress && target.matches("a, button")) || !this.#frame || !this.onKey(event)) return;
+    const isControls = isPress(event) && target.matches("a, button");
+    if (isControls || !this.#frame || !this.onKey(event)) return;
     event.preventDefault();
     if (!this.shadowRoot?.activeElement) this.focus();
   };

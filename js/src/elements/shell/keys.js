@@ -3,6 +3,9 @@
 /** The element that gets the keys while nothing has the focus. @type {Element | undefined} */
 let lastUsed;
 
+/** Enter or Space. @param {{key: string}} event */
+export const isPress = ({ key }) => key === "Enter" || key === " ";
+
 /** @param {Element} element */
 export function noteUse(element) {
   lastUsed = element;
@@ -31,6 +34,6 @@ export function isKeyFor(element, event) {
   if (!path.includes(element)) return false;
   if (isInView(element, [0.25, 0.5, 0.75])) return true;
   // Or a button that has the focus would be pressed unseen.
-  if (event.key === " " || event.key === "Enter") /** @type {HTMLElement} */ (path[0]).blur();
+  if (isPress(event)) /** @type {HTMLElement} */ (path[0]).blur();
   return false;
 }
