@@ -1,4 +1,4 @@
-// Kills, restarts, silent connections, clock jumps and slow runs, mixed by a seed. See docs/testing.md.
+// Kills, restarts, silent connections, clock jumps and slow runs, mixed by a seed. See docs/contributing/testing.md.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";

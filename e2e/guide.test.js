@@ -1,4 +1,4 @@
-// What docs/daily-leaderboard.md promises of its code. Each block's first line names its file.
+// What docs/guides/daily-puzzle.md promises of its code. Each block's first line names its file.
 
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { Client, Session, verify } from "sameluck";
 import { ROOT, sameluck, serve, temporaryFolder } from "./support/binary.js";
 
 const folder = temporaryFolder();
-const guide = readFileSync(join(ROOT, "docs/daily-leaderboard.md"), "utf8");
+const guide = readFileSync(join(ROOT, "docs/guides/daily-puzzle.md"), "utf8");
 for (const [, name, code] of guide.matchAll(/```js\n\/\/ (\S+)\n(.*?)```/gs))
   writeFileSync(join(folder, name), code);
 writeFileSync(join(folder, "package.json"), '{"type": "module"}');

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Records what users store with this release, and its public names, in testdata/releases/VERSION.
-// It needs `cargo build`, PostgreSQL and the sqlite3 command. See docs/compatibility.md.
+// It needs `cargo build`, PostgreSQL and the sqlite3 command. See docs/reference/compatibility.md.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";

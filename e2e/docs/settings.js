@@ -9,7 +9,7 @@ import { ROOT, serve } from "../support/binary.js";
 import { openPage } from "../support/browser.js";
 import { startPostgres } from "../support/postgres.js";
 
-/** How the commands start that the test leaves out. docs/testing.md gives the reasons. */
+/** How the commands start that the test leaves out. docs/contributing/testing.md gives the reasons. */
 export const NOT_RUN = [
   "scripts/test",
   "export SAMELUCK_TEST_POSTGRES",
@@ -43,10 +43,10 @@ function writeCrate(folder, manifest, code) {
 export const SETTINGS = {
   "README.md"() {
     const [rules] = read("README.md").match(/export default sealGame.*?^\}\);/ms);
-    assert.ok(read("docs/physics-game.md").includes(rules));
+    assert.ok(read("docs/guides/existing-game.md").includes(rules));
   },
 
-  "docs/physics-game.md": ({ t, folder }) => ({
+  "docs/guides/existing-game.md": ({ t, folder }) => ({
     standIns: { "check rules.js": "check rules.js --games 2 --max-steps 50" },
     runners: {
       html: (code) => write(folder, "index.html", `<!doctype html>${code}`),
@@ -62,25 +62,25 @@ export const SETTINGS = {
     },
   }),
 
-  "docs/sealed-games.md"({ folder }) {
+  "docs/reference/sealed-games.md"({ folder }) {
     mkdirSync(join(folder, "node_modules"));
     symlinkSync(join(ROOT, "node_modules/esbuild"), join(folder, "node_modules/esbuild"));
   },
 
-  "docs/balance.md": ({ folder }) => copy("testdata/odds", folder),
+  "docs/reference/balance.md": ({ folder }) => copy("testdata/odds", folder),
 
-  async "docs/boards.md"({ folder }) {
-    write(folder, "rules.js", read("docs/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms)[0]);
+  async "docs/reference/boards.md"({ folder }) {
+    write(folder, "rules.js", read("docs/reference/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms)[0]);
     const { url } = await serve(folder, ["--game", "rules.js"]);
     return { before: `const server = "${url}";` };
   },
 
-  "docs/check.md"({ folder }) {
+  "docs/reference/check.md"({ folder }) {
     copy("e2e/docs/check", folder);
     copy("bench/ours/pig.ts", folder, "rules.ts");
   },
 
-  "docs/draws.md": () => ({
+  "docs/reference/draws.md": () => ({
     runners: {
       json(code) {
         const [a, b, , d] = JSON.parse(code).state;
@@ -89,7 +89,7 @@ export const SETTINGS = {
     },
   }),
 
-  "docs/fair-play.md"({ folder }) {
+  "docs/reference/fair-play.md"({ folder }) {
     const commitment = createHash("sha256").update("sameluck commitment:SECRET").digest("hex");
     const dealt = { seed: "SECRET", generator: "chacha20", deal: { commitment, secret: "SECRET" } };
     const replay = { sameluck: 1, game: "guess", version: 1, actions: [], ...dealt };
@@ -107,7 +107,7 @@ export const SETTINGS = {
     },
   }),
 
-  "docs/lint.md"({ folder }) {
+  "docs/reference/lint.md"({ folder }) {
     copy("e2e/docs/lint", folder);
     const noise = "export const createNoise2D = (random = Math.random) => random;";
     write(folder, "node_modules/simplex-noise/index.js", noise);
@@ -126,17 +126,17 @@ export const SETTINGS = {
     };
   },
 
-  async "docs/operations.md"({ t }) {
+  async "docs/reference/operations.md"({ t }) {
     const shown = "postgres://sameluck:PASSWORD@db.example.com/sameluck?sslmode=verify-full";
     return { standIns: { "/var/lib/sameluck": ".", [shown]: (await startPostgres(t)).url } };
   },
 
-  "docs/portable-maths.md": () => ({
+  "docs/reference/portable-maths.md": () => ({
     before: "const [ship, target] = [{ x: 0, y: 0, vx: 3, vy: 4 }, { x: 0, y: 9 }];",
     after: "assert.ok(Math.abs(ship.y - 4.851495) < 1e-9);",
   }),
 
-  "docs/replays.md"({ folder }) {
+  "docs/reference/replays.md"({ folder }) {
     const verdictOn = (replay, run) => {
       write(folder, "shown.json", replay);
       return JSON.parse(run("sameluck verify --json shown.json").stdout);
@@ -158,9 +158,9 @@ export const SETTINGS = {
     };
   },
 
-  "docs/sandbox.md": ({ folder }) => copy("examples/snake", folder, "examples/snake"),
+  "docs/reference/sandbox.md": ({ folder }) => copy("examples/snake", folder, "examples/snake"),
 
-  async "docs/server.md"({ folder }) {
+  async "docs/reference/server.md"({ folder }) {
     copy("examples/orbit", folder);
     const { url } = await serve(folder, ["--db", "sqlite:other.db"]);
     return {
@@ -170,7 +170,7 @@ export const SETTINGS = {
     };
   },
 
-  "docs/webassembly.md": ({ folder }) => ({
+  "docs/reference/webassembly.md": ({ folder }) => ({
     path: process.env.WASM_TOOLCHAIN,
     runners: {
       toml(code) {

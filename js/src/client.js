@@ -1,4 +1,4 @@
-// A client for the routes of `sameluck serve`. See docs/server.md.
+// A client for the routes of `sameluck serve`. See docs/reference/server.md.
 
 import { pause, ServerError, send } from "./client/request.js";
 import { GameError } from "./game/error.js";

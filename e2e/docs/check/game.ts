@@ -1,4 +1,4 @@
-// A game with the fault that docs/check.md shows: a save does not hold `rolls`.
+// A game with the fault that docs/reference/check.md shows: a save does not hold `rolls`.
 
 let rolls = 0;
 

@@ -1,4 +1,4 @@
-// <sameluck-board>: any board, with the player's own row and the state of an unsent run. See docs/boards.md.
+// <sameluck-board>: any board, with the player's own row and the state of an unsent run. See docs/reference/boards.md.
 
 import { within } from "../client/request.js";
 import { Client } from "../client.js";

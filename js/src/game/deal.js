@@ -1,4 +1,4 @@
-// A server-dealt game's commitment, and what opens it. See docs/fair-play.md.
+// A server-dealt game's commitment, and what opens it. See docs/reference/fair-play.md.
 
 import { createGenerator } from "../rng/registry.js";
 import { GameError } from "./error.js";

@@ -1,4 +1,4 @@
-// Reads and validates replays. See docs/replays.md.
+// Reads and validates replays. See docs/reference/replays.md.
 
 import { isDeal, requireTrueDeal } from "./deal.js";
 import { GameError } from "./error.js";

@@ -1,4 +1,4 @@
-// Runs a Rust game that `export_game!` has made into a module. See docs/webassembly.md.
+// Runs a Rust game that `export_game!` has made into a module. See docs/reference/webassembly.md.
 
 import { GameError } from "./error.js";
 import { canonical } from "./json.js";

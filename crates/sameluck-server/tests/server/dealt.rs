@@ -69,7 +69,7 @@ pub fn sha256(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Checks a finished game of Guess as a player would, by the recipe in docs/fair-play.md.
+/// Checks a finished game of Guess as a player would, by the recipe in docs/reference/fair-play.md.
 fn require_honest(replay: &Value, commitment: &Value, text: &str, end: &Value) {
     let secret = replay["deal"]["secret"].as_str().unwrap();
     assert_eq!(*commitment, sha256(&format!("sameluck commitment:{secret}")));

@@ -1,4 +1,4 @@
-//! The module's side of the WebAssembly interface, which `docs/webassembly.md` describes.
+//! The module's side of the WebAssembly interface, which `docs/reference/webassembly.md` describes.
 
 mod read;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-// The shell of every game's element. See "Adding an element" in docs/arcade.md.
+// The shell of every game's element. See "Adding an element" in docs/reference/arcade.md.
 
 import { sameJson } from "../../game/json.js";
 import { Base, complain, h } from "./dom.js";
