@@ -19,7 +19,9 @@ const { home, dist } = installPackages();
 const read = (path) => fs.readFileSync(join(ROOT, path), "utf8");
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();
 const PAGES = ["README.md", "ARCHITECTURE.md", "js/README.md"].concat(
-  fs.readdirSync(join(ROOT, "docs"), { recursive: true }).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+  fs
+    .readdirSync(join(ROOT, "docs"), { recursive: true })
+    .flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 );
 
 async function runServer(command, options) {

@@ -70,7 +70,11 @@ export const SETTINGS = {
   "docs/reference/balance.md": ({ folder }) => copy("testdata/odds", folder),
 
   async "docs/reference/boards.md"({ folder }) {
-    write(folder, "rules.js", read("docs/reference/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms)[0]);
+    write(
+      folder,
+      "rules.js",
+      read("docs/reference/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms)[0],
+    );
     const { url } = await serve(folder, ["--game", "rules.js"]);
     return { before: `const server = "${url}";` };
   },

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use sameluck::host::{Chance, Host, Table};
+use sameluck::host::{Chance, Conditions, Host};
 use sameluck::{ActionLog, Error, Event, Events, Json, Reason};
 
 use crate::checks::{Effort, Look};
@@ -65,7 +65,7 @@ pub fn calling<T>(call: &str, result: Result<T, Error>) -> Result<T, Box<Failed>
 /// A game in progress on a host.
 pub struct Play<'a> {
     pub host: &'a mut dyn Host,
-    pub table: Table,
+    pub conditions: Conditions,
     pub chance: Chance,
     /// A sealed game's state is no JSON, so without a `view` there is none to ask for.
     has_views: bool,
@@ -80,17 +80,18 @@ pub struct Effects {
 impl<'a> Play<'a> {
     /// Makes ready for [`set_up`](Self::set_up).
     pub fn new(host: &'a mut dyn Host, plan: &Plan) -> Result<Self, Box<Failed>> {
-        let table = host.table(&plan.options).and_then(|table| match table.seats {
-            1..=MAX_SEATS => Ok(table),
-            seats => Err(Reason::RulesFailed
-                .because(format!("seats must be from 1 to {MAX_SEATS}, not {seats}"))),
-        });
-        let table = calling("seats, generator or stake", table)?;
-        let generator = plan.generator.as_ref().unwrap_or(&table.generator);
+        let conditions =
+            host.conditions(&plan.options).and_then(|conditions| match conditions.seats {
+                1..=MAX_SEATS => Ok(conditions),
+                seats => Err(Reason::RulesFailed
+                    .because(format!("seats must be from 1 to {MAX_SEATS}, not {seats}"))),
+            });
+        let conditions = calling("seats, generator or stake", conditions)?;
+        let generator = plan.generator.as_ref().unwrap_or(&conditions.generator);
         let chance = calling("generator", Chance::new(&plan.seed, generator))?;
         Ok(Self {
             host,
-            table,
+            conditions,
             chance,
             has_views: !(plan.info.sealed && plan.info.parts.lacks_view),
         })
@@ -133,15 +134,15 @@ impl<'a> Play<'a> {
     }
 
     pub fn viewers(&self) -> std::ops::Range<usize> {
-        0..if self.has_views { self.table.seats } else { 0 }
+        0..if self.has_views { self.conditions.seats } else { 0 }
     }
 
     pub fn answers(&self) -> Result<Answers, Box<Failed>> {
-        let scores = calling("scores", self.table.scores(self.host))?;
+        let scores = calling("scores", self.conditions.scores(self.host))?;
         let (turn, actions) = match scores {
             Some(_) => (None, Vec::new()),
             None => (
-                Some(calling("turn", self.table.turn(self.host))?),
+                Some(calling("turn", self.conditions.turn(self.host))?),
                 calling("actions", self.host.actions())?,
             ),
         };

@@ -27,13 +27,13 @@ pub(crate) fn lost(part: &Unsaved) -> Refusal {
 
 /// Plays random games twice: straight through, and from a copy of the state at each step.
 pub(crate) fn spot_check(rules: &dyn Rules, seating: &mut Seating) -> Result<(), Refusal> {
-    let (Seating { host: copy, options, table, .. }, mut live, mut steps) =
+    let (Seating { host: copy, options, conditions, .. }, mut live, mut steps) =
         (seating, rules.open()?, 0..STEPS);
     for game in 0..GAMES {
         let seed = format!("copies:{game}");
-        let mut chance = Chance::new(&seed, &table.generator)?;
+        let mut chance = Chance::new(&seed, &conditions.generator)?;
         live.setup(options, &mut chance, &mut Events::default())?;
-        while table.scores(&*live)?.is_none() {
+        while conditions.scores(&*live)?.is_none() {
             let Some(step) = steps.next() else { return Ok(()) };
             // The policy may never come here, so the rules are not held to what random play meets.
             let Ok(action) = live.bot("random", &mut Chance::for_bot(&seed, step.into())) else {

@@ -37,11 +37,11 @@ pub(crate) fn solve_rules(
     Means { in_floats, solves_secrets }: Means,
     check_copies: impl FnOnce() -> Result<(), Refusal>,
 ) -> Result<Solved, Refusal> {
-    let (info, mut pool) = (rules.info(), Pool::new(rules, &plan.table, budget)?);
+    let (info, mut pool) = (rules.info(), Pool::new(rules, &plan.conditions, budget)?);
     let lacks_view = pool.host().parts()?.lacks_view;
     // One state stands for each key, so that their views say nothing about the others'.
     let hides_by_keys = info.merge_key && !lacks_view && plan.policy == Policy::Best;
-    let is_alone = plan.table.seats == 1;
+    let is_alone = plan.conditions.seats == 1;
     plan.tells_views |= !lacks_view;
     plan.tells_views &= !(hides_by_keys && is_alone);
 
@@ -117,7 +117,7 @@ pub(crate) fn check_promises(
     plan: &Plan,
     budget: &Budget,
 ) -> Result<u64, Refusal> {
-    let mut pool = Pool::new(rules, &plan.table, budget)?;
+    let mut pool = Pool::new(rules, &plan.conditions, budget)?;
     let played = check_by_play(pool.host(), plan)?;
     if !rules.info().merge_key {
         return Ok(0);

@@ -52,7 +52,8 @@ pub(crate) struct Explorer<'a> {
 impl<'a> Explorer<'a> {
     pub fn new(plan: Plan, budget: &'a Budget, has_keys: bool, may_stop_early: bool) -> Self {
         let (keys, choices, secret, twins, rest) = Default::default();
-        let map = Map { graph: Graph::new(plan.table.seats), keys, choices, secret, twins, rest };
+        let map =
+            Map { graph: Graph::new(plan.conditions.seats), keys, choices, secret, twins, rest };
         let horizon = Horizon::new(budget, may_stop_early);
         let mut explorer = Self {
             plan: Arc::new(plan),

@@ -38,13 +38,13 @@ pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<Twin
     let (mut steps, mut known, mut twins) = (0..STEPS, HashMap::default(), Vec::new());
     for game in 0..GAMES {
         let seed = format!("keys:{game}");
-        let mut chance = Chance::new(&seed, &plan.table.generator)?;
+        let mut chance = Chance::new(&seed, &plan.conditions.generator)?;
         host.setup(&plan.options, &mut chance, &mut Events::default())?;
         loop {
             let points = has_points
-                .then(|| plan.table.for_each_seat("points", host.points()?))
+                .then(|| plan.conditions.for_each_seat("points", host.points()?))
                 .transpose()?;
-            if let Some(scores) = plan.table.scores(host)? {
+            if let Some(scores) = plan.conditions.scores(host)? {
                 let Some(points) = points.filter(|points| *points != scores) else { break };
                 return Err(Cause::BrokenPromise.because(format!(
                     "points must equal scores at the end, but are {points:?} for the scores {scores:?} in the state {}",
@@ -54,7 +54,7 @@ pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<Twin
             if has_keys {
                 let (text, mut actions) = (Arc::<str>::from(host.state()?), host.actions()?);
                 actions.sort();
-                let offer = (plan.table.turn(host)?, actions);
+                let offer = (plan.conditions.turn(host)?, actions);
                 let (other, its_offer) =
                     known.entry(host.merge_key()?).or_insert((text.clone(), offer.clone()));
                 let pair = [other.clone(), text];
@@ -152,7 +152,7 @@ impl Check<'_, '_> {
             let (arrival, running) =
                 (&survey.arrivals[arrival], survey.arrivals[arrival].running.as_ref());
             let gains =
-                (0..self.plan.table.seats).map(|seat| arrival.gain(&survey.visits[0], seat));
+                (0..self.plan.conditions.seats).map(|seat| arrival.gain(&survey.visits[0], seat));
             let outcome = (running.map(|it| it.key.clone()), gains.collect());
             outcomes.insert(
                 outcome,

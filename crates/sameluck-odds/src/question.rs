@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use sameluck::host::{Host, Rules, Table};
+use sameluck::host::{Conditions, Host, Rules};
 use sameluck::{HostedSession, Options, Setup};
 use serde::Serialize;
 
@@ -64,7 +64,7 @@ pub struct Question {
 pub(crate) struct Seating {
     pub host: Box<dyn Host>,
     pub options: Options,
-    pub table: Table,
+    pub conditions: Conditions,
     pub policy: Policy,
 }
 
@@ -161,10 +161,10 @@ impl Question {
         check_promises(&self.rules, &plan, &Budget::new(&self.limits, &*self.listener))
     }
 
-    fn plan(&self, Seating { options, table, policy, .. }: &Seating) -> Plan {
+    fn plan(&self, Seating { options, conditions, policy, .. }: &Seating) -> Plan {
         Plan {
             options: options.clone(),
-            table: table.clone(),
+            conditions: conditions.clone(),
             policy: policy.clone(),
             limits: self.limits.clone(),
             tells_views: self.wants_strategy,
@@ -227,14 +227,14 @@ impl Question {
             Setup::new("odds").options(self.options.clone()),
         )?;
         let (host, options) = (self.rules.open()?, self.options.resolve(&info.options)?);
-        let table = host.table(&options)?;
-        let usual = if table.seats == 1 { Policy::Best } else { Policy::Random };
-        Ok(Seating { host, options, table, policy: self.policy.clone().unwrap_or(usual) })
+        let conditions = host.conditions(&options)?;
+        let usual = if conditions.seats == 1 { Policy::Best } else { Policy::Random };
+        Ok(Seating { host, options, conditions, policy: self.policy.clone().unwrap_or(usual) })
     }
 
     fn report(&self, seating: Seating, method: Method, endings: &[(Vec<i64>, RBig)]) -> Report {
-        let Seating { options, table, policy, .. } = seating;
-        let (info, stake) = (self.rules.info(), table.stake.filter(|&stake| stake > 0));
+        let Seating { options, conditions, policy, .. } = seating;
+        let (info, stake) = (self.rules.info(), conditions.stake.filter(|&stake| stake > 0));
         let games = match method {
             Method::Exact { .. } | Method::Float { .. } => None,
             Method::Simulated { games, .. } => Some(games),
@@ -250,7 +250,7 @@ impl Question {
             policy,
             stake,
             method,
-            seats: (0..table.seats).map(distribution).collect(),
+            seats: (0..conditions.seats).map(distribution).collect(),
             strategy: Vec::new(),
             sees_whole_state: false,
             reliable: true,

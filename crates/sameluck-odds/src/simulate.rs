@@ -58,15 +58,16 @@ impl<'a> Simulator<'a> {
         seed: &str,
         tape: Option<Vec<u32>>,
     ) -> Result<(Vec<i64>, Vec<Draw>), Refusal> {
-        let Seating { host, options, table, .. } = self.seating;
-        let (mut chance, mut events) = (Chance::new(seed, &table.generator)?, Events::default());
+        let Seating { host, options, conditions, .. } = self.seating;
+        let (mut chance, mut events) =
+            (Chance::new(seed, &conditions.generator)?, Events::default());
         if let Some(tape) = tape {
             chance.watch(tape);
         }
         host.setup(options, &mut chance, &mut events)?;
         let (limit, steps) = (self.budget.limits.simulated_steps.into(), Cell::new(0));
         loop {
-            if let Some(scores) = self.seating.table.scores(&*self.seating.host)? {
+            if let Some(scores) = self.seating.conditions.scores(&*self.seating.host)? {
                 return Ok((scores, chance.take_log()));
             }
             let before = steps.get();
@@ -105,7 +106,7 @@ impl<'a> Simulator<'a> {
     /// `None` leaves the step to `random`. All earlier steps were forced, so the games so far
     /// are also those of `random`.
     fn best_action(&mut self) -> Result<Option<Json>, Refusal> {
-        let Seating { host, table, policy, .. } = self.seating;
+        let Seating { host, conditions, policy, .. } = self.seating;
         let mut actions = host.actions()?;
         if actions.iter().all(|action| *action == actions[0]) {
             return Ok(actions.pop());
@@ -120,7 +121,7 @@ impl<'a> Simulator<'a> {
             *policy = Policy::Random;
             return Ok(None);
         };
-        let seat = table.turn(&**host)?;
+        let seat = conditions.turn(&**host)?;
         let view = host.view(seat)?;
         match strategy.binary_search_by(|known| (known.seat, &known.view).cmp(&(seat, &view))) {
             Ok(index) if strategy[index].history.is_empty() => Ok(Some(strategy[index].action.clone())),

@@ -87,7 +87,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
         let mut session = Self::start_unrecorded(host, Setup::of(&replay))?;
         session.host.load(state.get())?;
         session.chance.restore(&generators)?;
-        session.scores = session.table.scores(&*session.host)?;
+        session.scores = session.conditions.scores(&*session.host)?;
         session.steps = replay.actions.steps();
         session.record.actions = replay.actions;
         session.record.checkpoints = replay.checkpoints;

@@ -94,8 +94,9 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 
     fn play_out(&mut self, tree: &mut Tree, seat: usize, seed: &str) -> Result<(), Error> {
-        let (host, table) = (&mut *self.host, &self.table);
-        let (mut chance, mut events) = (Chance::new(seed, &table.generator)?, Events::default());
+        let (host, conditions) = (&mut *self.host, &self.conditions);
+        let (mut chance, mut events) =
+            (Chance::new(seed, &conditions.generator)?, Events::default());
         if !host.redeal(seat, &mut chance)? && host.info().hidden {
             return Err(Reason::RulesFailed
                 .because("in a hidden game it needs `redeal`, or it would see the secrets"));
@@ -103,13 +104,13 @@ impl<H: Host + ?Sized> HostedSession<H> {
         let (mut path, mut at, steps) = (Vec::new(), 0, Cell::new(0));
         let mut is_in_tree = true;
         let scores = loop {
-            let (scores, before) = (table.scores(host)?, steps.get());
+            let (scores, before) = (conditions.scores(host)?, steps.get());
             if scores.is_some() || before >= PLAYOUT_STEPS {
                 break scores;
             }
             let mut luck = Chance::for_bot(seed, before);
             let action = if is_in_tree {
-                let mover = table.turn(host)?;
+                let mover = conditions.turn(host)?;
                 let Some((action, child)) = tree.choose(at, mover, host.actions()?, &mut luck)
                 else {
                     break None;

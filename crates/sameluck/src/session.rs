@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::list_briefly;
-use crate::host::{Chance, GameInfo, Host, Table};
+use crate::host::{Chance, Conditions, GameInfo, Host};
 use crate::snapshot::Past;
 use crate::{
     ActionLog, Checkpoint, Error, Event, Events, GeneratorSpec, Json, Options, Reason, Replay,
@@ -72,7 +72,7 @@ pub struct HostedSession<H: ?Sized = dyn Host> {
     pub(crate) past: Past,
     pub(crate) steps: u64,
     pub(crate) scores: Option<Vec<i64>>,
-    pub(crate) table: Table,
+    pub(crate) conditions: Conditions,
     pub(crate) events: Events,
     pub(crate) failure: Option<Error>,
 }
@@ -114,10 +114,10 @@ impl<H: Host + ?Sized> HostedSession<H> {
         record.options = setup.options.resolve(&info.options)?;
         record.generator = setup.generator;
         let mut events = if setup.listens { Events::listening() } else { Events::default() };
-        let (table, chance, scores) =
+        let (conditions, chance, scores) =
             set_up(host.deref_mut(), &record, &mut events).map_err(in_setup)?;
         let past = Past::default();
-        Ok(Self { host, chance, record, past, steps: 0, scores, table, events, failure: None })
+        Ok(Self { host, chance, record, past, steps: 0, scores, conditions, events, failure: None })
     }
 
     /// Plays one action. An illegal one is an error that changes nothing.
@@ -136,7 +136,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
             Err(fault) => Err(fault),
         };
         self.record.actions.push(action, 1);
-        match played.and_then(|()| self.table.scores(&*self.host)) {
+        match played.and_then(|()| self.conditions.scores(&*self.host)) {
             Ok(scores) => self.scores = scores,
             Err(fault) => {
                 return Err(self.failure.insert(failed_at(self.steps, action, fault)).clone());
@@ -184,8 +184,8 @@ impl<H: Host + ?Sized> HostedSession<H> {
 
     /// What `seat` may see.
     pub fn view(&self, seat: usize) -> Result<Json, Error> {
-        if seat >= self.table.seats {
-            let last = self.table.seats - 1;
+        if seat >= self.conditions.seats {
+            let last = self.conditions.seats - 1;
             return Err(Reason::BadOptions
                 .because(format!("there is no seat {seat}; seats go from 0 to {last}")));
         }
@@ -194,12 +194,12 @@ impl<H: Host + ?Sized> HostedSession<H> {
 
     /// Whose action is next.
     pub fn turn(&self) -> Result<usize, Error> {
-        self.table.turn(&*self.host)
+        self.conditions.turn(&*self.host)
     }
 
     /// How many play.
     pub fn seats(&self) -> usize {
-        self.table.seats
+        self.conditions.seats
     }
 
     /// Each seat's score, once the game has ended.
@@ -270,7 +270,8 @@ impl<H: Host + ?Sized> HostedSession<H> {
                 .map_err(|fault| failed(played.get(), fault))?;
             self.steps += played.get();
             let last = played.get().saturating_sub(1);
-            self.scores = self.table.scores(&*self.host).map_err(|fault| failed(last, fault))?;
+            self.scores =
+                self.conditions.scores(&*self.host).map_err(|fault| failed(last, fault))?;
         }
         match (played.get() < actions.steps()).then(|| actions.get(played.get())).flatten() {
             Some(action) => {
@@ -317,14 +318,14 @@ pub(crate) fn set_up(
     host: &mut (impl Host + ?Sized),
     record: &Replay,
     events: &mut Events,
-) -> Result<(Table, Chance, Option<Vec<i64>>), Error> {
-    let table = host.table(&record.options)?;
-    table.validate()?;
+) -> Result<(Conditions, Chance, Option<Vec<i64>>), Error> {
+    let conditions = host.conditions(&record.options)?;
+    conditions.validate()?;
     let mut chance =
-        Chance::new(&record.seed, record.generator.as_ref().unwrap_or(&table.generator))?;
+        Chance::new(&record.seed, record.generator.as_ref().unwrap_or(&conditions.generator))?;
     host.setup(&record.options, &mut chance, events)?;
-    let scores = table.scores(host)?;
-    Ok((table, chance, scores))
+    let scores = conditions.scores(host)?;
+    Ok((conditions, chance, scores))
 }
 
 fn failed_at(step: u64, action: &Json, fault: Error) -> Error {

@@ -73,7 +73,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 
     fn play_again(&mut self) -> Result<(), Error> {
-        (self.table, self.chance, self.scores) =
+        (self.conditions, self.chance, self.scores) =
             set_up(&mut *self.host, &self.record, &mut Events::default())?;
         self.steps = 0;
         self.play(&self.past.followed_by(ActionLog::default()))

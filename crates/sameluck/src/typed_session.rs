@@ -74,7 +74,7 @@ impl<G: Game + Clone> Clone for Session<G> {
             past: self.past.clone(),
             steps: self.steps,
             scores: self.scores.clone(),
-            table: self.table.clone(),
+            conditions: self.conditions.clone(),
             events: self.events.clone(),
             failure: self.failure.clone(),
         }

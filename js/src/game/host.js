@@ -11,7 +11,7 @@
  *   sealed?: boolean, tiebreak?: boolean, points?: boolean, mergeKey?: boolean, opponents?: string, ticksPerSecond?: number, boards?: Record<string, Board>}} GameInfo
  */
 
-/** @typedef {{seats: number, generator: GeneratorSpec, stake: number | null}} Table */
+/** @typedef {{seats: number, generator: GeneratorSpec, stake: number | null}} Conditions */
 
 /**
  * A list that collects what the rules emit, or null if nobody listens.
@@ -23,7 +23,7 @@
  * is a GameError with no step.
  * @typedef {object} Host
  * @property {GameInfo} info
- * @property {(options: JsonObject) => Table} table
+ * @property {(options: JsonObject) => Conditions} conditions
  * @property {(date: string) => JsonObject} daily
  * @property {(options: JsonObject, chance: Chance, events: Events) => void} setup
  * @property {() => any} liveState The state itself where there is one, and otherwise a copy.

@@ -59,7 +59,7 @@ export class PlainHost {
   }
 
   /** @param {JsonObject} options */
-  table(options) {
+  conditions(options) {
     return this.#guard(() => {
       const { seats = 1, generator = "sfc32" } = this.#game;
       const count = typeof seats === "function" ? seats.call(this.#game, options) : seats;

@@ -65,15 +65,15 @@ export class Play {
     this.host = host;
     this.options = resolveOptions(host.info.options, options);
     try {
-      const table = host.table(this.options);
-      if (table.seats < 1 || table.seats > MAX_SEATS) {
+      const conditions = host.conditions(this.options);
+      if (conditions.seats < 1 || conditions.seats > MAX_SEATS) {
         throw new GameError(
           "rules-failed",
-          `seats must be from 1 to ${MAX_SEATS}, not ${table.seats}`,
+          `seats must be from 1 to ${MAX_SEATS}, not ${conditions.seats}`,
         );
       }
-      this.seats = table.seats;
-      this.chance = new Chance(seed, generator ?? table.generator);
+      this.seats = conditions.seats;
+      this.chance = new Chance(seed, generator ?? conditions.generator);
       host.setup(this.options, this.chance, events);
       /** @type {number[] | null} */
       this.scores = this.readScores();

@@ -55,7 +55,7 @@ class WasmHost {
   }
 
   /** @param {JsonObject} options */
-  table(options) {
+  conditions(options) {
     return this.#call({ call: "table", options });
   }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use sameluck::Json;
-use sameluck::host::{Chance, Host, Table, Unsaved};
+use sameluck::host::{Chance, Conditions, Host, Unsaved};
 
 use super::{Effort, purity, resume};
 use crate::fault::{Checked, Fault, Kind, Stop, found};
@@ -55,7 +55,7 @@ pub struct Sharing {
 
 #[derive(Default)]
 pub struct Observed {
-    pub table: Option<Table>,
+    pub conditions: Option<Conditions>,
     pub trace: Trace,
     /// With the one that failed, if any did.
     pub actions: Vec<Json>,
@@ -92,7 +92,7 @@ pub fn observe(host: &mut dyn Host, plan: &Plan, effort: Effort) -> Result<Obser
 
 fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observed) -> Checked {
     let mut play = observed.note(0, FAILS, Play::new(host, plan))?;
-    observed.table = Some(play.table.clone());
+    observed.conditions = Some(play.conditions.clone());
     observed.chances.push(play.chance.clone());
     let (mut effects, mut bytes) = (observed.note(0, FAILS, play.set_up(plan))?, 0);
     let (started, is_sealed) = (Instant::now(), plan.info.sealed);

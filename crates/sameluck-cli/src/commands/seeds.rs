@@ -73,7 +73,7 @@ impl Seeds {
             let (seed, options) = start_at(index.into())?;
             starts.push((seed, self.options.over(options, info)?.resolve(&info.options)?));
         }
-        let seats = host.table(&starts[0].1)?.seats;
+        let seats = host.conditions(&starts[0].1)?.seats;
         ensure!(
             seats > 1 || self.score.is_some(),
             "the game has one seat, so say with --score what counts as a win"

@@ -5,13 +5,13 @@ use std::fmt::Write;
 use crate::Rule;
 
 /// Each entry is a rule, the start of a path, and the endings that complete it.
-type Table = &'static [(Rule, &'static str, &'static str)];
+type BanList = &'static [(Rule, &'static str, &'static str)];
 
 /// Those whose precision the standard library documents as unspecified.
 const INEXACT: &str = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp exp2 exp_m1 hypot \
     ln ln_1p log log10 log2 powf powi sin sin_cos sinh tan tanh";
 
-const METHODS: Table = &[
+const METHODS: BanList = &[
     (Rule::InexactMath, "f32::", INEXACT),
     (Rule::InexactMath, "f64::", INEXACT),
     (
@@ -73,7 +73,7 @@ const METHODS: Table = &[
     (Rule::Network, "std::net::", "ToSocketAddrs::to_socket_addrs"),
 ];
 
-const TYPES: Table = &[
+const TYPES: BanList = &[
     (Rule::HashOrder, "std::collections::", "HashMap HashSet"),
     (Rule::HashOrder, "hashbrown::", "HashMap HashSet"),
     (Rule::HashOrder, "ahash::", "AHashMap AHashSet"),
@@ -90,14 +90,14 @@ const TYPES: Table = &[
     ),
 ];
 
-const MACROS: Table = &[(Rule::ModuleState, "std::", "thread_local")];
+const MACROS: BanList = &[(Rule::ModuleState, "std::", "thread_local")];
 
 /// Clippy's lints, by the word after `disallowed`.
-pub(super) const LINTS: [(&str, Table); 3] =
+pub(super) const LINTS: [(&str, BanList); 3] =
     [("methods", METHODS), ("types", TYPES), ("macros", MACROS)];
 
-fn paths(table: Table) -> impl Iterator<Item = (Rule, String)> {
-    table.iter().flat_map(|&(rule, start, endings)| {
+fn paths(bans: BanList) -> impl Iterator<Item = (Rule, String)> {
+    bans.iter().flat_map(|&(rule, start, endings)| {
         endings.split_whitespace().map(move |ending| (rule, format!("{start}{ending}")))
     })
 }
@@ -105,9 +105,9 @@ fn paths(table: Table) -> impl Iterator<Item = (Rule, String)> {
 /// The text of a `clippy.toml`.
 pub(super) fn configuration() -> String {
     let mut text = String::new();
-    for (lint, table) in LINTS {
+    for (lint, bans) in LINTS {
         let _ = writeln!(text, "disallowed-{lint} = [");
-        for (_, path) in paths(table) {
+        for (_, path) in paths(bans) {
             let _ = writeln!(text, "  {{ path = \"{path}\", allow-invalid = true }},");
         }
         text.push_str("]\n");
@@ -116,6 +116,6 @@ pub(super) fn configuration() -> String {
 }
 
 pub(super) fn rule_for(path: &str) -> Option<Rule> {
-    let mut all = LINTS.into_iter().flat_map(|(_, table)| paths(table));
+    let mut all = LINTS.into_iter().flat_map(|(_, bans)| paths(bans));
     all.find(|(_, banned)| banned == path).map(|(rule, _)| rule)
 }

@@ -68,7 +68,7 @@ fn begin_visit(
     }
     let plan = notes.plan;
     host.load(state)?;
-    let seat = if plan.table.seats > 1 { plan.table.turn(host)? } else { 0 };
+    let seat = if plan.conditions.seats > 1 { plan.conditions.turn(host)? } else { 0 };
     let points = points_apart(host, plan)?;
     let (mut choice, mut view) = (None, None);
     let moves = match &plan.policy {
@@ -108,7 +108,7 @@ fn begin_visit(
 }
 
 fn arrival(host: &dyn Host, plan: &Plan, mut events: Events) -> Result<Arrival, Refusal> {
-    if let Some(scores) = plan.table.scores(host)? {
+    if let Some(scores) = plan.conditions.scores(host)? {
         return Ok(Arrival { points: scores, running: None });
     }
     let text = Arc::<str>::from(host.state()?);
@@ -128,7 +128,7 @@ fn points_apart(host: &dyn Host, plan: &Plan) -> Result<Vec<i64>, Refusal> {
     if !(host.info().points && host.info().merge_key) {
         return Ok(Vec::new());
     }
-    Ok(plan.table.for_each_seat("points", host.points()?)?)
+    Ok(plan.conditions.for_each_seat("points", host.points()?)?)
 }
 
 pub(crate) fn legal_bot_action(

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use sameluck::host::{Chance, Host, Table};
+use sameluck::host::{Chance, Conditions, Host};
 use sameluck::{Json, Options};
 
 use crate::fraction::{add_to, product};
@@ -33,7 +33,7 @@ pub(crate) type Twins = [Arc<str>; 2];
 #[derive(Clone)]
 pub(crate) struct Plan {
     pub options: Options,
-    pub table: Table,
+    pub conditions: Conditions,
     pub policy: Policy,
     pub limits: Limits,
     /// Whether to tell the view wherever best play has a choice.
@@ -211,8 +211,8 @@ struct Surveyor {
 }
 
 impl Surveyor {
-    fn new(host: Box<dyn Host>, table: &Table) -> Result<Self, Refusal> {
-        Ok(Self { host, chance: Chance::new("odds", &table.generator)?, runs_per_reply: 64 })
+    fn new(host: Box<dyn Host>, conditions: &Conditions) -> Result<Self, Refusal> {
+        Ok(Self { host, chance: Chance::new("odds", &conditions.generator)?, runs_per_reply: 64 })
     }
 
     fn survey(&mut self, plan: &Plan, states: &[Arc<str>], tick: Tick) -> Result<Survey, Refusal> {

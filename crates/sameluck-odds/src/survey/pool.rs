@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use sameluck::host::{Host, Rules, Table};
+use sameluck::host::{Conditions, Host, Rules};
 
 use super::{Plan, Survey, Surveyor};
 use crate::budget::Budget;
@@ -41,10 +41,10 @@ pub(crate) struct Pool<'a> {
 impl<'a> Pool<'a> {
     pub fn new(
         rules: &Arc<dyn Rules>,
-        table: &Table,
+        conditions: &Conditions,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Refusal> {
-        let (rules, own) = (rules.clone(), Surveyor::new(rules.open()?, table)?);
+        let (rules, own) = (rules.clone(), Surveyor::new(rules.open()?, conditions)?);
         let (workers, is_dropped, asked, jobs, runs) = Default::default();
         Ok(Self { rules, budget, own, workers, is_dropped, asked, jobs, runs, runs_per_state: 1 })
     }
@@ -71,7 +71,7 @@ impl<'a> Pool<'a> {
         if self.workers.is_empty() && self.runs > RUNS_BEFORE_THREADS {
             let cores = thread::available_parallelism().map_or(1, NonZero::get);
             self.workers =
-                (0..cores.min(MAX_THREADS)).map(|_| self.start_worker(&plan.table)).collect();
+                (0..cores.min(MAX_THREADS)).map(|_| self.start_worker(&plan.conditions)).collect();
         }
         let (answer, awaited) = channel();
         self.jobs += 1;
@@ -108,13 +108,15 @@ impl<'a> Pool<'a> {
         })
     }
 
-    fn start_worker(&self, table: &Table) -> (Sender<Job>, JoinHandle<()>) {
-        let (rules, table, is_dropped) =
-            (self.rules.clone(), table.clone(), self.is_dropped.clone());
+    fn start_worker(&self, conditions: &Conditions) -> (Sender<Job>, JoinHandle<()>) {
+        let (rules, conditions, is_dropped) =
+            (self.rules.clone(), conditions.clone(), self.is_dropped.clone());
         let (sender, jobs) = channel::<Job>();
         let work = move || {
-            let mut surveyor =
-                rules.open().map_err(Refusal::from).and_then(|host| Surveyor::new(host, &table));
+            let mut surveyor = rules
+                .open()
+                .map_err(Refusal::from)
+                .and_then(|host| Surveyor::new(host, &conditions));
             let tick = |_| if is_dropped.load(Relaxed) { Err(stopped()) } else { Ok(()) };
             for (plan, states, answer) in jobs.iter().take_while(|_| tick(0).is_ok()) {
                 let surveyor = surveyor.as_mut().map_err(|refusal| refusal.clone());

@@ -101,7 +101,7 @@ impl Reader<'_, '_> {
         let mut words = first.split(' ');
         match name {
             "from" => {
-                let seat = self.notes.plan.table.seat(parse(first)?)?;
+                let seat = self.notes.plan.conditions.seat(parse(first)?)?;
                 let (points, actions) = (self.points("points", second)?, self.actions(third)?);
                 self.notes.visit(seat, points, actions, json_if_any(fourth)?);
             }
@@ -150,7 +150,7 @@ impl Reader<'_, '_> {
             return Ok(Vec::new());
         }
         let points = field.split_terminator(',').map(parse).collect::<Result<_, _>>()?;
-        Ok(self.notes.plan.table.for_each_seat(source, points)?)
+        Ok(self.notes.plan.conditions.for_each_seat(source, points)?)
     }
 
     fn actions(&mut self, field: &str) -> Result<Option<Arc<[Json]>>, Refusal> {

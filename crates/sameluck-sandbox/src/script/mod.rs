@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sameluck::host::{Chance, GameInfo, Host, Parts, Rules, Table, Unsaved};
+use sameluck::host::{Chance, Conditions, GameInfo, Host, Parts, Rules, Unsaved};
 use sameluck::{ActionLog, Error, Events, HostedSession, Json, Options, Reason, Setup};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -183,8 +183,8 @@ impl Host for ScriptHost {
         &self.info
     }
 
-    fn table(&self, options: &Options) -> Result<Table, Error> {
-        self.running.ask_apart("table", &encode(options))
+    fn conditions(&self, options: &Options) -> Result<Conditions, Error> {
+        self.running.ask_apart("conditions", &encode(options))
     }
 
     fn daily(&self, date: &str) -> Result<Options, Error> {
@@ -342,7 +342,7 @@ fn decode<T: DeserializeOwned>(source: &str, json: &str) -> Result<T, Error> {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         Reason::RulesFailed.because(match source {
-            "table" | "info" => cause.to_owned(),
+            "conditions" | "info" => cause.to_owned(),
             _ => format!("what {source} gave cannot be used: {cause}"),
         })
     })

@@ -8,7 +8,7 @@ mod running;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use sameluck::host::{Chance, GameInfo, Host, Parts, Rules, Table, Unsaved};
+use sameluck::host::{Chance, Conditions, GameInfo, Host, Parts, Rules, Unsaved};
 use sameluck::wasm::{Reply, Request};
 use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::de::DeserializeOwned;
@@ -133,7 +133,7 @@ impl Host for WasmHost {
         &self.rules.info
     }
 
-    fn table(&self, options: &Options) -> Result<Table, Error> {
+    fn conditions(&self, options: &Options) -> Result<Conditions, Error> {
         self.ask_apart(Request { options: options.clone(), ..request("table") })
     }
 

@@ -105,7 +105,7 @@ impl Challenge {
         });
         require_same("options", &options, &wanted)?;
         if let Some(generator) = run.generator.as_ref().filter(|_| self.dealing.is_none()) {
-            require_same("generator", generator, &rules.open()?.table(&options)?.generator)?;
+            require_same("generator", generator, &rules.open()?.conditions(&options)?.generator)?;
         }
         let Finish { scores, tiebreak } = self.settings.contest.verify(rules, &run)?;
         let (score, verified) = (scores[0], self.stored_form(run, scores));

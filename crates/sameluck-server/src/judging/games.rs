@@ -112,7 +112,7 @@ impl Games {
                 );
             }
             let seats = |board: &sameluck::Board| {
-                Some(host.table(&board.options.resolve(&info.options).ok()?).ok()?.seats)
+                Some(host.conditions(&board.options.resolve(&info.options).ok()?).ok()?.seats)
             };
             if !info.hidden
                 && info.opponents.is_none()

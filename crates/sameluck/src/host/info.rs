@@ -93,7 +93,7 @@ pub struct Parts {
 /// The parts of a game that depend on its options.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Table {
+pub struct Conditions {
     /// How many play.
     pub seats: usize,
     /// The game's own generator.
@@ -102,7 +102,7 @@ pub struct Table {
     pub stake: Option<u64>,
 }
 
-impl Table {
+impl Conditions {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         match self.seats {
             1..=MAX_SEATS => Ok(()),

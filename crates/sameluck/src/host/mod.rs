@@ -16,7 +16,7 @@ use std::cell::Cell;
 
 pub use chance::Chance;
 pub use draws::{Draw, Draws, MAX_LOGGED_DRAWS, Odds};
-pub use info::{GameInfo, Parts, Table};
+pub use info::{Conditions, GameInfo, Parts};
 pub use native::Native;
 pub use random_bot::RandomBot;
 pub use ranked::{Contest, Finish};
@@ -49,7 +49,7 @@ pub trait Host {
     fn info(&self) -> &GameInfo;
 
     /// What depends on the options, which must be [resolved](Options::resolve).
-    fn table(&self, options: &Options) -> Result<Table, Error>;
+    fn conditions(&self, options: &Options) -> Result<Conditions, Error>;
 
     /// The options of a day's challenge, not yet resolved.
     fn daily(&self, date: &str) -> Result<Options, Error>;
@@ -94,7 +94,7 @@ pub trait Host {
     /// Whose action is next.
     fn turn(&self) -> Result<usize, Error>;
 
-    /// The scores, once the game has ended. [`Table::scores`] also validates them.
+    /// The scores, once the game has ended. [`Conditions::scores`] also validates them.
     fn scores(&self) -> Result<Option<Vec<i64>>, Error>;
 
     /// What orders equal scores, once a game that has a [tiebreak](GameInfo::tiebreak) has ended.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::info::require_bot;
 use super::portrait::Portrait;
-use super::{Chance, GameInfo, Host, Parts, RandomBot, Rules, Table, Unsaved};
+use super::{Chance, Conditions, GameInfo, Host, Parts, RandomBot, Rules, Unsaved};
 use crate::bot::Memory;
 use crate::game::{legal_actions, list_actions_into};
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
@@ -114,8 +114,8 @@ impl<G: Game> Host for Native<G> {
         self.definition.info()
     }
 
-    fn table(&self, options: &Options) -> Result<Table, Error> {
-        guard(|| Table {
+    fn conditions(&self, options: &Options) -> Result<Conditions, Error> {
+        guard(|| Conditions {
             seats: G::seats(options),
             generator: G::generator(options),
             stake: G::stake(options),

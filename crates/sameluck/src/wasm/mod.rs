@@ -156,7 +156,7 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
 
     let value = match call.string().unwrap_or_default().as_str() {
         "info" => write::info::<G>(host.bot_names()),
-        "table" => write::table(&host.table(&options)?),
+        "table" => write::conditions(&host.conditions(&options)?),
         "daily" => object(host.daily(&text)?.iter()),
         "setup" => null(host.setup(&options, chance?, &mut events)?),
         // A module of an earlier release ignores the text, and so a host can ask any module.

@@ -114,7 +114,7 @@ fn every_call_is_answered_as_serde_would() {
             host.redeal(1, r.chance.as_mut().unwrap())
         });
         compare(hosts, ask("info", "", None), |host, _| Ok(to_value(host.info()).unwrap()));
-        compare(hosts, ask("table", "", None), |host, r| host.table(&r.options));
+        compare(hosts, ask("table", "", None), |host, r| host.conditions(&r.options));
         compare(hosts, ask("daily", ODD, None), |host, _| host.daily(ODD));
         compare(hosts, ask("scores", "", None), |host, _| host.scores());
         compare(hosts, ask("view", "", None), |host, _| host.view(1));

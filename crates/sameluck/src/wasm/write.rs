@@ -4,7 +4,7 @@ use sameluck_rng::{AnyGenerator, Recipe};
 
 use super::read::LentChance;
 use super::text::{List, array, object, or_null};
-use crate::host::{Draw, Odds, Table, Unsaved};
+use crate::host::{Conditions, Draw, Odds, Unsaved};
 use crate::name_map::NameMap;
 use crate::{Board, Event, Game, GeneratorSpec, Json, OptionSpec, Period, Ranking, Replays};
 
@@ -83,7 +83,7 @@ fn option_spec(OptionSpec { default, choices, min, max, max_length }: &OptionSpe
     fields.into_object()
 }
 
-pub(super) fn table(Table { seats, generator, stake }: &Table) -> String {
+pub(super) fn conditions(Conditions { seats, generator, stake }: &Conditions) -> String {
     let (generator, stake) = (generator_spec(generator), or_null(stake));
     format!(r#"{{"seats":{seats},"generator":{generator},"stake":{stake}}}"#)
 }

@@ -45,7 +45,7 @@ export class LocalTable {
     this.#host = host;
     this.seed = seed;
     this.#options = resolveOptions(host.info.options, options);
-    this.#chance = chanceOf(seed, generator ?? host.table(this.#options).generator);
+    this.#chance = chanceOf(seed, generator ?? host.conditions(this.#options).generator);
     this.#hear((events) => host.setup(this.#options, this.#chance, events));
     actions.forEach((action, run) => {
       for (let left = repeats?.[run] ?? 1; left > 0; left--) this.act(action);

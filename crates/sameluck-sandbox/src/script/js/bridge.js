@@ -111,7 +111,7 @@ export const prepare = (natives) => {
         });
       },
       watchSorts: () => watchSorts(natives.refuse),
-      table: (options) => stringify(host.table(frozen(options))),
+      conditions: (options) => stringify(host.conditions(frozen(options))),
       daily: (date) => stringify(host.daily(date)),
       setup: (options, listens) =>
         emittedBy((events) => host.setup(frozen(options), chance, events), listens),

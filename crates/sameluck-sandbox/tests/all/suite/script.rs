@@ -92,7 +92,8 @@ fn draws_tapes_and_logs_are_those_of_rust() {
     for tape in [vec![], vec![0, 0, 0, 0, 0, 6, 8, 0, 2, 1, 1, 0]] {
         let [expected, got] = [sameluck::rules::<EveryDraw>(), script.clone()].map(|rules| {
             let (mut host, options) = (rules.open().unwrap(), Options::default());
-            let mut chance = Chance::new("seed", &host.table(&options).unwrap().generator).unwrap();
+            let mut chance =
+                Chance::new("seed", &host.conditions(&options).unwrap().generator).unwrap();
             chance.watch(tape.clone());
             host.setup(&options, &mut chance, &mut Events::default()).unwrap();
             (Json::parse(&host.state().unwrap()).unwrap(), chance.take_log(), chance.positions())
@@ -134,7 +135,10 @@ fn every_part_of_a_game_is_reached() {
 
     let mut host = rules.open().unwrap();
     let daily = host.daily("2026-10-23").unwrap();
-    assert_eq!(host.table(&daily).map(|table| (table.seats, table.stake)), Ok((3, Some(5))));
+    assert_eq!(
+        host.conditions(&daily).map(|conditions| (conditions.seats, conditions.stake)),
+        Ok((3, Some(5)))
+    );
     host.load(r#"{"moves":[],"secret":0}"#).unwrap();
     assert!(host.redeal(2, &mut Chance::for_bot("", 0)).unwrap());
     assert_eq!(host.state().unwrap(), r#"{"moves":[],"secret":2}"#);

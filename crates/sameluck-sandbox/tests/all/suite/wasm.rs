@@ -87,7 +87,7 @@ fn every_module_shows_and_chooses_like_its_native_rules() {
 fn a_tape_steers_a_module_and_the_log_comes_back() {
     let mut host = bundled("guess").open().unwrap();
     let options = Options::default().resolve(&host.info().options).unwrap();
-    let mut chance = Chance::new("4711", &host.table(&options).unwrap().generator).unwrap();
+    let mut chance = Chance::new("4711", &host.conditions(&options).unwrap().generator).unwrap();
     chance.watch(vec![41]);
     host.setup(&options, &mut chance, &mut Events::default()).unwrap();
     assert_eq!(chance.take_log().iter().map(|draw| draw.result).collect::<Vec<_>>(), [42.0]);
@@ -128,7 +128,7 @@ fn a_host_works_again_after_a_trap() {
         host.load("5").unwrap();
         let error = host.step(&Json::text(deed), &mut chance, &mut events).unwrap_err();
         assert_eq!(host.state(), Err(error));
-        assert_eq!(host.table(&Options::default()).unwrap().seats, 1);
+        assert_eq!(host.conditions(&Options::default()).unwrap().seats, 1);
         host.load("7").unwrap();
         host.step(&Json::text("count"), &mut chance, &mut events).unwrap();
         assert_eq!(host.state().unwrap(), "8");
