@@ -32,6 +32,7 @@ mod tests {
         pub struct Recipe { pub seed: u32 }
         pub struct Report { pub id: Id, notes: u8 }
         pub trait Game { fn step(&self); fn turn(&self) {} }
+        /** **Unstable.** */ pub mod host { pub fn open() {} }
         pub fn verify(run: Id) -> bool { true }";
 
     fn promises_of(code: &str) -> BTreeSet<String> {
@@ -59,6 +60,8 @@ mod tests {
             ("-> bool { true }", "-> u8 { 1 }", true),
             ("pub fn verify", "fn verify", true),
             ("notes: u8", "notes: std::rc::Rc<u8>", true),
+            ("pub fn verify", "/** **Unstable.** */ pub fn verify", true),
+            ("pub fn open() {}", "", false),
             ("Late", "Late, Early", false),
             ("notes: u8", "pub pages: u8, notes: u8", false),
             ("fn turn(&self) {}", "fn turn(&self) {} fn undo(&self) {}", false),

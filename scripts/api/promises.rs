@@ -6,15 +6,23 @@ use anyhow::{Context, Result};
 use public_api::tokens::Token;
 use serde_json::Value;
 
+/// An item or a module that has this in its documentation promises nothing.
+const UNSTABLE: &str = "**Unstable.**";
+
 /// Nobody can name these on stable Rust.
 const UNSTABLE_TRAITS: [&str; 3] = ["Freeze", "StructuralPartialEq", "UnsafeUnpin"];
 
 pub fn of(files: &[&str]) -> Result<BTreeSet<String>> {
     let mut promises = BTreeSet::new();
     for file in files {
-        let api = public_api::Builder::from_rustdoc_json(file).omit_blanket_impls(true).build();
+        let mut json: Value = serde_json::from_slice(&std::fs::read(file)?)?;
+        let index = json["index"].as_object_mut().context("rustdoc's JSON has no index")?;
+        index.retain(|_, item| !item["docs"].as_str().is_some_and(|docs| docs.contains(UNSTABLE)));
+        let stable = tempfile::NamedTempFile::new()?;
+        std::fs::write(&stable, json.to_string())?;
+        let api =
+            public_api::Builder::from_rustdoc_json(stable.path()).omit_blanket_impls(true).build();
         let api = api.context("this Rust's rustdoc needs another version of `public-api`")?;
-        let json: Value = serde_json::from_slice(&std::fs::read(file)?)?;
         for item in api.items() {
             let signature = without_private_paths(&Vec::from_iter(item.tokens()));
             // Nobody can rely on a struct being a tuple while its only field is private.

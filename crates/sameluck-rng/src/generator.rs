@@ -79,7 +79,8 @@ pub trait Generator {
     }
 
     /// `below(max + 1)` beyond a word, for the generators whose libraries go that far.
-    #[doc(hidden)]
+    ///
+    /// **Unstable.** It is for this crate's own generators, and any release may change it.
     #[inline]
     fn up_to_wide(&mut self, _max: u64) -> Result<u64, DrawError> {
         Err(DrawError::TooWide)

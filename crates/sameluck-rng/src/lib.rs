@@ -80,8 +80,6 @@ pub use day::{DaySeedError, day_seed};
 #[cfg(feature = "fresh")]
 pub use fresh::{FreshSeedError, fresh_seed};
 pub use generator::{DrawError, Generator};
-#[doc(hidden)]
-pub use hash::Cyrb128;
 pub use hash::{cyrb128, cyrb128_old, fnv1a};
 pub use indirect::DynGenerator;
 #[cfg(feature = "java")]
@@ -102,9 +100,13 @@ pub use series::series_seed;
 pub use sfc32::Sfc32;
 pub use state::{State, StateError};
 pub use variates::{exponential, normal};
-#[doc(hidden)]
-pub use vectors::{vector_instructions, vectorised};
 #[cfg(feature = "alloc")]
 pub use weights::weighted_float;
 pub use whole::Whole;
 pub use wide::wide_int;
+
+/// **Unstable.** This module is for sameluck's own crates, and any release may change it.
+pub mod unstable {
+    pub use crate::hash::Cyrb128;
+    pub use crate::vectors::vectorised;
+}

@@ -1,4 +1,4 @@
-use crate::{DrawError, Generator, Seeded, seed::seed_word_of_parts, vectorised};
+use crate::{DrawError, Generator, Seeded, seed::seed_word_of_parts, vectors::vectorised};
 
 const INCREMENT: u32 = 0x6D2B_79F5;
 

@@ -6,7 +6,8 @@ pub trait Seeded: Generator + Sized {
     fn from_parts(parts: &[&str]) -> Self;
 
     /// A generator whose state is the words that `word` gives.
-    #[doc(hidden)]
+    ///
+    /// **Unstable.** It is for this crate's own generators, and any release may change it.
     fn from_words(word: impl FnMut() -> u32) -> Self;
 
     /// The generator for `seed`.

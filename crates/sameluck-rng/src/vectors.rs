@@ -1,5 +1,4 @@
-//! Runs a plain loop on the widest vector instructions that the processor has. Not public API:
-//! it is exported for the seed search.
+//! Runs a plain loop on the widest vector instructions that the processor has.
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod chosen {
@@ -30,15 +29,6 @@ mod chosen {
             work()
         }
     }
-
-    /// The name of what [`vectorised`] uses.
-    pub fn vector_instructions() -> &'static str {
-        match (has_avx512::get(), has_avx2::get()) {
-            (true, _) => "AVX-512",
-            (_, true) => "AVX2",
-            _ => "baseline",
-        }
-    }
 }
 
 /// Elsewhere the target's baseline, such as NEON, is all there is to choose.
@@ -49,11 +39,6 @@ mod chosen {
     pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
-
-    /// The name of what [`vectorised`] uses.
-    pub fn vector_instructions() -> &'static str {
-        "baseline"
-    }
 }
 
-pub use chosen::{vector_instructions, vectorised};
+pub use chosen::vectorised;

@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use sameluck_rng::{Generator, Mulberry32, vectorised};
+use sameluck_rng::{Generator, Mulberry32, unstable::vectorised};
 
 use crate::search::Condition;
 

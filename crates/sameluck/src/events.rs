@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Json, host::native::fail};
+use crate::Json;
+use crate::failure::fail;
 
 /// Something that happened, for animation and sound.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

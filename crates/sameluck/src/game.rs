@@ -1,6 +1,11 @@
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+//! What a Rust game implements: its rules, and its bots.
 
-use crate::{Board, Bot, Events, GameOption, GeneratorSpec, Json, Luck, Options};
+use std::any::Any;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::failure::fail;
+use crate::{Board, Events, GameOption, GeneratorSpec, Json, Luck, Options, Ranking};
 
 /// The rules of a game, implemented on its state.
 ///
@@ -105,28 +110,6 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
 /// The type of [`Game::FINGERPRINT`].
 pub type Fingerprint<G> = fn(&G) -> Result<Json, serde_json::Error>;
 
-/// Which score wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ranking {
-    /// Points.
-    Highest,
-    /// Moves, guesses or time.
-    Lowest,
-}
-
-impl Ranking {
-    /// Each seat's share of the win: those with the best score share it equally.
-    pub fn wins(self, scores: &[i64]) -> Vec<f64> {
-        let best = match self {
-            Self::Highest => scores.iter().max(),
-            Self::Lowest => scores.iter().min(),
-        };
-        let winners = scores.iter().filter(|&score| Some(score) == best).count() as f64;
-        scores.iter().map(|score| if Some(score) == best { 1.0 / winners } else { 0.0 }).collect()
-    }
-}
-
 /// Where [`Game::actions`] lists the legal actions. Testing one action stores nothing.
 pub struct Actions<'a, A>(Purpose<'a, A>);
 
@@ -168,4 +151,46 @@ pub(crate) fn legal_actions<G: Game>(state: &G) -> Vec<G::Action> {
 pub(crate) fn list_actions_into<G: Game>(state: &G, list: &mut Vec<G::Action>) {
     list.clear();
     state.actions(&mut Actions(Purpose::List(list)));
+}
+
+pub(crate) type Memory = Option<Box<dyn Any + Send + Sync>>;
+
+type Choose<G> =
+    dyn Fn(&G, &[<G as Game>::Action], &mut Luck, &mut Memory) -> <G as Game>::Action + Send + Sync;
+
+/// A player for tests and demos.
+pub struct Bot<G: Game> {
+    pub(crate) name: &'static str,
+    pub(crate) choose: Box<Choose<G>>,
+}
+
+impl<G: Game> Bot<G> {
+    /// A bot that calls `choose(view, actions, luck, memory)` on its turn.
+    ///
+    /// `View` is any type that the JSON of [`Game::view`] reads into; in a game that is not
+    /// [hidden](Game::HIDDEN) it may be the state itself, which costs nothing. The luck is the
+    /// bot's own. `Mind` is kept for one game; use `()` if there is nothing to remember.
+    pub fn new<View, Mind, F>(name: &'static str, choose: F) -> Self
+    where
+        F: Fn(&View, &[G::Action], &mut Luck, &mut Mind) -> G::Action + Send + Sync + 'static,
+        View: DeserializeOwned + 'static,
+        Mind: Default + Send + Sync + 'static,
+    {
+        let choose =
+            move |state: &G, actions: &[G::Action], luck: &mut Luck, memory: &mut Memory| {
+                let mind = memory.get_or_insert_with(|| Box::new(Mind::default()));
+                let mind = mind.downcast_mut().expect("each bot has its own memory");
+                match (state as &dyn Any).downcast_ref() {
+                    Some(whole_state) if !G::HIDDEN => choose(whole_state, actions, luck, mind),
+                    _ => choose(&read_view(state), actions, luck, mind),
+                }
+            };
+        Self { name, choose: Box::new(choose) }
+    }
+}
+
+fn read_view<G: Game, View: DeserializeOwned>(state: &G) -> View {
+    serde_json::to_string(&state.view(state.turn()))
+        .and_then(|json| crate::json::read(&json))
+        .unwrap_or_else(|error| fail(format!("the view does not fit the bot's type: {error}")))
 }

@@ -9,11 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Number, Value};
 
-use crate::host::portrait::Portrait;
-use crate::number::write_number;
-
-/// The largest whole number that JavaScript holds exactly.
-pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
+use crate::number::{MAX_SAFE_INTEGER, write_number};
 
 /// A JSON value as canonical text: numbers are f64, −0 is 0, and keys are sorted.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -32,12 +28,6 @@ impl Json {
     /// The JSON of `value`.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
         Self::parse(&serde_json::to_string(value)?)
-    }
-
-    /// JSON that tells `value` from any other, where [`of`](Self::of) would fail or round: whole numbers
-    /// beyond 2⁵³, floats that are not finite and a map's keys become text. It cannot be read back.
-    pub fn portrait(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
-        Self::parse(&Portrait::of("", value)?.text)
     }
 
     /// The JSON string that holds `text`.

@@ -3,8 +3,8 @@ use std::ops::Range;
 
 use sameluck_rng::{DrawError, LootTable};
 
-use crate::Game;
-use crate::host::{Chance, Draws, as_generator::AsGenerator, native::fail};
+use crate::failure::fail;
+use crate::host::{Chance, Draws, as_generator::AsGenerator};
 
 /// A primitive whole-number type.
 pub trait Whole: Copy + TryInto<i64> + TryFrom<i64> {}
@@ -23,14 +23,14 @@ pub struct Luck<'a> {
 
 impl<'a> Luck<'a> {
     #[inline]
-    pub(crate) fn of<G: Game>(chance: &'a mut Chance) -> Self {
-        Self { draws: chance.draws(), hides_seed: G::HIDDEN }
+    pub(crate) fn new(chance: &'a mut Chance, hides_seed: bool) -> Self {
+        Self { draws: chance.draws(), hides_seed }
     }
 }
 
 impl Luck<'_> {
     /// The seed's text, for a game that has a generator of its own. Exact odds cannot follow it,
-    /// and in a [hidden](Game::HIDDEN) game it fails like a bad draw.
+    /// and in a [hidden](crate::Game::HIDDEN) game it fails like a bad draw.
     pub fn seed(&mut self) -> String {
         if self.hides_seed {
             fail("luck.seed: the seed of a hidden game is its secret".to_owned());

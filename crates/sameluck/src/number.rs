@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use crate::json::MAX_SAFE_INTEGER;
+/// The largest whole number that JavaScript holds exactly.
+pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
 /// Fails on NaN and infinity. The digits are serde_json's, so that modules hold one printer only.
 pub(crate) fn write_number(text: &mut String, value: f64) -> fmt::Result {

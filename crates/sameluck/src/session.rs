@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::list_briefly;
 use crate::host::{Chance, Conditions, GameInfo, Host};
-use crate::snapshot::Past;
+use crate::past::Past;
 use crate::{
     ActionLog, Checkpoint, Error, Event, Events, GeneratorSpec, Json, Options, Reason, Replay,
 };
@@ -161,7 +161,8 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 
     /// Like [`bot_action_json`](Self::bot_action_json), with `luck` as the bot's own.
-    #[doc(hidden)]
+    ///
+    /// **Unstable.** It is part of [the host interface](crate::host).
     pub fn bot_action_with(&mut self, name: &str, luck: &mut Chance) -> Result<Json, Error> {
         self.require_intact()?;
         let playouts = self.host.info().playouts_of(name)?;

@@ -1,8 +1,9 @@
 use std::fmt;
 
+use crate::failure::guard;
 use crate::game::legal_actions;
 use crate::host::Native;
-use crate::host::native::{encode_exactly, guard};
+use crate::host::native::encode_exactly;
 use crate::{Error, Game, HostedSession, Reason, Replay, Setup};
 
 /// One game of `G` in progress. It owns the generators and records the replay.

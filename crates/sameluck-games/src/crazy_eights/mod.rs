@@ -1,6 +1,5 @@
 //! Crazy Eights: follow the suit or the rank, eights are wild, and the first empty hand wins.
 
-mod bot;
 mod card;
 
 pub use card::{Card, Suit};
@@ -175,6 +174,16 @@ impl Game for CrazyEights {
     }
 
     fn bots() -> Vec<Bot<Self>> {
-        vec![Bot::new("thrifty", bot::thrifty)]
+        vec![Bot::new("thrifty", thrifty)]
     }
+}
+
+/// Saves its eights, steers towards the suit that it holds most of, and sheds costly cards first.
+fn thrifty(view: &View, actions: &[Action], _: &mut Luck, _: &mut ()) -> Action {
+    let merit = |action: &&Action| {
+        let Action::Play { card, suit } = **action else { return None };
+        let kept = view.hand.iter().filter(|&&held| held != card && !held.is_eight());
+        Some((!card.is_eight(), kept.filter(|held| held.suit() == suit).count(), card.penalty()))
+    };
+    *actions.iter().max_by_key(merit).expect("a running game has an action")
 }

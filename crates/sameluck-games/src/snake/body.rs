@@ -1,6 +1,10 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{CELLS, Cell};
+pub(super) const SIDE: u16 = 20;
+pub(super) const CELLS: u16 = SIDE * SIDE;
+
+/// `y * 20 + x`, where y grows downward.
+pub(super) type Cell = u16;
 
 const RING: usize = CELLS.next_power_of_two() as usize;
 

@@ -1,18 +1,11 @@
 //! Snake on a 20×20 board with deadly walls. An action is one tick's button.
 
 mod body;
-mod bot;
 
 use sameluck::{Actions, Board, Bot, Events, Game, GeneratorSpec, Luck, Options, Period, Replays};
 use serde::{Deserialize, Serialize};
 
-use body::Body;
-
-const SIDE: u16 = 20;
-const CELLS: u16 = SIDE * SIDE;
-
-/// `y * 20 + x`, where y grows downward.
-type Cell = u16;
+use body::{Body, CELLS, Cell, SIDE};
 
 /// One tick's button.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -144,7 +137,7 @@ impl Game for Snake {
     }
 
     fn bots() -> Vec<Bot<Self>> {
-        vec![Bot::new("greedy", bot::greedy)]
+        vec![Bot::new("greedy", greedy)]
     }
 }
 
@@ -152,4 +145,24 @@ impl Game for Snake {
 fn place_fruit(body: &Body, luck: &mut Luck) -> Option<Cell> {
     let free = CELLS - body.length();
     (free > 0).then(|| body.free_cell(luck.below(free)))
+}
+
+/// Heads for the fruit by the safe cell that is nearest to it, and looks no further.
+fn greedy(snake: &Snake, _: &[Button], luck: &mut Luck, _: &mut ()) -> Button {
+    let Some(fruit) = snake.fruit else { return Button::None };
+    let mut ways = WAYS;
+    // A fixed order between equal ways could circle for ever.
+    luck.shuffle(&mut ways);
+    let safe_ways = ways.into_iter().filter(|way| !way.reverses(snake.heading)).filter_map(|way| {
+        let cell = way.next_cell(snake.body.head()).filter(|&cell| snake.body.can_enter(cell))?;
+        Some((way, distance(cell, fruit)))
+    });
+    match safe_ways.min_by_key(|&(way, distance)| (distance, way != snake.heading)) {
+        Some((way, _)) if way != snake.heading => way,
+        _ => Button::None,
+    }
+}
+
+fn distance(a: Cell, b: Cell) -> u16 {
+    (a % SIDE).abs_diff(b % SIDE) + (a / SIDE).abs_diff(b / SIDE)
 }

@@ -2,7 +2,7 @@
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
-use sameluck::wasm::{Reply, Request};
+use sameluck::host::{Reply, Request};
 use sameluck::{Error, Reason};
 use serde_json::json;
 

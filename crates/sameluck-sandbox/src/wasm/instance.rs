@@ -1,6 +1,6 @@
 //! A module in wasmi, and the exports of ABI 1.
 
-use sameluck::wasm::{ABI, Reply, Request};
+use sameluck::host::{ABI, Reply, Request};
 use sameluck::{Error, Reason};
 use wasmi::{
     CompilationMode, Config, Engine, Memory, Module, Store, TrapCode, TypedFunc,

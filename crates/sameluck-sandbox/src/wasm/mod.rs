@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use sameluck::host::{Chance, Conditions, GameInfo, Host, Parts, Rules, Unsaved};
-use sameluck::wasm::{Reply, Request};
+use sameluck::host::{Reply, Request};
 use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::de::DeserializeOwned;
 use wasmi::CompilationMode;

@@ -1,4 +1,4 @@
-use sameluck::wasm::{Reply, Request};
+use sameluck::host::{Reply, Request};
 use sameluck::{Error, Reason};
 
 use crate::budget::Stopwatch;

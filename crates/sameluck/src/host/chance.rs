@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use sameluck_rng::{AnyGenerator, cyrb128};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::draws::{Draw, Draws, Watch};
+use super::log::{Draw, Watch};
 use super::random_bot::BOT_INFIX;
 use crate::{Error, GeneratorSpec, Json, Reason};
 
@@ -55,12 +55,6 @@ impl Chance {
     pub fn for_bot(seed: &str, step: u64) -> Self {
         Self::new(&format!("{seed}{BOT_INFIX}{step}"), &GeneratorSpec::sfc32())
             .expect("plain sfc32 takes any seed")
-    }
-
-    /// Draws from the main generator.
-    #[inline]
-    pub fn draws(&mut self) -> Draws<'_> {
-        Draws { chance: self, stream: 0 }
     }
 
     /// Starts a new log of draws. The first draws have the outcomes on `tape`, whatever the

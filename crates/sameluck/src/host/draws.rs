@@ -1,60 +1,22 @@
 //! The few draws that all others are made of, with the log and the tape that tools use.
 
-use std::borrow::Cow;
-
 use sameluck_rng::{AnyGenerator, DrawError, Generator, Kind};
-use serde::{Deserialize, Serialize};
 
-use super::Chance;
-
-/// A log stops growing here, so that rules that draw without end cannot fill the memory.
-pub const MAX_LOGGED_DRAWS: usize = 100_000;
-
-/// What the rules asked of one draw.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Odds {
-    /// Outcomes 0 to n − 1, all equally likely.
-    Uniform(u64),
-    /// Each outcome is as likely as its weight. `ratio` has two: false, then true.
-    Weighted(Vec<u64>),
-    /// Outcome 1 with this probability, which lies from 0 to 1; otherwise outcome 0.
-    Chance(f64),
-    /// `next`, `float`, `seed`, or an `int` with more than 2³² results. The outcome is 0, and a tape
-    /// does not change the result.
-    Continuous,
-}
-
-/// One entry of a [log](Chance::watch).
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Draw {
-    /// The stream's name, or `None` for the main generator.
-    pub stream: Option<String>,
-    /// The method that the rules called, such as `int`. A shuffle makes a draw for each swap.
-    pub kind: Cow<'static, str>,
-    /// The possible outcomes.
-    pub odds: Odds,
-    /// Which of them came up.
-    pub outcome: u32,
-    /// What the rules got: a number, an index, or 0 and 1 for false and true.
-    pub result: f64,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Watch {
-    pub tape: Vec<u32>,
-    pub log: Vec<Draw>,
-    /// Whether `take` draws a kind of item, and leaves the rest sorted.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub gathers: bool,
-}
+use super::{Chance, Draw, MAX_LOGGED_DRAWS, Odds};
 
 /// Draws from one generator of a [`Chance`]. A host builds the rules' `luck` on it; `kind` is
 /// the name that the log shows.
 pub struct Draws<'a> {
     pub(super) chance: &'a mut Chance,
     pub(super) stream: usize,
+}
+
+impl Chance {
+    /// Draws from the main generator.
+    #[inline]
+    pub fn draws(&mut self) -> Draws<'_> {
+        Draws { chance: self, stream: 0 }
+    }
 }
 
 impl Draws<'_> {

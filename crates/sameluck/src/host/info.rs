@@ -2,9 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Host;
 use crate::error::list_briefly;
-use crate::json::MAX_SAFE_INTEGER;
+use crate::number::MAX_SAFE_INTEGER;
 use crate::{Board, Error, GeneratorSpec, Json, OptionSpec, Ranking, Reason};
 
 const MAX_SEATS: usize = 1000;
@@ -111,11 +110,6 @@ impl Conditions {
         }
     }
 
-    /// The host's scores, if there is one within ±(2⁵³ − 1) for each seat.
-    pub fn scores(&self, host: &(impl Host + ?Sized)) -> Result<Option<Vec<i64>>, Error> {
-        host.scores()?.map(|scores| self.for_each_seat("scores", scores)).transpose()
-    }
-
     /// The `scores` that the part `source` gave, if there is one within ±(2⁵³ − 1) for each seat.
     pub fn for_each_seat(&self, source: &str, scores: Vec<i64>) -> Result<Vec<i64>, Error> {
         if scores.len() != self.seats {
@@ -129,11 +123,6 @@ impl Conditions {
             }
             None => Ok(scores),
         }
-    }
-
-    /// The host's turn, if it is a seat's.
-    pub fn turn(&self, host: &(impl Host + ?Sized)) -> Result<usize, Error> {
-        self.seat(host.turn()?)
     }
 
     /// What the part `turn` gave, if it is a seat.

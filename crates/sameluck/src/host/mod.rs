@@ -1,11 +1,37 @@
 //! One interface for native, WebAssembly and JavaScript rules.
 //!
-//! The toolkit's own crates are written once against [`Host`]. It is not public API.
+//! **Unstable.** This module is for sameluck's own crates, and any release may change it. Of its items,
+//! only [`Rules`] and [`GameInfo`], which the crate's root also has, are covered by the promise of
+//! compatibility. To play the rules that [`Rules::open`] gives, hand them to a
+//! [`HostedSession`](crate::HostedSession).
+//!
+//! The verifier, the check, the odds engine and the server are each written once, against [`Host`].
+//! [`Native`] implements it for a Rust game, and the sandbox crate for scripts and modules.
+//!
+//! A host holds one game's state, but never its generators: the caller lends it a [`Chance`] for each
+//! call. That is how a session saves the generators, the check logs every [`Draw`], and the odds engine
+//! forces each outcome in turn.
+//!
+//! ```
+//! use sameluck::host::Chance;
+//! use sameluck::{Error, Events, Options, Rules};
+//!
+//! /// How many draws a game's set-up makes.
+//! fn draws_in_setup(rules: &dyn Rules, seed: &str) -> Result<usize, Error> {
+//!     let mut host = rules.open()?;
+//!     let options = Options::default().resolve(&rules.info().options)?;
+//!     let mut chance = Chance::new(seed, &host.conditions(&options)?.generator)?;
+//!     chance.watch(Vec::new());
+//!     host.setup(&options, &mut chance, &mut Events::default())?;
+//!     Ok(chance.take_log().len())
+//! }
+//! ```
 
 pub(crate) mod as_generator;
 mod chance;
 mod draws;
 mod info;
+mod log;
 pub(crate) mod native;
 pub(crate) mod portrait;
 mod random_bot;
@@ -15,13 +41,17 @@ mod unsaved;
 use std::cell::Cell;
 
 pub use chance::Chance;
-pub use draws::{Draw, Draws, MAX_LOGGED_DRAWS, Odds};
+pub use draws::Draws;
 pub use info::{Conditions, GameInfo, Parts};
+pub use log::{Draw, MAX_LOGGED_DRAWS, Odds};
 pub use native::Native;
 pub use random_bot::RandomBot;
 pub use ranked::{Contest, Finish};
 pub use unsaved::Unsaved;
 
+pub use crate::replay::Run;
+#[doc(inline)]
+pub use crate::wasm::{ABI, Reply, Request};
 use crate::{ActionLog, Error, Events, Json, Options};
 
 /// A loaded game in any language, shared between threads. Only sameluck implements it.
@@ -175,5 +205,17 @@ pub trait Host {
     /// Exact odds merge equal states, which is right only if none has.
     fn bots_remember(&self) -> Result<bool, Error> {
         Ok(true)
+    }
+}
+
+impl Conditions {
+    /// The host's scores, if there is one within ±(2⁵³ − 1) for each seat.
+    pub fn scores(&self, host: &(impl Host + ?Sized)) -> Result<Option<Vec<i64>>, Error> {
+        host.scores()?.map(|scores| self.for_each_seat("scores", scores)).transpose()
+    }
+
+    /// The host's turn, if it is a seat's.
+    pub fn turn(&self, host: &(impl Host + ?Sized)) -> Result<usize, Error> {
+        self.seat(host.turn()?)
     }
 }

@@ -1,5 +1,4 @@
 use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
@@ -7,8 +6,8 @@ use serde::Serialize;
 use super::info::require_bot;
 use super::portrait::Portrait;
 use super::{Chance, Conditions, GameInfo, Host, Parts, RandomBot, Rules, Unsaved};
-use crate::bot::Memory;
-use crate::game::{legal_actions, list_actions_into};
+use crate::failure::guard;
+use crate::game::{Memory, legal_actions, list_actions_into};
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
 
 /// The game `G`, compiled into this program, for a verifier, a check or the server.
@@ -133,7 +132,7 @@ impl<G: Game> Host for Native<G> {
         events: &mut Events,
     ) -> Result<(), Error> {
         self.memories.clear();
-        self.state = Some(guard(|| G::setup(&mut Luck::of::<G>(chance), options, events))?);
+        self.state = Some(guard(|| G::setup(&mut Luck::new(chance, G::HIDDEN), options, events))?);
         Ok(())
     }
 
@@ -210,8 +209,10 @@ impl<G: Game> Host for Native<G> {
             Reason::RulesFailed.because(format!("{} is no action: {error}", action.brief()))
         };
         let game = self.game_mut()?;
-        guard(|| action.to().map(|action| game.step(&action, &mut Luck::of::<G>(chance), events)))?
-            .map_err(unfit)
+        guard(|| {
+            action.to().map(|action| game.step(&action, &mut Luck::new(chance, G::HIDDEN), events))
+        })?
+        .map_err(unfit)
     }
 
     fn play(
@@ -223,7 +224,7 @@ impl<G: Game> Host for Native<G> {
         let game = self.game_mut()?;
         guard(|| {
             let decoded: Vec<_> = actions.table().iter().map(decode_exactly::<G>).collect();
-            let (mut luck, mut events) = (Luck::of::<G>(chance), Events::default());
+            let (mut luck, mut events) = (Luck::new(chance, G::HIDDEN), Events::default());
             for run in actions.runs() {
                 let Some(Some(action)) = decoded.get(run.action as usize) else { return };
                 for _ in 0..run.count {
@@ -253,7 +254,7 @@ impl<G: Game> Host for Native<G> {
         }
         let game = self.game_mut()?;
         guard(|| {
-            let (mut luck, mut events) = (Luck::of::<G>(chance), Events::default());
+            let (mut luck, mut events) = (Luck::new(chance, G::HIDDEN), Events::default());
             let (mut bot, mut listed) = (RandomBot::new(seed), Vec::new());
             for step in steps.get()..limit {
                 if game.scores().is_some() {
@@ -270,7 +271,7 @@ impl<G: Game> Host for Native<G> {
 
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
         let game = self.game_mut()?;
-        guard(|| game.redeal(seat, &mut Luck::of::<G>(chance)))?;
+        guard(|| game.redeal(seat, &mut Luck::new(chance, G::HIDDEN)))?;
         Ok(!std::mem::take(&mut chance.no_redeal))
     }
 
@@ -278,7 +279,7 @@ impl<G: Game> Host for Native<G> {
         require_bot(G::ID, self.bot_names(), name)?;
         let game = self.state.as_ref().ok_or_else(no_game)?;
         guard(|| {
-            let (actions, mut luck) = (legal_actions(game), Luck::of::<G>(chance));
+            let (actions, mut luck) = (legal_actions(game), Luck::new(chance, G::HIDDEN));
             match self.definition.bots.iter().enumerate().find(|(_, bot)| bot.name == name) {
                 Some((index, bot)) => {
                     let owner = (index, game.turn());
@@ -362,26 +363,4 @@ fn lacks(part: &str) -> Error {
 
 fn no_game() -> Error {
     Reason::RulesFailed.because("no game has been set up")
-}
-
-/// Runs the rules, and turns a panic into an error.
-#[inline]
-pub(crate) fn guard<T>(rules: impl FnOnce() -> T) -> Result<T, Error> {
-    panic::catch_unwind(AssertUnwindSafe(rules)).map_err(|payload| {
-        let message = payload
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(payload.downcast_ref::<&str>().copied());
-        Reason::RulesFailed.because(message.unwrap_or("the rules panicked"))
-    })
-}
-
-/// Ends the current call into the rules with `message`.
-#[cold]
-pub(crate) fn fail(message: String) -> ! {
-    if cfg!(panic = "unwind") {
-        // Unlike `panic!`, this prints nothing: the caller gets the message as an error.
-        panic::resume_unwind(Box::new(message))
-    }
-    panic!("{message}")
 }

@@ -6,10 +6,19 @@ use serde::{Serialize, Serializer, ser};
 
 use super::Unsaved;
 use crate::Json;
-use crate::json::{MAX_SAFE_INTEGER, close};
+use crate::json::close;
+use crate::number::MAX_SAFE_INTEGER;
 
 type Written = Result<(), serde_json::Error>;
 type Name = &'static str;
+
+impl Json {
+    /// JSON that tells `value` from any other, where [`of`](Self::of) would fail or round: whole numbers
+    /// beyond 2⁵³, floats that are not finite and a map's keys become text. It cannot be read back.
+    pub fn portrait(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
+        Self::parse(&Portrait::of("", value)?.text)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Portrait {

@@ -1,4 +1,5 @@
-use sameluck_rng::{Cyrb128, Generator, Sfc32, vectorised};
+use sameluck_rng::unstable::{Cyrb128, vectorised};
+use sameluck_rng::{Generator, Sfc32};
 
 /// A bot's luck at a step is sfc32 for the game's seed, this, and the step in decimal.
 pub(super) const BOT_INFIX: &str = "\0bot\0";

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{GameInfo, Rules};
-use crate::json::MAX_SAFE_INTEGER;
+use crate::number::MAX_SAFE_INTEGER;
 use crate::verify::verify_by;
 use crate::{Error, HostedSession, Reason, Replay};
 
@@ -11,17 +11,22 @@ use crate::{Error, HostedSession, Reason, Replay};
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Contest {
+    /// Whether equal scores are ordered.
     pub has_tiebreak: bool,
+    /// The bot whose moves every seat but the first must make.
     pub opponents: Option<String>,
 }
 
 /// How a run that may be ranked ends.
 pub struct Finish {
+    /// One for each seat.
     pub scores: Vec<i64>,
+    /// What orders equal scores, if the contest has that.
     pub tiebreak: Option<i64>,
 }
 
 impl Contest {
+    /// The contest that a game declares.
     pub fn of(info: &GameInfo) -> Self {
         Self { has_tiebreak: info.tiebreak, opponents: info.opponents.clone() }
     }

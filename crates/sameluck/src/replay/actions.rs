@@ -115,13 +115,15 @@ impl ActionLog {
     }
 
     /// The actions that the runs point to. One may occur more than once.
-    #[doc(hidden)]
+    ///
+    /// **Unstable.** It is part of [the host interface](crate::host).
     pub fn table(&self) -> &[Json] {
         &self.table
     }
 
     /// The runs, in order.
-    #[doc(hidden)]
+    ///
+    /// **Unstable.** It is part of [the host interface](crate::host).
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }

@@ -1,8 +1,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Replay;
-use crate::{Error, GeneratorSpec, Json, Reason};
+use crate::Json;
 
 /// Without it the commitment would be the SHA-256 of the seed, which is chacha20's key.
 const COMMITMENT_PREFIX: &str = "sameluck commitment:";
@@ -42,32 +41,5 @@ impl Deal {
 
     pub(super) fn from_json(json: &Json) -> Option<Self> {
         json.to().ok().filter(|_| json.as_str().starts_with('{'))
-    }
-}
-
-impl Replay {
-    /// Refuses a replay that was not dealt under `commitment`, which a server published before play.
-    pub fn require_commitment(&self, commitment: &str) -> Result<(), Error> {
-        self.require_true_deal()?;
-        let message = match &self.deal {
-            Some(deal) if deal.commitment.eq_ignore_ascii_case(commitment) => return Ok(()),
-            Some(deal) => format!("the replay has another commitment: {}", deal.commitment),
-            None => "the replay has no deal, so it has no commitment".to_owned(),
-        };
-        Err(Reason::WrongChallenge.because(message))
-    }
-
-    pub(crate) fn require_true_deal(&self) -> Result<(), Error> {
-        let Some(deal) = &self.deal else { return Ok(()) };
-        let fault = if self.generator != Some(GeneratorSpec::chacha20()) {
-            r#"a dealt game must have the generator "chacha20""#
-        } else if !Deal::new(&deal.secret, None).commitment.eq_ignore_ascii_case(&deal.commitment) {
-            "the deal's secret does not open its commitment"
-        } else if deal.seed() != self.seed {
-            "the seed is not the one that the deal commits to"
-        } else {
-            return Ok(());
-        };
-        Err(Reason::Malformed.because(fault))
     }
 }

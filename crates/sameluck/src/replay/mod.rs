@@ -4,10 +4,10 @@ mod actions;
 mod compact;
 mod deal;
 mod difference;
+mod fields;
 mod file;
+mod limits;
 mod read;
-mod syntax;
-mod values;
 
 use std::fmt;
 
@@ -17,8 +17,9 @@ pub use actions::{ActionLog, Run};
 pub use deal::Deal;
 pub use difference::Difference;
 pub use file::{ReplayFile, ReplayText};
+pub use limits::Limits;
 
-use crate::{GeneratorSpec, Json, Options};
+use crate::{Error, GeneratorSpec, Json, Options, Reason};
 
 const FORMAT: i64 = 1;
 
@@ -57,50 +58,6 @@ pub struct Checkpoint {
     pub digest: String,
 }
 
-/// How much a reader accepts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The size of one replay as UTF-8. The default is 16 MiB.
-    pub bytes: usize,
-    /// The default is 5,000,000.
-    pub steps: u32,
-    /// How deep lists and objects may nest, the replay itself included. The default is 64, and
-    /// more than [`Limits::MAX_NESTING`] counts as that.
-    pub nesting: usize,
-    /// The default is 1,024.
-    pub seed_characters: usize,
-    /// About how many different actions, plus values outside `actions` and `repeats`, there may be.
-    /// Each takes some 100 bytes of memory however short it is. By default there is no limit.
-    pub values: usize,
-}
-
-impl Limits {
-    /// serde_json stops at 128 levels, and a save wraps a replay in one more.
-    pub const MAX_NESTING: usize = 120;
-
-    /// For replays that were accepted before, under limits that may have changed since.
-    pub const WIDEST: Self = Self {
-        bytes: usize::MAX,
-        steps: u32::MAX,
-        nesting: Self::MAX_NESTING,
-        seed_characters: usize::MAX,
-        values: usize::MAX,
-    };
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            bytes: 16 << 20,
-            steps: 5_000_000,
-            nesting: 64,
-            seed_characters: 1024,
-            values: usize::MAX,
-        }
-    }
-}
-
 impl Replay {
     /// A replay with no actions yet.
     pub fn new(game: &str, version: u32, seed: &str) -> Self {
@@ -116,6 +73,31 @@ impl Replay {
             deal: None,
             meta: None,
         }
+    }
+
+    /// Refuses a replay that was not dealt under `commitment`, which a server published before play.
+    pub fn require_commitment(&self, commitment: &str) -> Result<(), Error> {
+        self.require_true_deal()?;
+        let message = match &self.deal {
+            Some(deal) if deal.commitment.eq_ignore_ascii_case(commitment) => return Ok(()),
+            Some(deal) => format!("the replay has another commitment: {}", deal.commitment),
+            None => "the replay has no deal, so it has no commitment".to_owned(),
+        };
+        Err(Reason::WrongChallenge.because(message))
+    }
+
+    pub(crate) fn require_true_deal(&self) -> Result<(), Error> {
+        let Some(deal) = &self.deal else { return Ok(()) };
+        let fault = if self.generator != Some(GeneratorSpec::chacha20()) {
+            r#"a dealt game must have the generator "chacha20""#
+        } else if !Deal::new(&deal.secret, None).commitment.eq_ignore_ascii_case(&deal.commitment) {
+            "the deal's secret does not open its commitment"
+        } else if deal.seed() != self.seed {
+            "the seed is not the one that the deal commits to"
+        } else {
+            return Ok(());
+        };
+        Err(Reason::Malformed.because(fault))
     }
 }
 

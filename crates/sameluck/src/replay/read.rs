@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::fields::{Count, Fields, describe};
 use super::file::decode;
-use super::syntax::{Count, Fields, describe, nests_deeper};
-use super::values::has_more_values;
 use super::{ActionLog, Checkpoint, Deal, FORMAT, Limits, Replay, compact};
 use crate::{Error, GeneratorSpec, Json, Reason};
 
@@ -37,19 +36,7 @@ impl Replay {
     /// Reads one replay. The error's reason is `OverLimit` or `Malformed`.
     pub fn parse_within(text: &str, limits: &Limits) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
-        if text.len() > limits.bytes {
-            return Err(limits.too_large());
-        }
-        let nesting = limits.nesting.min(Limits::MAX_NESTING);
-        if nests_deeper(text, nesting) {
-            return Err(Reason::OverLimit
-                .because(format!("the replay nests deeper than the limit of {nesting}")));
-        }
-        if has_more_values(text, limits.values) {
-            let limit =
-                format!("the limit of {} different actions and other values", limits.values);
-            return Err(Reason::OverLimit.because(format!("the replay has more than {limit}")));
-        }
+        limits.admit(text)?;
         let (replay, steps) = match compact::read(text) {
             Some(replay) => {
                 let steps = replay.actions.steps();
@@ -68,14 +55,6 @@ impl Replay {
                 .because(format!("the replay is longer than the limit of {limit} steps")));
         }
         Ok(replay)
-    }
-}
-
-impl Limits {
-    /// The error for a replay of more than [`bytes`](Self::bytes).
-    pub fn too_large(&self) -> Error {
-        Reason::OverLimit
-            .because(format!("the replay is larger than the limit of {} bytes", self.bytes))
     }
 }
 

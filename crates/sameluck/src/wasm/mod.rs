@@ -62,13 +62,19 @@ macro_rules! export_game {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Request {
+    /// The call's name in the ABI, such as `step`.
     pub call: String,
     /// A date, a bot's name, or the JSON text of a state or an action.
     pub text: String,
+    /// For `view` and `redeal`.
     pub seat: usize,
+    /// Resolved options, for `table` and `setup`.
     pub options: Options,
+    /// For `play`.
     pub actions: ActionLog,
+    /// The generators, for a call that may draw.
     pub chance: Option<Chance>,
+    /// Whether anyone listens to events.
     pub events: Events,
 }
 
@@ -76,9 +82,13 @@ pub struct Request {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Reply {
+    /// What the call returned.
     pub value: Option<Box<RawValue>>,
+    /// Why it failed.
     pub error: Option<String>,
+    /// The generators, if the request had any.
     pub chance: Option<Chance>,
+    /// What the rules emitted.
     pub events: Events,
 }
 

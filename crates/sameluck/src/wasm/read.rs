@@ -4,7 +4,8 @@ use sameluck_rng::{AnyGenerator, Kind, Seeding};
 
 use super::text::Part;
 use crate::host::{Chance, MAX_LOGGED_DRAWS};
-use crate::{ActionLog, GeneratorSpec, Options, Run};
+use crate::replay::Run;
+use crate::{ActionLog, GeneratorSpec, Options};
 
 pub(super) fn options(part: Part) -> Option<Options> {
     let mut options = Options::default();

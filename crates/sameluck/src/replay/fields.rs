@@ -17,27 +17,6 @@ pub(super) struct Fields {
     pub others: BTreeMap<String, Json>,
 }
 
-/// Whether lists and objects nest deeper than `limit`. The text need not be valid JSON.
-pub(super) fn nests_deeper(text: &str, limit: usize) -> bool {
-    // '[' and '{' differ in one bit. Counting them vectorises, and settles most replays.
-    let count = |chunk: &[u8]| chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>();
-    if text.as_bytes().chunks(128).map(count).map(usize::from).sum::<usize>() <= limit {
-        return false;
-    }
-    let (mut depth, mut in_string, mut bytes) = (0_usize, false, text.bytes());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' if in_string => drop(bytes.next()),
-            b'[' | b'{' if !in_string && depth == limit => return true,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    false
-}
-
 /// serde_json's message, with its two names for a lone surrogate replaced by a plain one.
 pub(super) fn describe(error: &serde_json::Error) -> String {
     ["lone leading surrogate in hex escape", "unexpected end of hex escape"]
