@@ -142,7 +142,7 @@ test("every link leads to a file, and to a heading of it", () => {
     }),
   );
   assert.deepEqual(broken, []);
-  const listed = read("README.md");
+  const listed = `${read("docs/README.md").replaceAll("](", "](docs/")}(docs/README.md)`;
   assert.deepEqual(
     PAGES.filter((page) => page.startsWith("docs/") && !listed.includes(`(${page})`)),
     [],

@@ -62,6 +62,13 @@ export const SETTINGS = {
     },
   }),
 
+  // The reader mends the rules by hand before playing again.
+  "docs/guides/desync.md": () => ({
+    standIns: {
+      "node page.js": "sed -i 's/state.hand.sort/[...state.hand].sort/' rules.js && node page.js",
+    },
+  }),
+
   "docs/reference/sealed-games.md"({ folder }) {
     mkdirSync(join(folder, "node_modules"));
     symlinkSync(join(ROOT, "node_modules/esbuild"), join(folder, "node_modules/esbuild"));

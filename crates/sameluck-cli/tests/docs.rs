@@ -48,14 +48,25 @@ async fn blocks_that_name_files() -> Outcome {
     sandbox()?;
     check_platforms()?;
 
+    let address = std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
+    let client = sameluck_client::Client::new(&format!("http://{address}"))?;
+    let player = tokio::task::spawn_blocking(move || {
+        let sign_up = |_| {
+            std::thread::sleep(Duration::from_millis(100));
+            client.create_player("Ada").ok()
+        };
+        let token = (0..300).find_map(sign_up).expect("the server did not answer");
+        client.enter::<MyGame>(&token, "daily")
+    });
     tokio::select! {
-        ended = serve("127.0.0.1:0") => panic!("the server ended: {ended:?}"),
-        () = async {
-            while !fs::exists("scores.db-wal").unwrap() {
-                tokio::task::yield_now().await;
-            }
-        } => Ok(()),
+        ended = serve(&address) => panic!("the server ended: {ended:?}"),
+        entry = tokio::time::timeout(Duration::from_mins(1), player) => {
+            let session = sameluck::Session::<MyGame>::start(entry???.setup)?;
+            assert_eq!(session.replay().game, "craps");
+        }
     }
+    assert!(fs::exists("scores.db")?);
+    Ok(())
 }
 
 fn sandbox() -> Outcome {
@@ -66,6 +77,7 @@ fn sandbox() -> Outcome {
     let source = Source::read("rules.ts")?;
     let rules = source.load(&Budget::new())?;
     let outcome = sameluck::verify(&*rules, &replay)?;
+    assert_eq!((outcome.steps, outcome.scores), (0, None));
     Ok(())
 }
 
