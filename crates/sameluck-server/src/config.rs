@@ -11,7 +11,7 @@ use crate::boards::Calendar;
 use crate::http::{self, App, Clients, Rooms};
 use crate::judging::{Clock, Games, Judge, Offer, Role, Terms, Verifiers, versions};
 use crate::service::{Doorkeeper, Service};
-use crate::storage::{Opening, Store};
+use crate::storage::{Batcher, Opening, Store};
 use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker};
 
 /// What a server serves, and where it keeps its scores.
@@ -257,7 +257,8 @@ impl Config {
         let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
         let service = Service {
             secret: store.secret(&format!("{}{}", half()?, half()?)).await?,
-            store: store.batching(),
+            batcher: Batcher::start(store.clone()),
+            store,
             judge,
             calendar,
             secret_seeds: self.secret_seeds,
@@ -271,7 +272,7 @@ impl Config {
             service: Arc::new(service),
             static_folder: self.static_folder,
             cors,
-            clients,
+            clients: Arc::new(clients),
             uploads: Rooms::new(&limits),
             spare_uploads: Rooms::new(&limits),
             downloads: Rooms::new(&limits),

@@ -18,3 +18,15 @@ impl From<sqlx_core::Error> for Error {
         Self::Database(error.into())
     }
 }
+
+impl Error {
+    /// For rules that have changed without a new version. `what` is the harm that it would do.
+    pub(crate) fn needs_new_version(game: &str, version: u32, what: &str) -> Self {
+        Self::Refused(format!(
+            "the rules of {game} have changed, and its version is still {version}: {what}.\n\
+             Raise the game's version to {}, so that stored runs keep the rules that they were played by, \
+             or undo the change.",
+            u64::from(version) + 1
+        ))
+    }
+}

@@ -1,13 +1,11 @@
 //! A board's challenge for one period, and what a run must be to count for it.
 
-use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use sameluck::host::{Contest, Finish, Rules};
 use sameluck::{Deal, Error, GeneratorSpec, Json, Options, Reason, Replay};
 use serde::{Deserialize, Serialize};
-use sha2::Sha256;
 
-use super::{BoardPeriod, NewRun, Ticket};
+use super::{BoardPeriod, NewRun, Ticket, derive};
 
 /// Who gets which deal of a hidden game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -61,12 +59,6 @@ pub(crate) struct Settings {
     pub has_public_replays: bool,
     pub ticks_per_second: Option<f64>,
     pub contest: Contest,
-}
-
-/// A secret for one purpose, which gives away neither `key` nor any other purpose's.
-pub(crate) fn derive(key: &str, purpose: &str) -> String {
-    let mac = Hmac::<Sha256>::new_from_slice(key.as_bytes()).expect("HMAC takes any key");
-    hex::encode(mac.chain_update(purpose).finalize().into_bytes())
 }
 
 impl Challenge {

@@ -8,15 +8,17 @@ mod names;
 mod outcome;
 mod period;
 mod run;
+mod secret;
 mod ticket;
 
 pub(crate) use calendar::{Calendar, NEVER};
 pub use challenge::Dealing;
-pub(crate) use challenge::{Challenge, Settings, derive};
+pub(crate) use challenge::{Challenge, Settings};
 pub(crate) use declared::{DAILY, boards_of, require_sound_boards};
 pub(crate) use fault::{Fault, Refusal};
 pub(crate) use names::{clean_name, first_name, skeleton};
 pub(crate) use outcome::{Outcome, Ranked, Rejection};
 pub(crate) use period::{BoardPeriod, PeriodName};
 pub(crate) use run::{NewRun, SortKey};
+pub(crate) use secret::derive;
 pub(crate) use ticket::Ticket;

@@ -7,7 +7,7 @@ use sameluck::{Error, Reason};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Challenge, derive};
+use super::{BoardPeriod, derive};
 
 /// A page's clock may run a little fast, and servers' clocks differ.
 const SLACK: f64 = 0.02;
@@ -27,12 +27,13 @@ impl Ticket {
     /// The text for the player.
     pub fn issue(
         secret: &str,
-        challenge: &Challenge,
+        game: &str,
+        name: &BoardPeriod,
         player: i64,
         seed: &str,
         now: Timestamp,
     ) -> String {
-        let (Challenge { game, name, .. }, issued) = (challenge, now.as_millisecond());
+        let issued = now.as_millisecond();
         format!(
             "{issued}_{seed}_{}",
             &derive(secret, &format!("ticket {game} {name} {player} {issued} {seed}"))[..32]
@@ -42,7 +43,8 @@ impl Ticket {
     pub fn redeem(
         text: Option<&str>,
         secret: &str,
-        challenge: &Challenge,
+        game: &str,
+        name: &BoardPeriod,
         player: i64,
         now: Timestamp,
         lateness: Option<Duration>,
@@ -54,7 +56,7 @@ impl Ticket {
             let (issued, seed) =
                 (Timestamp::from_millisecond(issued.parse().ok()?).ok()?, rest.split_once('_')?.0);
             // By their hashes, so that the comparison's time says nothing of the signature.
-            let is_ours = Sha256::digest(Self::issue(secret, challenge, player, seed, issued))
+            let is_ours = Sha256::digest(Self::issue(secret, game, name, player, seed, issued))
                 == Sha256::digest(text);
             is_ours.then(|| Self {
                 seed: seed.to_owned(),

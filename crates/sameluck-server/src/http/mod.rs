@@ -1,13 +1,13 @@
 //! The service over HTTP.
 
 mod api;
+mod app;
 mod files;
 mod monitoring;
 mod net;
 mod private;
 mod problem;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Router;
@@ -15,24 +15,10 @@ use axum::middleware::from_fn_with_state;
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove};
-use tower_http::cors::CorsLayer;
 
+pub(crate) use app::App;
 pub(crate) use monitoring::routes as monitoring;
 pub(crate) use net::{Clients, Rooms, cors, serve};
-
-use crate::service::Service;
-
-/// What every request can reach.
-pub(crate) struct App {
-    pub service: Arc<Service>,
-    pub static_folder: Option<PathBuf>,
-    pub cors: Option<CorsLayer>,
-    pub clients: Clients,
-    pub uploads: Rooms,
-    /// Apart, so that replays which wait for `/api/verify` keep out no run.
-    pub spare_uploads: Rooms,
-    pub downloads: Rooms,
-}
 
 pub(crate) fn router(app: &Arc<App>) -> Router {
     let judge = &app.service.judge;

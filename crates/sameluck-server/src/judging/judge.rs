@@ -51,7 +51,7 @@ pub(crate) struct Judge {
     pub arrival: Notify,
     /// Each player and challenge with a run in the queue, as last seen.
     pub pending: Mutex<HashSet<(i64, i64)>>,
-    pub(super) shelf: Shelf,
+    shelf: Shelf,
     clock: Clock,
     stopping: watch::Sender<bool>,
     rejection_turns: Semaphore,
@@ -138,7 +138,10 @@ impl Judge {
         let Some(challenge) = self.store.challenge_with_id(queued.challenge).await? else {
             return Ok(None);
         };
-        let edition = self.edition_for(&challenge).await?;
+        let edition = self
+            .shelf
+            .find(&challenge, &self.store, &self.games, self.terms, self.role == Role::Worker)
+            .await?;
         let turn = edition.is_some().then_some(turn);
         if turn.is_none() {
             // During an update another server has these rules. If it never comes, the run must still end.
@@ -210,7 +213,7 @@ impl Judge {
         match result {
             Ok(run) => {
                 if let Some(Outcome::Ranked(ranked)) =
-                    self.store.settle(lease, Ok(run.clone())).await?
+                    self.store.settle(lease.run, Ok(run.clone())).await?
                 {
                     self.note_valid(&challenge.game, ranked.is_new);
                 }
@@ -222,7 +225,7 @@ impl Judge {
                 let Some((body, _)) = self.store.queued_entry(lease.run).await? else {
                     return Ok(());
                 };
-                if self.store.settle(lease, Err(error.clone().into())).await?.is_some() {
+                if self.store.settle(lease.run, Err(error.clone().into())).await?.is_some() {
                     self.note_rejected(challenge, player, error, body).await;
                 }
             }

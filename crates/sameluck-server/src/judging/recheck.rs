@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use sameluck::{Limits, Replay, Verdict};
 use tokio::task::JoinSet;
 
-use super::versions::needs_new_version;
 use super::{Claim, Hearings, Judge};
 use crate::Error;
 use crate::boards::{Challenge, SortKey};
@@ -67,7 +66,9 @@ impl Recheck {
                 let Some(finding) = checks.join_next().await else { continue };
                 verified += 1;
                 match finding.map_err(std::io::Error::other)? {
-                    Finding::Changed(what) => return Err(needs_new_version(game, version, &what)),
+                    Finding::Changed(what) => {
+                        return Err(Error::needs_new_version(game, version, &what));
+                    }
                     Finding::Undecided(why)
                         if !challenge.is_closed && self.judge.now() < challenge.accepts_until =>
                     {

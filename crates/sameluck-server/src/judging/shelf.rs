@@ -7,9 +7,9 @@ use sameluck::host::Rules;
 use sameluck::{Error, Limits, Reason};
 use sameluck_sandbox::{Engine, Source};
 
-use super::{Hearings, Judge, Role, Terms};
+use super::{Games, Hearings, Terms};
 use crate::boards::Challenge;
-use crate::storage::DatabaseError;
+use crate::storage::{DatabaseError, Store};
 
 /// The code that has been fetched, by game and version.
 #[derive(Default)]
@@ -59,38 +59,41 @@ impl Edition {
     }
 }
 
-impl Judge {
+impl Shelf {
     /// `None` if the rules were linked into a server, and not into this program.
-    pub(super) async fn edition_for(
+    pub async fn find(
         &self,
         Challenge { game, version, .. }: &Challenge,
+        store: &Store,
+        games: &Games,
+        own_terms: Terms,
+        is_worker: bool,
     ) -> Result<Option<Arc<Edition>>, DatabaseError> {
         let Some((fingerprint, has_source, terms)) =
-            self.store.fingerprint_and_terms(game, *version).await?
+            store.fingerprint_and_terms(game, *version).await?
         else {
             return Ok(None);
         };
         let (key, stamp) = ((game.clone(), *version), (fingerprint, terms));
-        let shelf = || self.shelf.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let shelf = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(edition) = shelf().get(&key).filter(|edition| edition.stamp == stamp) {
             return Ok(Some(edition.clone()));
         }
         // Linked rules take no budget, so a worker's own serve on any terms.
-        let own = self.games.catalog.find(game, *version).ok().filter(|rules| {
-            let is_same = self.games.fingerprints.get(&key) == Some(&stamp.0);
-            match self.games.is_linked(rules) {
+        let own = games.catalog.find(game, *version).ok().filter(|rules| {
+            let is_same = games.fingerprints.get(&key) == Some(&stamp.0);
+            match games.is_linked(rules) {
                 true => is_same || !has_source,
-                false => is_same && self.role != Role::Worker,
+                false => is_same && !is_worker,
             }
         });
         let (rules, source) = match own {
             Some(rules) => (rules.clone().into(), Some(Vec::new())),
-            None => (OnceLock::new(), self.store.source(game, *version).await?),
+            None => (OnceLock::new(), store.source(game, *version).await?),
         };
         let Some(source) = source else { return Ok(None) };
-        let terms =
-            Terms::from_json(&stamp.1).filter(|_| self.role == Role::Worker).unwrap_or(self.terms);
-        let edition = Arc::new(Edition { stamp, terms, engine: self.games.engine, source, rules });
+        let terms = Terms::from_json(&stamp.1).filter(|_| is_worker).unwrap_or(own_terms);
+        let edition = Arc::new(Edition { stamp, terms, engine: games.engine, source, rules });
         shelf().insert(key, edition.clone());
         Ok(Some(edition))
     }

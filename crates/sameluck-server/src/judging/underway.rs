@@ -10,7 +10,6 @@ use sameluck::host::Rules;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
-use super::versions::needs_new_version;
 use super::{Claim, Judge, dealer};
 use crate::Error;
 use crate::boards::Challenge;
@@ -70,7 +69,7 @@ pub(super) async fn examine(
                     let what = format!(
                         "the dealt game of player {player} on {name} is under way, and would go on differently"
                     );
-                    return Err(needs_new_version(game, *version, &what));
+                    return Err(Error::needs_new_version(game, *version, &what));
                 }
                 Ok(Prospect::Stranded) => stranded += 1,
                 // One game that goes on keeps the board, and only changed code needs the others looked at.

@@ -133,13 +133,3 @@ async fn replace_if_unplayed(
     }
     Ok(())
 }
-
-/// The error for a change under one version that has the effect `what`.
-pub(super) fn needs_new_version(game: &str, version: u32, what: &str) -> Error {
-    Error::Refused(format!(
-        "the rules of {game} have changed, and its version is still {version}: {what}.\n\
-         Raise the game's version to {}, so that stored runs keep the rules that they were played by, \
-         or undo the change.",
-        u64::from(version) + 1
-    ))
-}

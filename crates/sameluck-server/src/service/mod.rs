@@ -21,10 +21,11 @@ pub(crate) use submitting::{Offered, Submitted};
 
 use crate::boards::{Calendar, Dealing, derive};
 use crate::judging::{Claim, Judge, Urgency};
-use crate::storage::{PendingLimits, Store};
+use crate::storage::{Batcher, PendingLimits, Store};
 
 pub(crate) struct Service {
     pub store: Store,
+    pub batcher: Batcher,
     pub judge: Arc<Judge>,
     pub calendar: Calendar,
     pub secret: String,

@@ -70,7 +70,8 @@ impl Service {
             return Err(Reason::WrongChallenge.because("this board issues no tickets").into());
         }
         let seed = sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string();
-        Ok((Ticket::issue(&self.secret, challenge, player, &seed, self.judge.now()), seed))
+        let Challenge { game, name, .. } = challenge;
+        Ok((Ticket::issue(&self.secret, game, name, player, &seed, self.judge.now()), seed))
     }
 
     pub async fn submit(
@@ -114,12 +115,12 @@ impl Service {
     async fn redeem(
         &self,
         text: Option<&str>,
-        challenge: &Challenge,
+        Challenge { game, name, .. }: &Challenge,
         player: i64,
         at: Timestamp,
     ) -> Result<Ticket, Fault> {
         let mut ticket =
-            Ticket::redeem(text, &self.secret, challenge, player, at, self.max_lateness)?;
+            Ticket::redeem(text, &self.secret, game, name, player, at, self.max_lateness)?;
         // Its run was on time, and may be sent again however late. Any other is refused when it is stored.
         if self.store.is_ticket_spent(&ticket.seed).await? {
             ticket.seconds = None;
@@ -206,7 +207,7 @@ impl Service {
             run,
             accepted_at: at,
         };
-        let ranked = match self.store.add_run(submission).await? {
+        let ranked = match self.batcher.add_run(submission).await? {
             Some(Outcome::Ranked(ranked)) => ranked,
             Some(Outcome::Rejected(rejection)) => return Err(Fault::Rejected(rejection)),
             None => return Err(self.not_open(&challenge.game, &challenge.name).await),

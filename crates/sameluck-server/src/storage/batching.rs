@@ -18,15 +18,16 @@ const BATCH_WAIT: Duration = Duration::from_secs(12);
 
 type Waiting = (Submission, oneshot::Sender<Result<Added>>);
 
-/// Until it is started, each run is stored alone.
-#[derive(Clone, Default)]
-pub(super) struct Batcher(Option<mpsc::Sender<Waiting>>);
+pub(crate) struct Batcher {
+    store: Store,
+    queue: mpsc::Sender<Waiting>,
+}
 
-impl Store {
-    /// For a server. The task ends when the last clone of the result is dropped.
-    pub fn batching(self) -> Self {
-        let ((sender, mut receiver), store) =
-            (mpsc::channel::<Waiting>(MOST_IN_A_BATCH), self.clone());
+impl Batcher {
+    /// Starts the task that stores the batches. It ends when the result is dropped.
+    pub fn start(store: Store) -> Self {
+        let (queue, mut receiver) = mpsc::channel::<Waiting>(MOST_IN_A_BATCH);
+        let batcher = Self { store: store.clone(), queue };
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while receiver.recv_many(&mut waiting, MOST_IN_A_BATCH).await > 0 {
@@ -40,16 +41,15 @@ impl Store {
                 }
             }
         });
-        Self { batcher: Batcher(Some(sender)), ..self }
+        batcher
     }
 
     pub async fn add_run(&self, submission: Submission) -> Result<Added> {
-        if let Some(batches) =
-            self.batcher.0.as_ref().filter(|_| submission.run.replay.len() <= BATCHED_REPLAY_BYTES)
-        {
+        let Self { store, queue } = self;
+        if submission.run.replay.len() <= BATCHED_REPLAY_BYTES {
             let (sender, receiver) = oneshot::channel();
             let batched = tokio::time::timeout(BATCH_WAIT, async {
-                batches.send((submission.clone(), sender)).await.ok()?;
+                queue.send((submission.clone(), sender)).await.ok()?;
                 receiver.await.ok()
             });
             match batched
@@ -58,10 +58,12 @@ impl Store {
             {
                 // It is tried alone, so that one bad run fails no other.
                 Some(Err(error)) if matches!(error.kind, Trouble::Faulty | Trouble::Gone) => {}
-                Some(answer) => return self.health.note(answer),
+                Some(answer) => return store.health.note(answer),
                 None => {}
             }
         }
-        self.health.note(self.add_runs(vec![submission]).await.map(|mut answers| answers.remove(0)))
+        store
+            .health
+            .note(store.add_runs(vec![submission]).await.map(|mut answers| answers.remove(0)))
     }
 }

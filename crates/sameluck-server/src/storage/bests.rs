@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::sql::{Connection, Result, values};
-use super::{rows_of, tallies};
+use super::sql::{Connection, Result, rows_of, values};
+use super::tallies;
 use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,8 +2,8 @@
 
 use sameluck_wire::{BoardPage, BoardRow, Standing};
 
-use super::sql::{Connection, Result, Value, values};
-use super::{Store, bests, rows_of, tallies};
+use super::sql::{Connection, Result, Value, rows_of, values};
+use super::{Store, bests, tallies};
 use crate::boards::SortKey;
 
 /// The last row of a page. Unlike an offset, it holds its place while scores arrive.

@@ -3,8 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Store;
-use super::sql::{DatabaseError, Result, Trouble, values};
+use super::sql::{DatabaseError, Pool, Result, Trouble, values};
 
 /// A probe changes one small row, which can succeed where a run finds no room. So a run that could
 /// not be stored counts for this long, or until another is.
@@ -44,25 +43,28 @@ impl Health {
         }
         result
     }
-}
 
-impl Store {
-    pub async fn require_healthy(&self) -> Result<()> {
-        if age_of(&self.health.full_at).is_some_and(|age| age < FULL_FOR) {
+    /// Fails if a run could not be stored now.
+    pub async fn check(&self, writer: &Pool) -> Result<()> {
+        if age_of(&self.full_at).is_some_and(|age| age < FULL_FOR) {
             return Err(Trouble::Full.because("a run has just found no room"));
         }
-        if age_of(&self.health.batch_started).is_some_and(|age| age > STUCK_AFTER) {
+        if age_of(&self.batch_started).is_some_and(|age| age > STUCK_AFTER) {
             return Err(Trouble::Away.because("runs are waiting for its answer"));
         }
         // Those who ask during one probe share the next, so a flood of them takes one connection.
         let asked = Instant::now();
-        let mut last = self.health.probe.lock().await;
+        let mut last = self.probe.lock().await;
         if let Some((_, result)) = last.as_ref().filter(|(began, _)| *began > asked) {
             return result.clone();
         }
         let began = Instant::now();
         let probing = async {
-            self.writing().await?.run("UPDATE settings SET probes = probes + 1", values![]).await
+            writer
+                .connection()
+                .await?
+                .run("UPDATE settings SET probes = probes + 1", values![])
+                .await
         };
         last.insert((began, probing.await)).1.clone()
     }

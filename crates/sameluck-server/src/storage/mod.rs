@@ -22,6 +22,7 @@ mod tallies;
 use std::sync::Arc;
 
 pub(crate) use attempts::Attempt;
+pub(crate) use batching::Batcher;
 pub(crate) use boards::Cursor;
 pub(crate) use leases::Lease;
 pub(crate) use opening::Opening;
@@ -37,14 +38,13 @@ pub(crate) use sql::DatabaseError;
 pub(crate) use submissions::Submission;
 
 use crate::boards::{Fault, Refusal};
-use sql::{Connection, Pool, Result, Target, Trouble, Value, values};
+use sql::{Connection, Pool, Result, Target, Trouble, values};
 
 #[derive(Clone)]
 pub(crate) struct Store {
     /// SQLite has one writer, and waiting here for it is fairer than polling its lock.
     writer: Pool,
     readers: Pool,
-    batcher: batching::Batcher,
     health: Arc<health::Health>,
     /// How many migrations the database had when it was opened, or has had since.
     schema: Arc<std::sync::atomic::AtomicUsize>,
@@ -66,6 +66,10 @@ impl Store {
             )
             .await?;
         database.one("SELECT key FROM secret", values![]).await
+    }
+
+    pub async fn require_healthy(&self) -> Result<()> {
+        self.health.check(&self.writer).await
     }
 
     fn is_postgres(&self) -> bool {
@@ -113,24 +117,6 @@ impl Store {
             transaction.first(statement, values![challenge]).await?;
         Ok(is_closed.is_some_and(|is_closed| is_closed != Some(true)))
     }
-}
-
-/// The text `(…), (…)` and its values. A few rows go as values, so that the statement stays compiled.
-/// Binding many is slower than writing them out, which is safe for whole numbers.
-fn rows_of<const WIDTH: usize>(rows: impl Iterator<Item = [i64; WIDTH]>) -> (String, Vec<Value>) {
-    const BOUND_ROWS: usize = 12;
-    let (rows, mut values) = (Vec::from_iter(rows), Vec::new());
-    let mut cell = |number: i64| match rows.len() <= BOUND_ROWS {
-        true => {
-            values.push(number.into());
-            format!("${}", values.len())
-        }
-        false => number.to_string(),
-    };
-    let text =
-        Vec::from_iter(rows.iter().map(|row| format!("({})", row.map(&mut cell).join(", "))))
-            .join(", ");
-    (text, values)
 }
 
 fn damaged(error: impl std::error::Error) -> DatabaseError {

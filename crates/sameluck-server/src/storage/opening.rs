@@ -62,8 +62,8 @@ impl Store {
         };
         let refused = |cause: String| Error::Refused(format!("cannot open {name}: {cause}"));
         let (writer, readers) = pools.map_err(refused)?;
-        let (batcher, health, schema) = Default::default();
-        let store = Self { writer, readers, batcher, health, schema };
+        let (health, schema) = Default::default();
+        let store = Self { writer, readers, health, schema };
         store.prepare(opening).await.map_err(|error| refused(error.message))?;
         Ok(store)
     }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::sql::{Connection, Result, values};
 use super::submissions::spend_ticket;
-use super::{Lease, Store, Submission, damaged};
+use super::{Store, Submission, damaged};
 use crate::boards::{Fault, NewRun, Outcome, Refusal, Ticket};
 
 const KEPT_RECEIPTS: i64 = 100_000;
@@ -281,7 +281,7 @@ impl Store {
     /// lease has run out. `None` if another verifier was first.
     pub async fn settle(
         &self,
-        Lease { run, .. }: Lease,
+        run: i64,
         verdict: std::result::Result<NewRun, Outcome>,
     ) -> Result<Option<Outcome>> {
         let mut transaction = self.begin_writing().await?;

@@ -7,8 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::rows_of;
-use super::sql::{Connection, Result};
+use super::sql::{Connection, Result, rows_of};
 use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

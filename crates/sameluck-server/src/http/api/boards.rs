@@ -7,10 +7,10 @@ use axum::response::IntoResponse;
 use sameluck_wire::BoardPage;
 use serde::Deserialize;
 
-use super::AppState;
-use super::place::Place;
+use super::extract::Place;
 use super::players::authenticate;
 use crate::boards::{Fault, Refusal};
+use crate::http::app::AppState;
 use crate::http::net::Download;
 use crate::http::problem::Problem;
 use crate::storage::Cursor;
@@ -114,7 +114,7 @@ pub(super) async fn replay(
     let challenge = app.service.stored_challenge(&game, &name).await?.ok_or_else(absent)?;
     app.service.require_public(&challenge).await?;
     let bytes = app.service.store.replay_bytes(challenge.id, run).await?.ok_or_else(absent)?;
-    let download = Download::reserve(&app, bytes as usize)?;
+    let download = Download::reserve(&app.downloads, bytes as usize)?;
     let replay = app.service.store.replay(run).await?.ok_or_else(absent)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], download.of(replay)))
 }

@@ -6,11 +6,10 @@ use axum::http::{HeaderMap, header};
 use sameluck_wire::{Boards, Challenge as Daily, Deal, NamedBoard};
 use serde::Deserialize;
 
-use super::AppState;
-use super::place::{Place, board_period, current_rules};
+use super::extract::{Place, board_period, current_rules};
 use super::players::authenticate;
 use crate::boards::{Challenge, DAILY, Dealing, NEVER, Refusal, boards_of};
-use crate::http::App;
+use crate::http::app::{App, AppState};
 use crate::http::problem::Problem;
 
 #[derive(Deserialize)]

@@ -4,12 +4,11 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
 
-use super::AppState;
 use super::bodies::{Acting, Joining, Position};
-use super::place::Place;
+use super::extract::{Place, SmallBody};
 use super::players::authenticate;
-use crate::http::App;
-use crate::http::net::{Client, SmallBody};
+use crate::http::app::{App, AppState};
+use crate::http::net::Client;
 use crate::http::problem::Problem;
 use crate::service::{Seat, Standpoint};
 

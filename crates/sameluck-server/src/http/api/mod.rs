@@ -4,8 +4,8 @@ mod boards;
 mod bodies;
 mod challenges;
 mod dealt;
+mod extract;
 mod openapi;
-mod place;
 mod players;
 mod shapes;
 mod submitting;
@@ -23,13 +23,11 @@ use sameluck_wire::{
 };
 use tower_http::decompression::RequestDecompressionLayer;
 
-use super::App;
+use super::app::{App, AppState};
 use super::net::{Client, limit_rate, upload};
 use super::problem::{Problem, as_problem};
 use bodies::{Acting, Games, Joining, Position};
 use openapi::{Operation, Token};
-
-type AppState = State<Arc<App>>;
 
 fn operations() -> Vec<Operation> {
     let mut all = vec![
@@ -114,7 +112,7 @@ pub(crate) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .fold(Router::new(), |router, operation| router.route(&operation.path, operation.handler))
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route"))
         .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
-        .layer(from_fn_with_state(app.clone(), limit_rate))
+        .layer(from_fn_with_state(app.clients.clone(), limit_rate))
         .layer(map_response(as_problem))
         .layer(map_response(async |mut response: Response| {
             let headers = response.headers_mut();

@@ -5,9 +5,8 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use sameluck_wire::{Me, NewPlayer, Player};
 
-use super::AppState;
-use crate::http::App;
-use crate::http::net::SmallBody;
+use super::extract::SmallBody;
+use crate::http::app::{App, AppState};
 use crate::http::problem::Problem;
 
 const NAMING: &str = r#"{"name": "…"}"#;

@@ -6,10 +6,10 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use sameluck_wire::{Accepted, Issued, Receipt, SET_ASIDE};
 
-use super::AppState;
-use super::place::Place;
+use super::extract::Place;
 use super::players::authenticate;
 use crate::boards::{Outcome, Ranked, Refusal, Rejection};
+use crate::http::app::AppState;
 use crate::http::net::{Client, upload};
 use crate::http::problem::Problem;
 use crate::service::{Offered, Submitted};

@@ -4,20 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Bytes;
-use axum::extract::{FromRequest, Request};
+use axum::extract::Request;
 use axum::http::{StatusCode, header};
 use http_body_util::BodyExt;
 use hyper::body::Body as _;
 use sameluck::Limits;
-use serde::de::DeserializeOwned;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout_at};
 
-use crate::http::App;
 use crate::http::problem::Problem;
 use crate::judging::LARGE_BYTES;
 
-const SMALL_BODY_BYTES: usize = 4096;
 /// So much of each body takes no room, so that ordinary games get through a flood of large ones.
 const FREE_BYTES: usize = 16 << 10;
 const ORDINARY_ROOM_BYTES: usize = 8 << 20;
@@ -71,8 +68,8 @@ impl Room {
 }
 
 /// A body as it was sent.
-struct Upload {
-    bytes: Vec<u8>,
+pub(crate) struct Upload {
+    pub bytes: Vec<u8>,
     _room: Room,
 }
 
@@ -88,46 +85,18 @@ pub(crate) async fn upload(
     rooms: &Rooms,
     limits: &Limits,
 ) -> Result<Bytes, Problem> {
-    let upload = read(request, rooms, limits.bytes).await?;
+    let upload = read_body(request, rooms, limits.bytes).await?;
     upload
         .map(Bytes::from_owner)
         .ok_or_else(|| Problem::rejection(StatusCode::PAYLOAD_TOO_LARGE, limits.too_large()))
 }
 
-/// Any other body. It is read whatever its stated type, so that a plain `curl -d` works.
-pub(crate) struct SmallBody(Vec<u8>);
-
-impl SmallBody {
-    pub fn is_empty(&self) -> bool {
-        self.0.trim_ascii().is_empty()
-    }
-
-    /// `shape` tells the client what to send.
-    pub fn parse<T: DeserializeOwned>(&self, shape: &str) -> Result<T, Problem> {
-        let json = self.0.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.0).trim_ascii_start();
-        // serde would also fill a struct from a list.
-        if !json.starts_with(b"{") {
-            return Err(Problem::bad_request(format!("send {shape}, as JSON in UTF-8")));
-        }
-        serde_json::from_slice(json)
-            .map_err(|error| Problem::bad_request(format!("send {shape}: {error}")))
-    }
-}
-
-impl FromRequest<Arc<App>> for SmallBody {
-    type Rejection = Problem;
-
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
-        let upload = read(request, &app.uploads, SMALL_BODY_BYTES).await?;
-        upload.map(|upload| Self(upload.bytes)).ok_or_else(|| {
-            let detail = format!("the body is larger than the limit of {SMALL_BODY_BYTES} bytes");
-            Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
-        })
-    }
-}
-
 /// `None` if the body has more than `limit` bytes, once it is unpacked.
-async fn read(request: Request, rooms: &Rooms, limit: usize) -> Result<Option<Upload>, Problem> {
+pub(crate) async fn read_body(
+    request: Request,
+    rooms: &Rooms,
+    limit: usize,
+) -> Result<Option<Upload>, Problem> {
     let encoding =
         request.headers().get(header::CONTENT_ENCODING).and_then(|value| value.to_str().ok());
     if let Some(encoding @ ("br" | "compress" | "deflate" | "zstd")) = encoding {
@@ -171,9 +140,9 @@ pub(crate) struct Download {
 }
 
 impl Download {
-    pub fn reserve(app: &App, bytes: usize) -> Result<Self, Problem> {
+    pub fn reserve(rooms: &Rooms, bytes: usize) -> Result<Self, Problem> {
         let mut room = Room::default();
-        room.grow_to(bytes, &app.downloads)?;
+        room.grow_to(bytes, rooms)?;
         Ok(Self { text: String::new(), _room: room })
     }
 

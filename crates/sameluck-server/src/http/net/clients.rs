@@ -12,7 +12,6 @@ use axum::response::Response;
 use ipnet::IpNet;
 
 use crate::Error;
-use crate::http::App;
 use crate::http::problem::Problem;
 
 const MINUTE: Duration = Duration::from_mins(1);
@@ -98,17 +97,16 @@ impl Clients {
 pub(crate) struct Client(pub Option<IpAddr>);
 
 pub(crate) async fn limit_rate(
-    State(app): State<Arc<App>>,
+    State(clients): State<Arc<Clients>>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
     let peer = request.extensions().get::<ConnectInfo<SocketAddr>>();
-    let client = peer.map(|peer| app.clients.of_request(peer.ip(), request.headers()));
+    let client = peer.map(|peer| clients.of_request(peer.ip(), request.headers()));
     request.extensions_mut().insert(Client(client));
     if let Some(client) = client {
-        app.clients.admit(client, Instant::now()).map_err(|wait| {
-            let detail =
-                format!("the limit is {} requests a minute", app.clients.requests_a_minute);
+        clients.admit(client, Instant::now()).map_err(|wait| {
+            let detail = format!("the limit is {} requests a minute", clients.requests_a_minute);
             let seconds = wait.as_secs_f64().ceil() as u64;
             Problem::new(StatusCode::TOO_MANY_REQUESTS, detail).retry_after(seconds)
         })?;

@@ -10,7 +10,7 @@ mod values;
 pub(super) use pool::{Connection, Pool, Target};
 pub(super) use postgres::Server;
 pub(super) use sqlite::{create_private, path_of};
-pub(super) use values::{Value, values};
+pub(super) use values::{Value, rows_of, values};
 
 pub(crate) type Result<T> = std::result::Result<T, DatabaseError>;
 

@@ -1,6 +1,5 @@
 //! Connections that are lent out, and thrown away when they fall silent.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -8,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::values::Row;
+use super::values::{Row, Statement};
 use super::{Result, Trouble, Value, postgres, sqlite};
 
 /// For a free connection, and again for a new one.
@@ -17,8 +16,6 @@ const CONNECTION_WAIT: Duration = Duration::from_secs(5);
 const STATEMENT_TIME: Duration = Duration::from_secs(8);
 /// A statement has a second more for so many bytes.
 const BYTES_A_SECOND: usize = 1 << 20;
-
-pub(super) type Statement = Cow<'static, str>;
 
 #[derive(Clone)]
 pub(crate) enum Target {

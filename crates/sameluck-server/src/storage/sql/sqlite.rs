@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::types::ValueRef;
 use rusqlite::{ErrorCode, OpenFlags};
 
-use super::pool::Statement;
+use super::values::Statement;
 use super::{DatabaseError, Result, Trouble, Value};
 
 const SLOW_BYTES: usize = 256 << 10;
@@ -76,8 +76,8 @@ impl Link {
         match (statement, values) {
             (_, None) => self.connection.execute_batch(statement).map(|()| Vec::new()),
             // Its values are in its text, which will not come again.
-            (Statement::Owned(text), Some([])) => rows_of(&mut self.connection.prepare(text)?, &[]),
-            (text, Some(values)) => rows_of(&mut *self.connection.prepare_cached(text)?, values),
+            (Statement::Owned(text), Some([])) => query(&mut self.connection.prepare(text)?, &[]),
+            (text, Some(values)) => query(&mut *self.connection.prepare_cached(text)?, values),
         }
     }
 
@@ -87,7 +87,7 @@ impl Link {
     }
 }
 
-fn rows_of(
+fn query(
     statement: &mut rusqlite::Statement,
     values: &[Value],
 ) -> rusqlite::Result<Vec<Vec<Value>>> {

@@ -1,10 +1,14 @@
 //! What goes into a statement, and what comes out of a row.
 
+use std::borrow::Cow;
+
 use bytes::Bytes;
 use jiff::Timestamp;
 
 use super::{DatabaseError, Result, Trouble};
 use crate::boards::{BoardPeriod, SortKey};
+
+pub(super) type Statement = Cow<'static, str>;
 
 pub(crate) enum Value {
     Null,
@@ -28,6 +32,26 @@ macro_rules! values {
     ($($value:expr),* $(,)?) => { vec![$($crate::storage::sql::Value::from($value)),*] };
 }
 pub(crate) use values;
+
+/// The text `(…), (…)` and its values. A few rows go as values, so that the statement stays compiled.
+/// Binding many is slower than writing them out, which is safe for whole numbers.
+pub(crate) fn rows_of<const WIDTH: usize>(
+    rows: impl Iterator<Item = [i64; WIDTH]>,
+) -> (String, Vec<Value>) {
+    const BOUND_ROWS: usize = 12;
+    let (rows, mut values) = (Vec::from_iter(rows), Vec::new());
+    let mut cell = |number: i64| match rows.len() <= BOUND_ROWS {
+        true => {
+            values.push(number.into());
+            format!("${}", values.len())
+        }
+        false => number.to_string(),
+    };
+    let text =
+        Vec::from_iter(rows.iter().map(|row| format!("({})", row.map(&mut cell).join(", "))))
+            .join(", ");
+    (text, values)
+}
 
 fn unexpected() -> DatabaseError {
     Trouble::Faulty.because("a column holds a value of the wrong kind")

@@ -1,0 +1,24 @@
+//! The state that the routes share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::extract::State;
+use tower_http::cors::CorsLayer;
+
+use super::net::{Clients, Rooms};
+use crate::service::Service;
+
+pub(super) type AppState = State<Arc<App>>;
+
+/// What every request can reach.
+pub(crate) struct App {
+    pub service: Arc<Service>,
+    pub static_folder: Option<PathBuf>,
+    pub cors: Option<CorsLayer>,
+    pub clients: Arc<Clients>,
+    pub uploads: Rooms,
+    /// Apart, so that replays which wait for `/api/verify` keep out no run.
+    pub spare_uploads: Rooms,
+    pub downloads: Rooms,
+}
