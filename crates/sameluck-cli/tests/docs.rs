@@ -126,7 +126,7 @@ fn rust_client() -> Outcome {
 
     use sameluck_client::Rows;
 
-    let top = client.in_background(move |client| client.board(&entry.place, Rows::Top, 10));
+    let top = client.in_background(move |client| client.board(&entry.board_period, Rows::Top, 10));
     // In each frame:
     if let Ok(page) = top.try_recv() {
         page?.scores.iter().for_each(|row| println!("{} {}", row.name, row.score));

@@ -13,7 +13,7 @@ use sameluck_wire::{
 use ureq::http::Method;
 
 use crate::transport::{Request, Transport};
-use crate::{Entry, Error, Place, Run};
+use crate::{BoardPeriod, Entry, Error, Run};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 /// How often a queued run's receipt is read.
@@ -94,7 +94,7 @@ impl Client {
     }
 
     /// A board's open challenge, and its place. On a `local` board it is that of this device's date.
-    pub fn challenge(&self, game: &str, board: &str) -> Result<(Place, Challenge), Error> {
+    pub fn challenge(&self, game: &str, board: &str) -> Result<(BoardPeriod, Challenge), Error> {
         let request = || self.get(&["games", game, "boards", board]);
         let mut answer = request().send()?;
         if answer.read::<Challenge>()?.local == Some(true) {
@@ -103,23 +103,23 @@ impl Client {
         let challenge: Challenge = answer.read()?;
         let period =
             challenge.period.as_ref().ok_or_else(|| answer.unexpected("it has no period"))?;
-        Ok((Place::new(game, board, period), challenge))
+        Ok((BoardPeriod::new(game, board, period), challenge))
     }
 
     /// The challenge of an open or a past period. The status is 404 if it never opened.
-    pub fn period(&self, place: &Place) -> Result<Challenge, Error> {
-        self.get(&place.route(&[])).ask()
+    pub fn period(&self, board_period: &BoardPeriod) -> Result<Challenge, Error> {
+        self.get(&board_period.route(&[])).ask()
     }
 
     /// A fresh seed for one run, on a board that issues them. Ask just before the run starts.
-    pub fn ticket(&self, token: &str, place: &Place) -> Result<Issued, Error> {
-        self.0.request(Method::POST, &place.route(&["tickets"])).token(token).ask()
+    pub fn ticket(&self, token: &str, board_period: &BoardPeriod) -> Result<Issued, Error> {
+        self.0.request(Method::POST, &board_period.route(&["tickets"])).token(token).ask()
     }
 
     /// All that a run of `G` on a board needs: the open challenge, if it is for these rules, and a
     /// ticket if the board issues them.
     pub fn enter<G: Game>(&self, token: &str, board: &str) -> Result<Entry, Error> {
-        let (place, challenge) = self.challenge(G::ID, board)?;
+        let (board_period, challenge) = self.challenge(G::ID, board)?;
         if challenge.version != G::VERSION {
             return Err(Error::WrongVersion { board: challenge.version, own: G::VERSION });
         }
@@ -129,9 +129,9 @@ impl Client {
                 let cause = "is dealt by the server, and this client plays only games with a seed";
                 return Err(Error::Invalid(format!("{} {cause}", G::ID)));
             }
-            None => self.ticket(token, &place).map(|it| (it.seed, Some(it.ticket)))?,
+            None => self.ticket(token, &board_period).map(|it| (it.seed, Some(it.ticket)))?,
         };
-        Ok(Entry { place, setup: Setup::new(&seed).options(challenge.options), ticket })
+        Ok(Entry { board_period, setup: Setup::new(&seed).options(challenge.options), ticket })
     }
 
     /// Puts a run on its board. If the server queues it, this waits up to `patience` for the verdict.
@@ -160,8 +160,13 @@ impl Client {
     }
 
     /// Up to `limit` rows of a board, which may be 1 to 200.
-    pub fn board(&self, place: &Place, rows: Rows, limit: u32) -> Result<BoardPage, Error> {
-        let request = self.get(&place.route(&["scores"])).query("limit", &limit.to_string());
+    pub fn board(
+        &self,
+        board_period: &BoardPeriod,
+        rows: Rows,
+        limit: u32,
+    ) -> Result<BoardPage, Error> {
+        let request = self.get(&board_period.route(&["scores"])).query("limit", &limit.to_string());
         match rows {
             Rows::Top => request,
             Rows::After(next) => request.query("after", next),
@@ -174,19 +179,21 @@ impl Client {
     }
 
     /// The player's rank and best score. The status is 404 if they are not on the board.
-    pub fn standing(&self, token: &str, place: &Place) -> Result<Standing, Error> {
-        self.get(&place.route(&["standing"])).token(token).ask()
+    pub fn standing(&self, token: &str, board_period: &BoardPeriod) -> Result<Standing, Error> {
+        self.get(&board_period.route(&["standing"])).token(token).ask()
     }
 
     /// The replay of a row's `run`. The status is 403 while the board keeps it private.
-    pub fn replay(&self, place: &Place, run: i64) -> Result<Replay, Error> {
-        let answer = self.get(&place.route(&["runs", &run.to_string()])).timeout_times(4).send()?;
+    pub fn replay(&self, board_period: &BoardPeriod, run: i64) -> Result<Replay, Error> {
+        let answer =
+            self.get(&board_period.route(&["runs", &run.to_string()])).timeout_times(4).send()?;
         let text = str::from_utf8(&answer.body).map_err(|error| answer.unexpected(error))?;
         Replay::parse(text).map_err(|error| answer.unexpected(error))
     }
 
     pub(crate) fn offer(&self, token: &str, run: &Run) -> Result<Progress, Error> {
-        let mut request = self.0.request(Method::POST, &run.place.route(&["scores"])).token(token);
+        let mut request =
+            self.0.request(Method::POST, &run.board_period.route(&["scores"])).token(token);
         if let Some(ticket) = &run.ticket {
             request = request.header("sameluck-ticket", ticket);
         }

@@ -4,7 +4,7 @@ use sameluck::{Replay, Setup};
 
 /// One period of one board.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
+pub struct BoardPeriod {
     /// The game's id.
     pub game: String,
     /// The board's name, such as `daily`.
@@ -13,7 +13,7 @@ pub struct Place {
     pub period: String,
 }
 
-impl Place {
+impl BoardPeriod {
     /// The place with these names.
     pub fn new(game: &str, board: &str, period: &str) -> Self {
         Self { game: game.to_owned(), board: board.to_owned(), period: period.to_owned() }
@@ -29,7 +29,7 @@ impl Place {
 #[non_exhaustive]
 pub struct Entry {
     /// Where the run will go.
-    pub place: Place,
+    pub board_period: BoardPeriod,
     /// The seed and the options, for `Session::start`.
     pub setup: Setup,
     /// On a board that issues seeds. It holds for one run.
@@ -39,7 +39,7 @@ pub struct Entry {
 impl Entry {
     /// The run to send, once the game has ended.
     pub fn run(&self, replay: Replay) -> Run {
-        Run { place: self.place.clone(), replay, ticket: self.ticket.clone() }
+        Run { board_period: self.board_period.clone(), replay, ticket: self.ticket.clone() }
     }
 }
 
@@ -47,7 +47,7 @@ impl Entry {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Run {
     /// The board and its period.
-    pub place: Place,
+    pub board_period: BoardPeriod,
     /// What was played.
     pub replay: Replay,
     /// On a board that issues seeds, the ticket of this one.

@@ -8,16 +8,16 @@ use sameluck::host::Rules;
 use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::boards::Calendar;
-use crate::http::{self, App, Clients, Rooms};
-use crate::judging::{Clock, Games, Judge, Offer, Role, Terms, Verifiers, versions};
-use crate::service::{Doorkeeper, Service};
+use crate::http::{self, App, Clients, MemoryPools};
+use crate::judging::{Clock, Games, Judge, OfferedGame, Role, Terms, Verifiers, versions};
+use crate::service::{Authenticator, Service};
 use crate::storage::{Batcher, Opening, Store};
 use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker};
 
 /// What a server serves, and where it keeps its scores.
 pub struct Config {
     database: String,
-    offers: Vec<Offer>,
+    offers: Vec<OfferedGame>,
     limits: Limits,
     budget: Budget,
     engine: Engine,
@@ -83,7 +83,7 @@ impl Config {
         for rules in sameluck_games::catalog().iter() {
             let module =
                 sameluck_games::module(&rules.info().id).map(|bytes| Source::wasm(bytes.to_vec()));
-            self.offers.push(Offer::Linked(rules.clone(), module));
+            self.offers.push(OfferedGame::Linked(rules.clone(), module));
         }
         self
     }
@@ -93,13 +93,13 @@ impl Config {
     /// Its code cannot be stored, so keep adding its older versions for as long as their replays
     /// are to be verified. New challenges get the highest version.
     pub fn game(mut self, rules: Arc<dyn Rules>) -> Self {
-        self.offers.push(Offer::Linked(rules, None));
+        self.offers.push(OfferedGame::Linked(rules, None));
         self
     }
 
     /// Serves a JavaScript, TypeScript or WebAssembly game, and keeps this version of its code.
     pub fn source(mut self, source: Source) -> Self {
-        self.offers.push(Offer::Sandboxed(source));
+        self.offers.push(OfferedGame::Sandboxed(source));
         self
     }
 
@@ -212,7 +212,7 @@ impl Config {
         let cors = http::cors(&self.cors_origins, self.is_development)?;
         let clients = Clients::new(self.rate_limit, &self.trusted_proxies, self.idle_timeout)?;
         self.require_sound_times()?;
-        let doorkeeper = Doorkeeper::new(self.accounts).await?;
+        let authenticator = Authenticator::new(self.accounts).await?;
         let mut games = Games::load(self.offers, self.engine, self.budget)?;
         games.warn();
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
@@ -226,7 +226,7 @@ impl Config {
         let terms = Terms { limits, budget: self.budget };
         let role = match self.verifiers {
             _ if self.is_development => Role::DevServer,
-            Some(0) => Role::Front,
+            Some(0) => Role::QueueOnly,
             _ => Role::Server,
         };
         let verifiers = Verifiers::new(self.verifiers.and_then(NonZero::new));
@@ -265,7 +265,7 @@ impl Config {
             dealing: self.dealing,
             pending_limits: self.pending_limits,
             max_lateness: self.max_lateness,
-            doorkeeper,
+            authenticator,
         };
         service.judge.start();
         let app = App {
@@ -273,9 +273,9 @@ impl Config {
             static_folder: self.static_folder,
             cors,
             clients: Arc::new(clients),
-            uploads: Rooms::new(&limits),
-            spare_uploads: Rooms::new(&limits),
-            downloads: Rooms::new(&limits),
+            uploads: MemoryPools::new(&limits),
+            spare_uploads: MemoryPools::new(&limits),
+            downloads: MemoryPools::new(&limits),
         };
         Ok(Server(Arc::new(app)))
     }

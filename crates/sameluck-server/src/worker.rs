@@ -25,7 +25,7 @@ impl Worker {
         let Self { judge, clients } = &self;
         judge.start();
         tracing::info!(
-            verifiers = judge.verifiers.places,
+            verifiers = judge.verifiers.slots,
             version = env!("CARGO_PKG_VERSION"),
             "waiting for runs"
         );

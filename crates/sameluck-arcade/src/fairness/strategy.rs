@@ -62,6 +62,6 @@ fn unsplit(decision: &Decision) -> Option<((Row, u8, u8), Action)> {
     let View { dealer, hand, pair, waiting, standing, lost } = decision.view.to().ok()?;
     let is_unsplit = waiting.is_empty() && lost == 0 && standing.iter().all(|&bet| bet == 0);
     let by_total = if hand.soft { Row::Soft(hand.total) } else { Row::Hard(hand.total) };
-    let place = (pair.map_or(by_total, Row::Pair), dealer.total, hand.cards);
-    is_unsplit.then_some((place, decision.action.to().ok()?))
+    let cell = (pair.map_or(by_total, Row::Pair), dealer.total, hand.cards);
+    is_unsplit.then_some((cell, decision.action.to().ok()?))
 }

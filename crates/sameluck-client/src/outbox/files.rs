@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{RunId, Status};
-use crate::{Place, Run};
+use crate::{BoardPeriod, Run};
 
 const WAITING: &str = "run";
 const REJECTED: &str = "rejected";
@@ -27,7 +27,7 @@ struct Contents {
 }
 
 /// A run in the outbox.
-pub(super) struct Kept {
+pub(super) struct RunFile {
     pub run: Arc<Run>,
     pub added_at: Timestamp,
     file: Option<PathBuf>,
@@ -48,7 +48,7 @@ pub(super) fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-impl Kept {
+impl RunFile {
     pub fn new(run: Run) -> Self {
         Self { run: Arc::new(run), added_at: Timestamp::now(), file: None }
     }
@@ -57,7 +57,8 @@ impl Kept {
         let Contents { game, board, period, ticket, added_at, replay } =
             serde_json::from_slice(&fs::read(file)?)?;
         let replay = Replay::parse(replay.get()).map_err(io::Error::other)?;
-        let run = Arc::new(Run { place: Place { game, board, period }, replay, ticket });
+        let run =
+            Arc::new(Run { board_period: BoardPeriod { game, board, period }, replay, ticket });
         Ok(Self { run, added_at, file: Some(file.to_owned()) })
     }
 
@@ -88,7 +89,8 @@ impl Kept {
 
     /// The file gets its ending only when it is whole, so a crash leaves no half of a run.
     fn write(&self, folder: &Path, RunId(number): RunId) -> io::Result<PathBuf> {
-        let (Place { game, board, period }, added_at) = (self.run.place.clone(), self.added_at);
+        let (BoardPeriod { game, board, period }, added_at) =
+            (self.run.board_period.clone(), self.added_at);
         let replay = RawValue::from_string(self.run.replay.to_string())?;
         let contents =
             Contents { game, board, period, ticket: self.run.ticket.clone(), added_at, replay };

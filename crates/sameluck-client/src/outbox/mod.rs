@@ -3,9 +3,9 @@
 //! One thread stores and another sends, so neither a frame nor a run's way to the disk waits for
 //! the network.
 
-mod courier;
 mod files;
 mod update;
+mod uploader;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,14 +18,14 @@ use std::time::Duration;
 pub use update::{RunId, Status, Update};
 
 use crate::{Client, Run};
-use courier::{Courier, Order};
-use files::Kept;
+use files::RunFile;
+use uploader::{Command, Uploader};
 
 /// How long a dropped outbox waits for the disk.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 
 enum Task {
-    Store(RunId, Kept),
+    Store(RunId, RunFile),
     /// Answers once all that came before is done.
     Confirm(Sender<()>),
 }
@@ -35,7 +35,7 @@ enum Task {
 #[derive(Debug)]
 pub struct Outbox {
     tasks: Sender<Task>,
-    orders: Sender<Order>,
+    commands: Sender<Command>,
     /// The lock makes an outbox `Sync`, which game engines ask of what they hold.
     updates: Mutex<Receiver<Update>>,
     next_id: AtomicU64,
@@ -48,20 +48,21 @@ impl Outbox {
         let folder = std::path::absolute(folder)?;
         let left = files::list(&folder)?;
         let next_id = AtomicU64::new(left.len() as u64);
-        let ((tasks, to_do), (orders, ordered)) = (mpsc::channel(), mpsc::channel());
-        let (news, updates) = mpsc::channel();
-        let courier = Courier::new(client, folder.clone(), token.map(str::to_owned), news.clone());
-        let clerk = Clerk { folder, orders: orders.clone(), news };
+        let ((tasks, to_do), (commands, inbox)) = (mpsc::channel(), mpsc::channel());
+        let (updates, received) = mpsc::channel();
+        let uploader =
+            Uploader::new(client, folder.clone(), token.map(str::to_owned), updates.clone());
+        let writer = Writer { folder, commands: commands.clone(), updates };
         let named = |name: &str| thread::Builder::new().name(format!("sameluck-{name}"));
-        named("storing").spawn(move || clerk.work(left, to_do))?;
-        named("sending").spawn(move || courier.work(ordered))?;
-        Ok(Self { tasks, orders, updates: Mutex::new(updates), next_id })
+        named("storing").spawn(move || writer.work(left, to_do))?;
+        named("sending").spawn(move || uploader.work(inbox))?;
+        Ok(Self { tasks, commands, updates: Mutex::new(received), next_id })
     }
 
     /// Takes a finished run, and returns at once. [`Status::Stored`] says when it is on disk.
     pub fn add(&self, run: Run) -> RunId {
         let id = RunId(self.next_id.fetch_add(1, Ordering::Relaxed));
-        _ = self.tasks.send(Task::Store(id, Kept::new(run)));
+        _ = self.tasks.send(Task::Store(id, RunFile::new(run)));
         id
     }
 
@@ -77,58 +78,58 @@ impl Outbox {
 
     /// Sends with this token from now on, and tries at once.
     pub fn set_token(&self, token: &str) {
-        _ = self.orders.send(Order::UseToken(token.to_owned()));
+        _ = self.commands.send(Command::UseToken(token.to_owned()));
         self.flush();
     }
 
     /// Tries now, as far as the server's `Retry-After` allows.
     pub fn flush(&self) {
-        _ = self.orders.send(Order::TryNow);
+        _ = self.commands.send(Command::TryNow);
     }
 }
 
 impl Drop for Outbox {
     fn drop(&mut self) {
         let (confirm, confirmed) = mpsc::channel();
-        _ = self.orders.send(Order::Stop);
+        _ = self.commands.send(Command::Stop);
         _ = self.tasks.send(Task::Confirm(confirm));
         _ = confirmed.recv_timeout(CLOSING_TIME);
     }
 }
 
 /// The thread that stores runs, and hands them to the courier.
-struct Clerk {
+struct Writer {
     folder: PathBuf,
-    orders: Sender<Order>,
-    news: Sender<Update>,
+    commands: Sender<Command>,
+    updates: Sender<Update>,
 }
 
-impl Clerk {
+impl Writer {
     fn work(self, left: Vec<PathBuf>, tasks: Receiver<Task>) {
         for (id, file) in (0..).map(RunId).zip(left) {
-            match Kept::read(&file) {
-                Ok(kept) => self.hand_over(id, kept, Status::Stored),
+            match RunFile::read(&file) {
+                Ok(run_file) => self.hand_over(id, run_file, Status::Stored),
                 // A second copy of the game has sent it meanwhile.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => {
                     let status = Status::Unreadable(format!("{}: {error}", file.display()));
-                    _ = self.news.send(Update { id, run: None, status });
+                    _ = self.updates.send(Update { id, run: None, status });
                 }
             }
         }
         for task in tasks {
             match task {
-                Task::Store(id, mut kept) => {
-                    let status = kept.store(&self.folder, id);
-                    self.hand_over(id, kept, status);
+                Task::Store(id, mut run_file) => {
+                    let status = run_file.store(&self.folder, id);
+                    self.hand_over(id, run_file, status);
                 }
                 Task::Confirm(done) => _ = done.send(()),
             }
         }
     }
 
-    fn hand_over(&self, id: RunId, kept: Kept, status: Status) {
-        _ = self.news.send(Update { id, run: Some(kept.run.clone()), status });
-        _ = self.orders.send(Order::Deliver(id, kept));
+    fn hand_over(&self, id: RunId, run_file: RunFile, status: Status) {
+        _ = self.updates.send(Update { id, run: Some(run_file.run.clone()), status });
+        _ = self.commands.send(Command::Upload(id, run_file));
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use sameluck_client::{Client, Error, Place, Rows, Run};
+use sameluck_client::{BoardPeriod, Client, Error, Rows, Run};
 
 use crate::site::{Network, PATIENCE, Site};
 use crate::walk::{SLOW, Walk, play, with_false_score};
@@ -19,24 +19,24 @@ fn a_player_is_renamed_and_erased() {
 fn runs_are_ranked_and_read_back_in_pages() {
     let site = Site::start();
     let (client, entry) = (&site.client, site.enter("daily"));
-    assert_eq!(client.standing(&site.token, &entry.place).unwrap_err().status(), Some(404));
+    assert_eq!(client.standing(&site.token, &entry.board_period).unwrap_err().status(), Some(404));
     let tokens = [1, 2, 3].map(|stride| {
         let token = client.create_player(&format!("P{stride}")).unwrap();
         let accepted = client.submit(&token, &play(&entry, &[stride]), PATIENCE).unwrap();
         assert_eq!((accepted.score, accepted.rank), (3 * stride, 1));
         token
     });
-    let page = |rows, limit| client.board(&entry.place, rows, limit).unwrap();
+    let page = |rows, limit| client.board(&entry.board_period, rows, limit).unwrap();
     let scores = |rows, limit| Vec::from_iter(page(rows, limit).scores.iter().map(|it| it.score));
     let (next, second) = (page(Rows::Top, 2).next.unwrap(), [client.me(&tokens[1]).unwrap().id]);
     assert_eq!(scores(Rows::Top, 2), [9, 6]);
     assert_eq!(scores(Rows::After(&next), 2), [3]);
     assert_eq!(scores(Rows::Around(&tokens[0]), 1), [3]);
     assert_eq!(scores(Rows::Of(&second), 1), [6]);
-    let standing = client.standing(&tokens[0], &entry.place).unwrap();
+    let standing = client.standing(&tokens[0], &entry.board_period).unwrap();
     assert_eq!((standing.rank, standing.best), (3, 3));
-    assert_eq!(client.replay(&entry.place, standing.run).unwrap_err().status(), Some(403));
-    assert_eq!(client.period(&entry.place).unwrap().shows_replays, Some(false));
+    assert_eq!(client.replay(&entry.board_period, standing.run).unwrap_err().status(), Some(403));
+    assert_eq!(client.period(&entry.board_period).unwrap().shows_replays, Some(false));
 }
 
 #[test]
@@ -51,8 +51,8 @@ fn each_kind_of_board_is_entered() {
     // So long a run travels gzipped.
     let run = play(&site.enter("long"), &[1, 2]);
     assert_eq!(submit(&run).unwrap().score, 15_000);
-    let id = site.client.standing(&site.token, &run.place).unwrap().run;
-    assert_eq!(site.client.replay(&run.place, id).unwrap().actions, run.replay.actions);
+    let id = site.client.standing(&site.token, &run.board_period).unwrap().run;
+    assert_eq!(site.client.replay(&run.board_period, id).unwrap().actions, run.replay.actions);
 
     let run = play(&site.enter("issued"), &[2]);
     assert!(matches!(submit(&Run { ticket: None, ..run.clone() }), Err(Error::Rejected { .. })));
@@ -84,7 +84,7 @@ fn text_stays_text_and_each_failure_has_its_cause() {
     }
     let site = Site::start();
     let odd = "../players/me?x=1#é %41";
-    let unknown = site.client.period(&Place::new(odd, "daily", "2026-10-23")).unwrap_err();
+    let unknown = site.client.period(&BoardPeriod::new(odd, "daily", "2026-10-23")).unwrap_err();
     assert!(unknown.status() == Some(404) && unknown.to_string().contains(odd), "{unknown}");
     assert!(matches!(site.client.me("a\r\nx-admin: 1"), Err(Error::Invalid(_))));
 

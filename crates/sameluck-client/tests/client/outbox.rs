@@ -2,7 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use sameluck_client::{Error, Outbox, Place, Run, Status};
+use sameluck_client::{BoardPeriod, Error, Outbox, Run, Status};
 
 use crate::site::{Network, PATIENCE, Site};
 use crate::walk::{SLOW, play, with_false_score};
@@ -125,7 +125,7 @@ fn a_rejected_run_and_a_damaged_file_stay_and_hold_up_no_other() {
     );
 
     outbox.add(Run {
-        place: Place { board: "coming".to_owned(), ..run.place.clone() },
+        board_period: BoardPeriod { board: "coming".to_owned(), ..run.board_period.clone() },
         ..run.clone()
     });
     assert_eq!(failure(&outbox).status(), Some(404));

@@ -24,7 +24,7 @@ pub(crate) fn clean_name(name: &str) -> Result<&str, Fault> {
 }
 
 /// As much of an account's name as a board can show.
-pub(crate) fn first_name(name: &str) -> Option<String> {
+pub(crate) fn shortened_name(name: &str) -> Option<String> {
     let fitting = name
         .trim()
         .chars()
@@ -34,7 +34,7 @@ pub(crate) fn first_name(name: &str) -> Option<String> {
 }
 
 /// What is left of a name without its case, accents, spaces, punctuation and fancy forms of letters.
-pub(crate) fn skeleton(name: &str) -> String {
+pub(crate) fn fold_name(name: &str) -> String {
     let letters = DecomposingNormalizer::new_nfkd().normalize(name).to_lowercase();
     letters
         .replace(|character: char| is_invisible(character) || character.is_ascii_punctuation(), "")

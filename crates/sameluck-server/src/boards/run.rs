@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SortKey {
     /// The score, negated where the highest wins.
-    pub place: i64,
+    pub score_key: i64,
     pub tiebreak: i64,
 }
 
@@ -14,11 +14,11 @@ impl SortKey {
     pub const NO_TIEBREAK: i64 = -(1 << 53);
 
     pub fn new(ranking: Ranking, score: i64, tiebreak: Option<i64>) -> Self {
-        let place = match ranking {
+        let score_key = match ranking {
             Ranking::Highest => -score,
             Ranking::Lowest => score,
         };
-        Self { place, tiebreak: tiebreak.unwrap_or(Self::NO_TIEBREAK) }
+        Self { score_key, tiebreak: tiebreak.unwrap_or(Self::NO_TIEBREAK) }
     }
 
     pub fn shown_tiebreak(self) -> Option<i64> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use tower_http::cors::CorsLayer;
 
-use super::net::{Clients, Rooms};
+use super::net::{Clients, MemoryPools};
 use crate::service::Service;
 
 pub(super) type AppState = State<Arc<App>>;
@@ -17,8 +17,8 @@ pub(crate) struct App {
     pub static_folder: Option<PathBuf>,
     pub cors: Option<CorsLayer>,
     pub clients: Arc<Clients>,
-    pub uploads: Rooms,
+    pub uploads: MemoryPools,
     /// Apart, so that replays which wait for `/api/verify` keep out no run.
-    pub spare_uploads: Rooms,
-    pub downloads: Rooms,
+    pub spare_uploads: MemoryPools,
+    pub downloads: MemoryPools,
 }

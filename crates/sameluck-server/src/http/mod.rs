@@ -18,7 +18,7 @@ use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove}
 
 pub(crate) use app::App;
 pub(crate) use monitoring::routes as monitoring;
-pub(crate) use net::{Clients, Rooms, cors, serve};
+pub(crate) use net::{Clients, MemoryPools, cors, serve};
 
 pub(crate) fn router(app: &Arc<App>) -> Router {
     let judge = &app.service.judge;

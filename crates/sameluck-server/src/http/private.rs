@@ -134,8 +134,8 @@ fn zip_holds_database(mut file: File, secret: &str) -> io::Result<bool> {
     let directory = head_of(&mut file, ZIP_DIRECTORY_BYTES);
     let records =
         directory.windows(46).enumerate().filter(|(_, record)| record.starts_with(b"PK\x01\x02"));
-    for (place, record) in records.take(ZIP_ENTRIES) {
-        let name = directory[place + 46..].get(..number(&record[28..30])).unwrap_or_default();
+    for (offset, record) in records.take(ZIP_ENTRIES) {
+        let name = directory[offset + 46..].get(..number(&record[28..30])).unwrap_or_default();
         file.seek(SeekFrom::Start(number(&record[42..46]) as u64))?;
         let entry = head_of(&mut file, 2 * ENTRY_HEAD_BYTES);
         let content = entry

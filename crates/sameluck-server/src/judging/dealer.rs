@@ -18,7 +18,7 @@ const MAX_ACTION_BYTES: usize = 1 << 18;
 
 /// All that the player is told about the game.
 #[derive(PartialEq)]
-pub(crate) struct Sight {
+pub(crate) struct PlayerView {
     /// The bots' actions are not counted, since their number may be a secret.
     pub step: i64,
     pub view: Json,
@@ -30,7 +30,7 @@ pub(crate) struct Sight {
 
 /// A game that waits for the player, or has ended.
 pub(crate) struct Position {
-    pub sight: Sight,
+    pub shown: PlayerView,
     pub last_action: Option<Json>,
     pub tiebreak: Option<i64>,
     /// It holds the seed.
@@ -80,35 +80,34 @@ pub(crate) fn play(
 }
 
 /// One way in which a game may go on.
-pub(super) struct Foresight {
+pub(super) struct Playout {
     /// What the player is shown now, and after each move.
-    pub sights: Vec<Sight>,
+    pub views: Vec<PlayerView>,
     pub has_failed: bool,
 }
 
 /// Plays on from the `stored` actions with random moves, which depend on `number` alone.
-pub(super) fn foresee(
+pub(super) fn play_out(
     rules: &dyn Rules,
     challenge: &Challenge,
     deal: Deal,
     stored: &[Json],
     number: u64,
     limits: &Limits,
-) -> Foresight {
+) -> Playout {
     const MOVES: usize = 200;
-    let mut sights = Vec::new();
+    let mut views = Vec::new();
     let ending = try_play(rules, challenge, deal, stored, limits, |session, step| {
-        let mut sight = sight_of(session, step)?;
-        sight.actions.sort_by(|one, other| one.as_str().cmp(other.as_str()));
+        let mut shown = player_view(session, step)?;
+        shown.actions.sort_by(|one, other| one.as_str().cmp(other.as_str()));
         let lot = BuildHasherDefault::<DefaultHasher>::new().hash_one((number, step)) as usize;
-        let choice = lot.checked_rem(sight.actions.len()).map(|index| sight.actions[index].clone());
-        sights.push(sight);
-        Ok(choice.filter(|_| sights.len() <= MOVES))
+        let choice = lot.checked_rem(shown.actions.len()).map(|index| shown.actions[index].clone());
+        views.push(shown);
+        Ok(choice.filter(|_| views.len() <= MOVES))
     });
     let has_failed = matches!(ending, Err(Stop::Rules(_)));
-    sights
-        .extend(ending.ok().map(|position| position.sight).filter(|sight| sight.scores.is_some()));
-    Foresight { sights, has_failed }
+    views.extend(ending.ok().map(|position| position.shown).filter(|shown| shown.scores.is_some()));
+    Playout { views, has_failed }
 }
 
 /// Once the stored actions are used up, `choose` gives each action of the player, or ends the play.
@@ -157,16 +156,16 @@ fn try_play(
             _ => Stop::Rules(error),
         })?;
     }
-    let sight = sight_of(&mut session, step)?;
+    let shown = player_view(&mut session, step)?;
     let mut replay = session.replay();
     replay.checkpoints.clear();
     replay.deal = Some(deal);
-    Ok(Position { sight, last_action, tiebreak: contest.tiebreak(&session)?, replay })
+    Ok(Position { shown, last_action, tiebreak: contest.tiebreak(&session)?, replay })
 }
 
-fn sight_of(session: &mut HostedSession, step: i64) -> Result<Sight, Error> {
+fn player_view(session: &mut HostedSession, step: i64) -> Result<PlayerView, Error> {
     let events = session.take_events().into_iter();
-    Ok(Sight {
+    Ok(PlayerView {
         step,
         view: session.view(PLAYER)?,
         events: events

@@ -18,7 +18,7 @@ const LOG_TIME: Duration = Duration::from_secs(10);
 #[derive(Default)]
 struct Watch {
     tasks: JoinSet<i64>,
-    attended: HashSet<i64>,
+    started: HashSet<i64>,
     /// Each leased run's beats, and since when they have stood at that.
     beats: HashMap<i64, (i64, Instant)>,
     logged_at: Option<Instant>,
@@ -58,8 +58,8 @@ impl Judge {
     async fn look(self: &Arc<Self>, watch: &mut Watch) -> Result<(), DatabaseError> {
         while let Some(ended) = watch.tasks.try_join_next() {
             match ended {
-                Ok(run) => drop(watch.attended.remove(&run)),
-                Err(_) => watch.attended.clear(),
+                Ok(run) => drop(watch.started.remove(&run)),
+                Err(_) => watch.started.clear(),
             }
         }
         let queue = self.store.queued_runs(false).await?;
@@ -73,10 +73,10 @@ impl Judge {
                 if since.elapsed().as_millis() as i64 > queued.lease {
                     self.expire(&queued).await?;
                 }
-            } else if self.role != Role::Front && watch.attended.insert(queued.run) {
+            } else if self.role != Role::QueueOnly && watch.started.insert(queued.run) {
                 let (judge, run) = (self.clone(), queued.run);
                 watch.tasks.spawn(async move {
-                    if let Err(error) = judge.attend(queued).await {
+                    if let Err(error) = judge.judge_queued(queued).await {
                         tracing::debug!(run, %error, "cannot take a run from the queue");
                     }
                     run

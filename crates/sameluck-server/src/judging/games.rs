@@ -10,10 +10,10 @@ use sha2::{Digest, Sha256};
 
 use crate::Error;
 use crate::boards::{boards_of, require_sound_boards};
-use crate::judging::Hearings;
+use crate::judging::RulesWithFallbacks;
 
 /// A game as the operator gives it.
-pub(crate) enum Offer {
+pub(crate) enum OfferedGame {
     /// Native rules, and the same rules as a module where there is one.
     Linked(Arc<dyn Rules>, Option<Source>),
     Sandboxed(Source),
@@ -34,7 +34,7 @@ pub(crate) struct Games {
 
 impl Games {
     /// A later offer replaces an earlier one of the same id and version.
-    pub fn load(offers: Vec<Offer>, engine: Engine, budget: Budget) -> Result<Self, Error> {
+    pub fn load(offers: Vec<OfferedGame>, engine: Engine, budget: Budget) -> Result<Self, Error> {
         let mut games = Self {
             catalog: Catalog::default(),
             engine,
@@ -46,8 +46,10 @@ impl Games {
         };
         for offer in offers {
             let (rules, source) = match offer {
-                Offer::Linked(rules, source) => (games.linked.push_mut(rules).clone(), source),
-                Offer::Sandboxed(source) => (
+                OfferedGame::Linked(rules, source) => {
+                    (games.linked.push_mut(rules).clone(), source)
+                }
+                OfferedGame::Sandboxed(source) => (
                     source
                         .load_on(engine, &games.budget)
                         .map_err(|error| Error::Refused(error.to_string()))?,
@@ -95,9 +97,17 @@ impl Games {
     }
 
     /// The rules of one version, to hold stored runs against.
-    pub fn hearings_of(&self, rules: Arc<dyn Rules>, source: Option<&Source>) -> Hearings {
+    pub fn with_fallbacks(
+        &self,
+        rules: Arc<dyn Rules>,
+        source: Option<&Source>,
+    ) -> RulesWithFallbacks {
         let second = source.filter(|_| !self.is_linked(&rules) && self.engine != Engine::QuickJs);
-        Hearings::new(rules, self.budget).then("in QuickJS", second.cloned(), Engine::QuickJs)
+        RulesWithFallbacks::new(rules, self.budget).or_else(
+            "in QuickJS",
+            second.cloned(),
+            Engine::QuickJs,
+        )
     }
 
     /// Logs what a developer may have overlooked.

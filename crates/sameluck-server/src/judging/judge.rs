@@ -10,8 +10,8 @@ use sameluck::{Error, Reason, Rules};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::shelf::Shelf;
-use super::{Claim, Games, Running, Terms, Urgency, Verifiers, parse};
+use super::rules_cache::RulesCache;
+use super::{Games, JobOwner, Priority, Running, Terms, Verifiers, parse};
 use crate::boards::{Challenge, NewRun, Outcome};
 use crate::metrics::Metrics;
 use crate::storage::{DatabaseError, Lease, QueuedRun, Store};
@@ -34,7 +34,7 @@ pub(crate) enum Role {
     /// It also logs what a rejected run's verdict says.
     DevServer,
     /// It leaves the judging to workers.
-    Front,
+    QueueOnly,
     Worker,
 }
 
@@ -51,14 +51,14 @@ pub(crate) struct Judge {
     pub arrival: Notify,
     /// Each player and challenge with a run in the queue, as last seen.
     pub pending: Mutex<HashSet<(i64, i64)>>,
-    shelf: Shelf,
+    rules_cache: RulesCache,
     clock: Clock,
     stopping: watch::Sender<bool>,
     rejection_turns: Semaphore,
 }
 
 /// A queued run that a verifier is working on.
-pub(crate) struct Trial {
+pub(crate) struct LeasedRun {
     pub lease: Lease,
     pub challenge: Challenge,
     pub player: i64,
@@ -75,7 +75,7 @@ impl Judge {
         lease_time: Duration,
         clock: Clock,
     ) -> Self {
-        let (arrival, pending, shelf, stopping) = Default::default();
+        let (arrival, pending, rules_cache, stopping) = Default::default();
         let (metrics, rejection_turns) = (Metrics::new(), Semaphore::new(REJECTIONS_AT_ONCE));
         Self {
             role,
@@ -87,7 +87,7 @@ impl Judge {
             lease_time,
             arrival,
             pending,
-            shelf,
+            rules_cache,
             clock,
             stopping,
             rejection_turns,
@@ -120,29 +120,33 @@ impl Judge {
     }
 
     /// Waits for a verifier, and judges the run unless another has taken it by then.
-    pub(super) async fn attend(self: &Arc<Self>, queued: QueuedRun) -> Result<(), DatabaseError> {
-        let Some(trial) = self.until_stopped(self.open_trial(queued)).await.transpose()?.flatten()
+    pub(super) async fn judge_queued(
+        self: &Arc<Self>,
+        queued: QueuedRun,
+    ) -> Result<(), DatabaseError> {
+        let Some(leased) =
+            self.until_stopped(self.lease_and_start(queued)).await.transpose()?.flatten()
         else {
             return Ok(());
         };
-        self.see_through(trial).await;
+        self.await_and_record(leased).await;
         Ok(())
     }
 
-    async fn open_trial(&self, queued: QueuedRun) -> Result<Option<Trial>, DatabaseError> {
-        let urgency = if queued.tries >= TRIES { Urgency::Suspect } else { Urgency::Queued };
+    async fn lease_and_start(&self, queued: QueuedRun) -> Result<Option<LeasedRun>, DatabaseError> {
+        let priority = if queued.tries >= TRIES { Priority::Suspect } else { Priority::Queued };
         let turn = self
             .verifiers
-            .turn(Claim::new(urgency, &queued.game, &queued.client, queued.player))
+            .turn(JobOwner::new(priority, &queued.game, &queued.client, queued.player))
             .await;
         let Some(challenge) = self.store.challenge_with_id(queued.challenge).await? else {
             return Ok(None);
         };
-        let edition = self
-            .shelf
+        let cached = self
+            .rules_cache
             .find(&challenge, &self.store, &self.games, self.terms, self.role == Role::Worker)
             .await?;
-        let turn = edition.is_some().then_some(turn);
+        let turn = cached.is_some().then_some(turn);
         if turn.is_none() {
             // During an update another server has these rules. If it never comes, the run must still end.
             sleep(6 * self.lease_time).await;
@@ -155,7 +159,7 @@ impl Judge {
         else {
             return Ok(None);
         };
-        let Some((turn, edition)) = turn.zip(edition) else {
+        let Some((turn, cached)) = turn.zip(cached) else {
             let trouble = format!("no verifier has version {} of the rules", challenge.version);
             return self.fail(lease, &challenge.game, &trouble).await.map(|()| None);
         };
@@ -165,20 +169,25 @@ impl Judge {
         let (player, its_challenge) = (queued.player, challenge.clone());
         let earlier = self.store.source_before_change(queued.run).await?;
         let running = turn.run(move || {
-            let replay = parse(body, edition.limits())?;
+            let replay = parse(body, cached.limits())?;
             let judge = |rules: &dyn Rules, replay| {
                 its_challenge.judge(rules, player, ticket.as_ref(), replay)
             };
             match earlier {
-                None => judge(&*edition.rules()?, replay),
-                Some(code) => edition.hearings(&code)?.hear(|rules| judge(rules, replay.clone())),
+                None => judge(&*cached.rules()?, replay),
+                Some(code) => {
+                    cached.with_earlier_code(&code)?.try_each(|rules| judge(rules, replay.clone()))
+                }
             }
         });
-        Ok(Some(Trial { lease, challenge, player, running }))
+        Ok(Some(LeasedRun { lease, challenge, player, running }))
     }
 
     /// Keeps the lease alive until the trial's end is stored. If that fails, the lease expires.
-    pub async fn see_through(&self, Trial { lease, challenge, player, running }: Trial) {
+    pub async fn await_and_record(
+        &self,
+        LeasedRun { lease, challenge, player, running }: LeasedRun,
+    ) {
         let _delays_the_stop = self.stopping.subscribe();
         let beating = async {
             loop {

@@ -2,20 +2,20 @@
 
 pub(crate) mod dealer;
 mod dispatch;
+mod fallbacks;
 mod games;
-mod hearings;
 mod judge;
 mod recheck;
+mod rules_cache;
 mod shares;
-mod shelf;
 mod terms;
 mod underway;
 mod verifiers;
 pub(crate) mod versions;
 
-pub(crate) use games::{Games, Offer};
-pub(crate) use hearings::Hearings;
-pub(crate) use judge::{Clock, Judge, Role, Trial};
-pub(crate) use shares::{Claim, Urgency};
+pub(crate) use fallbacks::RulesWithFallbacks;
+pub(crate) use games::{Games, OfferedGame};
+pub(crate) use judge::{Clock, Judge, LeasedRun, Role};
+pub(crate) use shares::{JobOwner, Priority};
 pub(crate) use terms::Terms;
 pub(crate) use verifiers::{LARGE_BYTES, Running, Verifiers, parse};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use sameluck::{Limits, Replay, Verdict};
 use tokio::task::JoinSet;
 
-use super::{Claim, Hearings, Judge};
+use super::{JobOwner, Judge, RulesWithFallbacks};
 use crate::Error;
 use crate::boards::{Challenge, SortKey};
 use crate::storage::StoredRun;
@@ -15,7 +15,7 @@ const PROGRESS_TIME: Duration = Duration::from_secs(2);
 
 pub(super) struct Recheck {
     judge: Arc<Judge>,
-    hearings: Arc<Hearings>,
+    candidates: Arc<RulesWithFallbacks>,
 }
 
 enum Finding {
@@ -29,14 +29,14 @@ impl Recheck {
         let games = &judge.games;
         Self {
             judge: judge.clone(),
-            hearings: Arc::new(
-                games.hearings_of(games.offered[key].clone(), games.sources.get(key)),
+            candidates: Arc::new(
+                games.with_fallbacks(games.offered[key].clone(), games.sources.get(key)),
             ),
         }
     }
 
     pub async fn run(self) -> Result<(), Error> {
-        let (store, info) = (&self.judge.store, self.hearings.first.info());
+        let (store, info) = (&self.judge.store, self.candidates.first.info());
         let (game, version) = (&info.id, info.version);
         let (mut verified, mut said_at) = (0_u64, None::<Instant>);
         let challenges = store.challenges_of(game, version).await?;
@@ -44,7 +44,7 @@ impl Recheck {
             let (mut after, mut checks, mut has_warned) = (Some(0), JoinSet::new(), false);
             while after.is_some() || !checks.is_empty() {
                 // Enough are under way to keep every verifier busy, and no more are in memory.
-                if let Some(id) = after.filter(|_| checks.len() <= self.judge.verifiers.places) {
+                if let Some(id) = after.filter(|_| checks.len() <= self.judge.verifiers.slots) {
                     let runs = store.runs_of(challenge.id, id).await?;
                     after = runs.last().map(|run| run.id);
                     runs.into_iter().for_each(|run| drop(checks.spawn(self.check(challenge, run))));
@@ -90,17 +90,17 @@ impl Recheck {
         challenge: &Challenge,
         run: StoredRun,
     ) -> impl Future<Output = Finding> + use<> {
-        let (verifiers, hearings) = (self.judge.verifiers.clone(), self.hearings.clone());
+        let (verifiers, candidates) = (self.judge.verifiers.clone(), self.candidates.clone());
         let which =
             format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, challenge.name);
         let (ranking, contest) =
-            (hearings.first.info().ranking, challenge.settings.contest.clone());
-        let keeps_order = run.key.place == SortKey::new(ranking, run.score, None).place;
+            (candidates.first.info().ranking, challenge.settings.contest.clone());
+        let keeps_order = run.key.score_key == SortKey::new(ranking, run.score, None).score_key;
         let tiebreak = run.key.shown_tiebreak();
         async move {
-            let verifying = verifiers.turn(Claim::spare("")).await.run(move || {
+            let verifying = verifiers.turn(JobOwner::spare("")).await.run(move || {
                 let replay = Replay::parse_within(&run.replay, &Limits::WIDEST)?;
-                hearings.hear(|rules| contest.verify(rules, &replay))
+                candidates.try_each(|rules| contest.verify(rules, &replay))
             });
             match verifying.await {
                 _ if !keeps_order => {
@@ -110,7 +110,7 @@ impl Recheck {
                     Finding::Changed(format!("{which} would now have another tiebreak"))
                 }
                 Ok(_) => Finding::Stands,
-                Err(error) if Hearings::is_undecided(&error) => {
+                Err(error) if RulesWithFallbacks::is_undecided(&error) => {
                     Finding::Undecided(format!("cannot verify {which} again: {error}"))
                 }
                 Err(error) => {

@@ -16,7 +16,7 @@ const FORGOTTEN_SECONDS: f64 = 0.01;
 const LEAST_ACCOUNTS_TO_TIDY: usize = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Urgency {
+pub(crate) enum Priority {
     /// A player's request waits for it.
     Live,
     Queued,
@@ -28,21 +28,21 @@ pub(crate) enum Urgency {
 
 /// Whom a job counts against.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Claim {
-    pub urgency: Urgency,
+pub(crate) struct JobOwner {
+    pub priority: Priority,
     game: u64,
     client: u64,
     player: u64,
 }
 
-impl Claim {
-    pub fn new(urgency: Urgency, game: &str, client: &str, player: i64) -> Self {
+impl JobOwner {
+    pub fn new(priority: Priority, game: &str, client: &str, player: i64) -> Self {
         fn account(name: impl Hash) -> u64 {
             static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
             HASHER.hash_one(name)
         }
         Self {
-            urgency,
+            priority,
             game: account((0, game)),
             client: account((1, client)),
             player: account((2, player)),
@@ -50,7 +50,7 @@ impl Claim {
     }
 
     pub fn spare(client: &str) -> Self {
-        Self::new(Urgency::Spare, "", client, 0)
+        Self::new(Priority::Spare, "", client, 0)
     }
 
     fn accounts(&self) -> [u64; 3] {
@@ -59,10 +59,10 @@ impl Claim {
 }
 
 pub(super) struct Shares<Job> {
-    places: usize,
+    slots: usize,
     /// In the order of arrival.
-    pub waiting: Vec<(Claim, Job)>,
-    running: Vec<(u64, Claim, Instant)>,
+    pub waiting: Vec<(JobOwner, Job)>,
+    running: Vec<(u64, JobOwner, Instant)>,
     /// Seconds used, as of a moment.
     used: HashMap<u64, (f64, Instant)>,
     tidy_at: usize,
@@ -70,31 +70,31 @@ pub(super) struct Shares<Job> {
 }
 
 impl<Job> Shares<Job> {
-    pub fn new(places: usize) -> Self {
+    pub fn new(slots: usize) -> Self {
         let (waiting, running, used) = Default::default();
-        Self { places, waiting, running, used, tidy_at: LEAST_ACCOUNTS_TO_TIDY, started: 0 }
+        Self { slots, waiting, running, used, tidy_at: LEAST_ACCOUNTS_TO_TIDY, started: 0 }
     }
 
     /// Starts the job whose turn it is, if any may start. Give its number to `finish`.
     pub fn start_next(&mut self, now: Instant) -> Option<(u64, Job)> {
-        let order = |claim: &Claim| {
+        let order = |owner: &JobOwner| {
             (
-                claim.urgency == Urgency::Spare,
-                claim.accounts().map(|account| self.seconds(account, now).to_bits()),
+                owner.priority == Priority::Spare,
+                owner.accounts().map(|account| self.seconds(account, now).to_bits()),
             )
         };
-        let ready = self.waiting.iter().enumerate().filter(|(_, (claim, _))| self.may_start(claim));
-        let (index, _) = ready.min_by_key(|(_, (claim, _))| order(claim))?;
-        let (claim, job) = self.waiting.remove(index);
+        let ready = self.waiting.iter().enumerate().filter(|(_, (owner, _))| self.may_start(owner));
+        let (index, _) = ready.min_by_key(|(_, (owner, _))| order(owner))?;
+        let (owner, job) = self.waiting.remove(index);
         self.started += 1;
-        self.running.push((self.started, claim, now));
+        self.running.push((self.started, owner, now));
         Some((self.started, job))
     }
 
     pub fn finish(&mut self, number: u64, now: Instant) {
         let Some(index) = self.running.iter().position(|job| job.0 == number) else { return };
-        let (_, claim, began) = self.running.swap_remove(index);
-        for account in claim.accounts() {
+        let (_, owner, began) = self.running.swap_remove(index);
+        for account in owner.accounts() {
             let used = self.used.entry(account).or_insert((0.0, now));
             *used = (faded(*used, now) + (now - began).as_secs_f64(), now);
         }
@@ -104,22 +104,22 @@ impl<Job> Shares<Job> {
         }
     }
 
-    fn may_start(&self, new: &Claim) -> bool {
+    fn may_start(&self, new: &JobOwner) -> bool {
         let runs = || {
-            self.running.iter().map(|job| &job.1).filter(|claim| claim.urgency != Urgency::Spare)
+            self.running.iter().map(|job| &job.1).filter(|owner| owner.priority != Priority::Spare)
         };
-        let of_game = || runs().filter(|claim| claim.game == new.game);
-        let beyond = match new.urgency {
-            Urgency::Spare => return self.running.len() < self.places,
-            Urgency::Suspect if runs().any(|claim| claim.urgency == Urgency::Suspect) => {
+        let of_game = || runs().filter(|owner| owner.game == new.game);
+        let beyond = match new.priority {
+            Priority::Spare => return self.running.len() < self.slots,
+            Priority::Suspect if runs().any(|owner| owner.priority == Priority::Suspect) => {
                 return false;
             }
             _ if of_game().next().is_none() => return true,
-            Urgency::Live if of_game().all(|claim| claim.client != new.client) => 2,
-            Urgency::Live if of_game().all(|claim| claim.player != new.player) => 1,
+            Priority::Live if of_game().all(|owner| owner.client != new.client) => 2,
+            Priority::Live if of_game().all(|owner| owner.player != new.player) => 1,
             _ => 0,
         };
-        runs().count() < self.places + beyond
+        runs().count() < self.slots + beyond
     }
 
     /// Jobs that are still running count too.
@@ -140,7 +140,7 @@ mod tests {
 
     /// Keeps a job of each claim waiting for ten minutes of pretended time on one place. Each takes
     /// its number of milliseconds. Gives each one's part of all the time.
-    fn parts_of_the_time(jobs: &[(Claim, u64)]) -> Vec<f64> {
+    fn parts_of_the_time(jobs: &[(JobOwner, u64)]) -> Vec<f64> {
         let (mut shares, start) = (Shares::new(1), Instant::now());
         shares.waiting.extend(jobs.iter().map(|job| job.0).zip(0..));
         let (mut now, mut times) = (start, vec![0.0; jobs.len()]);
@@ -154,8 +154,8 @@ mod tests {
         times
     }
 
-    fn queued(game: &str, client: &str, player: i64) -> Claim {
-        Claim::new(Urgency::Queued, game, client, player)
+    fn queued(game: &str, client: &str, player: i64) -> JobOwner {
+        JobOwner::new(Priority::Queued, game, client, player)
     }
 
     #[test]
@@ -165,7 +165,7 @@ mod tests {
             (queued("slow", "b", 2), 2000),
             (queued("slow", "c", 3), 100),
             (queued("slow", "c", 4), 1000),
-            (Claim::spare("d"), 10),
+            (JobOwner::spare("d"), 10),
         ]);
         for (part, fair) in parts.iter().zip([0.5, 0.25, 0.125, 0.125, 0.0]) {
             assert!((part - fair).abs() < 0.02, "{parts:?}");
@@ -173,14 +173,14 @@ mod tests {
     }
 
     #[test]
-    fn full_places_let_in_only_those_who_hold_none() {
+    fn full_slots_let_in_only_those_who_hold_none() {
         let (mut shares, now) = (Shares::new(2), Instant::now());
-        let live = |game, client, player| Claim::new(Urgency::Live, game, client, player);
-        let suspect = |game| Claim::new(Urgency::Suspect, game, "z", 9);
-        for (claim, starts) in [
-            (Claim::spare("a"), true),
-            (Claim::spare("a"), true),
-            (Claim::spare("b"), false),
+        let live = |game, client, player| JobOwner::new(Priority::Live, game, client, player);
+        let suspect = |game| JobOwner::new(Priority::Suspect, game, "z", 9);
+        for (owner, starts) in [
+            (JobOwner::spare("a"), true),
+            (JobOwner::spare("a"), true),
+            (JobOwner::spare("b"), false),
             (live("slow", "a", 1), true),
             (live("slow", "a", 1), true),
             (live("slow", "a", 1), false),
@@ -193,7 +193,7 @@ mod tests {
             (suspect("third"), true),
             (suspect("fourth"), false),
         ] {
-            shares.waiting = vec![(claim, ())];
+            shares.waiting = vec![(owner, ())];
             assert_eq!(shares.start_next(now).is_some(), starts, "{claim:?}");
         }
     }

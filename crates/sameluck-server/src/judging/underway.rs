@@ -10,16 +10,16 @@ use sameluck::host::Rules;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Claim, Judge, dealer};
+use super::{JobOwner, Judge, dealer};
 use crate::Error;
 use crate::boards::Challenge;
 use crate::storage::Attempt;
 
-const FUTURES: u64 = 4;
+const PLAYOUTS: u64 = 4;
 /// A board's games that have not been looked at by then count as sound.
 const EXAMINING_TIME: Duration = Duration::from_secs(15);
 
-enum Prospect {
+enum Finding {
     GoesOn,
     /// The rules that it began with cannot finish it.
     Stranded,
@@ -51,11 +51,13 @@ pub(super) async fn examine(
             let (judge, challenge, old, new) =
                 (judge.clone(), challenge.clone(), old.clone(), has_changed.then(|| new.clone()));
             checks.spawn(async move {
-                let turn = judge.verifiers.turn(Claim::spare("")).await;
+                let turn = judge.verifiers.turn(JobOwner::spare("")).await;
                 (
                     player,
-                    turn.run(move || Ok(prospect(&judge, &challenge, player, &attempt, old, new)))
-                        .await,
+                    turn.run(move || {
+                        Ok(examine_attempt(&judge, &challenge, player, &attempt, old, new))
+                    })
+                    .await,
                 )
             });
         }
@@ -65,13 +67,13 @@ pub(super) async fn examine(
                 return Ok(stranded);
             };
             match found {
-                Ok(Prospect::Rewritten) => {
+                Ok(Finding::Rewritten) => {
                     let what = format!(
                         "the dealt game of player {player} on {name} is under way, and would go on differently"
                     );
                     return Err(Error::needs_new_version(game, *version, &what));
                 }
-                Ok(Prospect::Stranded) => stranded += 1,
+                Ok(Finding::Stranded) => stranded += 1,
                 // One game that goes on keeps the board, and only changed code needs the others looked at.
                 _ if !has_changed => return Ok(stranded),
                 _ => {}
@@ -83,40 +85,39 @@ pub(super) async fn examine(
 }
 
 /// Linked rules leave no `old` code, and then the `new` must at least play what has been played.
-fn prospect(
+fn examine_attempt(
     judge: &Judge,
     challenge: &Challenge,
     player: i64,
     attempt: &Attempt,
     old: Option<Arc<dyn Rules>>,
     new: Option<Arc<dyn Rules>>,
-) -> Prospect {
+) -> Finding {
     let stored: Vec<_> = serde_json::from_str(&attempt.actions).unwrap_or_default();
-    let foresee = |rules: &Arc<dyn Rules>, future| {
-        dealer::foresee(
+    let play_out = |rules: &Arc<dyn Rules>, number| {
+        dealer::play_out(
             &**rules,
             challenge,
             challenge.deal(player, &attempt.text),
             &stored,
-            future,
+            number,
             &judge.terms.limits,
         )
     };
     let Some(old) = old else {
-        let is_playable = new.is_some_and(|new| !foresee(&new, 0).sights.is_empty());
-        return if is_playable { Prospect::GoesOn } else { Prospect::Rewritten };
+        let is_playable = new.is_some_and(|new| !play_out(&new, 0).views.is_empty());
+        return if is_playable { Finding::GoesOn } else { Finding::Rewritten };
     };
-    let mut prospect = Prospect::Stranded;
-    for future in 0..FUTURES {
-        let before = foresee(&old, future);
+    let mut finding = Finding::Stranded;
+    for number in 0..PLAYOUTS {
+        let before = play_out(&old, number);
         // Where the old code failed, the new may do better.
-        if new.as_ref().is_some_and(|new| !foresee(new, future).sights.starts_with(&before.sights))
-        {
-            return Prospect::Rewritten;
+        if new.as_ref().is_some_and(|new| !play_out(new, number).views.starts_with(&before.views)) {
+            return Finding::Rewritten;
         }
         if !before.has_failed {
-            prospect = Prospect::GoesOn;
+            finding = Finding::GoesOn;
         }
     }
-    prospect
+    finding
 }

@@ -12,7 +12,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
-use super::shares::{Claim, Shares, Urgency};
+use super::shares::{JobOwner, Priority, Shares};
 use crate::boards::{Fault, Refusal};
 
 pub(crate) const LARGE_BYTES: usize = 256 << 10;
@@ -43,15 +43,15 @@ pub(crate) fn parse(body: Bytes, limits: Limits) -> Result<Replay, Error> {
 
 #[derive(Clone)]
 pub(crate) struct Verifiers {
-    pub places: usize,
+    pub slots: usize,
     shares: Arc<Mutex<Shares<oneshot::Sender<Turn>>>>,
 }
 
 impl Verifiers {
     /// By default there is a place for each core.
-    pub fn new(places: Option<NonZero<usize>>) -> Self {
-        let places = places.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        Self { places, shares: Arc::new(Mutex::new(Shares::new(places))) }
+    pub fn new(slots: Option<NonZero<usize>>) -> Self {
+        let slots = slots.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        Self { slots, shares: Arc::new(Mutex::new(Shares::new(slots))) }
     }
 
     pub fn waiting(&self) -> usize {
@@ -59,9 +59,9 @@ impl Verifiers {
     }
 
     /// Waits for as long as it takes.
-    pub async fn turn(&self, claim: Claim) -> Turn {
+    pub async fn turn(&self, owner: JobOwner) -> Turn {
         let (sender, receiver) = oneshot::channel();
-        self.shares().waiting.push((claim, sender));
+        self.shares().waiting.push((owner, sender));
         self.hand_out();
         receiver.await.expect("a sender waits until it is used")
     }
@@ -69,18 +69,18 @@ impl Verifiers {
     /// For a job that a request waits for, and that has no queue to fall back on.
     pub async fn run<T: Send + 'static>(
         &self,
-        claim: Claim,
+        owner: JobOwner,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Fault> {
         let busy = || Refusal::Unavailable.because("the server has too much to verify; try again");
-        let is_spare = |(claim, _): &&(Claim, _)| claim.urgency == Urgency::Spare;
-        if claim.urgency == Urgency::Spare
+        let is_spare = |(owner, _): &&(JobOwner, _)| owner.priority == Priority::Spare;
+        if owner.priority == Priority::Spare
             && self.shares().waiting.iter().filter(is_spare).count() >= WAITING_SPARE_JOBS
         {
             return Err(busy());
         }
         let turn =
-            tokio::time::timeout(REQUEST_WAIT, self.turn(claim)).await.map_err(|_| busy())?;
+            tokio::time::timeout(REQUEST_WAIT, self.turn(owner)).await.map_err(|_| busy())?;
         turn.run(move || Ok(job())).await.map_err(Fault::internal)
     }
 

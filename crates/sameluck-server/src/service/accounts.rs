@@ -45,13 +45,13 @@ struct Claims {
     name: Value,
 }
 
-pub(crate) struct Doorkeeper {
+pub(crate) struct Authenticator {
     accounts: Accounts,
     secret: Option<DecodingKey>,
     key_set: Option<Arc<KeySet>>,
 }
 
-impl Doorkeeper {
+impl Authenticator {
     pub async fn new(accounts: Accounts) -> Result<Self, Error> {
         let Accounts { secret, key_set, issuer, audience, refuses_guests } = &accounts;
         if secret.is_none()
@@ -81,7 +81,7 @@ impl Doorkeeper {
             secret.as_ref().map(|secret| DecodingKey::from_secret(secret.as_bytes())).transpose();
         let secret = secret.map_err(|error| unusable(&error.to_string()))?;
         let key_set = match key_set {
-            Some(place) => Some(KeySet::open(place).await?),
+            Some(location) => Some(KeySet::open(location).await?),
             None => None,
         };
         Ok(Self { accounts, secret, key_set })

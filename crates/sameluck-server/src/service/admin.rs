@@ -7,8 +7,8 @@ use sameluck_sandbox::Source;
 
 use super::BoardRow;
 use crate::Error;
-use crate::boards::{BoardPeriod, Challenge, Fault, clean_name, skeleton};
-use crate::judging::{Games, Hearings};
+use crate::boards::{BoardPeriod, Challenge, Fault, clean_name, fold_name};
+use crate::judging::{Games, RulesWithFallbacks};
 use crate::storage::{
     Cursor, DatabaseError, QueuedRun, RejectedRun, Removal, RemovedRun, Store, StoredRun,
 };
@@ -95,7 +95,7 @@ impl Admin {
     /// Refuses new names that hold `part`, or allows them again. Case, accents, spaces and
     /// punctuation make no difference.
     pub async fn set_name_refused(&self, part: &str, is_refused: bool) -> Result<(), Error> {
-        let letters = skeleton(part);
+        let letters = fold_name(part);
         require(!letters.is_empty(), format!("{part:?} would refuse every name"))?;
         Ok(self.migrated().await?.set_name_refused(&letters, is_refused).await?)
     }
@@ -206,14 +206,14 @@ impl Admin {
         mut each: impl FnMut(Recheck) -> std::io::Result<()>,
     ) -> Result<(), Error> {
         let challenge = self.challenge(game, date).await?;
-        let hearings = self.hearings_of(&challenge).await?;
+        let candidates = self.rules_of(&challenge).await?;
         let (mut after, mut result) = (0, Ok(()));
         loop {
             let runs = self.store.runs_of(challenge.id, after).await?;
             let Some(last) = runs.last() else { return result };
             after = last.id;
             for run in runs {
-                let found = recheck(&hearings, &challenge, run);
+                let found = recheck(&candidates, &challenge, run);
                 if let (Some(why), Ok(())) = (&found.undecided, &result) {
                     result = Err(Error::Refused(format!("cannot verify run {}: {why}", found.run)));
                 }
@@ -252,13 +252,13 @@ impl Admin {
         Ok(&self.store)
     }
 
-    async fn hearings_of(
+    async fn rules_of(
         &self,
         Challenge { game, version, .. }: &Challenge,
-    ) -> Result<Hearings, Error> {
+    ) -> Result<RulesWithFallbacks, Error> {
         if let Ok(rules) = self.games.catalog.find(game, *version) {
             let source = self.games.sources.get(&(game.clone(), *version));
-            return Ok(self.games.hearings_of(rules.clone(), source));
+            return Ok(self.games.with_fallbacks(rules.clone(), source));
         }
         let source = self.store.source(game, *version).await?.ok_or_else(|| {
             Error::Refused(format!(
@@ -272,7 +272,7 @@ impl Admin {
             .earlier_source(game, *version)
             .await?
             .and_then(|bytes| Source::from_bytes(&bytes).ok());
-        Ok(self.games.hearings_of(rules, Some(&source)).then(
+        Ok(self.games.with_fallbacks(rules, Some(&source)).or_else(
             "by its earlier code",
             earlier,
             self.games.engine,
@@ -284,10 +284,10 @@ fn require(is_done: bool, otherwise: String) -> Result<(), Error> {
     is_done.then_some(()).ok_or(Error::Refused(otherwise))
 }
 
-fn recheck(hearings: &Hearings, challenge: &Challenge, run: StoredRun) -> Recheck {
+fn recheck(candidates: &RulesWithFallbacks, challenge: &Challenge, run: StoredRun) -> Recheck {
     let replay = Replay::parse_within(&run.replay, &Limits::WIDEST);
     let judged = replay.and_then(|replay| {
-        hearings.hear(|rules| challenge.judge(rules, run.player, None, replay.clone()))
+        candidates.try_each(|rules| challenge.judge(rules, run.player, None, replay.clone()))
     });
     let (fault, undecided) = match judged {
         Ok(judged) if judged.score == run.score && judged.key.tiebreak == run.key.tiebreak => {
@@ -303,7 +303,7 @@ fn recheck(hearings: &Hearings, challenge: &Challenge, run: StoredRun) -> Rechec
         Ok(judged) => {
             (Some(format!("stored with the score {}, and earns {}", run.score, judged.score)), None)
         }
-        Err(error) if Hearings::is_undecided(&error) => (None, Some(error.message)),
+        Err(error) if RulesWithFallbacks::is_undecided(&error) => (None, Some(error.message)),
         Err(error) => (Some(Verdict::Rejected(error).to_string()), None),
     };
     Recheck { run: run.id, player: run.player, name: run.name, fault, undecided }

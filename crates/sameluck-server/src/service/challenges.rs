@@ -13,7 +13,7 @@ use crate::boards::{
     BoardPeriod, Challenge, DAILY, Dealing, Fault, NEVER, PeriodName, Refusal, Settings, boards_of,
     derive,
 };
-use crate::judging::{Claim, Urgency};
+use crate::judging::{JobOwner, Priority};
 
 impl Service {
     /// The rules that new challenges get, and their board of this name.
@@ -162,7 +162,7 @@ impl Service {
     ) -> Result<Options, Fault> {
         let (game, rules, declared) = (&rules.info().id, rules.clone(), board.options.clone());
         let choosing =
-            self.judge.verifiers.run(Claim::new(Urgency::Live, game, "", 0), move || {
+            self.judge.verifiers.run(JobOwner::new(Priority::Live, game, "", 0), move || {
                 let of_period = match period {
                     PeriodName::Day(date) => rules.open()?.daily(&date.to_string())?,
                     _ => Options::default(),
@@ -206,7 +206,7 @@ impl Service {
     }
 
     /// The grace period is for runs that have begun.
-    pub(super) async fn require_unturned(&self, challenge: &Challenge) -> Result<(), Fault> {
+    pub(super) async fn require_before_grace(&self, challenge: &Challenge) -> Result<(), Fault> {
         match self.judge.now() < challenge.closes_at {
             true => self.require_open(challenge).await,
             false => Err(self.not_open(&challenge.game, &challenge.name).await),

@@ -6,14 +6,14 @@ use sameluck::{Json, Reason, Replay};
 
 use super::{Sender, Service};
 use crate::boards::{Challenge, Dealing, Fault, NewRun, Refusal};
-use crate::judging::dealer::{self, Position, Sight};
+use crate::judging::dealer::{self, PlayerView, Position};
 use crate::storage::{Attempt, Submission};
 
 const MAX_TEXT_CHARACTERS: usize = 128;
 
 /// All that the player is told.
-pub(crate) struct Standpoint {
-    pub sight: Sight,
+pub(crate) struct AttemptState {
+    pub shown: PlayerView,
     pub commitment: String,
     pub rank: Option<i64>,
     /// It reveals the deal.
@@ -40,7 +40,7 @@ impl Seat {
     }
 
     /// Starts the player's one attempt, or says where it stands.
-    pub async fn join(mut self, text: String) -> Result<Standpoint, Fault> {
+    pub async fn join(mut self, text: String) -> Result<AttemptState, Fault> {
         if text.chars().count() > MAX_TEXT_CHARACTERS || text.contains(char::is_control) {
             let limit =
                 format!("at most {MAX_TEXT_CHARACTERS} characters, and no control character");
@@ -50,7 +50,7 @@ impl Seat {
             if let Some(attempt) = self.attempt().await? {
                 return self.answer(self.play(&attempt, None).await?).await;
             }
-            self.service.require_unturned(&self.challenge).await?;
+            self.service.require_before_grace(&self.challenge).await?;
             if self.service.store.has_used_attempt(self.challenge.id, self.sender.player).await? {
                 return Err(
                     Refusal::Forbidden.because("this account has had its attempt at this game")
@@ -64,7 +64,7 @@ impl Seat {
     }
 
     /// Plays one action. Sending the last one again gives the same answer, and plays nothing.
-    pub async fn act(mut self, step: u32, action: Json) -> Result<Standpoint, Fault> {
+    pub async fn act(mut self, step: u32, action: Json) -> Result<AttemptState, Fault> {
         let conflict = |detail: String| Refusal::OutOfTurn.because(detail);
         // A second round follows only when another request has just taken this step.
         loop {
@@ -100,7 +100,7 @@ impl Seat {
             (challenge.deal(self.sender.player, &attempt.text), attempt.actions.clone());
         let limits = self.service.judge.terms.limits;
         let playing =
-            self.service.judge.verifiers.run(self.sender.claim(&challenge.game), move || {
+            self.service.judge.verifiers.run(self.sender.job_owner(&challenge.game), move || {
                 let stored: Vec<Json> = serde_json::from_str(&stored).map_err(Fault::internal)?;
                 dealer::play(&*rules, &challenge, deal, &stored, action.as_ref(), &limits)
             });
@@ -117,9 +117,9 @@ impl Seat {
         let position = self.play(&attempt, action).await?;
         let actions: Vec<_> = position.replay.actions.expanded().collect();
         let actions = serde_json::to_string(&actions).map_err(Fault::internal)?;
-        let next = Attempt { step: position.sight.step, actions, ..attempt };
+        let next = Attempt { step: position.shown.step, actions, ..attempt };
         let ranking = self.service.rules_of(&self.challenge)?.info().ranking;
-        let score = position.sight.scores.as_ref().and_then(|scores| scores.first());
+        let score = position.shown.scores.as_ref().and_then(|scores| scores.first());
         let (challenge, player, judge) =
             (self.challenge.id, self.sender.player, &self.service.judge);
         let run =
@@ -143,16 +143,16 @@ impl Seat {
         Ok(is_stored.then_some(position))
     }
 
-    async fn answer(&self, position: Position) -> Result<Standpoint, Fault> {
-        let has_ended = position.sight.scores.is_some();
+    async fn answer(&self, position: Position) -> Result<AttemptState, Fault> {
+        let has_ended = position.shown.scores.is_some();
         let standing = match has_ended {
             true => self.service.store.standing(self.challenge.id, self.sender.player).await?,
             false => None,
         };
         let is_revealed = self.service.is_final(&self.challenge).await?
             || (has_ended && self.challenge.dealing == Some(Dealing::PerPlayer));
-        Ok(Standpoint {
-            sight: position.sight,
+        Ok(AttemptState {
+            shown: position.shown,
             commitment: self.challenge.deal(self.sender.player, "").commitment,
             rank: standing.map(|standing| standing.rank),
             replay: is_revealed.then_some(position.replay),

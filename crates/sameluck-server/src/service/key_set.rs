@@ -20,7 +20,7 @@ const READING_TIME: Duration = Duration::from_secs(5);
 const MOST_BYTES: u64 = 1 << 20;
 
 pub(super) struct KeySet {
-    place: String,
+    location: String,
     keys: RwLock<Vec<(Jwk, DecodingKey)>>,
     /// When the last reading began, and whether it succeeded.
     last: tokio::sync::Mutex<(Instant, bool)>,
@@ -28,14 +28,14 @@ pub(super) struct KeySet {
 
 impl KeySet {
     /// A sign-in that is down for the moment stops no start, and a file that cannot be read does.
-    pub async fn open(place: &str) -> Result<Arc<Self>, Error> {
+    pub async fn open(location: &str) -> Result<Arc<Self>, Error> {
         let set = Arc::new(Self {
-            place: place.to_owned(),
+            location: location.to_owned(),
             keys: RwLock::default(),
             last: (Instant::now(), true).into(),
         });
         match set.read().await {
-            Err(error) if !is_url(place) => return Err(Error::Refused(error)),
+            Err(error) if !is_url(location) => return Err(Error::Refused(error)),
             Err(error) => tracing::warn!("{error}"),
             Ok(()) => {}
         }
@@ -83,9 +83,10 @@ impl KeySet {
 
     /// If it fails, the keys stay as they were.
     async fn read(&self) -> Result<(), String> {
-        let place = self.place.clone();
+        let location = self.location.clone();
         let reading =
-            timeout(2 * READING_TIME, tokio::task::spawn_blocking(move || keys_at(&place))).await;
+            timeout(2 * READING_TIME, tokio::task::spawn_blocking(move || keys_at(&location)))
+                .await;
         let keys =
             reading.ok().and_then(Result::ok).unwrap_or_else(|| Err("it gives no answer".into()));
         *self.keys.write().unwrap_or_else(PoisonError::into_inner) =
@@ -94,14 +95,14 @@ impl KeySet {
     }
 }
 
-fn is_url(place: &str) -> bool {
-    place.starts_with("https://") || place.starts_with("http://")
+fn is_url(location: &str) -> bool {
+    location.starts_with("https://") || location.starts_with("http://")
 }
 
 fn keys_at(
-    place: &str,
+    location: &str,
 ) -> Result<Vec<(Jwk, DecodingKey)>, Box<dyn std::error::Error + Send + Sync>> {
-    let text = if is_url(place) { fetch(place)? } else { std::fs::read_to_string(place)? };
+    let text = if is_url(location) { fetch(location)? } else { std::fs::read_to_string(location)? };
     let set: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
     // A set may also hold keys of other kinds and uses. A secret has no place in it, since it is public.
     let usable = |entry: &Value| {

@@ -13,14 +13,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use accounts::Accounts;
-pub(crate) use accounts::Doorkeeper;
+pub(crate) use accounts::Authenticator;
 pub use admin::{Admin, Recheck};
 pub use board_row::BoardRow;
-pub(crate) use dealt::{Seat, Standpoint};
-pub(crate) use submitting::{Offered, Submitted};
+pub(crate) use dealt::{AttemptState, Seat};
+pub(crate) use submitting::{SentRun, Submitted};
 
 use crate::boards::{Calendar, Dealing, derive};
-use crate::judging::{Claim, Judge, Urgency};
+use crate::judging::{JobOwner, Judge, Priority};
 use crate::storage::{Batcher, PendingLimits, Store};
 
 pub(crate) struct Service {
@@ -33,7 +33,7 @@ pub(crate) struct Service {
     pub dealing: Dealing,
     pub pending_limits: PendingLimits,
     pub max_lateness: Option<Duration>,
-    pub doorkeeper: Doorkeeper,
+    pub authenticator: Authenticator,
 }
 
 /// Who a request comes from.
@@ -44,8 +44,8 @@ pub(crate) struct Sender {
 }
 
 impl Sender {
-    fn claim(&self, game: &str) -> Claim {
-        Claim::new(Urgency::Live, game, &self.client, self.player)
+    fn job_owner(&self, game: &str) -> JobOwner {
+        JobOwner::new(Priority::Live, game, &self.client, self.player)
     }
 }
 

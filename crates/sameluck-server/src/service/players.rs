@@ -4,7 +4,7 @@ use sameluck::Reason;
 
 use super::Service;
 use super::accounts::Account;
-use crate::boards::{Fault, Refusal, clean_name, first_name, skeleton};
+use crate::boards::{Fault, Refusal, clean_name, fold_name, shortened_name};
 use crate::storage::{Identity, Removal};
 
 /// For an account whose own name is missing or refused.
@@ -13,7 +13,7 @@ const NAMELESS: &str = "Player";
 impl Service {
     /// Gives the new player's token.
     pub async fn add_guest(&self, name: &str) -> Result<String, Fault> {
-        if !self.doorkeeper.admits_guests() {
+        if !self.authenticator.admits_guests() {
             return Err(
                 Refusal::Forbidden.because("this server takes only the game's own accounts")
             );
@@ -26,13 +26,13 @@ impl Service {
 
     /// An account becomes a player when it is first seen.
     pub async fn player_with(&self, token: &str) -> Result<i64, Fault> {
-        let account = self.doorkeeper.account_of(token).await?;
+        let account = self.authenticator.account_of(token).await?;
         let identity = account
             .as_ref()
             .map_or(Identity::Token(token), |account| Identity::Account(&account.subject));
         let mut player = self.store.player_with(identity).await?;
         if let (None, Some(Account { name, .. })) = (player, &account) {
-            let name = match name.as_deref().and_then(first_name) {
+            let name = match name.as_deref().and_then(shortened_name) {
                 Some(name) if !self.is_refused(&name).await? => name,
                 _ => NAMELESS.to_owned(),
             };
@@ -75,7 +75,7 @@ impl Service {
     }
 
     async fn is_refused(&self, name: &str) -> Result<bool, Fault> {
-        let name = skeleton(name);
+        let name = fold_name(name);
         Ok(self.store.refused_names().await?.iter().any(|part| name.contains(part)))
     }
 }

@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{Sender, Service};
 use crate::boards::{Challenge, Fault, NewRun, Outcome, Ranked, Refusal, Ticket};
-use crate::judging::{Claim, Role, Running, Trial, parse};
+use crate::judging::{JobOwner, LeasedRun, Role, Running, parse};
 use crate::storage::{Entry, Lease, Progress, Submission};
 
 /// A verdict that comes within this time is the answer to its submission.
@@ -31,7 +31,7 @@ pub(crate) enum Submitted {
 }
 
 /// A run as a client sends it.
-pub(crate) struct Offered {
+pub(crate) struct SentRun {
     pub body: Bytes,
     pub ticket: Option<String>,
     /// Otherwise the client waits for the verdict.
@@ -49,7 +49,7 @@ struct Arrival {
 impl Service {
     pub async fn verify(&self, client: &str, body: Bytes) -> Result<Verdict, Fault> {
         let judge = self.judge.clone();
-        let verifying = self.judge.verifiers.run(Claim::spare(client), move || {
+        let verifying = self.judge.verifiers.run(JobOwner::spare(client), move || {
             let replay = parse(body, judge.terms.limits)?;
             sameluck::verify(
                 judge.games.catalog.find(&replay.game, replay.version)?.as_ref(),
@@ -65,7 +65,7 @@ impl Service {
         challenge: &Challenge,
         player: i64,
     ) -> Result<(String, String), Fault> {
-        self.require_unturned(challenge).await?;
+        self.require_before_grace(challenge).await?;
         if !challenge.settings.issues_seeds {
             return Err(Reason::WrongChallenge.because("this board issues no tickets").into());
         }
@@ -78,7 +78,7 @@ impl Service {
         self: &Arc<Self>,
         challenge: Challenge,
         sender: Sender,
-        Offered { body, ticket, takes_receipt }: Offered,
+        SentRun { body, ticket, takes_receipt }: SentRun,
     ) -> Result<Submitted, Fault> {
         let (at, deadline) = (self.judge.now(), Instant::now() + PROMPT_TIME);
         if takes_receipt
@@ -139,7 +139,7 @@ impl Service {
             return Ok(Some(Submitted::Queued(receipt)));
         }
         let (its_challenge, limits) = (challenge.clone(), self.judge.terms.limits);
-        let reading = self.judge.verifiers.run(sender.claim(&challenge.game), move || {
+        let reading = self.judge.verifiers.run(sender.job_owner(&challenge.game), move || {
             let mut replay = parse(body, limits).ok()?;
             let scores = replay.claim.take()??;
             let run = NewRun::new(
@@ -174,11 +174,11 @@ impl Service {
             .contains(&(sender.player, challenge.id));
         let is_last_moment =
             at.duration_until(challenge.accepts_until).unsigned_abs() < LAST_MOMENTS;
-        if self.judge.role == Role::Front || follows_another || is_last_moment {
+        if self.judge.role == Role::QueueOnly || follows_another || is_last_moment {
             return None;
         }
         let rules = self.rules_of(challenge).ok()?;
-        let turn = self.judge.verifiers.turn(sender.claim(&challenge.game)).await;
+        let turn = self.judge.verifiers.turn(sender.job_owner(&challenge.game)).await;
         let (challenge, player, body, limits) =
             (challenge.clone(), sender.player, body.clone(), self.judge.terms.limits);
         let ticket = ticket.clone();
@@ -241,8 +241,8 @@ impl Service {
         judge.pending.lock().unwrap_or_else(PoisonError::into_inner).insert((player, challenge.id));
         judge.arrival.notify_one();
         if let Some((run, running)) = run.zip(running) {
-            let trial = Trial { lease: Lease { run, tries: 1 }, challenge, player, running };
-            tokio::spawn(async move { judge.see_through(trial).await });
+            let leased = LeasedRun { lease: Lease { run, tries: 1 }, challenge, player, running };
+            tokio::spawn(async move { judge.await_and_record(leased).await });
         }
         Ok(receipt)
     }

@@ -28,7 +28,7 @@ impl Store {
         let partial = tempfile::Builder::new().prefix(".unfinished-backup-").tempfile_in(folder)?;
         let name = partial.path().to_str().ok_or("the name is not UTF-8")?;
         let mut database = self.reading().await?;
-        database.patience = BACKUP_TIME;
+        database.time_limit = BACKUP_TIME;
         database.run_script(format!("VACUUM INTO '{}'", name.replace('\'', "''"))).await?;
         partial.as_file().sync_all()?;
         partial.persist_noclobber(&file).map_err(|failure| failure.error)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::sql::{Result, Trouble};
+use super::sql::{ErrorKind, Result};
 use super::submissions::Added;
 use super::{Store, Submission};
 
@@ -54,10 +54,10 @@ impl Batcher {
             });
             match batched
                 .await
-                .map_err(|_| Trouble::Busy.because("a run has waited too long for its turn"))?
+                .map_err(|_| ErrorKind::Busy.because("a run has waited too long for its turn"))?
             {
                 // It is tried alone, so that one bad run fails no other.
-                Some(Err(error)) if matches!(error.kind, Trouble::Faulty | Trouble::Gone) => {}
+                Some(Err(error)) if matches!(error.kind, ErrorKind::Faulty | ErrorKind::Gone) => {}
                 Some(answer) => return store.health.note(answer),
                 None => {}
             }

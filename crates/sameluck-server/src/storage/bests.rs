@@ -67,7 +67,7 @@ pub(super) async fn replace(
     }
     if !come.is_empty() {
         let row = |&(player, Best { run, score, key })| {
-            [challenge, player, run, score, key.place, key.tiebreak]
+            [challenge, player, run, score, key.score_key, key.tiebreak]
         };
         let (rows, values) = rows_of(come.iter().map(row));
         let statement = format!(

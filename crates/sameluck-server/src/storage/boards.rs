@@ -14,26 +14,26 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    pub const START: Self = Self { key: SortKey { place: i64::MIN, tiebreak: 0 }, run: 0 };
+    pub const START: Self = Self { key: SortKey { score_key: i64::MIN, tiebreak: 0 }, run: 0 };
 
     pub fn parse(text: &str) -> Option<Self> {
         let numbers: Option<Vec<i64>> = text.split('_').map(|part| part.parse().ok()).collect();
         match numbers?[..] {
-            [place, run] => {
-                Some(Self { key: SortKey { place, tiebreak: SortKey::NO_TIEBREAK }, run })
+            [score_key, run] => {
+                Some(Self { key: SortKey { score_key, tiebreak: SortKey::NO_TIEBREAK }, run })
             }
-            [place, run, tiebreak] => Some(Self { key: SortKey { place, tiebreak }, run }),
+            [score_key, run, tiebreak] => Some(Self { key: SortKey { score_key, tiebreak }, run }),
             _ => None,
         }
     }
 
     fn to_text(self) -> String {
         let tiebreak = self.key.shown_tiebreak().map(|tiebreak| format!("_{tiebreak}"));
-        format!("{}_{}{}", self.key.place, self.run, tiebreak.unwrap_or_default())
+        format!("{}_{}{}", self.key.score_key, self.run, tiebreak.unwrap_or_default())
     }
 
     fn values(self, challenge: i64, rows: u32) -> Vec<Value> {
-        values![challenge, self.key.place, self.key.tiebreak, self.run, rows]
+        values![challenge, self.key.score_key, self.key.tiebreak, self.run, rows]
     }
 }
 

@@ -1,6 +1,6 @@
 use jiff::Timestamp;
 
-use super::sql::{Result, Trouble, Value, values};
+use super::sql::{ErrorKind, Result, Value, values};
 use super::{Store, damaged, queue};
 use crate::boards::{BoardPeriod, Challenge, Dealing, NEVER, Outcome};
 
@@ -103,7 +103,7 @@ impl Store {
         self.writing().await?.run(statement, columns).await?;
         self.challenge(&new.game, &new.name)
             .await?
-            .ok_or_else(|| Trouble::Busy.because("a new board has been replaced"))
+            .ok_or_else(|| ErrorKind::Busy.because("a new board has been replaced"))
     }
 
     /// Lets the boards that last as long as a version turn at `turn`, if that is below `version`.

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::sql::{DatabaseError, Pool, Result, Trouble, values};
+use super::sql::{DatabaseError, ErrorKind, Pool, Result, values};
 
 /// A probe changes one small row, which can succeed where a run finds no room. So a run that could
 /// not be stored counts for this long, or until another is.
@@ -36,7 +36,7 @@ impl Health {
     pub fn note<T>(&self, result: Result<T>) -> Result<T> {
         match result {
             Ok(_) => replace(&self.full_at, None),
-            Err(DatabaseError { kind: Trouble::Full, .. }) => {
+            Err(DatabaseError { kind: ErrorKind::Full, .. }) => {
                 replace(&self.full_at, Some(Instant::now()))
             }
             Err(_) => {}
@@ -47,10 +47,10 @@ impl Health {
     /// Fails if a run could not be stored now.
     pub async fn check(&self, writer: &Pool) -> Result<()> {
         if age_of(&self.full_at).is_some_and(|age| age < FULL_FOR) {
-            return Err(Trouble::Full.because("a run has just found no room"));
+            return Err(ErrorKind::Full.because("a run has just found no room"));
         }
         if age_of(&self.batch_started).is_some_and(|age| age > STUCK_AFTER) {
-            return Err(Trouble::Away.because("runs are waiting for its answer"));
+            return Err(ErrorKind::Unreachable.because("runs are waiting for its answer"));
         }
         // Those who ask during one probe share the next, so a flood of them takes one connection.
         let asked = Instant::now();

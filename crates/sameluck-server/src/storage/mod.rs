@@ -38,7 +38,7 @@ pub(crate) use sql::DatabaseError;
 pub(crate) use submissions::Submission;
 
 use crate::boards::{Fault, Refusal};
-use sql::{Connection, Pool, Result, Target, Trouble, values};
+use sql::{Connection, ErrorKind, Pool, Result, Target, values};
 
 #[derive(Clone)]
 pub(crate) struct Store {
@@ -120,7 +120,7 @@ impl Store {
 }
 
 fn damaged(error: impl std::error::Error) -> DatabaseError {
-    Trouble::Faulty.because(format!("a stored value is damaged: {error}"))
+    ErrorKind::Faulty.because(format!("a stored value is damaged: {error}"))
 }
 
 impl From<DatabaseError> for crate::Error {
@@ -131,10 +131,10 @@ impl From<DatabaseError> for crate::Error {
 
 impl From<DatabaseError> for Fault {
     fn from(error: DatabaseError) -> Self {
-        if error.kind == Trouble::Faulty {
+        if error.kind == ErrorKind::Faulty {
             return Self::internal(crate::Error::from(error));
         }
-        if error.kind == Trouble::Gone {
+        if error.kind == ErrorKind::Gone {
             return Refusal::Unavailable
                 .because("the player or the board has just been removed; try again");
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use sha2::{Digest, Sha384};
 
 use super::Store;
-use super::sql::{self, Connection, Pool, Result, Target, Trouble, values};
+use super::sql::{self, Connection, ErrorKind, Pool, Result, Target, values};
 use crate::Error;
 
 /// A released migration never changes, since databases record its checksum.
@@ -74,7 +74,7 @@ impl Store {
         self.schema.store(schema, Ordering::Relaxed);
         match opening {
             Opening::AsItIs if schema == 0 => {
-                Err(Trouble::Faulty.because("`sameluck serve` has not set it up yet"))
+                Err(ErrorKind::Faulty.because("`sameluck serve` has not set it up yet"))
             }
             Opening::AsItIs => Ok(()),
             _ => self.migrate().await,
@@ -97,16 +97,16 @@ impl Store {
             return Ok(());
         }
         let mut transaction = self.begin_writing().await?;
-        transaction.patience = MIGRATION_TIME;
+        transaction.time_limit = MIGRATION_TIME;
         if self.is_postgres() {
             let one_at_a_time = "SET LOCAL lock_timeout = '50s';
                 SELECT pg_advisory_xact_lock(hashtext('sameluck ' || COALESCE(current_schema(), '')))";
             transaction.run_script(one_at_a_time).await?;
         }
-        transaction.run_script(self.spelled(LEDGER)).await?;
+        transaction.run_script(self.in_dialect(LEDGER)).await?;
         let done = self.read_schema(&mut transaction).await?;
         for (&(name, statements), version) in MIGRATIONS.iter().zip(1_i64..).skip(done) {
-            let statements = self.spelled(statements);
+            let statements = self.in_dialect(statements);
             let entry = values![version, name, Sha384::digest(&statements).to_vec()];
             transaction.run_script(statements).await?;
             let statement = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
@@ -118,7 +118,7 @@ impl Store {
         Ok(())
     }
 
-    fn spelled(&self, statements: &str) -> String {
+    fn in_dialect(&self, statements: &str) -> String {
         let spellings = if self.is_postgres() { POSTGRES_SPELLINGS } else { &[] };
         spellings.iter().fold(statements.to_owned(), |text, (from, to)| text.replace(from, to))
     }
@@ -137,14 +137,14 @@ impl Store {
         let known = MIGRATIONS.len();
         if let Some((version, _)) = done.last().filter(|last| last.0 > known as i64) {
             let schemas = format!("it has schema {version}, and this release knows up to {known}");
-            return Err(Trouble::Faulty
+            return Err(ErrorKind::Faulty
                 .because(format!("a newer release wrote it ({schemas}); update sameluck")));
         }
         let ours =
-            MIGRATIONS.iter().map(|(_, statements)| Sha384::digest(self.spelled(statements)));
+            MIGRATIONS.iter().map(|(_, statements)| Sha384::digest(self.in_dialect(statements)));
         match done.iter().zip(ours).all(|((_, checksum), ours)| *checksum == ours[..]) {
             true => Ok(done.len()),
-            false => Err(Trouble::Faulty
+            false => Err(ErrorKind::Faulty
                 .because("another program has set it up; give sameluck a database of its own")),
         }
     }

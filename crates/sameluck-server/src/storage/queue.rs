@@ -120,7 +120,8 @@ impl Store {
         {
             return Ok(Some((receipt, None)));
         }
-        require_room(&mut transaction, challenge, player, &client, accepted_at, limits).await?;
+        require_queue_space(&mut transaction, challenge, player, &client, accepted_at, limits)
+            .await?;
         let storing = async {
             let run = self.reserve_run_id(&mut transaction).await?;
             let statement = "INSERT INTO queue (run, receipt, challenge, player, client, body_sha256, bytes, accepted_at,
@@ -346,7 +347,7 @@ pub(super) async fn finish(
 }
 
 /// Runs that are set aside count against their sender on that board for a day, and against nobody else.
-async fn require_room(
+async fn require_queue_space(
     transaction: &mut Connection,
     challenge: i64,
     player: i64,

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use sameluck::Reason;
 
 use super::bests::{self, Best};
-use super::sql::{Connection, Result, Trouble, values};
+use super::sql::{Connection, ErrorKind, Result, values};
 use super::{Store, tallies};
 use crate::boards::{NewRun, Outcome, Ranked};
 
@@ -71,7 +71,7 @@ impl Store {
                 player,
                 replay_sha256.clone(),
                 score,
-                key.place,
+                key.score_key,
                 key.tiebreak,
                 accepted_at,
                 replay
@@ -100,7 +100,7 @@ impl Store {
         bests::replace(transaction, challenge, &old, &new).await?;
         let bests: Option<Vec<_>> = players.iter().map(|player| new.get(player)).collect();
         let bests =
-            bests.ok_or_else(|| Trouble::Faulty.because("a player has a run and no best"))?;
+            bests.ok_or_else(|| ErrorKind::Faulty.because("a player has a run and no best"))?;
         let keys = Vec::from_iter(bests.iter().map(|best| best.key));
         let ranks = tallies::ranks(transaction, challenge, &keys).await?;
         let ranked = runs.into_iter().zip(bests).zip(ranks);

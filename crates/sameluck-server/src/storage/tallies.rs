@@ -1,7 +1,7 @@
 //! Ranks at a cost that does not grow with the board.
 //!
 //! Counting the better rows takes as long as there are rows. So each board keeps a tree of counts:
-//! a best at `place` is counted in the bucket `key >> shift` on each of nine levels, and all that
+//! a best at `score_key` is counted in the bucket `key >> shift` on each of nine levels, and all that
 //! lies before it is in at most 63 buckets a level. The bests that share a place have a tree of
 //! their own for their tiebreaks.
 
@@ -20,9 +20,9 @@ struct Bucket {
 
 /// Those that count `key`, one on each level. Places and tiebreaks lie within ±(2⁵³ − 1).
 fn buckets(key: SortKey) -> impl Iterator<Item = Bucket> {
-    let trees = [(None, key.place)]
+    let trees = [(None, key.score_key)]
         .into_iter()
-        .chain(key.shown_tiebreak().map(|tiebreak| (Some(key.place), tiebreak)));
+        .chain(key.shown_tiebreak().map(|tiebreak| (Some(key.score_key), tiebreak)));
     trees.flat_map(|(within, value)| {
         (0..54).step_by(6).map(move |shift| Bucket {
             within,
@@ -43,7 +43,7 @@ pub(super) async fn add(
         buckets(key).for_each(|bucket| *sums.entry(bucket).or_default() += players);
     }
     sums.retain(|_, players| *players != 0);
-    let of_places = sums
+    let of_scores = sums
         .iter()
         .filter(|(bucket, _)| bucket.within.is_none())
         .map(|(it, &players)| [challenge, it.shift, it.number, players]);
@@ -51,7 +51,7 @@ pub(super) async fn add(
         .iter()
         .filter_map(|(it, &players)| Some([challenge, it.within?, it.shift, it.number, players]));
     for (table, key, (rows, values)) in [
-        ("tallies", "challenge", rows_of(of_places)),
+        ("tallies", "challenge", rows_of(of_scores)),
         ("tie_tallies", "challenge, place", rows_of(of_ties)),
     ] {
         if !rows.is_empty() {

@@ -7,7 +7,7 @@ use axum::response::IntoResponse;
 use sameluck_wire::BoardPage;
 use serde::Deserialize;
 
-use super::extract::Place;
+use super::extract::BoardPath;
 use super::players::authenticate;
 use crate::boards::{Fault, Refusal};
 use crate::http::app::AppState;
@@ -65,7 +65,7 @@ fn not_on_board() -> Fault {
 
 pub(super) async fn page(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     Query(paging): Query<Paging>,
     headers: HeaderMap,
 ) -> Result<Json<BoardPage>, Problem> {
@@ -92,7 +92,7 @@ pub(super) async fn page(
 
 pub(super) async fn standing(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Problem> {
     let player = authenticate(&app, &headers).await?;
@@ -107,7 +107,7 @@ pub(super) struct Run {
 
 pub(super) async fn replay(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     Path(Run { run }): Path<Run>,
 ) -> Result<impl IntoResponse, Problem> {
     let absent = || Refusal::NotFound.because("this board has no such run");

@@ -6,7 +6,7 @@ use axum::http::{HeaderMap, header};
 use sameluck_wire::{Boards, Challenge as Daily, Deal, NamedBoard};
 use serde::Deserialize;
 
-use super::extract::{Place, board_period, current_rules};
+use super::extract::{BoardPath, board_period, current_rules};
 use super::players::authenticate;
 use crate::boards::{Challenge, DAILY, Dealing, NEVER, Refusal, boards_of};
 use crate::http::app::{App, AppState};
@@ -52,7 +52,7 @@ pub(super) async fn open(
 
 pub(super) async fn past_or_open(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     headers: HeaderMap,
 ) -> Result<Json<Daily>, Problem> {
     match app.service.stored_challenge(&game, &name).await? {

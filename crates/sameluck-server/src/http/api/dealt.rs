@@ -5,21 +5,21 @@ use axum::http::HeaderMap;
 use axum::{Extension, Json};
 
 use super::bodies::{Acting, Joining, Position};
-use super::extract::{Place, SmallBody};
+use super::extract::{BoardPath, SmallBody};
 use super::players::authenticate;
 use crate::http::app::{App, AppState};
 use crate::http::net::Client;
 use crate::http::problem::Problem;
-use crate::service::{Seat, Standpoint};
+use crate::service::{AttemptState, Seat};
 
 pub(super) async fn join(
     State(app): AppState,
-    place: Place,
+    path: BoardPath,
     Extension(client): Extension<Client>,
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, place, client, &headers).await?;
+    let seat = seat_of(&app, path, client, &headers).await?;
     let joining: Joining = match body.is_empty() {
         true => Joining::default(),
         false => body.parse(r#"{"text": "…"}, or nothing"#)?,
@@ -29,19 +29,19 @@ pub(super) async fn join(
 
 pub(super) async fn act(
     State(app): AppState,
-    place: Place,
+    path: BoardPath,
     Extension(client): Extension<Client>,
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, place, client, &headers).await?;
+    let seat = seat_of(&app, path, client, &headers).await?;
     let Acting { step, action } = body.parse(r#"{"step": N, "action": …}"#)?;
     Ok(position(seat.act(step, action).await?))
 }
 
 async fn seat_of(
     app: &App,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     Client(address): Client,
     headers: &HeaderMap,
 ) -> Result<Seat, Problem> {
@@ -49,8 +49,8 @@ async fn seat_of(
     Ok(Seat::new(app.service.clone(), app.service.challenge(&game, &name).await?, sender)?)
 }
 
-fn position(Standpoint { sight, commitment, rank, replay }: Standpoint) -> Json<Position> {
+fn position(AttemptState { shown, commitment, rank, replay }: AttemptState) -> Json<Position> {
     let (step, view, events, actions, scores) =
-        (sight.step, sight.view, sight.events, sight.actions, sight.scores);
+        (shown.step, shown.view, shown.events, shown.actions, shown.scores);
     Json(Position { step, view, events, actions, scores, commitment, rank, replay })
 }

@@ -17,7 +17,7 @@ use crate::http::problem::Problem;
 const SMALL_BODY_BYTES: usize = 4096;
 
 /// The game, the board and the period that a route names. The daily routes name the board `daily`.
-pub(super) struct Place {
+pub(super) struct BoardPath {
     pub game: String,
     pub name: BoardPeriod,
 }
@@ -30,7 +30,7 @@ struct Segments {
     period: String,
 }
 
-impl FromRequestParts<Arc<App>> for Place {
+impl FromRequestParts<Arc<App>> for BoardPath {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {

@@ -83,9 +83,9 @@ impl Operation {
     }
 
     fn describe(&self, schemas: &mut SchemaGenerator) -> Value {
-        let parameter = |name: &str, place: &str| {
+        let parameter = |name: &str, location: &str| {
             let kind = if matches!(name, "run" | "limit") { "integer" } else { "string" };
-            json!({"name": name, "in": place, "required": place == "path", "schema": {"type": kind}})
+            json!({"name": name, "in": location, "required": location == "path", "schema": {"type": kind}})
         };
         let in_path =
             self.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));

@@ -6,18 +6,18 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use sameluck_wire::{Accepted, Issued, Receipt, SET_ASIDE};
 
-use super::extract::Place;
+use super::extract::BoardPath;
 use super::players::authenticate;
 use crate::boards::{Outcome, Ranked, Refusal, Rejection};
 use crate::http::app::AppState;
 use crate::http::net::{Client, upload};
 use crate::http::problem::Problem;
-use crate::service::{Offered, Submitted};
+use crate::service::{SentRun, Submitted};
 use crate::storage::Progress;
 
 pub(super) async fn submit(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     Extension(Client(address)): Extension<Client>,
     OriginalUri(uri): OriginalUri,
     headers: HeaderMap,
@@ -29,8 +29,8 @@ pub(super) async fn submit(
     let challenge = app.service.challenge(&game, &name).await?;
     let ticket =
         headers.get("sameluck-ticket").map(|value| value.to_str().unwrap_or_default().to_owned());
-    let offered = Offered { body, ticket, takes_receipt: prefers_async(&headers) };
-    Ok(match app.service.submit(challenge, sender, offered).await? {
+    let sent = SentRun { body, ticket, takes_receipt: prefers_async(&headers) };
+    Ok(match app.service.submit(challenge, sender, sent).await? {
         Submitted::Ranked(Ranked { score, rank, best, is_new }) => {
             let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
             (status, Json(Accepted { score, rank, best })).into_response()
@@ -51,7 +51,7 @@ pub(super) async fn submit(
 
 pub(super) async fn ticket(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     headers: HeaderMap,
 ) -> Result<(StatusCode, Json<Issued>), Problem> {
     let player = authenticate(&app, &headers).await?;

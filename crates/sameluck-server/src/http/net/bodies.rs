@@ -17,7 +17,7 @@ use crate::judging::LARGE_BYTES;
 
 /// So much of each body takes no room, so that ordinary games get through a flood of large ones.
 const FREE_BYTES: usize = 16 << 10;
-const ORDINARY_ROOM_BYTES: usize = 8 << 20;
+const ORDINARY_POOL_BYTES: usize = 8 << 20;
 /// glibc gives a block of over 32 MiB straight back when it is freed, and keeps smaller ones for
 /// the thread. Only the pages that are written take memory.
 const RETURNABLE_BYTES: usize = 33 << 20;
@@ -27,19 +27,19 @@ const BYTES_A_SECOND: f64 = 65_536.0;
 
 /// The memory for all replays that are on their way in, or out. Large ones have their own, so that
 /// they cannot keep ordinary ones out.
-pub(crate) struct Rooms {
+pub(crate) struct MemoryPools {
     ordinary_kibibytes: Arc<Semaphore>,
     large_kibibytes: Arc<Semaphore>,
     largest_bytes: usize,
 }
 
-impl Rooms {
+impl MemoryPools {
     pub fn new(limits: &Limits) -> Self {
         let largest_bytes = limits.bytes.clamp(Limits::default().bytes, u32::MAX as usize);
-        let room = |bytes: usize| Arc::new(Semaphore::new(bytes.div_ceil(1024)));
+        let pool = |bytes: usize| Arc::new(Semaphore::new(bytes.div_ceil(1024)));
         Self {
-            ordinary_kibibytes: room(ORDINARY_ROOM_BYTES),
-            large_kibibytes: room(largest_bytes),
+            ordinary_kibibytes: pool(ORDINARY_POOL_BYTES),
+            large_kibibytes: pool(largest_bytes),
             largest_bytes,
         }
     }
@@ -47,15 +47,15 @@ impl Rooms {
 
 /// A share of that memory, given back when it is dropped.
 #[derive(Default)]
-pub(crate) struct Room(Option<OwnedSemaphorePermit>);
+pub(crate) struct Reservation(Option<OwnedSemaphorePermit>);
 
-impl Room {
-    fn grow_to(&mut self, bytes: usize, rooms: &Rooms) -> Result<(), Problem> {
+impl Reservation {
+    fn grow_to(&mut self, bytes: usize, pools: &MemoryPools) -> Result<(), Problem> {
         let from =
-            if bytes > LARGE_BYTES { &rooms.large_kibibytes } else { &rooms.ordinary_kibibytes };
+            if bytes > LARGE_BYTES { &pools.large_kibibytes } else { &pools.ordinary_kibibytes };
         let held = self.0.take().filter(|held| Arc::ptr_eq(held.semaphore(), from));
         // One that was stored under a higher limit takes all the room, and still gets out.
-        let wanted = bytes.min(rooms.largest_bytes).saturating_sub(FREE_BYTES).div_ceil(1024);
+        let wanted = bytes.min(pools.largest_bytes).saturating_sub(FREE_BYTES).div_ceil(1024);
         let more = wanted - held.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
         let mut all = from
             .clone()
@@ -70,7 +70,7 @@ impl Room {
 /// A body as it was sent.
 pub(crate) struct Upload {
     pub bytes: Vec<u8>,
-    _room: Room,
+    _reservation: Reservation,
 }
 
 impl AsRef<[u8]> for Upload {
@@ -82,10 +82,10 @@ impl AsRef<[u8]> for Upload {
 /// A replay, which holds its room until the last copy of the result is dropped.
 pub(crate) async fn upload(
     request: Request,
-    rooms: &Rooms,
+    pools: &MemoryPools,
     limits: &Limits,
 ) -> Result<Bytes, Problem> {
-    let upload = read_body(request, rooms, limits.bytes).await?;
+    let upload = read_body(request, pools, limits.bytes).await?;
     upload
         .map(Bytes::from_owner)
         .ok_or_else(|| Problem::rejection(StatusCode::PAYLOAD_TOO_LARGE, limits.too_large()))
@@ -94,7 +94,7 @@ pub(crate) async fn upload(
 /// `None` if the body has more than `limit` bytes, once it is unpacked.
 pub(crate) async fn read_body(
     request: Request,
-    rooms: &Rooms,
+    pools: &MemoryPools,
     limit: usize,
 ) -> Result<Option<Upload>, Problem> {
     let encoding =
@@ -110,20 +110,22 @@ pub(crate) async fn read_body(
         return Ok(None);
     }
     // Room is taken as the bytes come, since a stated length costs a client nothing.
-    let (mut bytes, mut room) = (Vec::new(), Room::default());
+    let (mut bytes, mut reservation) = (Vec::new(), Reservation::default());
     loop {
         let earned = Duration::from_secs_f64(bytes.len() as f64 / BYTES_A_SECOND);
         let frame =
             timeout_at(Instant::now().min(started + earned) + BODY_TIME, body.frame()).await;
         let frame = frame
             .map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
-        let Some(frame) = frame else { return Ok(Some(Upload { bytes, _room: room })) };
+        let Some(frame) = frame else {
+            return Ok(Some(Upload { bytes, _reservation: reservation }));
+        };
         let frame = frame.map_err(|_| Problem::bad_request("the body is cut short or damaged"))?;
         let Some(data) = frame.data_ref() else { continue };
         if bytes.len() + data.len() > limit {
             return Ok(None);
         }
-        room.grow_to(bytes.len() + data.len(), rooms)?;
+        reservation.grow_to(bytes.len() + data.len(), pools)?;
         if bytes.len() + data.len() > LARGE_BYTES {
             bytes.reserve(RETURNABLE_BYTES.saturating_sub(bytes.len()));
         }
@@ -136,14 +138,14 @@ pub(crate) async fn read_body(
 /// A stored replay, which holds its room until the client has taken it.
 pub(crate) struct Download {
     text: String,
-    _room: Room,
+    _reservation: Reservation,
 }
 
 impl Download {
-    pub fn reserve(rooms: &Rooms, bytes: usize) -> Result<Self, Problem> {
-        let mut room = Room::default();
-        room.grow_to(bytes, rooms)?;
-        Ok(Self { text: String::new(), _room: room })
+    pub fn reserve(pools: &MemoryPools, bytes: usize) -> Result<Self, Problem> {
+        let mut reservation = Reservation::default();
+        reservation.grow_to(bytes, pools)?;
+        Ok(Self { text: String::new(), _reservation: reservation })
     }
 
     pub fn of(self, text: String) -> Bytes {

@@ -24,7 +24,7 @@ pub(crate) struct Clients {
     /// How long a connection may be silent between requests.
     pub idle_time: Duration,
     /// When each client's allowance will be whole again.
-    rested_at: Mutex<HashMap<IpAddr, Instant>>,
+    refilled_at: Mutex<HashMap<IpAddr, Instant>>,
 }
 
 impl Clients {
@@ -40,12 +40,12 @@ impl Clients {
             })
         };
         let proxies = proxies.iter().map(network).collect::<Result<_, _>>()?;
-        Ok(Self { requests_a_minute, proxies, idle_time, rested_at: Mutex::default() })
+        Ok(Self { requests_a_minute, proxies, idle_time, refilled_at: Mutex::default() })
     }
 
     /// Whom a connection counts against: nobody if it is a proxy's, or clients are not limited.
     pub fn of_connection(&self, peer: IpAddr) -> Option<IpAddr> {
-        (self.requests_a_minute > 0 && !self.is_proxy(peer)).then(|| household(peer))
+        (self.requests_a_minute > 0 && !self.is_proxy(peer)).then(|| client_key(peer))
     }
 
     fn is_proxy(&self, address: IpAddr) -> bool {
@@ -67,27 +67,27 @@ impl Clients {
         {
             client = next;
         }
-        household(client)
+        client_key(client)
     }
 
     /// A minute's requests may come at once, and the allowance then refills evenly. The error is
     /// how long to wait.
     fn admit(&self, client: IpAddr, now: Instant) -> Result<(), Duration> {
         let Some(cost) = MINUTE.checked_div(self.requests_a_minute) else { return Ok(()) };
-        let mut clients = self.rested_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut clients = self.refilled_at.lock().unwrap_or_else(PoisonError::into_inner);
         if clients.len() >= MAX_CLIENTS {
-            clients.retain(|_, rested_at| *rested_at > now);
+            clients.retain(|_, refilled_at| *refilled_at > now);
             // Forgiving everyone is better than refusing every new player.
             if clients.len() > MAX_CLIENTS / 2 {
                 clients.clear();
             }
         }
-        let rested_at = clients.entry(client).or_insert(now);
-        let after = now.max(*rested_at) + cost;
+        let refilled_at = clients.entry(client).or_insert(now);
+        let after = now.max(*refilled_at) + cost;
         if after > now + MINUTE {
             return Err(after - (now + MINUTE));
         }
-        *rested_at = after;
+        *refilled_at = after;
         Ok(())
     }
 }
@@ -122,7 +122,7 @@ fn parse_address(bytes: &[u8]) -> Option<IpAddr> {
 }
 
 /// One IPv6 subscriber has a whole /64.
-fn household(address: IpAddr) -> IpAddr {
+fn client_key(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

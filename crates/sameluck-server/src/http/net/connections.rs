@@ -76,12 +76,13 @@ pub(crate) async fn serve(
             refuse(stream);
             continue;
         }
-        let patience = Patience { idle_time: clients.idle_time, is_crowded: is_crowded.clone() };
-        let task = connections.spawn(converse(
+        let idle_limits =
+            IdleLimits { idle_time: clients.idle_time, is_crowded: is_crowded.clone() };
+        let task = connections.spawn(handle_connection(
             stream,
             peer,
             router.clone(),
-            patience,
+            idle_limits,
             stopping.subscribe(),
         ));
         owners.extend(client.map(|client| (task.id(), client)));
@@ -110,7 +111,7 @@ fn refuse(stream: TcpStream) {
     }
 }
 
-struct Patience {
+struct IdleLimits {
     idle_time: Duration,
     is_crowded: Arc<AtomicBool>,
 }
@@ -123,8 +124,8 @@ enum Stage {
     Answered(Instant),
 }
 
-impl Patience {
-    fn is_spent(&self, stage: Stage, opened: Instant) -> bool {
+impl IdleLimits {
+    fn are_exceeded(&self, stage: Stage, opened: Instant) -> bool {
         match stage {
             Stage::New => opened.elapsed() >= SHORT_SILENCE,
             Stage::Answering => false,
@@ -136,11 +137,11 @@ impl Patience {
     }
 }
 
-async fn converse(
+async fn handle_connection(
     mut stream: TcpStream,
     peer: SocketAddr,
     router: Router,
-    patience: Patience,
+    idle_limits: IdleLimits,
     mut stopping: watch::Receiver<()>,
 ) {
     let _ = stream.set_nodelay(true);
@@ -166,11 +167,11 @@ async fn converse(
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
-                .header_read_timeout(patience.idle_time)
+                .header_read_timeout(idle_limits.idle_time)
                 .max_buf_size(BUFFER_BYTES)
                 .serve_connection(TokioIo::new(&mut stream), service)
         );
-        while !patience.is_spent(*stage(), opened) {
+        while !idle_limits.are_exceeded(*stage(), opened) {
             tokio::select! {
                 _ = connection.as_mut() => break,
                 Ok(()) = stopping.changed() => connection.as_mut().graceful_shutdown(),

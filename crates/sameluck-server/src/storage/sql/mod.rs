@@ -18,16 +18,16 @@ pub(crate) type Result<T> = std::result::Result<T, DatabaseError>;
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub(crate) struct DatabaseError {
-    pub kind: Trouble,
+    pub kind: ErrorKind,
     pub message: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Trouble {
+pub(crate) enum ErrorKind {
     /// Others hold the locks or the connections.
     Busy,
     /// The connection is lost or silent, or leads to a database that takes no writes.
-    Away,
+    Unreachable,
     Full,
     /// A row names one that another request has just removed.
     Gone,
@@ -35,7 +35,7 @@ pub(crate) enum Trouble {
     Faulty,
 }
 
-impl Trouble {
+impl ErrorKind {
     pub fn because(self, message: impl ToString) -> DatabaseError {
         DatabaseError { kind: self, message: message.to_string() }
     }

@@ -8,7 +8,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::values::{Row, Statement};
-use super::{Result, Trouble, Value, postgres, sqlite};
+use super::{ErrorKind, Result, Value, postgres, sqlite};
 
 /// For a free connection, and again for a new one.
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
@@ -42,8 +42,8 @@ impl Pool {
 
     pub async fn connection(&self) -> Result<Connection> {
         let turn = timeout(CONNECTION_WAIT, self.turns.clone().acquire_owned()).await;
-        let turn = turn.map_err(|_| Trouble::Busy.because("no connection came free in time"))?;
-        let turn = turn.map_err(|_| Trouble::Away.because("it has been closed"))?;
+        let turn = turn.map_err(|_| ErrorKind::Busy.because("no connection came free in time"))?;
+        let turn = turn.map_err(|_| ErrorKind::Unreachable.because("it has been closed"))?;
         let is_alive = |link: &Link| !matches!(link, Link::Postgres(link) if link.is_closed());
         let kept = std::iter::from_fn(|| self.idle().pop()).find(is_alive);
         let link = match (kept, &self.target) {
@@ -56,7 +56,7 @@ impl Pool {
             }
         };
         let loan = Some(Loan { link, pool: self.clone(), _turn: turn });
-        Ok(Connection { loan, is_in_transaction: false, patience: STATEMENT_TIME })
+        Ok(Connection { loan, is_in_transaction: false, time_limit: STATEMENT_TIME })
     }
 
     pub fn close(&self) {
@@ -80,7 +80,7 @@ pub(crate) struct Connection {
     /// A statement takes it along, so one that is cancelled or unanswered closes the connection.
     loan: Option<Loan>,
     is_in_transaction: bool,
-    pub patience: Duration,
+    pub time_limit: Duration,
 }
 
 impl Connection {
@@ -108,7 +108,7 @@ impl Connection {
     ) -> Result<R> {
         self.first(statement, values)
             .await?
-            .ok_or_else(|| Trouble::Faulty.because("a row is missing"))
+            .ok_or_else(|| ErrorKind::Faulty.because("a row is missing"))
     }
 
     pub async fn run(&mut self, statement: impl Into<Statement>, values: Vec<Value>) -> Result<()> {
@@ -136,11 +136,13 @@ impl Connection {
         statement: Statement,
         values: Option<Vec<Value>>,
     ) -> Result<Vec<Vec<Value>>> {
-        let loan =
-            self.loan.take().ok_or_else(|| Trouble::Away.because("the connection is lost"))?;
+        let loan = self
+            .loan
+            .take()
+            .ok_or_else(|| ErrorKind::Unreachable.because("the connection is lost"))?;
         let Loan { link, pool, _turn } = loan;
         let bytes: usize = values.iter().flatten().map(Value::bytes).sum();
-        let time = self.patience + Duration::from_secs((bytes / BYTES_A_SECOND) as u64);
+        let time = self.time_limit + Duration::from_secs((bytes / BYTES_A_SECOND) as u64);
         let commits = statement == "COMMIT" || !self.is_in_transaction;
         let sending = async {
             match link {
@@ -154,10 +156,11 @@ impl Connection {
                 }
             }
         };
-        let silent =
-            |_| Trouble::Away.because(format!("it gave no answer in {} s", time.as_secs()));
+        let silent = |_| {
+            ErrorKind::Unreachable.because(format!("it gave no answer in {} s", time.as_secs()))
+        };
         match timeout(time, sending).await.map_err(silent).flatten() {
-            Ok((_, Err(error))) | Err(error) if error.kind == Trouble::Away => {
+            Ok((_, Err(error))) | Err(error) if error.kind == ErrorKind::Unreachable => {
                 // After a failover, the others lead to the same place.
                 pool.idle().clear();
                 Err(error)
@@ -185,7 +188,7 @@ impl Drop for Connection {
             && !is_clean
         {
             let mut rest =
-                Self { loan: Some(loan), is_in_transaction: false, patience: STATEMENT_TIME };
+                Self { loan: Some(loan), is_in_transaction: false, time_limit: STATEMENT_TIME };
             runtime.spawn(async move {
                 if rest.run("ROLLBACK", Vec::new()).await.is_err() {
                     drop(rest.loan.take());

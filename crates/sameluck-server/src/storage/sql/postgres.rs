@@ -11,7 +11,7 @@ use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::{DatabaseError, Result, Trouble, Value, postgres_tls, postgres_url};
+use super::{DatabaseError, ErrorKind, Result, Value, postgres_tls, postgres_url};
 
 /// With `off`, a commit returns before it is on disk. A client that falls silent within a
 /// transaction must not keep a board locked, and one that has given up must not wait for a lock.
@@ -43,8 +43,9 @@ impl Server {
             client.batch_execute(SETTINGS).await.map(|()| Link { client, _socket: socket })
         };
         let connected = timeout(each * hosts, connecting).await;
-        let connected = connected.map_err(|_| Trouble::Away.because("it does not answer"))?;
-        connected.map_err(|error| Trouble::Away.because(DatabaseError::from(error)))
+        let connected =
+            connected.map_err(|_| ErrorKind::Unreachable.because("it does not answer"))?;
+        connected.map_err(|error| ErrorKind::Unreachable.because(DatabaseError::from(error)))
     }
 }
 
@@ -131,15 +132,15 @@ impl From<tokio_postgres::Error> for DatabaseError {
     fn from(error: tokio_postgres::Error) -> Self {
         let Some(said) = error.as_db_error() else {
             let cause = error.source().map(|cause| format!(": {cause}")).unwrap_or_default();
-            return Trouble::Away.because(format!("{error}{cause}"));
+            return ErrorKind::Unreachable.because(format!("{error}{cause}"));
         };
         // The first two characters are the class, in appendix A of PostgreSQL's manual.
         let kind = match (said.code(), said.code().code().get(..2).unwrap_or_default()) {
-            (&SqlState::DISK_FULL, _) => Trouble::Full,
-            (&SqlState::FOREIGN_KEY_VIOLATION, _) => Trouble::Gone,
-            (_, "40" | "55") => Trouble::Busy,
-            (_, "08" | "25" | "53" | "57" | "58") => Trouble::Away,
-            _ => Trouble::Faulty,
+            (&SqlState::DISK_FULL, _) => ErrorKind::Full,
+            (&SqlState::FOREIGN_KEY_VIOLATION, _) => ErrorKind::Gone,
+            (_, "40" | "55") => ErrorKind::Busy,
+            (_, "08" | "25" | "53" | "57" | "58") => ErrorKind::Unreachable,
+            _ => ErrorKind::Faulty,
         };
         // Its detail is left out, since that can quote a row.
         kind.because(said.message())

@@ -8,7 +8,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{ErrorCode, OpenFlags};
 
 use super::values::Statement;
-use super::{DatabaseError, Result, Trouble, Value};
+use super::{DatabaseError, ErrorKind, Result, Value};
 
 const SLOW_BYTES: usize = 256 << 10;
 /// Between tries at a lock that another process holds.
@@ -49,7 +49,7 @@ impl Link {
             (self, statement, values, rows) = match is_slow {
                 true => tokio::task::spawn_blocking(trying)
                     .await
-                    .map_err(|error| Trouble::Away.because(error))?,
+                    .map_err(|error| ErrorKind::Unreachable.because(error))?,
                 false => trying(),
             };
             match rows {
@@ -92,14 +92,14 @@ fn query(
     values: &[Value],
 ) -> rusqlite::Result<Vec<Vec<Value>>> {
     // To SQLite, `$2` is a name, and its place is where it first appears.
-    for place in 1..=statement.parameter_count() {
+    for position in 1..=statement.parameter_count() {
         let number =
-            statement.parameter_name(place).and_then(|name| name[1..].parse::<usize>().ok());
-        match &values[number.unwrap_or(place) - 1] {
-            Value::Null => statement.raw_bind_parameter(place, rusqlite::types::Null),
-            Value::Integer(number) => statement.raw_bind_parameter(place, number),
-            Value::Text(text) => statement.raw_bind_parameter(place, text),
-            Value::Blob(blob) => statement.raw_bind_parameter(place, &blob[..]),
+            statement.parameter_name(position).and_then(|name| name[1..].parse::<usize>().ok());
+        match &values[number.unwrap_or(position) - 1] {
+            Value::Null => statement.raw_bind_parameter(position, rusqlite::types::Null),
+            Value::Integer(number) => statement.raw_bind_parameter(position, number),
+            Value::Text(text) => statement.raw_bind_parameter(position, text),
+            Value::Blob(blob) => statement.raw_bind_parameter(position, &blob[..]),
         }?;
     }
     let width = statement.column_count();
@@ -121,18 +121,20 @@ impl From<rusqlite::Error> for DatabaseError {
     fn from(error: rusqlite::Error) -> Self {
         let kind = match error.sqlite_error_code() {
             // A quota or a limit on the file's size shows as an I/O error.
-            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Trouble::Full,
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => ErrorKind::Full,
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::OutOfMemory) => {
-                Trouble::Away
+                ErrorKind::Unreachable
             }
-            Some(ErrorCode::DatabaseLocked | ErrorCode::FileLockingProtocolFailed) => Trouble::Busy,
+            Some(ErrorCode::DatabaseLocked | ErrorCode::FileLockingProtocolFailed) => {
+                ErrorKind::Busy
+            }
             _ if error.sqlite_error().is_some_and(|it| {
                 it.extended_code == rusqlite::ffi::SQLITE_CONSTRAINT_FOREIGNKEY
             }) =>
             {
-                Trouble::Gone
+                ErrorKind::Gone
             }
-            _ => Trouble::Faulty,
+            _ => ErrorKind::Faulty,
         };
         kind.because(error)
     }

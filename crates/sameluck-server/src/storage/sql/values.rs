@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bytes::Bytes;
 use jiff::Timestamp;
 
-use super::{DatabaseError, Result, Trouble};
+use super::{DatabaseError, ErrorKind, Result};
 use crate::boards::{BoardPeriod, SortKey};
 
 pub(super) type Statement = Cow<'static, str>;
@@ -54,7 +54,7 @@ pub(crate) fn rows_of<const WIDTH: usize>(
 }
 
 fn unexpected() -> DatabaseError {
-    Trouble::Faulty.because("a column holds a value of the wrong kind")
+    ErrorKind::Faulty.because("a column holds a value of the wrong kind")
 }
 
 pub(crate) trait Column: Sized {
@@ -123,7 +123,7 @@ impl<T: Column> Row for T {
 
 impl Row for SortKey {
     fn take(columns: &mut impl Iterator<Item = Value>) -> Result<Self> {
-        Ok(Self { place: Row::take(columns)?, tiebreak: Row::take(columns)? })
+        Ok(Self { score_key: Row::take(columns)?, tiebreak: Row::take(columns)? })
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::files::Kept;
+use super::files::RunFile;
 use super::{RunId, Status, Update};
 use crate::client::{Progress, RECEIPT_PAUSE};
 use crate::{Client, Error};
@@ -18,110 +18,121 @@ const LONGEST_PAUSE: Duration = Duration::from_mins(1);
 /// A board that the server does not know may be in the middle of an update.
 const UNKNOWN_BOARD_TIME: SignedDuration = SignedDuration::from_hours(1);
 
-pub(super) enum Order {
-    Deliver(RunId, Kept),
+pub(super) enum Command {
+    Upload(RunId, RunFile),
     UseToken(String),
     TryNow,
     Stop,
 }
 
-struct Parcel {
+struct Upload {
     id: RunId,
-    kept: Kept,
+    run_file: RunFile,
     due: Instant,
     failures: u32,
     /// While the run is in the server's queue.
     receipt: Option<String>,
 }
 
-pub(super) struct Courier {
+pub(super) struct Uploader {
     client: Client,
     folder: PathBuf,
     token: Option<String>,
-    news: Sender<Update>,
-    parcels: Vec<Parcel>,
+    updates: Sender<Update>,
+    uploads: Vec<Upload>,
     /// No request leaves before this.
     quiet_until: Instant,
 }
 
-impl Courier {
+impl Uploader {
     pub fn new(
         client: Client,
         folder: PathBuf,
         token: Option<String>,
-        news: Sender<Update>,
+        updates: Sender<Update>,
     ) -> Self {
-        Self { client, folder, token, news, parcels: Vec::new(), quiet_until: Instant::now() }
+        Self { client, folder, token, updates, uploads: Vec::new(), quiet_until: Instant::now() }
     }
 
-    pub fn work(mut self, orders: Receiver<Order>) {
+    pub fn work(mut self, commands: Receiver<Command>) {
         loop {
-            let soonest = self.parcels.iter().enumerate().min_by_key(|(_, it)| (it.due, it.id));
+            let soonest = self.uploads.iter().enumerate().min_by_key(|(_, it)| (it.due, it.id));
             let next = soonest.zip(self.token.clone());
-            let pause = next.as_ref().map_or(LONGEST_PAUSE, |((_, parcel), _)| {
-                parcel.due.max(self.quiet_until).saturating_duration_since(Instant::now())
+            let pause = next.as_ref().map_or(LONGEST_PAUSE, |((_, upload), _)| {
+                upload.due.max(self.quiet_until).saturating_duration_since(Instant::now())
             });
             let next = next.map(|((index, _), token)| (index, token));
-            let order = orders.recv_timeout(pause);
+            let command = commands.recv_timeout(pause);
             let now = Instant::now();
-            match order {
-                Ok(Order::Deliver(id, kept)) => {
-                    self.parcels.push(Parcel { id, kept, due: now, failures: 0, receipt: None });
+            match command {
+                Ok(Command::Upload(id, run_file)) => {
+                    self.uploads.push(Upload {
+                        id,
+                        run_file,
+                        due: now,
+                        failures: 0,
+                        receipt: None,
+                    });
                 }
-                Ok(Order::UseToken(token)) => self.token = Some(token),
-                Ok(Order::TryNow) => self.parcels.iter_mut().for_each(|parcel| parcel.due = now),
-                Ok(Order::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Command::UseToken(token)) => self.token = Some(token),
+                Ok(Command::TryNow) => self.uploads.iter_mut().for_each(|upload| upload.due = now),
+                Ok(Command::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
                     if let Some((index, token)) = next {
-                        let parcel = self.parcels.swap_remove(index);
-                        self.try_once(parcel, &token);
+                        let upload = self.uploads.swap_remove(index);
+                        self.try_once(upload, &token);
                     }
                 }
             }
         }
     }
 
-    fn try_once(&mut self, mut parcel: Parcel, token: &str) {
-        if !parcel.kept.is_stored() && parcel.kept.store(&self.folder, parcel.id) == Status::Stored
+    fn try_once(&mut self, mut upload: Upload, token: &str) {
+        if !upload.run_file.is_stored()
+            && upload.run_file.store(&self.folder, upload.id) == Status::Stored
         {
-            self.tell(&parcel, Status::Stored);
+            self.report(&upload, Status::Stored);
         }
         // If a receipt cannot be read, the run is offered again.
-        let receipt = parcel.receipt.take();
+        let receipt = upload.receipt.take();
         let progress = match &receipt {
             Some(receipt) => self.client.progress(receipt),
-            None => self.client.offer(token, &parcel.kept.run),
+            None => self.client.offer(token, &upload.run_file.run),
         };
         let was_queued = receipt.is_some();
         let pause = match progress {
             Ok(Progress::Ranked(accepted)) => {
-                parcel.kept.remove();
-                return self.tell(&parcel, Status::Ranked(accepted));
+                upload.run_file.remove();
+                return self.report(&upload, Status::Ranked(accepted));
             }
             Ok(Progress::Queued { receipt }) => {
-                parcel.receipt = Some(receipt);
+                upload.receipt = Some(receipt);
                 if !was_queued {
-                    self.tell(&parcel, Status::Queued);
+                    self.report(&upload, Status::Queued);
                 }
                 // The more runs wait, the less often each is asked about.
-                RECEIPT_PAUSE.saturating_mul(self.parcels.len() as u32 + 1).min(LONGEST_PAUSE)
+                RECEIPT_PAUSE.saturating_mul(self.uploads.len() as u32 + 1).min(LONGEST_PAUSE)
             }
-            Err(error) if is_final(&error, was_queued, parcel.kept.added_at) => {
-                parcel.kept.mark_rejected();
-                return self.tell(&parcel, Status::Rejected(error));
+            Err(error) if is_final(&error, was_queued, upload.run_file.added_at) => {
+                upload.run_file.mark_rejected();
+                return self.report(&upload, Status::Rejected(error));
             }
             Err(error) => {
                 self.quiet_until = Instant::now() + error.retry_after();
-                self.tell(&parcel, Status::Retrying(error));
-                parcel.failures += 1;
-                back_off(parcel.failures)
+                self.report(&upload, Status::Retrying(error));
+                upload.failures += 1;
+                back_off(upload.failures)
             }
         };
-        self.parcels.push(Parcel { due: Instant::now() + pause, ..parcel });
+        self.uploads.push(Upload { due: Instant::now() + pause, ..upload });
     }
 
-    fn tell(&self, parcel: &Parcel, status: Status) {
-        _ = self.news.send(Update { id: parcel.id, run: Some(parcel.kept.run.clone()), status });
+    fn report(&self, upload: &Upload, status: Status) {
+        _ = self.updates.send(Update {
+            id: upload.id,
+            run: Some(upload.run_file.run.clone()),
+            status,
+        });
     }
 }
 

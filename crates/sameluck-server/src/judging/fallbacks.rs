@@ -8,28 +8,28 @@ use sameluck_sandbox::{Budget, Engine, Source};
 
 /// A run may have been accepted under QuickJS, and careless rules can end otherwise in Node. So
 /// what fails gets further hearings before it blocks a start or is removed.
-pub(crate) struct Hearings {
+pub(crate) struct RulesWithFallbacks {
     pub first: Arc<dyn Rules>,
-    further: Vec<Hearing>,
+    fallbacks: Vec<Fallback>,
     budget: Budget,
 }
 
-struct Hearing {
-    place: &'static str,
+struct Fallback {
+    label: &'static str,
     source: Source,
     engine: Engine,
     rules: OnceLock<Option<Arc<dyn Rules>>>,
 }
 
-impl Hearings {
+impl RulesWithFallbacks {
     pub fn new(first: Arc<dyn Rules>, budget: Budget) -> Self {
-        Self { first, further: Vec::new(), budget }
+        Self { first, fallbacks: Vec::new(), budget }
     }
 
-    /// `place` ends the sentence "it fails here, and …".
-    pub fn then(mut self, place: &'static str, source: Option<Source>, engine: Engine) -> Self {
-        self.further.extend(source.map(|source| Hearing {
-            place,
+    /// `label` ends the sentence "it fails here, and …".
+    pub fn or_else(mut self, label: &'static str, source: Option<Source>, engine: Engine) -> Self {
+        self.fallbacks.extend(source.map(|source| Fallback {
+            label,
             source,
             engine,
             rules: OnceLock::new(),
@@ -38,9 +38,9 @@ impl Hearings {
     }
 
     /// What `judge` gives for the first rules, unless it fails there and passes in another hearing.
-    pub fn hear<T>(&self, judge: impl Fn(&dyn Rules) -> Result<T, Error>) -> Result<T, Error> {
+    pub fn try_each<T>(&self, judge: impl Fn(&dyn Rules) -> Result<T, Error>) -> Result<T, Error> {
         judge(&*self.first).or_else(|mut failure| {
-            for Hearing { place, source, engine, rules } in &self.further {
+            for Fallback { label, source, engine, rules } in &self.fallbacks {
                 match rules
                     .get_or_init(|| source.load_on(*engine, &self.budget).ok())
                     .as_deref()
@@ -51,7 +51,7 @@ impl Hearings {
                     Some(Err(error))
                         if Self::is_undecided(&error) && !Self::is_undecided(&failure) =>
                     {
-                        failure = error.within(format!("it fails ({failure}), and {place}"));
+                        failure = error.within(format!("it fails ({failure}), and {label}"));
                     }
                     _ => {}
                 }

@@ -7,16 +7,16 @@ use sameluck::host::Rules;
 use sameluck::{Error, Limits, Reason};
 use sameluck_sandbox::{Engine, Source};
 
-use super::{Games, Hearings, Terms};
+use super::{Games, RulesWithFallbacks, Terms};
 use crate::boards::Challenge;
 use crate::storage::{DatabaseError, Store};
 
 /// The code that has been fetched, by game and version.
 #[derive(Default)]
-pub(super) struct Shelf(Mutex<HashMap<(String, u32), Arc<Edition>>>);
+pub(super) struct RulesCache(Mutex<HashMap<(String, u32), Arc<CachedRules>>>);
 
 /// One version's code, on one set of terms.
-pub(super) struct Edition {
+pub(super) struct CachedRules {
     /// The fingerprint and the terms, as they were stored.
     stamp: (Vec<u8>, String),
     terms: Terms,
@@ -25,7 +25,7 @@ pub(super) struct Edition {
     rules: OnceLock<Arc<dyn Rules>>,
 }
 
-impl Edition {
+impl CachedRules {
     /// It may compile the code, so it is for a verifier's thread.
     pub fn rules(&self) -> Result<Arc<dyn Rules>, Error> {
         if let Some(rules) = self.rules.get() {
@@ -43,8 +43,8 @@ impl Edition {
     }
 
     /// For a run that was accepted under the `earlier` code of this version.
-    pub fn hearings(&self, earlier: &[u8]) -> Result<Hearings, Error> {
-        Ok(Hearings::new(self.rules()?, self.terms.budget).then(
+    pub fn with_earlier_code(&self, earlier: &[u8]) -> Result<RulesWithFallbacks, Error> {
+        Ok(RulesWithFallbacks::new(self.rules()?, self.terms.budget).or_else(
             "by its earlier code",
             Source::from_bytes(earlier).ok(),
             self.engine,
@@ -59,7 +59,7 @@ impl Edition {
     }
 }
 
-impl Shelf {
+impl RulesCache {
     /// `None` if the rules were linked into a server, and not into this program.
     pub async fn find(
         &self,
@@ -68,16 +68,16 @@ impl Shelf {
         games: &Games,
         own_terms: Terms,
         is_worker: bool,
-    ) -> Result<Option<Arc<Edition>>, DatabaseError> {
+    ) -> Result<Option<Arc<CachedRules>>, DatabaseError> {
         let Some((fingerprint, has_source, terms)) =
             store.fingerprint_and_terms(game, *version).await?
         else {
             return Ok(None);
         };
         let (key, stamp) = ((game.clone(), *version), (fingerprint, terms));
-        let shelf = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(edition) = shelf().get(&key).filter(|edition| edition.stamp == stamp) {
-            return Ok(Some(edition.clone()));
+        let cache = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(cached) = cache().get(&key).filter(|cached| cached.stamp == stamp) {
+            return Ok(Some(cached.clone()));
         }
         // Linked rules take no budget, so a worker's own serve on any terms.
         let own = games.catalog.find(game, *version).ok().filter(|rules| {
@@ -93,8 +93,8 @@ impl Shelf {
         };
         let Some(source) = source else { return Ok(None) };
         let terms = Terms::from_json(&stamp.1).filter(|_| is_worker).unwrap_or(own_terms);
-        let edition = Arc::new(Edition { stamp, terms, engine: games.engine, source, rules });
-        shelf().insert(key, edition.clone());
-        Ok(Some(edition))
+        let cached = Arc::new(CachedRules { stamp, terms, engine: games.engine, source, rules });
+        cache().insert(key, cached.clone());
+        Ok(Some(cached))
     }
 }
