@@ -93,7 +93,7 @@ impl Client {
         self.get(&["games", game, "boards"]).ask().map(|Boards { boards, .. }| boards)
     }
 
-    /// A board's open challenge, and its place. On a `local` board it is that of this device's date.
+    /// A board's open challenge, and which period that is. On a `local` board it is that of this device's date.
     pub fn challenge(&self, game: &str, board: &str) -> Result<(BoardPeriod, Challenge), Error> {
         let request = || self.get(&["games", game, "boards", board]);
         let mut answer = request().send()?;

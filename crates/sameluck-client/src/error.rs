@@ -29,7 +29,7 @@ pub enum Error {
     },
     /// The run did not verify, or no verifier could finish it.
     Rejected {
-        /// A verdict's, such as `wrong-score`, or [`SET_ASIDE`](sameluck_wire::SET_ASIDE).
+        /// A verdict's reason, such as `wrong-result`, or [`SET_ASIDE`](sameluck_wire::SET_ASIDE).
         reason: String,
         /// The step at fault.
         step: Option<u64>,
@@ -40,7 +40,7 @@ pub enum Error {
     WrongVersion {
         /// The board's version.
         board: u32,
-        /// This program's.
+        /// This program's version.
         own: u32,
     },
     /// The server keeps the run, and had not judged it when the wait ended.

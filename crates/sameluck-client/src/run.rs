@@ -14,7 +14,7 @@ pub struct BoardPeriod {
 }
 
 impl BoardPeriod {
-    /// The place with these names.
+    /// The period with these names.
     pub fn new(game: &str, board: &str, period: &str) -> Self {
         Self { game: game.to_owned(), board: board.to_owned(), period: period.to_owned() }
     }

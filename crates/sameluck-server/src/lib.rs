@@ -1,19 +1,28 @@
-//! Daily challenges whose scores are verified by replay.
+//! A server of daily challenges and leaderboards, whose scores are verified by replay.
 //!
-//! The `sameluck serve` command is this library. To link your own game into it:
+//! The `sameluck serve` command is this library. Use it directly to link a Rust game into the
+//! server, or to add its routes to an application of your own.
 //!
-//! ```
+//! ```no_run
 //! # use sameluck_games::snake::Snake as MyGame;
-//! # #[tokio::main]
-//! # async fn main() -> Result<(), sameluck_server::Error> {
-//! # let folder = tempfile::tempdir()?;
-//! # std::env::set_current_dir(&folder)?;
-//! let config = sameluck_server::Config::new("sqlite:scores.db").game(sameluck::rules::<MyGame>());
-//! let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
-//! // `serve` would go on until Ctrl-C.
-//! config.open().await?.serve_until(listener, async {}).await
-//! # }
+//! use sameluck_server::{Config, Error};
+//! use tokio::net::TcpListener;
+//!
+//! #[tokio::main]
+//! async fn main() -> Result<(), Error> {
+//!     let config = Config::new("sqlite:scores.db").game(sameluck::rules::<MyGame>());
+//!     let listener = TcpListener::bind("127.0.0.1:8080").await?;
+//!     config.open().await?.serve(listener).await
+//! }
 //! ```
+//!
+//! Everything starts from a [`Config`], which names the database and the games:
+//!
+//! - [`Config::open`] gives a [`Server`]. Let it [`serve`](Server::serve), or take its
+//!   [`router`](Server::router).
+//! - [`Config::worker`] gives a [`Worker`], which judges the runs that servers have queued.
+//! - [`Config::admin`] gives an [`Admin`], which reads boards, removes runs and makes backups.
+//! - [`DevServer::open`] gives a server that keeps nothing and can reload its rules.
 //!
 //! The default feature `arcade` adds the bundled games and their site. A server of your own games
 //! can leave it out.

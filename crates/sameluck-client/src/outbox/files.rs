@@ -26,7 +26,7 @@ struct Contents {
     replay: Box<RawValue>,
 }
 
-/// A run in the outbox.
+/// A run in the outbox, and its file once that is written.
 pub(super) struct RunFile {
     pub run: Arc<Run>,
     pub added_at: Timestamp,

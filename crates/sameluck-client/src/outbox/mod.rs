@@ -1,6 +1,10 @@
 //! Keeps finished runs on disk, and sends each until it has a verdict.
 //!
-//! One thread stores and another sends, so neither a frame nor a run's way to the disk waits for
+//! A run is written to a file before it is first sent, and the file waits there until the server has
+//! given its verdict. After a crash, the next outbox finds the file and sends it again. That is
+//! safe, since the server counts the same run only once.
+//!
+//! One thread writes and another sends, so neither a frame nor a run's way to the disk waits for
 //! the network.
 
 mod files;
@@ -97,7 +101,7 @@ impl Drop for Outbox {
     }
 }
 
-/// The thread that stores runs, and hands them to the courier.
+/// The thread that stores runs, and hands them to the uploader.
 struct Writer {
     folder: PathBuf,
     commands: Sender<Command>,

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 /// Where a run stands. Lower is better, so that one index orders every board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SortKey {
-    /// The score, negated where the highest wins.
+    /// The score, negated where the highest wins. It is stored in the column `place`.
     pub score_key: i64,
     pub tiebreak: i64,
 }
@@ -33,12 +33,12 @@ pub(crate) struct NewRun {
     pub key: SortKey,
     pub replay: String,
     pub replay_sha256: Vec<u8>,
-    /// That of its ticket.
+    /// The seed of its ticket, if it has one.
     pub issued_seed: Option<String>,
 }
 
 impl NewRun {
-    /// `replay` is in the one form that its actions have.
+    /// `replay` must have its repeats merged, so that equal runs get equal hashes.
     pub fn new(score: i64, tiebreak: Option<i64>, ranking: Ranking, replay: &Replay) -> Self {
         let replay = serde_json::to_string(replay).expect("a replay is always JSON");
         let replay_sha256 = Sha256::digest(&replay).to_vec();

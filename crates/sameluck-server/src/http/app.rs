@@ -18,7 +18,7 @@ pub(crate) struct App {
     pub cors: Option<CorsLayer>,
     pub clients: Arc<Clients>,
     pub uploads: MemoryPools,
-    /// Apart, so that replays which wait for `/api/verify` keep out no run.
+    /// For `/api/verify` alone, so that its replays cannot take the memory that runs need.
     pub spare_uploads: MemoryPools,
     pub downloads: MemoryPools,
 }

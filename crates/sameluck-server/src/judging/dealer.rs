@@ -22,7 +22,7 @@ pub(crate) struct PlayerView {
     /// The bots' actions are not counted, since their number may be a secret.
     pub step: i64,
     pub view: Json,
-    /// Those since the player's last action began.
+    /// The events since the player's last action began.
     pub events: Vec<Json>,
     pub actions: Vec<Json>,
     pub scores: Option<Vec<i64>>,

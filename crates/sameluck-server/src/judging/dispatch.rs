@@ -19,7 +19,7 @@ const LOG_TIME: Duration = Duration::from_secs(10);
 struct Watch {
     tasks: JoinSet<i64>,
     started: HashSet<i64>,
-    /// Each leased run's beats, and since when they have stood at that.
+    /// Each leased run's beats, and when that count was first seen.
     beats: HashMap<i64, (i64, Instant)>,
     logged_at: Option<Instant>,
 }
@@ -42,7 +42,7 @@ impl Judge {
             let began = Instant::now();
             let result = self.look(watch).await;
             if let Err(error) = &result {
-                // While the database is away, no holder of a lease can be heard either.
+                // While the database is away, nobody can renew a lease, so the timing starts again.
                 watch.beats.clear();
                 if !was_failing {
                     tracing::warn!(%error, "cannot read the queue");
@@ -86,7 +86,8 @@ impl Judge {
         Ok(())
     }
 
-    /// Runs that were only beside the one that killed a verifier get as many tries again, alone.
+    /// A verifier may have died of another run, so a run gets twice the usual tries, the later
+    /// ones apart from other suspects.
     async fn expire(&self, queued: &QueuedRun) -> Result<(), DatabaseError> {
         let (game, run, tries, sets_aside) =
             (&queued.game, queued.run, queued.tries, queued.tries >= 2 * TRIES);

@@ -1,4 +1,4 @@
-//! Who decides that a stored run no longer stands.
+//! Gives a run that fails a second opinion, from another engine or from earlier code.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,7 +7,7 @@ use sameluck::{Error, Reason};
 use sameluck_sandbox::{Budget, Engine, Source};
 
 /// A run may have been accepted under QuickJS, and careless rules can end otherwise in Node. So
-/// what fails gets further hearings before it blocks a start or is removed.
+/// a run that fails is tried on the fallbacks before it blocks a start or is removed.
 pub(crate) struct RulesWithFallbacks {
     pub first: Arc<dyn Rules>,
     fallbacks: Vec<Fallback>,
@@ -37,7 +37,7 @@ impl RulesWithFallbacks {
         self
     }
 
-    /// What `judge` gives for the first rules, unless it fails there and passes in another hearing.
+    /// What `judge` gives for the first rules, unless it fails there and passes on a fallback.
     pub fn try_each<T>(&self, judge: impl Fn(&dyn Rules) -> Result<T, Error>) -> Result<T, Error> {
         judge(&*self.first).or_else(|mut failure| {
             for Fallback { label, source, engine, rules } in &self.fallbacks {
@@ -47,7 +47,7 @@ impl RulesWithFallbacks {
                     .map(&judge)
                 {
                     Some(Ok(passed)) => return Ok(passed),
-                    // Without its word, the run may still be sound.
+                    // This fallback could not decide, so the run may still be sound.
                     Some(Err(error))
                         if Self::is_undecided(&error) && !Self::is_undecided(&failure) =>
                     {

@@ -27,7 +27,7 @@ pub(crate) struct Games {
     /// The offered versions, by id and version.
     pub offered: BTreeMap<(String, u32), Arc<dyn Rules>>,
     pub sources: BTreeMap<(String, u32), Source>,
-    /// One differs whenever its code may.
+    /// A fingerprint differs whenever its code may have changed.
     pub fingerprints: BTreeMap<(String, u32), Vec<u8>>,
     linked: Vec<Arc<dyn Rules>>,
 }
@@ -96,7 +96,7 @@ impl Games {
         self.linked.iter().any(|linked| Arc::ptr_eq(linked, rules))
     }
 
-    /// The rules of one version, to hold stored runs against.
+    /// The rules to verify stored runs by, with QuickJS as a fallback if they are sandboxed.
     pub fn with_fallbacks(
         &self,
         rules: Arc<dyn Rules>,

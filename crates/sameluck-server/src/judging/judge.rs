@@ -183,7 +183,7 @@ impl Judge {
         Ok(Some(LeasedRun { lease, challenge, player, running }))
     }
 
-    /// Keeps the lease alive until the trial's end is stored. If that fails, the lease expires.
+    /// Keeps the lease alive until the run's result is stored. If that fails, the lease expires.
     pub async fn await_and_record(
         &self,
         LeasedRun { lease, challenge, player, running }: LeasedRun,

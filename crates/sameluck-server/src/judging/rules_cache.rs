@@ -1,4 +1,4 @@
-//! Finds the rules for a queued run, which any server may have accepted.
+//! Finds and caches the rules for a queued run, which any server may have accepted.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -79,7 +79,7 @@ impl RulesCache {
         if let Some(cached) = cache().get(&key).filter(|cached| cached.stamp == stamp) {
             return Ok(Some(cached.clone()));
         }
-        // Linked rules take no budget, so a worker's own serve on any terms.
+        // A worker loads sandboxed rules again, with the server's budget. Linked rules have none.
         let own = games.catalog.find(game, *version).ok().filter(|rules| {
             let is_same = games.fingerprints.get(&key) == Some(&stamp.0);
             match games.is_linked(rules) {

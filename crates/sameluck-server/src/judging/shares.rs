@@ -1,9 +1,13 @@
-//! Decides which job gets a verifier next.
+//! Decides which job gets a verifier next, so that slow games and busy clients starve nobody.
 //!
-//! Each game, client and player has an account of the time that its jobs have used, which fades.
-//! The job whose game has used least goes first, then by client, then by player. A job cannot be
-//! interrupted, so ordering alone would leave a quick job behind slow ones that have begun. A few
-//! jobs may therefore run beyond the number of places, and the system shares the cores among them.
+//! Each game, client and player has an account of the time that its jobs have used, which halves
+//! every minute. The job whose game has used least goes first; within a game, the one whose client
+//! has, and then the one whose player has. Whoever is served falls behind those who wait, so over
+//! time all get equal shares.
+//!
+//! A job cannot be interrupted, so ordering alone would leave a quick job behind slow ones that have
+//! begun. A few jobs whose owners have nothing running may therefore start when all slots are taken,
+//! and the system shares the cores among them.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, RandomState};
@@ -20,13 +24,13 @@ pub(crate) enum Priority {
     /// A player's request waits for it.
     Live,
     Queued,
-    /// Verifiers have died on it, or beside it. One at a time shows which run is to blame.
+    /// Verifiers have died while it ran. Such jobs run one at a time, to show which is to blame.
     Suspect,
-    /// It gets the places that no other job wants.
+    /// It gets the slots that no other job wants.
     Spare,
 }
 
-/// Whom a job counts against.
+/// Whom a job's time counts against, and how urgent the job is.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct JobOwner {
     pub priority: Priority,
@@ -109,7 +113,7 @@ impl<Job> Shares<Job> {
             self.running.iter().map(|job| &job.1).filter(|owner| owner.priority != Priority::Spare)
         };
         let of_game = || runs().filter(|owner| owner.game == new.game);
-        let beyond = match new.priority {
+        let extra_slots = match new.priority {
             Priority::Spare => return self.running.len() < self.slots,
             Priority::Suspect if runs().any(|owner| owner.priority == Priority::Suspect) => {
                 return false;
@@ -119,7 +123,7 @@ impl<Job> Shares<Job> {
             Priority::Live if of_game().all(|owner| owner.player != new.player) => 1,
             _ => 0,
         };
-        runs().count() < self.slots + beyond
+        runs().count() < self.slots + extra_slots
     }
 
     /// Jobs that are still running count too.
@@ -138,7 +142,7 @@ fn faded((seconds, then): (f64, Instant), now: Instant) -> f64 {
 mod tests {
     use super::*;
 
-    /// Keeps a job of each claim waiting for ten minutes of pretended time on one place. Each takes
+    /// Keeps a job of each claim waiting for ten minutes of pretended time on one slot. Each takes
     /// its number of milliseconds. Gives each one's part of all the time.
     fn parts_of_the_time(jobs: &[(JobOwner, u64)]) -> Vec<f64> {
         let (mut shares, start) = (Shares::new(1), Instant::now());

@@ -20,7 +20,7 @@ const WAITING_SPARE_JOBS: usize = 256;
 const REQUEST_WAIT: Duration = Duration::from_secs(10);
 const STACK_BYTES: usize = 8 << 20;
 
-/// Apart from the caller's runtime, which would not shut down before the longest run had ended.
+/// A runtime of its own, since the caller's could not shut down until the longest run had ended.
 static THREADS: LazyLock<Runtime> = LazyLock::new(|| threads(512));
 
 fn threads(most: usize) -> Runtime {
@@ -48,7 +48,7 @@ pub(crate) struct Verifiers {
 }
 
 impl Verifiers {
-    /// By default there is a place for each core.
+    /// By default there is a slot for each core.
     pub fn new(slots: Option<NonZero<usize>>) -> Self {
         let slots = slots.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         Self { slots, shares: Arc::new(Mutex::new(Shares::new(slots))) }

@@ -153,7 +153,7 @@ impl Service {
         Ok(self.store.open_challenge(&new).await?)
     }
 
-    /// A day has those that the game's `daily` gives, under the board's own.
+    /// For a day, the options that the game's `daily` gives. The board's own override them.
     async fn options_of(
         &self,
         rules: &Arc<dyn Rules>,
@@ -189,7 +189,7 @@ impl Service {
         Ok(challenge.settings.has_public_replays || self.is_final(challenge).await?)
     }
 
-    /// Only a clock that was wrong can have opened such a challenge.
+    /// Whether its period is still to come. Only a wrong clock can have opened such a challenge.
     pub async fn is_early(
         &self,
         Challenge { game, name, settings, .. }: &Challenge,
@@ -205,7 +205,7 @@ impl Service {
         }
     }
 
-    /// The grace period is for runs that have begun.
+    /// No new run may begin in the grace period.
     pub(super) async fn require_before_grace(&self, challenge: &Challenge) -> Result<(), Fault> {
         match self.judge.now() < challenge.closes_at {
             true => self.require_open(challenge).await,

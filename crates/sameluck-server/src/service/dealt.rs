@@ -11,7 +11,7 @@ use crate::storage::{Attempt, Submission};
 
 const MAX_TEXT_CHARACTERS: usize = 128;
 
-/// All that the player is told.
+/// All that the player is told about their attempt.
 pub(crate) struct AttemptState {
     pub shown: PlayerView,
     pub commitment: String,

@@ -27,7 +27,7 @@ pub(super) struct KeySet {
 }
 
 impl KeySet {
-    /// A sign-in that is down for the moment stops no start, and a file that cannot be read does.
+    /// It fails if a file cannot be read. A URL may be down for the moment, so that only warns.
     pub async fn open(location: &str) -> Result<Arc<Self>, Error> {
         let set = Arc::new(Self {
             location: location.to_owned(),

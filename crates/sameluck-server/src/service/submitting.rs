@@ -34,7 +34,7 @@ pub(crate) enum Submitted {
 pub(crate) struct SentRun {
     pub body: Bytes,
     pub ticket: Option<String>,
-    /// Otherwise the client waits for the verdict.
+    /// Whether the client accepts a receipt in place of waiting for the verdict.
     pub takes_receipt: bool,
 }
 
@@ -121,7 +121,8 @@ impl Service {
     ) -> Result<Ticket, Fault> {
         let mut ticket =
             Ticket::redeem(text, &self.secret, game, name, player, at, self.max_lateness)?;
-        // Its run was on time, and may be sent again however late. Any other is refused when it is stored.
+        // A spent ticket's run was on time, and may be sent again however late. A different run on
+        // that ticket is refused when it is stored.
         if self.store.is_ticket_spent(&ticket.seed).await? {
             ticket.seconds = None;
         }

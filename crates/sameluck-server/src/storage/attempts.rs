@@ -20,7 +20,7 @@ impl Store {
         Ok(row.map(|(text, step, actions)| Attempt { text, step, actions }))
     }
 
-    /// Whether the player's account has had its attempt as a player who is gone.
+    /// Whether the same account has already had its attempt, as a player who was since removed.
     pub async fn has_used_attempt(&self, challenge: i64, player: i64) -> Result<bool> {
         let statement = "SELECT EXISTS (SELECT 1 FROM used_attempts JOIN players USING (token_sha256) WHERE challenge = $1 AND id = $2)";
         self.reading().await?.one(statement, values![challenge, player]).await

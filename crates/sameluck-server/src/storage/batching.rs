@@ -1,6 +1,8 @@
-//! Lets runs that wait at the same time share their statements, and their wait for the disk.
+//! Stores runs that arrive together in one transaction, so that they share one wait for the disk.
 //!
-//! A batch is whatever has arrived while the last one ran, so a lone run waits for nothing.
+//! One task stores a batch at a time. A batch is whatever has arrived while the last one was stored,
+//! so a lone run waits for nothing and batches grow with the load. Each run is answered only after
+//! its batch has committed. If one run may have made a batch fail, each is tried again alone.
 
 use std::time::Duration;
 
@@ -13,7 +15,7 @@ use super::{Store, Submission};
 const MOST_IN_A_BATCH: usize = 64;
 /// A larger replay is stored alone, since waiting in a batch takes a copy of it.
 const BATCHED_REPLAY_BYTES: usize = 32 << 10;
-/// For the batches ahead, and for a run's own.
+/// How long a run may wait for the batches ahead of it and for its own.
 const BATCH_WAIT: Duration = Duration::from_secs(12);
 
 type Waiting = (Submission, oneshot::Sender<Result<Added>>);

@@ -35,7 +35,7 @@ pub(super) async fn of_players(
     database.all(statement, values).await.map(bests_in)
 }
 
-/// Gives a player's row on a locked board to the best of their runs but `without`.
+/// Chooses a player's best on a locked board again, leaving out the run `without`.
 pub(super) async fn choose_again(
     transaction: &mut Connection,
     challenge: i64,

@@ -106,8 +106,8 @@ impl Store {
             .ok_or_else(|| ErrorKind::Busy.because("a new board has been replaced"))
     }
 
-    /// Lets the boards that last as long as a version turn at `turn`, if that is below `version`.
-    /// Those of `version` itself are open again, if a later one had ended them and they are not closed.
+    /// For the boards that last as long as a version. Those of earlier versions end at `turn`, and
+    /// take runs up to `until`. Those of `version` resume after a rollback, unless they are closed.
     pub async fn follow_version(
         &self,
         game: &str,
@@ -144,9 +144,9 @@ impl Store {
         self.writing().await?.run(statement, values![now.as_second()]).await
     }
 
-    /// Whether nobody had played the challenge, and so it is gone. `stranded` are the players whose
-    /// attempts its rules cannot go on with. Runs that were set aside count as play if the rules
-    /// `may_judge_them`. Otherwise they end with `outcome`, and are kept among the rejected.
+    /// Deletes the challenge if nobody has played it, and gives whether it did. The `stranded`
+    /// attempts, which its rules cannot finish, do not count as play. Runs that were set aside count
+    /// only if the rules `may_judge_them`; otherwise they end with `outcome`, among the rejected.
     pub async fn forget_if_unplayed(
         &self,
         challenge: i64,

@@ -1,12 +1,12 @@
-//! Whether scores can be stored.
+//! Whether scores can be stored, judging by the latest runs and by a small trial write, the probe.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::sql::{DatabaseError, ErrorKind, Pool, Result, values};
 
-/// A probe changes one small row, which can succeed where a run finds no room. So a run that could
-/// not be stored counts for this long, or until another is.
+/// A probe can succeed on a disk that is too full for a run. So once a run has found no room, the
+/// database counts as full for this long, or until another run is stored.
 const FULL_FOR: Duration = Duration::from_secs(30);
 /// A run that has waited this long for the database shows that it is stuck.
 const STUCK_AFTER: Duration = Duration::from_secs(2);
@@ -32,7 +32,7 @@ impl Health {
         replace(&self.batch_started, is_under_way.then(Instant::now));
     }
 
-    /// Gives back the result of storing a run.
+    /// Notes whether storing a run found the database full, and passes the result on.
     pub fn note<T>(&self, result: Result<T>) -> Result<T> {
         match result {
             Ok(_) => replace(&self.full_at, None),

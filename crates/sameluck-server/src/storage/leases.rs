@@ -1,7 +1,12 @@
 //! Who is judging a queued run.
 //!
-//! A lease ends when its beats stop, as timed by whoever watches them. No time of day is stored or
-//! compared, so clocks that jump or disagree do no harm.
+//! A verifier takes a run's lease with one conditional `UPDATE`, so only one can win it. While it
+//! works, it keeps raising the run's count of beats. Any server or worker that sees the count stand
+//! still for the lease's length, by its own timer, ends the lease, and the run is tried again. No
+//! time of day is stored or compared, so clocks that jump or disagree do no harm.
+//!
+//! A lease carries the number of its try, so a verifier that wakes up late cannot renew or end the
+//! next one's. At worst a run is judged twice, and only the first verdict is stored.
 
 use super::sql::{Result, values};
 use super::{QueuedRun, Store};

@@ -81,7 +81,8 @@ impl Store {
         }
     }
 
-    /// Otherwise an operator is reading it, and only the columns of release 0.1.0 can be relied on.
+    /// If not, an operator has opened it as it is, and only the first migration's columns are sure
+    /// to exist.
     pub fn is_migrated(&self) -> bool {
         self.schema.load(Ordering::Relaxed) == MIGRATIONS.len()
     }

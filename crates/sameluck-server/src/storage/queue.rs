@@ -1,4 +1,8 @@
 //! Runs that are accepted and wait for their verdict.
+//!
+//! A run gets its id on entering, so the wait does not change its order among ties. It leaves in the
+//! transaction that stores its verdict and its receipt, so a crash can neither lose it nor rank it
+//! twice. A run that gets no verdict in all its tries is set aside for the operator.
 
 use std::time::Duration;
 

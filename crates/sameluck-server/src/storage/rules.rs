@@ -64,7 +64,7 @@ impl Store {
             ON CONFLICT (game, version) DO UPDATE SET fingerprint = $3, source = $4, is_checked = $5,
             earlier_source = CASE WHEN rules.is_checked = 1 AND rules.source <> $4 THEN rules.source ELSE rules.earlier_source END";
         let StoredVersion { game, version, fingerprint, is_checked } = stored;
-        // What was set aside may only have lacked this change.
+        // Runs that were set aside get new tries, since the changed code may be able to judge them.
         let marking = "UPDATE queue SET predates_change = 1 - is_set_aside, tries = tries * (1 - is_set_aside), is_set_aside = 0, trouble = NULL
             WHERE challenge IN (SELECT id FROM challenges JOIN rules USING (game, version) WHERE game = $1 AND version = $2 AND fingerprint <> $3)";
         let mut transaction = self.begin_writing().await?;

@@ -1,9 +1,13 @@
 //! Ranks at a cost that does not grow with the board.
 //!
-//! Counting the better rows takes as long as there are rows. So each board keeps a tree of counts:
-//! a best at `score_key` is counted in the bucket `key >> shift` on each of nine levels, and all that
-//! lies before it is in at most 63 buckets a level. The bests that share a place have a tree of
-//! their own for their tiebreaks.
+//! A rank is 1 plus the number of better players, and counting their rows takes too long. So each
+//! board keeps a tree of counts. Read a score key as nine digits in base 64: a player's best is
+//! counted in nine buckets, one for each prefix of those digits. Any smaller key first differs at
+//! exactly one digit, so it is counted once among the earlier siblings of those buckets. A rank is
+//! thus a sum of at most 63 buckets on each of nine levels.
+//!
+//! The bests that share a score key have a tree of their own for their tiebreaks. In the database,
+//! the score key is the column `place`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,13 +16,13 @@ use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Bucket {
-    /// The place whose tiebreaks it counts. With `None` it counts places.
+    /// The score key whose tiebreaks it counts. With `None` it counts score keys.
     within: Option<i64>,
     shift: i64,
     number: i64,
 }
 
-/// Those that count `key`, one on each level. Places and tiebreaks lie within ±(2⁵³ − 1).
+/// The buckets that count `key`, one on each level. Score keys and tiebreaks lie within ±(2⁵³ − 1).
 fn buckets(key: SortKey) -> impl Iterator<Item = Bucket> {
     let trees = [(None, key.score_key)]
         .into_iter()

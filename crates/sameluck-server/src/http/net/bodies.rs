@@ -15,13 +15,14 @@ use tokio::time::{Instant, timeout_at};
 use crate::http::problem::Problem;
 use crate::judging::LARGE_BYTES;
 
-/// So much of each body takes no room, so that ordinary games get through a flood of large ones.
+/// So much of each body needs no reservation, so that ordinary games get through a flood of large ones.
 const FREE_BYTES: usize = 16 << 10;
 const ORDINARY_POOL_BYTES: usize = 8 << 20;
 /// glibc gives a block of over 32 MiB straight back when it is freed, and keeps smaller ones for
 /// the thread. Only the pages that are written take memory.
 const RETURNABLE_BYTES: usize = 33 << 20;
-/// A body has this long and a second for each `BYTES_A_SECOND` that have come, but no longer a pause.
+/// A body may take this long, plus a second for each `BYTES_A_SECOND` that have come. It is also
+/// the longest pause.
 const BODY_TIME: Duration = Duration::from_secs(10);
 const BYTES_A_SECOND: f64 = 65_536.0;
 
@@ -54,7 +55,7 @@ impl Reservation {
         let from =
             if bytes > LARGE_BYTES { &pools.large_kibibytes } else { &pools.ordinary_kibibytes };
         let held = self.0.take().filter(|held| Arc::ptr_eq(held.semaphore(), from));
-        // One that was stored under a higher limit takes all the room, and still gets out.
+        // One that was stored under a higher limit takes the whole pool, so it can still be sent.
         let wanted = bytes.min(pools.largest_bytes).saturating_sub(FREE_BYTES).div_ceil(1024);
         let more = wanted - held.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
         let mut all = from
@@ -79,7 +80,7 @@ impl AsRef<[u8]> for Upload {
     }
 }
 
-/// A replay, which holds its room until the last copy of the result is dropped.
+/// A replay, which holds its reservation until the last copy of the result is dropped.
 pub(crate) async fn upload(
     request: Request,
     pools: &MemoryPools,
@@ -109,7 +110,7 @@ pub(crate) async fn read_body(
     if body.size_hint().lower() > limit as u64 {
         return Ok(None);
     }
-    // Room is taken as the bytes come, since a stated length costs a client nothing.
+    // Memory is reserved as the bytes come, since a stated length costs a client nothing.
     let (mut bytes, mut reservation) = (Vec::new(), Reservation::default());
     loop {
         let earned = Duration::from_secs_f64(bytes.len() as f64 / BYTES_A_SECOND);
@@ -135,7 +136,7 @@ pub(crate) async fn read_body(
     }
 }
 
-/// A stored replay, which holds its room until the client has taken it.
+/// A stored replay, which holds its reservation until the client has taken it.
 pub(crate) struct Download {
     text: String,
     _reservation: Reservation,

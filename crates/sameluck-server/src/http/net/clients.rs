@@ -121,7 +121,7 @@ fn parse_address(bytes: &[u8]) -> Option<IpAddr> {
     bare.parse().ok().or_else(|| text.parse().ok().map(|socket: SocketAddr| socket.ip()))
 }
 
-/// One IPv6 subscriber has a whole /64.
+/// The address that limits count against. For IPv6 it is the /64, since one subscriber has all of it.
 fn client_key(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),

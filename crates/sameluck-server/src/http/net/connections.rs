@@ -32,7 +32,7 @@ const BUFFER_BYTES: usize = 16 << 10;
 const CROWD: usize = MAX_CONNECTIONS * 3 / 4;
 /// For the headers of a connection's first request, and for any silence in a crowd.
 const SHORT_SILENCE: Duration = Duration::from_secs(10);
-/// It ends a client that never reads its answer.
+/// A client that has not read its answer by then is dropped.
 const SENDING_TIME: Duration = Duration::from_mins(2);
 /// The first answer after this time is a connection's last, and says so. Closing without a word
 /// could cross a request that a proxy has just sent.

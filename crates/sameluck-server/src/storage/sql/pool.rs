@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use super::values::{Row, Statement};
 use super::{ErrorKind, Result, Value, postgres, sqlite};
 
-/// For a free connection, and again for a new one.
+/// How long to wait for a free connection, and then as long again to open a new one.
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
 /// For a statement's answer. It is longer than PostgreSQL keeps a silent client's locks.
 const STATEMENT_TIME: Duration = Duration::from_secs(8);
@@ -77,7 +77,7 @@ struct Loan {
 
 /// Dropping it rolls back its transaction.
 pub(crate) struct Connection {
-    /// A statement takes it along, so one that is cancelled or unanswered closes the connection.
+    /// It is taken out while a statement runs, so a cancelled or unanswered one closes the connection.
     loan: Option<Loan>,
     is_in_transaction: bool,
     pub time_limit: Duration,

@@ -91,7 +91,7 @@ fn query(
     statement: &mut rusqlite::Statement,
     values: &[Value],
 ) -> rusqlite::Result<Vec<Vec<Value>>> {
-    // To SQLite, `$2` is a name, and its place is where it first appears.
+    // To SQLite, `$2` is a name, and its position is where it first appears.
     for position in 1..=statement.parameter_count() {
         let number =
             statement.parameter_name(position).and_then(|name| name[1..].parse::<usize>().ok());
