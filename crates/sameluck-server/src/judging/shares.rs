@@ -142,7 +142,7 @@ fn faded((seconds, then): (f64, Instant), now: Instant) -> f64 {
 mod tests {
     use super::*;
 
-    /// Keeps a job of each claim waiting for ten minutes of pretended time on one slot. Each takes
+    /// Keeps a job of each owner waiting for ten minutes of pretended time on one slot. Each takes
     /// its number of milliseconds. Gives each one's part of all the time.
     fn parts_of_the_time(jobs: &[(JobOwner, u64)]) -> Vec<f64> {
         let (mut shares, start) = (Shares::new(1), Instant::now());
@@ -198,7 +198,7 @@ mod tests {
             (suspect("fourth"), false),
         ] {
             shares.waiting = vec![(owner, ())];
-            assert_eq!(shares.start_next(now).is_some(), starts, "{claim:?}");
+            assert_eq!(shares.start_next(now).is_some(), starts, "{owner:?}");
         }
     }
 }
