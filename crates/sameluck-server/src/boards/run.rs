@@ -4,8 +4,8 @@ use sha2::{Digest, Sha256};
 /// Where a run stands. Lower is better, so that one index orders every board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SortKey {
-    /// The score, negated where the highest wins.
-    pub place: i64,
+    /// The score, negated where the highest wins. It is stored in the column `place`.
+    pub score_key: i64,
     pub tiebreak: i64,
 }
 
@@ -14,11 +14,11 @@ impl SortKey {
     pub const NO_TIEBREAK: i64 = -(1 << 53);
 
     pub fn new(ranking: Ranking, score: i64, tiebreak: Option<i64>) -> Self {
-        let place = match ranking {
+        let score_key = match ranking {
             Ranking::Highest => -score,
             Ranking::Lowest => score,
         };
-        Self { place, tiebreak: tiebreak.unwrap_or(Self::NO_TIEBREAK) }
+        Self { score_key, tiebreak: tiebreak.unwrap_or(Self::NO_TIEBREAK) }
     }
 
     pub fn shown_tiebreak(self) -> Option<i64> {
@@ -33,12 +33,12 @@ pub(crate) struct NewRun {
     pub key: SortKey,
     pub replay: String,
     pub replay_sha256: Vec<u8>,
-    /// That of its ticket.
+    /// The seed of its ticket, if it has one.
     pub issued_seed: Option<String>,
 }
 
 impl NewRun {
-    /// `replay` is in the one form that its actions have.
+    /// `replay` must have its repeats merged, so that equal runs get equal hashes.
     pub fn new(score: i64, tiebreak: Option<i64>, ranking: Ranking, replay: &Replay) -> Self {
         let replay = serde_json::to_string(replay).expect("a replay is always JSON");
         let replay_sha256 = Sha256::digest(&replay).to_vec();

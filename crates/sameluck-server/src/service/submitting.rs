@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{Sender, Service};
 use crate::boards::{Challenge, Fault, NewRun, Outcome, Ranked, Refusal, Ticket};
-use crate::judging::{Claim, Role, Running, Trial, parse};
+use crate::judging::{JobOwner, LeasedRun, Role, Running, parse};
 use crate::storage::{Entry, Lease, Progress, Submission};
 
 /// A verdict that comes within this time is the answer to its submission.
@@ -31,10 +31,10 @@ pub(crate) enum Submitted {
 }
 
 /// A run as a client sends it.
-pub(crate) struct Offered {
+pub(crate) struct SentRun {
     pub body: Bytes,
     pub ticket: Option<String>,
-    /// Otherwise the client waits for the verdict.
+    /// Whether the client accepts a receipt in place of waiting for the verdict.
     pub takes_receipt: bool,
 }
 
@@ -49,7 +49,7 @@ struct Arrival {
 impl Service {
     pub async fn verify(&self, client: &str, body: Bytes) -> Result<Verdict, Fault> {
         let judge = self.judge.clone();
-        let verifying = self.judge.verifiers.run(Claim::spare(client), move || {
+        let verifying = self.judge.verifiers.run(JobOwner::spare(client), move || {
             let replay = parse(body, judge.terms.limits)?;
             sameluck::verify(
                 judge.games.catalog.find(&replay.game, replay.version)?.as_ref(),
@@ -65,19 +65,20 @@ impl Service {
         challenge: &Challenge,
         player: i64,
     ) -> Result<(String, String), Fault> {
-        self.require_unturned(challenge).await?;
+        self.require_before_grace(challenge).await?;
         if !challenge.settings.issues_seeds {
             return Err(Reason::WrongChallenge.because("this board issues no tickets").into());
         }
         let seed = sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string();
-        Ok((Ticket::issue(&self.secret, challenge, player, &seed, self.judge.now()), seed))
+        let Challenge { game, name, .. } = challenge;
+        Ok((Ticket::issue(&self.secret, game, name, player, &seed, self.judge.now()), seed))
     }
 
     pub async fn submit(
         self: &Arc<Self>,
         challenge: Challenge,
         sender: Sender,
-        Offered { body, ticket, takes_receipt }: Offered,
+        SentRun { body, ticket, takes_receipt }: SentRun,
     ) -> Result<Submitted, Fault> {
         let (at, deadline) = (self.judge.now(), Instant::now() + PROMPT_TIME);
         if takes_receipt
@@ -114,13 +115,14 @@ impl Service {
     async fn redeem(
         &self,
         text: Option<&str>,
-        challenge: &Challenge,
+        Challenge { game, name, .. }: &Challenge,
         player: i64,
         at: Timestamp,
     ) -> Result<Ticket, Fault> {
         let mut ticket =
-            Ticket::redeem(text, &self.secret, challenge, player, at, self.max_lateness)?;
-        // Its run was on time, and may be sent again however late. Any other is refused when it is stored.
+            Ticket::redeem(text, &self.secret, game, name, player, at, self.max_lateness)?;
+        // A spent ticket's run was on time, and may be sent again however late. A different run on
+        // that ticket is refused when it is stored.
         if self.store.is_ticket_spent(&ticket.seed).await? {
             ticket.seconds = None;
         }
@@ -138,7 +140,7 @@ impl Service {
             return Ok(Some(Submitted::Queued(receipt)));
         }
         let (its_challenge, limits) = (challenge.clone(), self.judge.terms.limits);
-        let reading = self.judge.verifiers.run(sender.claim(&challenge.game), move || {
+        let reading = self.judge.verifiers.run(sender.job_owner(&challenge.game), move || {
             let mut replay = parse(body, limits).ok()?;
             let scores = replay.claim.take()??;
             let run = NewRun::new(
@@ -173,11 +175,11 @@ impl Service {
             .contains(&(sender.player, challenge.id));
         let is_last_moment =
             at.duration_until(challenge.accepts_until).unsigned_abs() < LAST_MOMENTS;
-        if self.judge.role == Role::Front || follows_another || is_last_moment {
+        if self.judge.role == Role::QueueOnly || follows_another || is_last_moment {
             return None;
         }
         let rules = self.rules_of(challenge).ok()?;
-        let turn = self.judge.verifiers.turn(sender.claim(&challenge.game)).await;
+        let turn = self.judge.verifiers.turn(sender.job_owner(&challenge.game)).await;
         let (challenge, player, body, limits) =
             (challenge.clone(), sender.player, body.clone(), self.judge.terms.limits);
         let ticket = ticket.clone();
@@ -206,7 +208,7 @@ impl Service {
             run,
             accepted_at: at,
         };
-        let ranked = match self.store.add_run(submission).await? {
+        let ranked = match self.batcher.add_run(submission).await? {
             Some(Outcome::Ranked(ranked)) => ranked,
             Some(Outcome::Rejected(rejection)) => return Err(Fault::Rejected(rejection)),
             None => return Err(self.not_open(&challenge.game, &challenge.name).await),
@@ -240,8 +242,8 @@ impl Service {
         judge.pending.lock().unwrap_or_else(PoisonError::into_inner).insert((player, challenge.id));
         judge.arrival.notify_one();
         if let Some((run, running)) = run.zip(running) {
-            let trial = Trial { lease: Lease { run, tries: 1 }, challenge, player, running };
-            tokio::spawn(async move { judge.see_through(trial).await });
+            let leased = LeasedRun { lease: Lease { run, tries: 1 }, challenge, player, running };
+            tokio::spawn(async move { judge.await_and_record(leased).await });
         }
         Ok(receipt)
     }

@@ -1,32 +1,35 @@
-//! Lets runs that wait at the same time share their statements, and their wait for the disk.
+//! Stores runs that arrive together in one transaction, so that they share one wait for the disk.
 //!
-//! A batch is whatever has arrived while the last one ran, so a lone run waits for nothing.
+//! One task stores a batch at a time. A batch is whatever has arrived while the last one was stored,
+//! so a lone run waits for nothing and batches grow with the load. Each run is answered only after
+//! its batch has committed. If one run may have made a batch fail, each is tried again alone.
 
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::sql::{Result, Trouble};
+use super::sql::{ErrorKind, Result};
 use super::submissions::Added;
 use super::{Store, Submission};
 
 const MOST_IN_A_BATCH: usize = 64;
 /// A larger replay is stored alone, since waiting in a batch takes a copy of it.
 const BATCHED_REPLAY_BYTES: usize = 32 << 10;
-/// For the batches ahead, and for a run's own.
+/// How long a run may wait for the batches ahead of it and for its own.
 const BATCH_WAIT: Duration = Duration::from_secs(12);
 
 type Waiting = (Submission, oneshot::Sender<Result<Added>>);
 
-/// Until it is started, each run is stored alone.
-#[derive(Clone, Default)]
-pub(super) struct Batcher(Option<mpsc::Sender<Waiting>>);
+pub(crate) struct Batcher {
+    store: Store,
+    queue: mpsc::Sender<Waiting>,
+}
 
-impl Store {
-    /// For a server. The task ends when the last clone of the result is dropped.
-    pub fn batching(self) -> Self {
-        let ((sender, mut receiver), store) =
-            (mpsc::channel::<Waiting>(MOST_IN_A_BATCH), self.clone());
+impl Batcher {
+    /// Starts the task that stores the batches. It ends when the result is dropped.
+    pub fn start(store: Store) -> Self {
+        let (queue, mut receiver) = mpsc::channel::<Waiting>(MOST_IN_A_BATCH);
+        let batcher = Self { store: store.clone(), queue };
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while receiver.recv_many(&mut waiting, MOST_IN_A_BATCH).await > 0 {
@@ -40,28 +43,29 @@ impl Store {
                 }
             }
         });
-        Self { batcher: Batcher(Some(sender)), ..self }
+        batcher
     }
 
     pub async fn add_run(&self, submission: Submission) -> Result<Added> {
-        if let Some(batches) =
-            self.batcher.0.as_ref().filter(|_| submission.run.replay.len() <= BATCHED_REPLAY_BYTES)
-        {
+        let Self { store, queue } = self;
+        if submission.run.replay.len() <= BATCHED_REPLAY_BYTES {
             let (sender, receiver) = oneshot::channel();
             let batched = tokio::time::timeout(BATCH_WAIT, async {
-                batches.send((submission.clone(), sender)).await.ok()?;
+                queue.send((submission.clone(), sender)).await.ok()?;
                 receiver.await.ok()
             });
             match batched
                 .await
-                .map_err(|_| Trouble::Busy.because("a run has waited too long for its turn"))?
+                .map_err(|_| ErrorKind::Busy.because("a run has waited too long for its turn"))?
             {
                 // It is tried alone, so that one bad run fails no other.
-                Some(Err(error)) if matches!(error.kind, Trouble::Faulty | Trouble::Gone) => {}
-                Some(answer) => return self.health.note(answer),
+                Some(Err(error)) if matches!(error.kind, ErrorKind::Faulty | ErrorKind::Gone) => {}
+                Some(answer) => return store.health.note(answer),
                 None => {}
             }
         }
-        self.health.note(self.add_runs(vec![submission]).await.map(|mut answers| answers.remove(0)))
+        store
+            .health
+            .note(store.add_runs(vec![submission]).await.map(|mut answers| answers.remove(0)))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::sql::{Connection, Result, values};
-use super::{rows_of, tallies};
+use super::sql::{Connection, Result, rows_of, values};
+use super::tallies;
 use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +35,7 @@ pub(super) async fn of_players(
     database.all(statement, values).await.map(bests_in)
 }
 
-/// Gives a player's row on a locked board to the best of their runs but `without`.
+/// Chooses a player's best on a locked board again, leaving out the run `without`.
 pub(super) async fn choose_again(
     transaction: &mut Connection,
     challenge: i64,
@@ -67,7 +67,7 @@ pub(super) async fn replace(
     }
     if !come.is_empty() {
         let row = |&(player, Best { run, score, key })| {
-            [challenge, player, run, score, key.place, key.tiebreak]
+            [challenge, player, run, score, key.score_key, key.tiebreak]
         };
         let (rows, values) = rows_of(come.iter().map(row));
         let statement = format!(

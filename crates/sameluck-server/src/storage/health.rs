@@ -1,13 +1,12 @@
-//! Whether scores can be stored.
+//! Whether scores can be stored, judging by the latest runs and by a small trial write, the probe.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Store;
-use super::sql::{DatabaseError, Result, Trouble, values};
+use super::sql::{DatabaseError, ErrorKind, Pool, Result, values};
 
-/// A probe changes one small row, which can succeed where a run finds no room. So a run that could
-/// not be stored counts for this long, or until another is.
+/// A probe can succeed on a disk that is too full for a run. So once a run has found no room, the
+/// database counts as full for this long, or until another run is stored.
 const FULL_FOR: Duration = Duration::from_secs(30);
 /// A run that has waited this long for the database shows that it is stuck.
 const STUCK_AFTER: Duration = Duration::from_secs(2);
@@ -33,36 +32,39 @@ impl Health {
         replace(&self.batch_started, is_under_way.then(Instant::now));
     }
 
-    /// Gives back the result of storing a run.
+    /// Notes whether storing a run found the database full, and passes the result on.
     pub fn note<T>(&self, result: Result<T>) -> Result<T> {
         match result {
             Ok(_) => replace(&self.full_at, None),
-            Err(DatabaseError { kind: Trouble::Full, .. }) => {
+            Err(DatabaseError { kind: ErrorKind::Full, .. }) => {
                 replace(&self.full_at, Some(Instant::now()))
             }
             Err(_) => {}
         }
         result
     }
-}
 
-impl Store {
-    pub async fn require_healthy(&self) -> Result<()> {
-        if age_of(&self.health.full_at).is_some_and(|age| age < FULL_FOR) {
-            return Err(Trouble::Full.because("a run has just found no room"));
+    /// Fails if a run could not be stored now.
+    pub async fn check(&self, writer: &Pool) -> Result<()> {
+        if age_of(&self.full_at).is_some_and(|age| age < FULL_FOR) {
+            return Err(ErrorKind::Full.because("a run has just found no room"));
         }
-        if age_of(&self.health.batch_started).is_some_and(|age| age > STUCK_AFTER) {
-            return Err(Trouble::Away.because("runs are waiting for its answer"));
+        if age_of(&self.batch_started).is_some_and(|age| age > STUCK_AFTER) {
+            return Err(ErrorKind::Unreachable.because("runs are waiting for its answer"));
         }
         // Those who ask during one probe share the next, so a flood of them takes one connection.
         let asked = Instant::now();
-        let mut last = self.health.probe.lock().await;
+        let mut last = self.probe.lock().await;
         if let Some((_, result)) = last.as_ref().filter(|(began, _)| *began > asked) {
             return result.clone();
         }
         let began = Instant::now();
         let probing = async {
-            self.writing().await?.run("UPDATE settings SET probes = probes + 1", values![]).await
+            writer
+                .connection()
+                .await?
+                .run("UPDATE settings SET probes = probes + 1", values![])
+                .await
         };
         last.insert((began, probing.await)).1.clone()
     }

@@ -1,4 +1,8 @@
 //! Runs that are accepted and wait for their verdict.
+//!
+//! A run gets its id on entering, so the wait does not change its order among ties. It leaves in the
+//! transaction that stores its verdict and its receipt, so a crash can neither lose it nor rank it
+//! twice. A run that gets no verdict in all its tries is set aside for the operator.
 
 use std::time::Duration;
 
@@ -8,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::sql::{Connection, Result, values};
 use super::submissions::spend_ticket;
-use super::{Lease, Store, Submission, damaged};
+use super::{Store, Submission, damaged};
 use crate::boards::{Fault, NewRun, Outcome, Refusal, Ticket};
 
 const KEPT_RECEIPTS: i64 = 100_000;
@@ -120,7 +124,8 @@ impl Store {
         {
             return Ok(Some((receipt, None)));
         }
-        require_room(&mut transaction, challenge, player, &client, accepted_at, limits).await?;
+        require_queue_space(&mut transaction, challenge, player, &client, accepted_at, limits)
+            .await?;
         let storing = async {
             let run = self.reserve_run_id(&mut transaction).await?;
             let statement = "INSERT INTO queue (run, receipt, challenge, player, client, body_sha256, bytes, accepted_at,
@@ -281,7 +286,7 @@ impl Store {
     /// lease has run out. `None` if another verifier was first.
     pub async fn settle(
         &self,
-        Lease { run, .. }: Lease,
+        run: i64,
         verdict: std::result::Result<NewRun, Outcome>,
     ) -> Result<Option<Outcome>> {
         let mut transaction = self.begin_writing().await?;
@@ -346,7 +351,7 @@ pub(super) async fn finish(
 }
 
 /// Runs that are set aside count against their sender on that board for a day, and against nobody else.
-async fn require_room(
+async fn require_queue_space(
     transaction: &mut Connection,
     challenge: i64,
     player: i64,

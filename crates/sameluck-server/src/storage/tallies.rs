@@ -1,29 +1,32 @@
 //! Ranks at a cost that does not grow with the board.
 //!
-//! Counting the better rows takes as long as there are rows. So each board keeps a tree of counts:
-//! a best at `place` is counted in the bucket `key >> shift` on each of nine levels, and all that
-//! lies before it is in at most 63 buckets a level. The bests that share a place have a tree of
-//! their own for their tiebreaks.
+//! A rank is 1 plus the number of better players, and counting their rows takes too long. So each
+//! board keeps a tree of counts. Read a score key as nine digits in base 64: a player's best is
+//! counted in nine buckets, one for each prefix of those digits. Any smaller key first differs at
+//! exactly one digit, so it is counted once among the earlier siblings of those buckets. A rank is
+//! thus a sum of at most 63 buckets on each of nine levels.
+//!
+//! The bests that share a score key have a tree of their own for their tiebreaks. In the database,
+//! the score key is the column `place`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::rows_of;
-use super::sql::{Connection, Result};
+use super::sql::{Connection, Result, rows_of};
 use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Bucket {
-    /// The place whose tiebreaks it counts. With `None` it counts places.
+    /// The score key whose tiebreaks it counts. With `None` it counts score keys.
     within: Option<i64>,
     shift: i64,
     number: i64,
 }
 
-/// Those that count `key`, one on each level. Places and tiebreaks lie within ±(2⁵³ − 1).
+/// The buckets that count `key`, one on each level. Score keys and tiebreaks lie within ±(2⁵³ − 1).
 fn buckets(key: SortKey) -> impl Iterator<Item = Bucket> {
-    let trees = [(None, key.place)]
+    let trees = [(None, key.score_key)]
         .into_iter()
-        .chain(key.shown_tiebreak().map(|tiebreak| (Some(key.place), tiebreak)));
+        .chain(key.shown_tiebreak().map(|tiebreak| (Some(key.score_key), tiebreak)));
     trees.flat_map(|(within, value)| {
         (0..54).step_by(6).map(move |shift| Bucket {
             within,
@@ -44,7 +47,7 @@ pub(super) async fn add(
         buckets(key).for_each(|bucket| *sums.entry(bucket).or_default() += players);
     }
     sums.retain(|_, players| *players != 0);
-    let of_places = sums
+    let of_scores = sums
         .iter()
         .filter(|(bucket, _)| bucket.within.is_none())
         .map(|(it, &players)| [challenge, it.shift, it.number, players]);
@@ -52,7 +55,7 @@ pub(super) async fn add(
         .iter()
         .filter_map(|(it, &players)| Some([challenge, it.within?, it.shift, it.number, players]));
     for (table, key, (rows, values)) in [
-        ("tallies", "challenge", rows_of(of_places)),
+        ("tallies", "challenge", rows_of(of_scores)),
         ("tie_tallies", "challenge, place", rows_of(of_ties)),
     ] {
         if !rows.is_empty() {

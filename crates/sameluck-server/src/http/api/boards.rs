@@ -7,10 +7,10 @@ use axum::response::IntoResponse;
 use sameluck_wire::BoardPage;
 use serde::Deserialize;
 
-use super::AppState;
-use super::place::Place;
+use super::extract::BoardPath;
 use super::players::authenticate;
 use crate::boards::{Fault, Refusal};
+use crate::http::app::AppState;
 use crate::http::net::Download;
 use crate::http::problem::Problem;
 use crate::storage::Cursor;
@@ -65,7 +65,7 @@ fn not_on_board() -> Fault {
 
 pub(super) async fn page(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     Query(paging): Query<Paging>,
     headers: HeaderMap,
 ) -> Result<Json<BoardPage>, Problem> {
@@ -92,7 +92,7 @@ pub(super) async fn page(
 
 pub(super) async fn standing(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Problem> {
     let player = authenticate(&app, &headers).await?;
@@ -107,14 +107,14 @@ pub(super) struct Run {
 
 pub(super) async fn replay(
     State(app): AppState,
-    Place { game, name }: Place,
+    BoardPath { game, name }: BoardPath,
     Path(Run { run }): Path<Run>,
 ) -> Result<impl IntoResponse, Problem> {
     let absent = || Refusal::NotFound.because("this board has no such run");
     let challenge = app.service.stored_challenge(&game, &name).await?.ok_or_else(absent)?;
     app.service.require_public(&challenge).await?;
     let bytes = app.service.store.replay_bytes(challenge.id, run).await?.ok_or_else(absent)?;
-    let download = Download::reserve(&app, bytes as usize)?;
+    let download = Download::reserve(&app.downloads, bytes as usize)?;
     let replay = app.service.store.replay(run).await?.ok_or_else(absent)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], download.of(replay)))
 }

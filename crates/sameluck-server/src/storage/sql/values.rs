@@ -1,10 +1,14 @@
 //! What goes into a statement, and what comes out of a row.
 
+use std::borrow::Cow;
+
 use bytes::Bytes;
 use jiff::Timestamp;
 
-use super::{DatabaseError, Result, Trouble};
+use super::{DatabaseError, ErrorKind, Result};
 use crate::boards::{BoardPeriod, SortKey};
+
+pub(super) type Statement = Cow<'static, str>;
 
 pub(crate) enum Value {
     Null,
@@ -29,8 +33,28 @@ macro_rules! values {
 }
 pub(crate) use values;
 
+/// The text `(…), (…)` and its values. A few rows go as values, so that the statement stays compiled.
+/// Binding many is slower than writing them out, which is safe for whole numbers.
+pub(crate) fn rows_of<const WIDTH: usize>(
+    rows: impl Iterator<Item = [i64; WIDTH]>,
+) -> (String, Vec<Value>) {
+    const BOUND_ROWS: usize = 12;
+    let (rows, mut values) = (Vec::from_iter(rows), Vec::new());
+    let mut cell = |number: i64| match rows.len() <= BOUND_ROWS {
+        true => {
+            values.push(number.into());
+            format!("${}", values.len())
+        }
+        false => number.to_string(),
+    };
+    let text =
+        Vec::from_iter(rows.iter().map(|row| format!("({})", row.map(&mut cell).join(", "))))
+            .join(", ");
+    (text, values)
+}
+
 fn unexpected() -> DatabaseError {
-    Trouble::Faulty.because("a column holds a value of the wrong kind")
+    ErrorKind::Faulty.because("a column holds a value of the wrong kind")
 }
 
 pub(crate) trait Column: Sized {
@@ -99,7 +123,7 @@ impl<T: Column> Row for T {
 
 impl Row for SortKey {
     fn take(columns: &mut impl Iterator<Item = Value>) -> Result<Self> {
-        Ok(Self { place: Row::take(columns)?, tiebreak: Row::take(columns)? })
+        Ok(Self { score_key: Row::take(columns)?, tiebreak: Row::take(columns)? })
     }
 }
 
