@@ -10,7 +10,8 @@ use crate::CheckError;
 use crate::checks::leak::{self, Secrecy};
 use crate::checks::observe::{Ending, observe};
 use crate::checks::platform::{self, Platform};
-use crate::checks::{Case, Effort, loops, public, purity, replay, resume, sorts, wide};
+use crate::checks::{Case, loops, public, purity, replay, resume, sorts, wide};
+use crate::effort::Effort;
 use crate::fault::{Checked, Fault, Kind, found};
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
@@ -87,7 +88,7 @@ impl Examiner<'_> {
             for _ in 0..2 {
                 if fault.path.as_deref() == Some(FINGERPRINT) {
                     let closer =
-                        self.run_checks(&plan.leading_to(fault, &examined.actions), effort)?;
+                        self.run_checks(&fault.shorten(plan, &examined.actions), effort)?;
                     *fault = closer.fault(fault.kind).unwrap_or(fault).clone();
                 }
             }
@@ -129,7 +130,7 @@ impl Examiner<'_> {
             }
         }
         Ok(Examined {
-            faults: faults.into_iter().map(|fault| fault.with_draws_of(&observed.trace)).collect(),
+            faults: faults.into_iter().map(|fault| observed.trace.add_draws_to(fault)).collect(),
             sharing: observed.sharings.first().map(|sharing| sharing.paths.clone()),
             unloadable: observed.unloadable.into_values().next(),
             actions: observed.actions,

@@ -1,11 +1,12 @@
 //! A fault as a check sees it, before it has a replay.
 
+use std::time::Duration;
+
 use sameluck::{Error, Json, Reason};
 use serde::Serialize;
 
 use crate::difference::Difference;
-use crate::plan::Plan;
-use crate::trace::Trace;
+use crate::plan::{Plan, Player};
 use crate::{Check, CheckError, Drawn, Finding, Side, isolate};
 
 /// A kind of fault. A run reports each kind once, and shrinking keeps to the kind.
@@ -131,13 +132,15 @@ impl Fault {
         actions.iter().take(self.frame).chain(&self.refused).cloned().collect()
     }
 
-    /// Shows the draws of the step, if no comparison has supplied them.
-    pub fn with_draws_of(mut self, trace: &Trace) -> Self {
-        if self.sides.is_empty() {
-            let draws = trace.draws(self.frame).to_vec();
-            self.sides.push(Side { name: "in that step".to_owned(), value: None, draws });
+    /// The game of `plan`, ending at the fault.
+    pub fn shorten(&self, plan: &Plan, actions: &[Json]) -> Plan {
+        match plan.bot().filter(|_| self.needs_bot) {
+            Some(name) => {
+                let player = Player::Bot { name: name.to_owned(), max_steps: self.frame + 1 };
+                Plan { player, max_time: Duration::MAX, ..plan.clone() }
+            }
+            None => plan.scripted(&self.lead(actions)),
         }
-        self
     }
 
     /// `actions` lead to the fault, and may go on beyond it.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sameluck::host::{Host, Rules};
 use sameluck::{Checkpoint, Error, HostedSession, Json, Limits, Reason, Replay, ReplayFile, Setup};
 
-use crate::checks::Effort;
+use crate::effort::Effort;
 use crate::fault::failure;
 use crate::finding::count;
 use crate::isolate::on_fresh_thread;

@@ -14,6 +14,7 @@ mod checker;
 mod checks;
 mod diagnosis;
 mod difference;
+mod effort;
 mod error;
 mod examine;
 mod fault;

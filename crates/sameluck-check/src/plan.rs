@@ -7,8 +7,6 @@ use sameluck::host::{Chance, GameInfo, Parts, Rules};
 use sameluck::rng::cyrb128;
 use sameluck::{GeneratorSpec, Json, OptionSpec, Options, Replay};
 
-use crate::fault::Fault;
-
 /// One game in this many has other options than the defaults.
 const VARIED_EVERY: usize = 4;
 /// The JSON that one game may produce before it is cut short, which bounds the memory.
@@ -114,18 +112,7 @@ impl Plan {
         Self { player, max_bytes: usize::MAX, max_time: Duration::MAX, ..self.clone() }
     }
 
-    /// The same game, up to `fault`.
-    pub fn leading_to(&self, fault: &Fault, actions: &[Json]) -> Self {
-        match self.bot().filter(|_| fault.needs_bot) {
-            Some(name) => {
-                let player = Player::Bot { name: name.to_owned(), max_steps: fault.frame + 1 };
-                Self { player, max_time: Duration::MAX, ..self.clone() }
-            }
-            None => self.scripted(&fault.lead(actions)),
-        }
-    }
-
-    /// The frame of the fault, in a plan [`leading_to`](Self::leading_to) one.
+    /// The frame of the fault, in a plan that ends at one.
     pub fn last_frame(&self) -> usize {
         match &self.player {
             Player::Bot { max_steps, .. } => max_steps.saturating_sub(1),

@@ -5,7 +5,7 @@ use std::time::Instant;
 use sameluck::{Json, Options};
 
 use crate::CheckError;
-use crate::checks::Effort;
+use crate::effort::Effort;
 use crate::examine::{Examined, Examiner};
 use crate::fault::{Fault, Kind};
 use crate::plan::Plan;
@@ -31,7 +31,7 @@ impl Witness {
 
 /// Looks again with every probe, which may find an earlier step, or a desync behind the suspicion.
 pub fn confirm(examiner: Examiner, suspect: &Witness) -> Result<Option<Witness>, CheckError> {
-    let plan = suspect.plan.leading_to(&suspect.fault, &suspect.actions);
+    let plan = suspect.fault.shorten(&suspect.plan, &suspect.actions);
     let examined = examiner.examine(&plan, Effort::Repeated)?;
     let fault = examined.desync().or(examined.fault(suspect.fault.kind));
     Ok(fault.map(|fault| Witness::of(fault, &plan, &examined)))

@@ -10,10 +10,10 @@ use std::time::Instant;
 use rayon::prelude::*;
 use sameluck::host::Chance;
 
-use crate::checks::Effort;
 use crate::checks::leak::Secrecy;
 use crate::checks::observe::Ending;
 use crate::checks::replay::REPLAY;
+use crate::effort::Effort;
 use crate::examine::{Examined, Examiner};
 use crate::fault::{Fault, Kind};
 use crate::finding::count;

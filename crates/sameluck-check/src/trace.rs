@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use sameluck::host::{Chance, Conditions, Host};
 use sameluck::{ActionLog, Error, Event, Events, Json, Reason};
 
-use crate::checks::{Effort, Look};
 use crate::difference::{self, Difference};
-use crate::fault::{self, Checked, Kind};
+use crate::effort::{Effort, Look};
+use crate::fault::{self, Checked, Fault, Kind};
 use crate::plan::Plan;
-use crate::{CheckError, Drawn};
+use crate::{CheckError, Drawn, Side};
 
 const MAX_SEATS: usize = 1000;
 /// The root of a path into what [`Look::Fingerprint`] keeps.
@@ -264,6 +264,15 @@ impl Trace {
             (None, Some(failure)) => &failure.draws,
             (None, None) => &[],
         }
+    }
+
+    /// Gives `fault` the draws of its step, if no comparison has supplied them.
+    pub fn add_draws_to(&self, mut fault: Fault) -> Fault {
+        if fault.sides.is_empty() {
+            let draws = self.draws(fault.frame).to_vec();
+            fault.sides.push(Side { name: "in that step".to_owned(), value: None, draws });
+        }
+        fault
     }
 
     /// The first frame that differs, as far as both traces go and in what both of them asked.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::shown;
+use crate::report::shown;
 
 const SKIPPED_FOLDERS: &[&str] = &["node_modules", "target", "dist", "test", "tests", "__tests__"];
 
@@ -31,6 +31,10 @@ pub(crate) fn sort_by_language(paths: &[PathBuf], errors: &mut Vec<String>) -> I
 pub(crate) fn is_script(path: &Path) -> bool {
     let extension = path.extension().and_then(|extension| extension.to_str());
     matches!(extension, Some("js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx"))
+}
+
+pub(crate) fn is_in_package(file: &Path) -> bool {
+    file.components().any(|folder| folder.as_os_str() == "node_modules")
 }
 
 fn is_rust(path: &Path) -> bool {

@@ -18,7 +18,7 @@ mod report;
 mod rust;
 mod source;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use report::{Finding, Report, Rule};
 
@@ -39,10 +39,4 @@ pub fn lint(paths: &[PathBuf]) -> Report {
     report.errors.sort();
     report.errors.dedup();
     report
-}
-
-/// The path as users know it: relative to the current folder if it lies inside.
-fn shown(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().and_then(dunce::canonicalize);
-    here.ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
 }

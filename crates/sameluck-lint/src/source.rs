@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::{Finding, Rule, shown};
+use crate::report::shown;
+use crate::{Finding, Rule};
 
 pub(crate) const WAIVER: &str = "sameluck-allow";
 const EXCERPT_BYTES_EACH_SIDE: usize = 120;

@@ -7,10 +7,11 @@ use sameluck::host::{Chance, Host};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Case;
 use super::observe::{Observed, observe};
 use super::replay::set_up_stranger;
-use super::{Case, Effort};
 use crate::difference::{self, for_each_leaf};
+use crate::effort::Effort;
 use crate::fault::{Checked, Kind, Stop, found};
 use crate::isolate::on_fresh_host;
 use crate::plan::{Plan, Player};

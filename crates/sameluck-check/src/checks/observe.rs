@@ -7,7 +7,8 @@ use std::time::Instant;
 use sameluck::Json;
 use sameluck::host::{Chance, Conditions, Host, Unsaved};
 
-use super::{Effort, purity, resume};
+use super::questions;
+use crate::effort::Effort;
 use crate::fault::{Checked, Fault, Kind, Stop, found};
 use crate::plan::{Plan, Player};
 use crate::trace::{Answers, Failed, Play, Trace};
@@ -16,7 +17,13 @@ use crate::{Check, CheckError};
 /// `allows` usually searches the list, so trying all of a long list in every frame is quadratic.
 const ALLOWS_IF_SAMPLED: usize = 32;
 const ALLOWS_AT_MOST: usize = 1024;
+/// A board filled with one object has a pair for each cell.
+const MAX_SHARINGS: usize = 4096;
 
+pub const LOSES: Kind = Kind {
+    check: Check::Resume,
+    advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects. For any other, seal the game or, in Rust, give it a FINGERPRINT.",
+};
 const FAILS: Kind = Kind {
     check: Check::Rules,
     advice: "No legal play may make the rules throw, panic or draw badly.",
@@ -86,7 +93,7 @@ impl Observed {
 pub fn observe(host: &mut dyn Host, plan: &Plan, effort: Effort) -> Result<Observed, CheckError> {
     let mut observed = Observed::default();
     let fault = found(play(host, plan, effort, &mut observed))?;
-    observed.fault = fault.map(|fault| fault.with_draws_of(&observed.trace));
+    observed.fault = fault.map(|fault| observed.trace.add_draws_to(fault));
     Ok(observed)
 }
 
@@ -104,7 +111,7 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             && frame.as_ref().is_ok_and(|it| it.state.contains("null"));
         let inspects = !is_sealed && (is_covered || may_not_load || frame.is_err());
         let inspected = if inspects { inspect(&play, at, observed) } else { Ok(()) };
-        let frame = observed.note(at, if is_sealed { FAILS } else { resume::LOSES }, frame);
+        let frame = observed.note(at, if is_sealed { FAILS } else { LOSES }, frame);
         let frame = frame.map_err(|stop| inspected.clone().err().unwrap_or(stop))?;
         observed.trace.frames.push(frame);
         observed.chances.push(play.chance.clone());
@@ -117,7 +124,7 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
         let frame = &mut observed.trace.frames[at];
         // A question may fill a cache in a physics world, so there only a later difference counts.
         if !is_sealed {
-            purity::require_unchanged(&mut play, at, frame, &answers, effort)?;
+            questions::require_unchanged(&mut play, at, frame, &answers, effort)?;
         }
         let (is_over, is_stuck) = (answers.scores.is_some(), answers.actions.is_empty());
         frame.answers = Some(answers);
@@ -153,15 +160,15 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
 
 /// Looks at the live state for what JSON would not bring back.
 fn inspect(play: &Play, at: usize, observed: &mut Observed) -> Checked {
-    for unsaved in play.host.unsaved().map_err(|error| resume::LOSES.failed(at, "saving", error))? {
+    for unsaved in play.host.unsaved().map_err(|error| LOSES.failed(at, "saving", error))? {
         match unsaved {
             Unsaved::Value { path, value } => {
                 let message = format!("{path} is {value}, which a save does not bring back");
-                return Err(resume::LOSES.at(at, message).with_path(&path).into());
+                return Err(LOSES.at(at, message).with_path(&path).into());
             }
             Unsaved::Shared { path, other } => {
                 let paths = [other, path];
-                if observed.sharings.len() < resume::MAX_SHARINGS
+                if observed.sharings.len() < MAX_SHARINGS
                     && observed.sharings.iter().all(|known| known.paths != paths)
                 {
                     observed.sharings.push(Sharing { since_frame: at, paths });

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use sameluck::host::{Host, Rules};
 
-use super::{Case, Effort};
+use super::Case;
 use crate::Check;
 use crate::difference;
+use crate::effort::Effort;
 use crate::fault::{Checked, Kind};
 use crate::isolate::on_fresh_host;
 use crate::trace::{Play, follow_for, require_same};

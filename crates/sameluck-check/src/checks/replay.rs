@@ -2,7 +2,8 @@
 
 use sameluck::host::{Chance, Host};
 
-use super::{Case, Effort};
+use super::Case;
+use crate::effort::Effort;
 use crate::fault::{Checked, Kind};
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;

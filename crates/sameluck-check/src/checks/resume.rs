@@ -2,22 +2,16 @@
 
 use sameluck::host::Host;
 
-use super::observe::Sharing;
+use super::Case;
+use super::observe::{LOSES, Sharing};
 use super::replay::set_up_stranger;
-use super::{Case, Effort, Look};
 use crate::Check;
 use crate::difference::{self, Difference};
+use crate::effort::{Effort, Look};
 use crate::fault::{Checked, Fault, Kind, Stop, found};
 use crate::isolate::on_fresh_host;
 use crate::trace::{Failed, Play, calling};
 
-/// A board filled with one object has a pair for each cell.
-pub const MAX_SHARINGS: usize = 4096;
-
-pub const LOSES: Kind = Kind {
-    check: Check::Resume,
-    advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects. For any other, seal the game or, in Rust, give it a FINGERPRINT.",
-};
 const OUTSIDE: Kind = Kind {
     check: Check::Resume,
     advice: "The rules remember something that a save does not hold, such as a module's variable, a static or a skipped field. Move it into the state or, for a Rust field that JSON cannot hold, give the game a FINGERPRINT.",

@@ -14,13 +14,14 @@ use sameluck_source::{
 };
 
 use super::exported::{self, Exported};
-use super::links::Links;
+use super::links::{Import, Links};
 use super::loading::Loading;
 use super::tree::{Tree, fault};
-use super::{comparators, globals, is_in_package, names, power, sorting, state};
-use crate::inputs::is_script;
+use super::{comparators, globals, names, power, sorting, state};
+use crate::inputs::{is_in_package, is_script};
+use crate::report::shown;
 use crate::source::{Fault, Source};
-use crate::{Finding, Rule, shown};
+use crate::{Finding, Rule};
 
 /// The stack of the threads that call [`lint`]. Few files need a thread of their own.
 pub(super) const STACK_BYTES: usize = 64 << 20;
@@ -37,13 +38,6 @@ pub(super) struct Module {
     pub exported_objects: Vec<Exported<Finding>>,
     /// Filled in only for a package's file, and for a file that imports one.
     pub links: Links,
-}
-
-pub(super) struct Import {
-    /// The statement, or the `import()` or `require()` call.
-    pub span: Span,
-    pub line: usize,
-    pub file: PathBuf,
 }
 
 /// Whether the file makes sealed rules, or is built ones.

@@ -1,13 +1,13 @@
 //! How the top-level declarations of a module depend on each other and on its imports.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use oxc::ast::AstKind;
 use oxc::ast::ast::{Declaration, Expression, Statement};
 use oxc::semantic::{NodeId, SymbolId};
 use oxc::span::{GetSpan, Span};
 
-use super::file::Import;
 use super::tree::{MAX_HOPS, Tree};
 
 /// An export and the members taken from it, such as `vec2`, `add`. Empty for the whole module.
@@ -15,6 +15,13 @@ pub(super) type NamePath = Vec<String>;
 
 /// Stands in a [`NamePath`] for running a module without using any of its exports.
 pub(super) const EFFECTS_ONLY: &str = "";
+
+pub(super) struct Import {
+    /// The statement, or the `import()` or `require()` call.
+    pub span: Span,
+    pub line: usize,
+    pub file: PathBuf,
+}
 
 #[derive(Clone)]
 pub(super) enum Link {

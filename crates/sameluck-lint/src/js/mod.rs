@@ -21,7 +21,9 @@ use sameluck_source::Resolver;
 
 use self::file::Module;
 use self::packages::Reach;
-use crate::{Report, shown};
+use crate::Report;
+use crate::inputs::is_in_package;
+use crate::report::shown;
 
 pub(crate) fn lint(named: BTreeSet<PathBuf>, report: &mut Report) {
     if named.is_empty() {
@@ -59,10 +61,6 @@ fn report_on(modules: &BTreeMap<PathBuf, Module>, named: &BTreeSet<PathBuf>, rep
             report_reached(file, module, &reach, report);
         }
     }
-}
-
-fn is_in_package(file: &Path) -> bool {
-    file.components().any(|folder| folder.as_os_str() == "node_modules")
 }
 
 fn lint_with_imports(mut wave: BTreeSet<PathBuf>, is_sealed: bool) -> BTreeMap<PathBuf, Module> {

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use self::clippy::{Build, Hit, Target};
 use self::features::Unmet;
+use crate::Report;
+use crate::report::shown;
 use crate::source::{Fault, Source, WAIVER};
-use crate::{Report, shown};
 
 /// Lints `parts` of a crate: `.rs` files, folders, or the manifest itself for all of it.
 pub(crate) fn lint(

@@ -73,7 +73,8 @@ impl Engine {
             let runtime = watched_runtime(script, &faults, stopwatch).map_err(cannot_start)?;
             let context = Context::custom::<Intrinsics>(&runtime).map_err(cannot_start)?;
             let (connect, guard) = context.with(|ctx| {
-                natives(&ctx, &faults, &chance, stopwatch, script)
+                let InQuickJs { program, budget, console } = script;
+                natives(&ctx, &faults, &chance, stopwatch, program, budget, console)
                     .and_then(|natives| prepare(&ctx, script, natives))
                     .map_err(|error| faults.explain(&ctx, error))
             })?;

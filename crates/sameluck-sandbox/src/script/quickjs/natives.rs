@@ -2,15 +2,17 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rquickjs::function::Opt;
 use rquickjs::{Ctx, Exception, Function, Object, Result, Value};
 use sameluck::host::{Chance, Draws, RandomBot};
 use sameluck::rng::DrawError;
 
-use super::InQuickJs;
 use super::faults::{Faults, stop};
-use crate::budget::Stopwatch;
+use crate::budget::{Budget, Stopwatch};
+use crate::script::messages::Console;
+use crate::script::program::Program;
 
 const DRAW_KINDS: &[&str] = &[
     "int",
@@ -34,7 +36,9 @@ pub(super) fn natives<'js>(
     faults: &Rc<Faults>,
     chance: &LentChance,
     stopwatch: &Rc<Stopwatch>,
-    InQuickJs { program, budget, console }: &InQuickJs,
+    program: &Program,
+    budget: &Budget,
+    console: &Arc<Console>,
 ) -> Result<Object<'js>> {
     let natives = Object::new(ctx.clone())?;
     macro_rules! native {
