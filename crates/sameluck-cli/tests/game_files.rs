@@ -135,7 +135,7 @@ fn a_file_that_cannot_be_loaded_is_status_2() {
         (verify(&["--game", "broken.js"], &["rest"]), "broken.js:2:17: syntax error"),
         (verify(&["--game", "empty.wasm"], &["rest"]), "empty.wasm: this is not a WebAssembly"),
         (sameluck(&["run", "gone.ts", "--bot", "random"], &[]), "gone.ts: no such file"),
-        (sameluck(&["run", "runs.jsonl", "--bot", "random"], &[]), ".js, .mjs, .ts or .wasm"),
+        (sameluck(&["run", "runs.jsonl", "--bot", "random"], &[]), ".js, .mjs, .ts, .mts or .wasm"),
     ] {
         assert_eq!((ran.status, ran.output.as_str()), (2, ""));
         assert!(ran.errors.contains(words), "{}", ran.errors);

@@ -65,7 +65,7 @@ impl Source {
                 .map(|it| (Code::Wasm(it.into()), vec![path.to_owned()]))
                 .map_err(in_file),
             Some(extension) if Self::EXTENSIONS.contains(&extension) => read_script(path),
-            _ => Err(in_file("a game is a .js, .mjs, .ts or .wasm file".to_owned())),
+            _ => Err(in_file("a game is a .js, .mjs, .ts, .mts or .wasm file".to_owned())),
         };
         read.map(|(code, files)| (Self(code), files))
             .map_err(|message| Reason::Malformed.because(message))

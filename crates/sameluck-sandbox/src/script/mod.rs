@@ -25,8 +25,9 @@ use messages::Console;
 pub(crate) use program::Program;
 use quickjs::InQuickJs;
 
-const DIVERGENCE_ADVICE: &str = "if the run is honest, the rules play differently from engine to \
-    engine, which sealing cures: wrap the game in sealGame from \"sameluck/sealed\"";
+const DIVERGENCE_ADVICE: &str = "if the run is honest, give it to sameluck check --replay; \
+    rules that play differently from engine to engine can be sealed, with sealGame from \
+    \"sameluck/sealed\"";
 
 /// A trial ends before the first checkpoint, which would count as a slow step.
 const TRIAL_STEPS: usize = 15;

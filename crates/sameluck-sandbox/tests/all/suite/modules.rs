@@ -164,7 +164,7 @@ fn a_file_that_cannot_be_loaded_says_why() {
     for name in ["gone.ts", "gone.wasm"] {
         assert_says(&Source::read(name).unwrap_err(), &[name, "no such file"]);
     }
-    assert_says(&Source::read("rules.py").unwrap_err(), &[".js, .mjs, .ts or .wasm"]);
+    assert_says(&Source::read("rules.py").unwrap_err(), &[".js, .mjs, .ts, .mts or .wasm"]);
 }
 
 /// Node gets modules as scripts, and they must still behave as modules.
