@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use sameluck::host::Rules;
 use sameluck::{Catalog, Options, Replay};
 
+use crate::campaign::Campaign;
 use crate::checks::platform::Platform;
 use crate::examine::Examiner;
 use crate::fault::Meta;
 use crate::isolate::on_fresh_thread;
 use crate::plan::{Plan, Player, Subject};
-use crate::survey::Survey;
 use crate::{Check, CheckError, Recorded, Report, diagnosis, golden, own_module, promises};
 
 const GOLDEN_GAMES: usize = 8;
@@ -158,7 +158,7 @@ impl Checker {
         Catalog::from_iter([self.rules.clone()]).find(&replay.game, replay.version)?;
         let (info, steps) = (Subject::of(&*self.rules)?, replay.actions.steps());
         let meta = replay.meta.as_ref().and_then(|meta| meta.to::<Meta>().ok());
-        let is_findings = meta.is_some();
+        let is_from_finding = meta.is_some();
         let player = match meta.and_then(|meta| meta.bot) {
             Some(name) => {
                 info.require_bot(&name)?;
@@ -166,11 +166,12 @@ impl Checker {
             }
             None => Player::Script(replay.actions.expanded().cloned().collect()),
         };
-        let mut survey = Survey::of_one(self.examiner(), Plan::of_replay(&info, replay, player)?)?;
-        survey.capped.clear();
-        let mut report = self.report(&info, survey);
+        let mut campaign =
+            Campaign::of_one(self.examiner(), Plan::of_replay(&info, replay, player)?)?;
+        campaign.capped.clear();
+        let mut report = self.report(&info, campaign);
         // A step at which the rules fail is a finding already.
-        if !is_findings && report.findings.iter().all(|finding| finding.check != Check::Rules) {
+        if !is_from_finding && report.findings.iter().all(|finding| finding.check != Check::Rules) {
             report.findings.extend(diagnosis::of(
                 &*self.rules,
                 self.platform.as_ref().ok(),
@@ -201,7 +202,7 @@ impl Checker {
             .ok_or(CheckError("there is no folder to record golden replays in".to_owned()))?;
         let mut report = self.play()?;
         if report.findings.is_empty() && self.protects_golden {
-            report.findings.extend(golden::in_the_way(&*self.rules, folder)?);
+            report.findings.extend(golden::first_broken(&*self.rules, folder)?);
         }
         if !report.findings.is_empty() {
             return Ok((report, None));
@@ -273,9 +274,9 @@ impl Checker {
         let usual = self.planner(info.clone(), self.max_steps)?;
         let plan = |index| self.time.into_iter().fold(usual(index), fit);
         let size = (self.games, self.max_steps);
-        let survey =
-            pool.install(|| Survey::of_games(self.examiner(), &plan, size, &self.progress))?;
-        let mut report = self.report(&info, survey);
+        let campaign =
+            pool.install(|| Campaign::of_games(self.examiner(), &plan, size, &self.progress))?;
+        let mut report = self.report(&info, campaign);
         if report.findings.iter().all(|it| it.check != Check::Rules && !it.check.is_desync()) {
             promises::check(&self.rules, &usual(0), &mut report);
             if self.builds_module {
@@ -305,8 +306,8 @@ impl Checker {
         Examiner { rules: &*self.rules, platform: self.platform.as_ref().ok(), time }
     }
 
-    fn report(&self, info: &Subject, survey: Survey) -> Report {
-        Report::of(info, survey, self.platform.as_ref().map_err(String::as_str), self.max_steps)
+    fn report(&self, info: &Subject, campaign: Campaign) -> Report {
+        Report::of(info, campaign, self.platform.as_ref().map_err(String::as_str), self.max_steps)
     }
 }
 

@@ -20,7 +20,7 @@ pub enum Effort {
 
 /// What is kept of the state in one frame.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Look {
+pub enum Detail {
     Nothing,
     /// A sealed game's own, or else a hash.
     Fingerprint,
@@ -42,13 +42,13 @@ impl Effort {
     }
 
     /// A sealed game's whole state can have megabytes, so it is kept only to name a fault's field.
-    pub fn look(self, plan: &Plan, frame: usize, is_last: bool) -> Look {
+    pub fn detail(self, plan: &Plan, frame: usize, is_last: bool) -> Detail {
         let names_field = self == Self::Repeated && frame == plan.last_frame();
         match plan.info.sealed {
-            false => Look::Whole,
-            true if names_field && !plan.info.parts.has_fingerprint => Look::Whole,
-            true if is_last || self.covers(plan, frame) => Look::Fingerprint,
-            true => Look::Nothing,
+            false => Detail::Whole,
+            true if names_field && !plan.info.parts.has_fingerprint => Detail::Whole,
+            true if is_last || self.covers(plan, frame) => Detail::Fingerprint,
+            true => Detail::Nothing,
         }
     }
 }

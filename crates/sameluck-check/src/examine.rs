@@ -13,9 +13,9 @@ use crate::checks::platform::{self, Platform};
 use crate::checks::{Case, loops, public, purity, replay, resume, sorts, wide};
 use crate::effort::Effort;
 use crate::fault::{Checked, Fault, Kind, found};
+use crate::inference::Clue;
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
-use crate::tells::Clue;
 use crate::trace::FINGERPRINT;
 
 /// What is public, and a careless sort, show in the first games.

@@ -72,8 +72,9 @@ pub fn found(checked: Checked) -> Result<Option<Fault>, CheckError> {
 /// The message of a call that failed. Running out of time depends on the machine, so it is never
 /// a finding.
 pub fn failure(call: &str, error: Error) -> Result<String, CheckError> {
-    let place = isolate::take_panic_place().map(|place| format!(" ({place})")).unwrap_or_default();
-    let message = format!("{call} failed: {}{place}", error.message);
+    let location =
+        isolate::take_panic_location().map(|location| format!(" ({location})")).unwrap_or_default();
+    let message = format!("{call} failed: {}{location}", error.message);
     if error.reason == Reason::OutOfTime { Err(CheckError(message)) } else { Ok(message) }
 }
 
@@ -128,7 +129,7 @@ impl Fault {
     }
 
     /// Those of a game's actions that lead to the fault.
-    pub fn lead(&self, actions: &[Json]) -> Vec<Json> {
+    pub fn needed_actions(&self, actions: &[Json]) -> Vec<Json> {
         actions.iter().take(self.frame).chain(&self.refused).cloned().collect()
     }
 
@@ -139,23 +140,23 @@ impl Fault {
                 let player = Player::Bot { name: name.to_owned(), max_steps: self.frame + 1 };
                 Plan { player, max_time: Duration::MAX, ..plan.clone() }
             }
-            None => plan.scripted(&self.lead(actions)),
+            None => plan.scripted(&self.needed_actions(actions)),
         }
     }
 
     /// `actions` lead to the fault, and may go on beyond it.
     pub fn into_finding(self, plan: &Plan, actions: &[Json]) -> Finding {
         let step = self.frame.checked_sub(1);
-        let place = match step.and_then(|step| Some((step, actions.get(step)?))) {
+        let location = match step.and_then(|step| Some((step, actions.get(step)?))) {
             Some((step, action)) => format!("step {step} ({})", action.brief()),
             None => "setup".to_owned(),
         };
-        let mut replay = plan.replay(&self.lead(actions));
+        let mut replay = plan.replay(&self.needed_actions(actions));
         let bot = plan.bot().filter(|_| self.needs_bot).map(str::to_owned);
         replay.meta = Json::of(&Meta { check: self.kind.check.name().to_owned(), bot }).ok();
         Finding {
             check: self.kind.check,
-            message: format!("at {place}: {}", self.message),
+            message: format!("at {location}: {}", self.message),
             step: step.map(|step| step as u64),
             path: self.path,
             sides: self.sides,

@@ -58,10 +58,10 @@ pub fn check(
         return Ok((None, Coverage::untested(Check::Golden, why)));
     }
     let (mut findings, mut changed) = (Vec::new(), 0);
-    for (place, replay) in &replays {
+    for (location, replay) in &replays {
         if on_fresh_thread(|| sameluck::verify_strictly(rules, replay))?.is_err() {
             changed += 1;
-            findings.extend(judge(rules, place, replay)?);
+            findings.extend(judge(rules, location, replay)?);
         }
     }
     let (broken, total) = (findings.len(), count(replays.len() as u64, "replay"));
@@ -82,7 +82,11 @@ pub fn check(
     Ok((finding, Coverage::tested(Check::Golden, detail)))
 }
 
-fn judge(rules: &dyn Rules, place: &str, replay: &Replay) -> Result<Option<Finding>, CheckError> {
+fn judge(
+    rules: &dyn Rules,
+    location: &str,
+    replay: &Replay,
+) -> Result<Option<Finding>, CheckError> {
     let verdict = on_fresh_thread(|| sameluck::verify(rules, replay))?;
     let Err(rejection) = verdict else { return Ok(None) };
     let mut shown = replay.clone();
@@ -91,11 +95,11 @@ fn judge(rules: &dyn Rules, place: &str, replay: &Replay) -> Result<Option<Findi
         shown.claim = None;
         shown.checkpoints.retain(|checkpoint| checkpoint.steps <= step + 1);
     }
-    let (step, sides) = on_fresh_thread(|| locate(rules, replay, &rejection))?;
+    let (step, sides) = on_fresh_thread(|| locate_change(rules, replay, &rejection))?;
     Ok(Some(Finding {
         check: Check::Golden,
         path: (rejection.reason == Reason::WrongResult).then(|| "scores".to_owned()),
-        message: failure(&format!("the golden replay {place}"), rejection)?,
+        message: failure(&format!("the golden replay {location}"), rejection)?,
         step,
         sides,
         advice: ADVICE,
@@ -107,7 +111,11 @@ fn judge(rules: &dyn Rules, place: &str, replay: &Replay) -> Result<Option<Findi
 }
 
 /// The first step that is known to go otherwise, and what it draws today.
-fn locate(rules: &dyn Rules, replay: &Replay, rejection: &Error) -> (Option<u64>, Vec<Side>) {
+fn locate_change(
+    rules: &dyn Rules,
+    replay: &Replay,
+    rejection: &Error,
+) -> (Option<u64>, Vec<Side>) {
     let steps_done = rejection.step.map_or(replay.actions.steps(), |step| step + 1);
     let mut before = replay.clone();
     (before.actions, before.claim) =
@@ -134,7 +142,7 @@ fn locate(rules: &dyn Rules, replay: &Replay, rejection: &Error) -> (Option<u64>
 }
 
 /// Golden replays that recording would replace, although they no longer end as recorded.
-pub fn in_the_way(rules: &dyn Rules, folder: &Path) -> Result<Option<Finding>, CheckError> {
+pub fn first_broken(rules: &dyn Rules, folder: &Path) -> Result<Option<Finding>, CheckError> {
     let file = own_file(rules, folder);
     let replays = if file.exists() { read(&file)? } else { Vec::new() };
     for (line, replay) in

@@ -13,7 +13,7 @@ const THREAD_NAME: &str = "sameluck-check rules";
 const STACK_BYTES: usize = 16 << 20;
 
 thread_local! {
-    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
+    static PANIC_LOCATION: Cell<Option<String>> = const { Cell::new(None) };
 }
 
 /// Runs `work` with a new host on a new thread. The host gives a sandboxed game fresh module
@@ -26,7 +26,7 @@ pub fn on_fresh_host<T: Send, E: Send + From<CheckError>>(
 }
 
 pub fn on_fresh_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, CheckError> {
-    catch_panic_places();
+    catch_panic_locations();
     thread::scope(|scope| {
         let builder = thread::Builder::new().name(THREAD_NAME.to_owned()).stack_size(STACK_BYTES);
         let thread = builder
@@ -41,18 +41,19 @@ pub fn on_fresh_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Ch
 }
 
 /// The file and line of this thread's last panic.
-pub fn take_panic_place() -> Option<String> {
-    PANIC_PLACE.take()
+pub fn take_panic_location() -> Option<String> {
+    PANIC_LOCATION.take()
 }
 
 /// Shrinking repeats a panic hundreds of times, so on our threads it is noted and not printed.
-fn catch_panic_places() {
+fn catch_panic_locations() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let earlier_hook = panic::take_hook();
         panic::set_hook(Box::new(move |panic| match thread::current().name() {
-            Some(THREAD_NAME) => PANIC_PLACE
-                .set(panic.location().map(|place| format!("{}:{}", place.file(), place.line()))),
+            Some(THREAD_NAME) => PANIC_LOCATION.set(
+                panic.location().map(|location| format!("{}:{}", location.file(), location.line())),
+            ),
             _ => earlier_hook(panic),
         }));
     });

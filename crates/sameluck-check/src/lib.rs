@@ -10,6 +10,7 @@
 //!
 //! [`Checker`] has the settings, and takes rules in any language.
 
+mod campaign;
 mod checker;
 mod checks;
 mod diagnosis;
@@ -20,14 +21,13 @@ mod examine;
 mod fault;
 mod finding;
 mod golden;
+mod inference;
 mod isolate;
 mod own_module;
 mod plan;
 mod promises;
 mod report;
 mod shrink;
-mod survey;
-mod tells;
 mod trace;
 
 pub use checker::Checker;

@@ -126,7 +126,7 @@ impl Plan {
     }
 
     /// An unrelated game with the default options. It leaves behind whatever the rules keep outside their state.
-    pub fn stranger(&self) -> Self {
+    pub fn unrelated(&self) -> Self {
         let defaults = self.info.options.iter();
         let options =
             defaults.fold(Options::default(), |all, (name, spec)| all.with(name, &spec.default));

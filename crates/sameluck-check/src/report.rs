@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::campaign::Campaign;
 use crate::checks::platform::Platform;
 use crate::finding::count;
 use crate::plan::Subject;
-use crate::survey::Survey;
 use crate::{Check, CheckError, Finding};
 
 /// In fewer games, only the plainest of such leaks would become certain.
@@ -61,23 +61,23 @@ impl Coverage {
 impl Report {
     pub(crate) fn of(
         info: &Subject,
-        survey: Survey,
+        campaign: Campaign,
         platform: Result<&Platform, &str>,
         max_steps: usize,
     ) -> Self {
         Self {
             game: info.id.clone(),
             version: info.version,
-            games: survey.games,
-            steps: survey.steps,
-            coverage: if survey.was_stopped {
+            games: campaign.games,
+            steps: campaign.steps,
+            coverage: if campaign.was_stopped {
                 Vec::new()
             } else {
-                coverage(info, &survey, platform)
+                coverage(info, &campaign, platform)
             },
-            notes: notes(info, &survey, max_steps),
-            treated_as_public: survey.public.into_iter().collect(),
-            findings: survey.findings,
+            notes: notes(info, &campaign, max_steps),
+            treated_as_public: campaign.public.into_iter().collect(),
+            findings: campaign.findings,
         }
     }
 
@@ -106,8 +106,12 @@ pub(crate) fn file_name(id: &str) -> String {
     id.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
 }
 
-fn coverage(info: &Subject, survey: &Survey, platform: Result<&Platform, &str>) -> Vec<Coverage> {
-    let ended = format!("{} of {} ended", survey.finished, count(survey.games, "game"));
+fn coverage(
+    info: &Subject,
+    campaign: &Campaign,
+    platform: Result<&Platform, &str>,
+) -> Vec<Coverage> {
+    let ended = format!("{} of {} ended", campaign.finished, count(campaign.games, "game"));
     let mut coverage = vec![
         Coverage::tested(Check::Setup, "each seed set up twice"),
         Coverage::tested(
@@ -130,8 +134,8 @@ fn coverage(info: &Subject, survey: &Survey, platform: Result<&Platform, &str>) 
             "view, actions, allows, scores and turn called at every step",
         ),
         Coverage::tested(Check::Leak, "views and events searched for the seed and the generators"),
-        match survey.secrecy.redeals {
-            0 if survey.secrecy.lacks_redeal => Coverage::untested(
+        match campaign.secrecy.redeals {
+            0 if campaign.secrecy.lacks_redeal => Coverage::untested(
                 Check::Leak,
                 "the game has no `redeal`, so secrets in its views and actions would go unnoticed",
             ),
@@ -147,8 +151,8 @@ fn coverage(info: &Subject, survey: &Survey, platform: Result<&Platform, &str>) 
         },
         Coverage::tested(Check::Rules, format!("listed actions tried; {ended}")),
         match platform.map(|platform| platform.names) {
-            Ok([first, second]) if info.sealed && survey.compared_steps < survey.steps => {
-                let steps = count(survey.compared_steps, "step");
+            Ok([first, second]) if info.sealed && campaign.compared_steps < campaign.steps => {
+                let steps = count(campaign.compared_steps, "step");
                 Coverage::tested(
                     Check::Platform,
                     format!("the games' first {steps} played {first} and {second}"),
@@ -160,8 +164,8 @@ fn coverage(info: &Subject, survey: &Survey, platform: Result<&Platform, &str>) 
             Err(why) => Coverage::untested(Check::Platform, why),
         },
     ];
-    match survey.tells.games {
-        _ if survey.secrecy.redeals == 0 => {}
+    match campaign.inference.games {
+        _ if campaign.secrecy.redeals == 0 => {}
         games @ ENOUGH_GAMES.. => coverage.push(Coverage::tested(
             Check::Leak,
             format!("events and views held against the secrets of {games} games"),
@@ -180,38 +184,38 @@ fn coverage(info: &Subject, survey: &Survey, platform: Result<&Platform, &str>) 
     coverage
 }
 
-fn notes(info: &Subject, survey: &Survey, max_steps: usize) -> Vec<String> {
+fn notes(info: &Subject, campaign: &Campaign, max_steps: usize) -> Vec<String> {
     let mut notes = Vec::new();
-    if survey.was_stopped {
+    if campaign.was_stopped {
         notes.push(
             "The check stopped here, since this fault would mislead the other checks.".to_owned(),
         );
-    } else if let Some(first) = survey.capped.first() {
+    } else if let Some(first) = campaign.capped.first() {
         notes.push(format!(
             "{} reached the cap of {} and did not end, first with the bot {}, the seed {} and the options {}. Later steps are untested.",
-            count(survey.capped.len() as u64, "game"),
+            count(campaign.capped.len() as u64, "game"),
             count(max_steps as u64, "step"),
             first.bot().unwrap_or_default(),
             first.seed,
             serde_json::to_string(&first.options).unwrap_or_default(),
         ));
     }
-    if survey.timed > 0 && !survey.was_stopped {
-        let (games, steps) = (count(survey.timed, "game"), count(survey.longest, "step"));
+    if campaign.timed_out > 0 && !campaign.was_stopped {
+        let (games, steps) = (count(campaign.timed_out, "game"), count(campaign.longest, "step"));
         notes.push(format!("To fit the time, {games} did not go to the end; the longest game had {steps}. With a number of games or a cap on steps, the check takes the time that it needs."));
     }
-    if let Some(path) = &survey.unloadable {
+    if let Some(path) = &campaign.unloadable {
         notes.push(format!("{path} is not always finite. Such a state is saved as its replay, and so comes back more slowly and was not loaded here."));
     }
-    notes.extend(survey.paying_loop.clone());
+    notes.extend(campaign.paying_loop.clone());
     for key in &info.parts.ignored_keys {
         notes.push(format!("The game's `{key}` is no function, so it is taken for the game's own data, and ignored."));
     }
-    if survey.cut > 0 {
-        let games = count(survey.cut, "game");
+    if campaign.too_large > 0 {
+        let games = count(campaign.too_large, "game");
         notes.push(format!("{games} reached the cap on JSON and did not end. Options that you set yourself get a higher cap."));
     }
-    if let Some([first, second]) = survey.sharing.as_ref().filter(|_| !survey.was_stopped) {
+    if let Some([first, second]) = campaign.sharing.as_ref().filter(|_| !campaign.was_stopped) {
         notes.push(format!("{first} and {second} are one object, and a save makes two of it. That did no harm, and will if a step changes it."));
     }
     notes

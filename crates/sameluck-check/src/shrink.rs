@@ -16,35 +16,38 @@ const STEPS_FOR_SHRINKING: usize = 20_000;
 const STEPS_PER_ATTEMPT: usize = 32;
 
 /// A fault, and the game that shows it.
-pub struct Witness {
+pub struct Counterexample {
     pub fault: Fault,
     pub plan: Plan,
     pub actions: Vec<Json>,
 }
 
-impl Witness {
+impl Counterexample {
     pub fn of(fault: &Fault, plan: &Plan, examined: &Examined) -> Self {
-        let actions = fault.lead(&examined.actions);
+        let actions = fault.needed_actions(&examined.actions);
         Self { fault: fault.clone(), plan: plan.clone(), actions }
     }
 }
 
 /// Looks again with every probe, which may find an earlier step, or a desync behind the suspicion.
-pub fn confirm(examiner: Examiner, suspect: &Witness) -> Result<Option<Witness>, CheckError> {
+pub fn confirm(
+    examiner: Examiner,
+    suspect: &Counterexample,
+) -> Result<Option<Counterexample>, CheckError> {
     let plan = suspect.fault.shorten(&suspect.plan, &suspect.actions);
     let examined = examiner.examine(&plan, Effort::Repeated)?;
     let fault = examined.desync().or(examined.fault(suspect.fault.kind));
-    Ok(fault.map(|fault| Witness::of(fault, &plan, &examined)))
+    Ok(fault.map(|fault| Counterexample::of(fault, &plan, &examined)))
 }
 
 /// Drops ever smaller runs of actions, and keeps each cut that leaves the same kind of fault.
-pub fn shrink(examiner: Examiner, witness: Witness) -> Result<Witness, CheckError> {
-    if witness.fault.needs_bot {
-        return Ok(witness);
+pub fn shrink(examiner: Examiner, example: Counterexample) -> Result<Counterexample, CheckError> {
+    if example.fault.needs_bot {
+        return Ok(example);
     }
-    let (kind, started) = (witness.fault.kind, Instant::now());
+    let (kind, started) = (example.fault.kind, Instant::now());
     let mut shrinker = Shrinker { examiner, kind, budget: STEPS_FOR_SHRINKING, started };
-    let (mut plan, mut actions) = (witness.plan.clone(), witness.actions.clone());
+    let (mut plan, mut actions) = (example.plan.clone(), example.actions.clone());
     let defaults = Options::default().resolve(&plan.info.options)?;
     if plan.options != defaults {
         let plain = Plan { options: defaults, ..plan.clone() };
@@ -70,11 +73,12 @@ pub fn shrink(examiner: Examiner, witness: Witness) -> Result<Witness, CheckErro
             break;
         }
     }
-    if actions.len() == witness.actions.len() && plan.options == witness.plan.options {
-        return Ok(witness);
+    if actions.len() == example.actions.len() && plan.options == example.plan.options {
+        return Ok(example);
     }
-    let shrunk = confirm(examiner, &Witness { fault: witness.fault.clone(), plan, actions })?;
-    Ok(shrunk.filter(|shrunk| shrunk.fault.kind == witness.fault.kind).unwrap_or(witness))
+    let shrunk =
+        confirm(examiner, &Counterexample { fault: example.fault.clone(), plan, actions })?;
+    Ok(shrunk.filter(|shrunk| shrunk.fault.kind == example.fault.kind).unwrap_or(example))
 }
 
 struct Shrinker<'a> {
@@ -92,6 +96,6 @@ impl Shrinker<'_> {
         }
         let examined = self.examiner.examine(&plan.scripted(actions), Effort::EveryFrame)?;
         self.budget = self.budget.saturating_sub(examined.actions.len() + STEPS_PER_ATTEMPT);
-        Ok(examined.fault(self.kind).map(|fault| fault.lead(&examined.actions)))
+        Ok(examined.fault(self.kind).map(|fault| fault.needed_actions(&examined.actions)))
     }
 }

@@ -7,7 +7,7 @@ use sameluck::host::{Chance, Conditions, Host};
 use sameluck::{ActionLog, Error, Event, Events, Json, Reason};
 
 use crate::difference::{self, Difference};
-use crate::effort::{Effort, Look};
+use crate::effort::{Detail, Effort};
 use crate::fault::{self, Checked, Fault, Kind};
 use crate::plan::Plan;
 use crate::{CheckError, Drawn, Side};
@@ -19,9 +19,9 @@ pub const FINGERPRINT: &str = "fingerprint";
 /// The game after its set-up, or after a step.
 #[derive(Clone)]
 pub struct Frame {
-    /// As much of it as `look` says.
+    /// As much of it as `detail` says.
     pub state: String,
-    pub look: Look,
+    pub detail: Detail,
     pub draws: Vec<Drawn>,
     pub events: Vec<Event>,
     pub answers: Option<Answers>,
@@ -52,14 +52,14 @@ pub struct Trace {
 }
 
 /// An error, and the call that gave it.
-pub struct Failed {
+pub struct FailedCall {
     pub call: String,
     pub error: Error,
     pub draws: Vec<Drawn>,
 }
 
-pub fn calling<T>(call: &str, result: Result<T, Error>) -> Result<T, Box<Failed>> {
-    result.map_err(|error| Box::new(Failed { call: call.to_owned(), error, draws: Vec::new() }))
+pub fn calling<T>(call: &str, result: Result<T, Error>) -> Result<T, Box<FailedCall>> {
+    result.map_err(|error| Box::new(FailedCall { call: call.to_owned(), error, draws: Vec::new() }))
 }
 
 /// A game in progress on a host.
@@ -79,7 +79,7 @@ pub struct Effects {
 
 impl<'a> Play<'a> {
     /// Makes ready for [`set_up`](Self::set_up).
-    pub fn new(host: &'a mut dyn Host, plan: &Plan) -> Result<Self, Box<Failed>> {
+    pub fn new(host: &'a mut dyn Host, plan: &Plan) -> Result<Self, Box<FailedCall>> {
         let conditions =
             host.conditions(&plan.options).and_then(|conditions| match conditions.seats {
                 1..=MAX_SEATS => Ok(conditions),
@@ -97,11 +97,11 @@ impl<'a> Play<'a> {
         })
     }
 
-    pub fn set_up(&mut self, plan: &Plan) -> Result<Effects, Box<Failed>> {
+    pub fn set_up(&mut self, plan: &Plan) -> Result<Effects, Box<FailedCall>> {
         self.watched("setup", |host, chance, events| host.setup(&plan.options, chance, events))
     }
 
-    pub fn step(&mut self, action: &Json) -> Result<Effects, Box<Failed>> {
+    pub fn step(&mut self, action: &Json) -> Result<Effects, Box<FailedCall>> {
         self.watched("step", |host, chance, events| host.step(action, chance, events))
     }
 
@@ -114,22 +114,22 @@ impl<'a> Play<'a> {
         Ok(played.get() == actions.steps())
     }
 
-    pub fn state(&self, look: Look) -> Result<String, Box<Failed>> {
-        match look {
-            Look::Nothing => Ok(String::new()),
-            Look::Fingerprint => calling("fingerprint", self.host.fingerprint()),
-            Look::Whole => calling("saving", self.host.state()),
+    pub fn state(&self, detail: Detail) -> Result<String, Box<FailedCall>> {
+        match detail {
+            Detail::Nothing => Ok(String::new()),
+            Detail::Fingerprint => calling("fingerprint", self.host.fingerprint()),
+            Detail::Whole => calling("saving", self.host.state()),
         }
     }
 
     pub fn frame(
         &self,
         Effects { draws, events }: Effects,
-        look: Look,
-    ) -> Result<Frame, Box<Failed>> {
-        match self.state(look) {
-            Ok(state) => Ok(Frame { state, look, draws, events, answers: None }),
-            Err(failed) => Err(Box::new(Failed { draws, ..*failed })),
+        detail: Detail,
+    ) -> Result<Frame, Box<FailedCall>> {
+        match self.state(detail) {
+            Ok(state) => Ok(Frame { state, detail, draws, events, answers: None }),
+            Err(failed) => Err(Box::new(FailedCall { draws, ..*failed })),
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Play<'a> {
         0..if self.has_views { self.conditions.seats } else { 0 }
     }
 
-    pub fn answers(&self) -> Result<Answers, Box<Failed>> {
+    pub fn answers(&self) -> Result<Answers, Box<FailedCall>> {
         let scores = calling("scores", self.conditions.scores(self.host))?;
         let (turn, actions) = match scores {
             Some(_) => (None, Vec::new()),
@@ -154,20 +154,20 @@ impl<'a> Play<'a> {
         &mut self,
         call: &str,
         rules: impl FnOnce(&mut dyn Host, &mut Chance, &mut Events) -> Result<(), Error>,
-    ) -> Result<Effects, Box<Failed>> {
+    ) -> Result<Effects, Box<FailedCall>> {
         let mut events = Events::listening();
         self.chance.watch(Vec::new());
         let result = rules(self.host, &mut self.chance, &mut events);
         let draws = self.chance.take_log().into_iter().map(Drawn::of).collect();
         match result {
             Ok(()) => Ok(Effects { draws, events: events.take() }),
-            Err(error) => Err(Box::new(Failed { call: call.to_owned(), error, draws })),
+            Err(error) => Err(Box::new(FailedCall { call: call.to_owned(), error, draws })),
         }
     }
 }
 
 /// What to ask the rules in each frame of [`follow`].
-pub type Ask<'a> = &'a (dyn Fn(&Play, usize) -> Result<Option<Answers>, Box<Failed>> + Sync);
+pub type Ask<'a> = &'a (dyn Fn(&Play, usize) -> Result<Option<Answers>, Box<FailedCall>> + Sync);
 
 pub const ASK_NOTHING: Ask = &|_, _| Ok(None);
 pub const ASK_ALL: Ask = &|play, _| play.answers().map(Some);
@@ -200,7 +200,7 @@ pub fn follow_for(
             };
             trace
                 .frames
-                .push(play.frame(effects, effort.look(plan, frame, frame == actions.len()))?);
+                .push(play.frame(effects, effort.detail(plan, frame, frame == actions.len()))?);
             trace.frames[frame].answers = ask(&play, frame)?;
             if started.elapsed() > time {
                 break;
@@ -212,7 +212,7 @@ pub fn follow_for(
     Ok(trace)
 }
 
-impl Failed {
+impl FailedCall {
     pub fn at(self, frame: usize) -> Result<Failure, CheckError> {
         Ok(Failure { frame, message: fault::failure(&self.call, self.error)?, draws: self.draws })
     }
@@ -228,8 +228,8 @@ impl Failure {
 
 impl Frame {
     pub fn difference(&self, other: &Self) -> Option<Difference> {
-        let root = if self.look == Look::Whole { "state" } else { FINGERPRINT };
-        (self.look == other.look)
+        let root = if self.detail == Detail::Whole { "state" } else { FINGERPRINT };
+        (self.detail == other.detail)
             .then(|| difference::in_texts(root, &self.state, &other.state))
             .flatten()
             .or_else(|| difference::between("draws", &self.draws, &other.draws))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::report::shown;
+use crate::report::display_path;
 
 const SKIPPED_FOLDERS: &[&str] = &["node_modules", "target", "dist", "test", "tests", "__tests__"];
 
@@ -72,7 +72,7 @@ impl Inputs {
             return self.add(&manifest).map(|()| true);
         }
         let entries = fs::read_dir(folder).map_err(|error| {
-            io::Error::other(format!("cannot list {}: {error}", shown(folder).display()))
+            io::Error::other(format!("cannot list {}: {error}", display_path(folder).display()))
         })?;
         let mut found = false;
         for entry in entries {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::report::shown;
+use crate::report::display_path;
 use crate::{Finding, Rule};
 
 pub(crate) const WAIVER: &str = "sameluck-allow";
@@ -69,7 +69,7 @@ impl<'a> Source<'a> {
         let line = self.line_of(offset);
         let range = self.line_range(line);
         Some(Finding {
-            file: self.name.get_or_init(|| shown(self.path).display().to_string()).clone(),
+            file: self.name.get_or_init(|| display_path(self.path).display().to_string()).clone(),
             line,
             column: self.text[range.start..offset].chars().count() + 1,
             rule,

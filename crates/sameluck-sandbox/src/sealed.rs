@@ -95,20 +95,22 @@ pub(crate) fn unpack(text: &str) -> (&str, Lines, Vec<String>) {
     let (code, encoded) = text.rsplit_once(MAP_COMMENT).unwrap_or((text, ""));
     let json = BASE64_STANDARD.decode(encoded.trim()).unwrap_or_default();
     let json = String::from_utf8_lossy(&json);
-    let (mut places, mut numbers) = (vec![String::new()], HashMap::new());
-    let Ok(map) = SourceMap::from_json_string(&json) else { return (code, vec![(0, 0)], places) };
+    let (mut locations, mut numbers) = (vec![String::new()], HashMap::new());
+    let Ok(map) = SourceMap::from_json_string(&json) else {
+        return (code, vec![(0, 0)], locations);
+    };
     let tokens = map.get_tokens().map(|token| {
         let file = token.get_source_id().and_then(|id| map.get_source(id));
         let is_users =
             |file: &&str| !file.starts_with("node_modules/sameluck/") && *file != "<stdin>";
         let number = file.filter(is_users).map_or(0, |file| {
             *numbers.entry((file, token.get_src_line())).or_insert_with(|| {
-                places.push(format!("{file}:{}", token.get_src_line() + 1));
-                places.len() as u32 - 1
+                locations.push(format!("{file}:{}", token.get_src_line() + 1));
+                locations.len() as u32 - 1
             })
         });
         ((token.get_dst_line(), token.get_dst_col()), number)
     });
     let lines = lines_of(code, [((0, 0), 0)].into_iter().chain(tokens));
-    (code, lines, places)
+    (code, lines, locations)
 }

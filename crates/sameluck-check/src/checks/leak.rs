@@ -9,13 +9,13 @@ use serde_json::Value;
 
 use super::Case;
 use super::observe::{Observed, observe};
-use super::replay::set_up_stranger;
+use super::replay::set_up_unrelated;
 use crate::difference::{self, for_each_leaf};
 use crate::effort::Effort;
 use crate::fault::{Checked, Kind, Stop, found};
+use crate::inference::Clue;
 use crate::isolate::on_fresh_host;
 use crate::plan::{Plan, Player};
-use crate::tells::Clue;
 use crate::trace::Answers;
 use crate::{Check, Drawn};
 
@@ -86,8 +86,8 @@ pub fn check_redeals(case: &Case, secrecy: &mut Secrecy, clues: &mut Vec<Clue>) 
     let gathers = effort == Effort::Sampled && plan.index < GAMES_FOR_CLUES;
     on_fresh_host(case.rules, |host| {
         // Sound rules may build their tables in `setup`.
-        set_up_stranger(host, plan);
-        for (place, &(at, _, answers)) in frames.iter().enumerate() {
+        set_up_unrelated(host, plan);
+        for (position, &(at, _, answers)) in frames.iter().enumerate() {
             for (seat, attempt) in (0..answers.views.len())
                 .flat_map(|seat| (0..attempts).map(move |attempt| (seat, attempt)))
             {
@@ -95,8 +95,9 @@ pub fn check_redeals(case: &Case, secrecy: &mut Secrecy, clues: &mut Vec<Clue>) 
                 let shift = if attempt == 0 { at } else { 0 };
                 let seed = format!("{}\0redeal\0{seat}\0{attempt}", plan.seed);
                 let events = &observed.trace.frames[at].events;
-                let view = (place < FRAMES_FOR_VIEWS).then(|| &answers.views[seat]);
-                let has_clue = view.is_some() || (place < FRAMES_FOR_EVENTS && !events.is_empty());
+                let view = (position < FRAMES_FOR_VIEWS).then(|| &answers.views[seat]);
+                let has_clue =
+                    view.is_some() || (position < FRAMES_FOR_EVENTS && !events.is_empty());
                 let redeal = Redeal { case, at, seat, answers, reads_states: gathers && has_clue };
                 let states = redeal.check(host, Chance::for_bot(&seed, shift as u64), secrecy)?;
                 if secrecy.lacks_redeal {
@@ -172,9 +173,9 @@ impl Redeal<'_> {
 
 /// No view or event holds the seed, or a word of a generator as it stands or as it started.
 pub fn check_seed(case: &Case) -> Checked {
-    for sighting in sightings(case.plan, case.observed) {
-        if sighting.is_certain || recurs(case, &sighting.path)? {
-            let Sighting { at, path, value, secret, .. } = sighting;
+    for exposure in exposures(case.plan, case.observed) {
+        if exposure.is_certain || recurs(case, &exposure.path)? {
+            let Exposure { at, path, value, secret, .. } = exposure;
             return Err(SEED
                 .at(at, format!("{path} is {value}, which holds {secret}"))
                 .with_path(&path)
@@ -197,14 +198,14 @@ fn recurs(case: &Case, path: &str) -> Checked<bool> {
         };
         let plan = Plan { player, ..case.plan.reseeded(attempt) };
         let observed = on_fresh_host(case.rules, |host| observe(host, &plan, Effort::Sampled))?;
-        if sightings(&plan, &observed).any(|sighting| sighting.path == path) {
+        if exposures(&plan, &observed).any(|exposure| exposure.path == path) {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-struct Sighting {
+struct Exposure {
     at: usize,
     path: String,
     value: String,
@@ -212,7 +213,7 @@ struct Sighting {
     is_certain: bool,
 }
 
-fn sightings<'a>(plan: &'a Plan, observed: &'a Observed) -> impl Iterator<Item = Sighting> + 'a {
+fn exposures<'a>(plan: &'a Plan, observed: &'a Observed) -> impl Iterator<Item = Exposure> + 'a {
     // Rules that may read the seed have it from a challenge that tells it to every player.
     let mut draws = observed.trace.frames.iter().flat_map(|frame| &frame.draws);
     let is_secret = plan.seed.len() >= SHORTEST_SEED && !draws.any(|draw| draw.kind == "seed");
@@ -220,7 +221,7 @@ fn sightings<'a>(plan: &'a Plan, observed: &'a Observed) -> impl Iterator<Item =
     observed.answered().flat_map(move |(at, _, answers)| {
         let views = answers.views.iter().enumerate().map(|(seat, view)| (Some(seat), view));
         let events = observed.trace.frames[at].events.iter().map(|event| (None, &event.event));
-        let (mut sightings, mut words) = (Vec::new(), None);
+        let (mut exposures, mut words) = (Vec::new(), None);
         let mut secret_in = |text: &str| {
             if holds_seed(text) {
                 return Some(("the seed".to_owned(), true));
@@ -241,11 +242,11 @@ fn sightings<'a>(plan: &'a Plan, observed: &'a Observed) -> impl Iterator<Item =
                 let value = value.to_string();
                 if let Some((secret, is_certain)) = secret_in(&value).or_else(|| secret_in(path)) {
                     let (path, value) = (path.to_owned(), difference::brief(&value));
-                    sightings.push(Sighting { at, path, value, secret, is_certain });
+                    exposures.push(Exposure { at, path, value, secret, is_certain });
                 }
             });
         }
-        sightings
+        exposures
     })
 }
 

@@ -11,7 +11,7 @@ use super::questions;
 use crate::effort::Effort;
 use crate::fault::{Checked, Fault, Kind, Stop, found};
 use crate::plan::{Plan, Player};
-use crate::trace::{Answers, Failed, Play, Trace};
+use crate::trace::{Answers, FailedCall, Play, Trace};
 use crate::{Check, CheckError};
 
 /// `allows` usually searches the list, so trying all of a long list in every frame is quadratic.
@@ -20,7 +20,7 @@ const ALLOWS_AT_MOST: usize = 1024;
 /// A board filled with one object has a pair for each cell.
 const MAX_SHARINGS: usize = 4096;
 
-pub const LOSES: Kind = Kind {
+pub const LOST_IN_SAVE: Kind = Kind {
     check: Check::Resume,
     advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects. For any other, seal the game or, in Rust, give it a FINGERPRINT.",
 };
@@ -45,9 +45,9 @@ pub enum Ending {
     /// The cap on steps was reached.
     Capped,
     /// The cap on JSON was reached.
-    Cut,
+    TooLarge,
     /// The game's share of the check's time was used up.
-    Timed,
+    TimedOut,
     /// A fault, or the end of a script.
     #[default]
     Stopped,
@@ -82,7 +82,12 @@ impl Observed {
         frames.filter_map(|(at, frame)| Some((at, frame.state.as_str(), frame.answers.as_ref()?)))
     }
 
-    fn note<T>(&mut self, frame: usize, kind: Kind, result: Result<T, Box<Failed>>) -> Checked<T> {
+    fn note<T>(
+        &mut self,
+        frame: usize,
+        kind: Kind,
+        result: Result<T, Box<FailedCall>>,
+    ) -> Checked<T> {
         result.or_else(|failed| {
             let failure = self.trace.failure.insert(failed.at(frame)?);
             Err(kind.at(frame, &failure.message).into())
@@ -104,14 +109,14 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
     let (mut effects, mut bytes) = (observed.note(0, FAILS, play.set_up(plan))?, 0);
     let (started, is_sealed) = (Instant::now(), plan.info.sealed);
     for at in 0.. {
-        let frame = play.frame(effects, effort.look(plan, at, false));
+        let frame = play.frame(effects, effort.detail(plan, at, false));
         let is_covered = effort.covers(plan, at);
         // Before a failure to save is reported, since this can name the field.
         let may_not_load = !plan.info.parts.has_only_floats
             && frame.as_ref().is_ok_and(|it| it.state.contains("null"));
         let inspects = !is_sealed && (is_covered || may_not_load || frame.is_err());
         let inspected = if inspects { inspect(&play, at, observed) } else { Ok(()) };
-        let frame = observed.note(at, if is_sealed { FAILS } else { LOSES }, frame);
+        let frame = observed.note(at, if is_sealed { FAILS } else { LOST_IN_SAVE }, frame);
         let frame = frame.map_err(|stop| inspected.clone().err().unwrap_or(stop))?;
         observed.trace.frames.push(frame);
         observed.chances.push(play.chance.clone());
@@ -144,11 +149,11 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             break;
         };
         if bytes > plan.max_bytes {
-            observed.ending = Ending::Cut;
+            observed.ending = Ending::TooLarge;
             break;
         }
         if started.elapsed() > plan.max_time {
-            observed.ending = Ending::Timed;
+            observed.ending = Ending::TimedOut;
             break;
         }
         let stepped = play.step(&action);
@@ -160,11 +165,11 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
 
 /// Looks at the live state for what JSON would not bring back.
 fn inspect(play: &Play, at: usize, observed: &mut Observed) -> Checked {
-    for unsaved in play.host.unsaved().map_err(|error| LOSES.failed(at, "saving", error))? {
+    for unsaved in play.host.unsaved().map_err(|error| LOST_IN_SAVE.failed(at, "saving", error))? {
         match unsaved {
             Unsaved::Value { path, value } => {
                 let message = format!("{path} is {value}, which a save does not bring back");
-                return Err(LOSES.at(at, message).with_path(&path).into());
+                return Err(LOST_IN_SAVE.at(at, message).with_path(&path).into());
             }
             Unsaved::Shared { path, other } => {
                 let paths = [other, path];

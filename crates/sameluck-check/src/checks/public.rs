@@ -33,8 +33,8 @@ pub fn fields(case: &Case) -> Result<BTreeSet<String>, CheckError> {
 
                 let action = case.observed.actions.get(at).filter(|_| ours.turn == theirs.turn)?;
                 // Another hand has other cards, and then the one in the same place is played.
-                let place = ours.actions.iter().position(|listed| listed == action).unwrap_or(0);
-                let stand_in = theirs.actions.get(place).or(theirs.actions.last())?;
+                let index = ours.actions.iter().position(|listed| listed == action).unwrap_or(0);
+                let stand_in = theirs.actions.get(index).or(theirs.actions.last())?;
                 effects = play
                     .step(if play.host.allows(action).ok()? { action } else { stand_in })
                     .ok()?;

@@ -12,7 +12,7 @@ use crate::{Check, CheckError};
 
 /// A coin from outside gets through this many plays once in 65,536 times.
 const REPEATS: usize = 16;
-const STRANGER_STEPS: u64 = 64;
+const UNRELATED_STEPS: u64 = 64;
 
 const SETUP: Kind = Kind {
     check: Check::Setup,
@@ -50,7 +50,7 @@ pub fn check(case: &Case) -> Checked<Trace> {
         return Ok(first);
     }
     let later = on_fresh_host(rules, |host| {
-        play_stranger(host, plan);
+        play_unrelated(host, plan);
         follow(host, (plan, effort), &observed.actions, ASK_NOTHING)
     })?;
     require_same(REPLAY, ("in the first play", &first), ("after another game", &later))?;
@@ -68,16 +68,16 @@ pub fn check(case: &Case) -> Checked<Trace> {
 }
 
 /// Sets up an unrelated game. If that fails, the games of the run will say so.
-pub fn set_up_stranger<'a>(host: &'a mut dyn Host, plan: &Plan) -> Option<Play<'a>> {
-    let stranger = plan.stranger();
-    let mut play = Play::new(host, &stranger).ok()?;
-    play.set_up(&stranger).ok().map(|_| play)
+pub fn set_up_unrelated<'a>(host: &'a mut dyn Host, plan: &Plan) -> Option<Play<'a>> {
+    let unrelated = plan.unrelated();
+    let mut play = Play::new(host, &unrelated).ok()?;
+    play.set_up(&unrelated).ok().map(|_| play)
 }
 
-fn play_stranger(host: &mut dyn Host, plan: &Plan) -> Option<()> {
-    let mut play = set_up_stranger(host, plan)?;
+fn play_unrelated(host: &mut dyn Host, plan: &Plan) -> Option<()> {
+    let mut play = set_up_unrelated(host, plan)?;
     let mut luck = Chance::for_bot(&plan.seed, u64::MAX - 1);
-    for _ in 0..STRANGER_STEPS {
+    for _ in 0..UNRELATED_STEPS {
         if play.host.scores().ok()?.is_some() {
             break;
         }

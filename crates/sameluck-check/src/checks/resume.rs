@@ -3,14 +3,14 @@
 use sameluck::host::Host;
 
 use super::Case;
-use super::observe::{LOSES, Sharing};
-use super::replay::set_up_stranger;
+use super::observe::{LOST_IN_SAVE, Sharing};
+use super::replay::set_up_unrelated;
 use crate::Check;
 use crate::difference::{self, Difference};
-use crate::effort::{Effort, Look};
+use crate::effort::{Detail, Effort};
 use crate::fault::{Checked, Fault, Kind, Stop, found};
 use crate::isolate::on_fresh_host;
-use crate::trace::{Failed, Play, calling};
+use crate::trace::{FailedCall, Play, calling};
 
 const OUTSIDE: Kind = Kind {
     check: Check::Resume,
@@ -31,7 +31,7 @@ pub fn check(case: &Case) -> Checked {
     // Going backward keeps anything outside the state out of step, at the price of one set-up.
     let mut earliest = None;
     on_fresh_host(case.rules, |host| -> Checked {
-        set_up_stranger(host, case.plan);
+        set_up_unrelated(host, case.plan);
         for at in frames().rev() {
             earliest = found(resume_at(case, host, at))?.or(earliest.take());
             if earliest.is_some() && case.effort == Effort::Sampled {
@@ -44,7 +44,7 @@ pub fn check(case: &Case) -> Checked {
     // A real resume follows a set-up, so that is the better place and values to show.
     let real = on_fresh_host(case.rules, |host| {
         found(frames().filter(|_| case.effort != Effort::Sampled).try_for_each(|at| {
-            set_up_stranger(host, case.plan);
+            set_up_unrelated(host, case.plan);
             resume_at(case, host, at)
         }))
     })?;
@@ -61,7 +61,7 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
             .differs(frame, difference, [("in one sitting", trace.draws(frame)), (resumed, draws)])
             .into()
     };
-    let failed = |frame: usize, failed: Box<Failed>| match failed.at(frame) {
+    let failed = |frame: usize, failed: Box<FailedCall>| match failed.at(frame) {
         Ok(failure) => differs(frame, failure.difference(), &failure.draws),
         Err(error) => error.into(),
     };
@@ -81,7 +81,7 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
         }
     }
     let Some(action) = observed.actions.get(at) else { return Ok(()) };
-    let next = play.step(action).and_then(|effects| play.frame(effects, Look::Whole));
+    let next = play.step(action).and_then(|effects| play.frame(effects, Detail::Whole));
     match (trace.frames.get(at + 1), next) {
         (Some(expected), Ok(next)) => match expected.difference(&next) {
             Some(difference) => Err(differs(at + 1, difference, &next.draws)),
@@ -96,7 +96,7 @@ fn unloadable(at: usize, state: &str, error: sameluck::Error) -> Stop {
     let path = path_of_error(state, &error.message);
     let call =
         path.as_ref().map_or("loading the save".to_owned(), |path| format!("loading {path}"));
-    match LOSES.failed(at, &call, error) {
+    match LOST_IN_SAVE.failed(at, &call, error) {
         Stop::Fault(fault) => Fault { path, ..*fault }.into(),
         abort => abort,
     }

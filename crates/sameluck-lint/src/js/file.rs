@@ -19,7 +19,7 @@ use super::loading::Loading;
 use super::tree::{Tree, fault};
 use super::{comparators, globals, names, power, sorting, state};
 use crate::inputs::{is_in_package, is_script};
-use crate::report::shown;
+use crate::report::display_path;
 use crate::source::{Fault, Source};
 use crate::{Finding, Rule};
 
@@ -69,7 +69,7 @@ pub(super) fn lint(path: &Path, resolver: &Resolver, is_sealed: bool) -> Module 
 }
 
 fn describe(mut error: Error) -> String {
-    error.file = shown(&error.file);
+    error.file = display_path(&error.file);
     error.to_string()
 }
 

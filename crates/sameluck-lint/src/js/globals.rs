@@ -18,7 +18,7 @@ use crate::source::Fault;
 
 /// An object that has both harmless and banned members.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Holder {
+enum Namespace {
     Global,
     Math,
     Sameluck,
@@ -27,8 +27,8 @@ enum Holder {
 struct Tracer<'a, 'f> {
     tree: Tree<'a>,
     faults: &'f mut Vec<Fault>,
-    pending: Vec<(NodeId, Holder)>,
-    aliases: HashSet<(SymbolId, Holder)>,
+    pending: Vec<(NodeId, Namespace)>,
+    aliases: HashSet<(SymbolId, Namespace)>,
 }
 
 pub(super) fn check(tree: Tree, faults: &mut Vec<Fault>) {
@@ -46,8 +46,8 @@ pub(super) fn check(tree: Tree, faults: &mut Vec<Fault>) {
             tracer.import(symbol);
         }
     }
-    while let Some((node, holder)) = tracer.pending.pop() {
-        tracer.follow(node, holder);
+    while let Some((node, namespace)) = tracer.pending.pop() {
+        tracer.follow(node, namespace);
     }
 }
 
@@ -62,7 +62,7 @@ impl<'a> Tracer<'a, '_> {
         if name == "Math" || names::is_global_object(name) || names::rule_for_global(name).is_some()
         {
             for node in nodes {
-                self.access(Holder::Global, Some(name), node, self.tree.span(node));
+                self.access(Namespace::Global, Some(name), node, self.tree.span(node));
             }
         }
     }
@@ -73,10 +73,10 @@ impl<'a> Tracer<'a, '_> {
             return;
         }
         let Some(specifier) = tree.declaration(symbol).as_import_specifier() else {
-            return self.alias(Some(symbol), Holder::Sameluck);
+            return self.alias(Some(symbol), Namespace::Sameluck);
         };
         for node in tree.uses(symbol) {
-            self.member(Holder::Sameluck, Some(&specifier.imported.name()), tree.span(node));
+            self.member(Namespace::Sameluck, Some(&specifier.imported.name()), tree.span(node));
         }
     }
 
@@ -84,9 +84,9 @@ impl<'a> Tracer<'a, '_> {
         self.faults.push(fault(span, rule, rule.explain(subject)));
     }
 
-    /// Judges `node`, an expression that reads the member `name` of `holder`.
-    fn access(&mut self, holder: Holder, name: Option<&str>, node: NodeId, span: Span) {
-        if let (Holder::Global, Some(name)) = (holder, name) {
+    /// Judges `node`, an expression that reads the member `name` of `namespace`.
+    fn access(&mut self, namespace: Namespace, name: Option<&str>, node: NodeId, span: Span) {
+        if let (Namespace::Global, Some(name)) = (namespace, name) {
             let member = self.tree.member_of(node).and_then(|member| member.name);
             let is_harmless = member.is_some_and(|member| names::is_harmless_member(name, &member));
             if is_harmless
@@ -96,7 +96,7 @@ impl<'a> Tracer<'a, '_> {
                 return;
             }
         }
-        if let Some(inner) = self.member(holder, name, span) {
+        if let Some(inner) = self.member(namespace, name, span) {
             self.pending.push((node, inner));
         }
     }
@@ -111,48 +111,57 @@ impl<'a> Tracer<'a, '_> {
             && member(node, "env").is_some_and(|env| member(env.node, "NODE_ENV").is_some())
     }
 
-    /// Reports the member `name` of `holder` if it is banned, and returns it if it is a holder.
-    fn member(&mut self, holder: Holder, name: Option<&str>, span: Span) -> Option<Holder> {
-        match (holder, name) {
-            (_, None) => self.lose(holder, span),
-            (Holder::Global, Some(name)) if self.tree.is_sealed => {
+    /// Reports the member `name` of `namespace` if it is banned, and returns it if it is a namespace.
+    fn member(
+        &mut self,
+        namespace: Namespace,
+        name: Option<&str>,
+        span: Span,
+    ) -> Option<Namespace> {
+        match (namespace, name) {
+            (_, None) => self.lose(namespace, span),
+            (Namespace::Global, Some(name)) if self.tree.is_sealed => {
                 match names::rule_for_global(name) {
                     _ if names::is_cured_by_sealing(name) => {}
-                    _ if matches!(name, "globalThis" | "self" | "global") => return Some(holder),
+                    _ if matches!(name, "globalThis" | "self" | "global") => {
+                        return Some(namespace);
+                    }
                     _ if names::is_global_object(name) => self.report(span, Rule::Screen, name),
                     rule => self.report(span, rule?, name),
                 }
             }
-            (Holder::Global, Some("Math")) => return Some(Holder::Math),
-            (Holder::Global, Some(name)) if names::is_global_object(name) => return Some(holder),
-            (Holder::Global, Some(name)) => match names::rule_for_global(name) {
+            (Namespace::Global, Some("Math")) => return Some(Namespace::Math),
+            (Namespace::Global, Some(name)) if names::is_global_object(name) => {
+                return Some(namespace);
+            }
+            (Namespace::Global, Some(name)) => match names::rule_for_global(name) {
                 Some(rule) => self.report(span, rule, name),
                 None if names::is_standard_global(name) => {}
                 None => self.report(span, Rule::Environment, &format!("globalThis.{name}")),
             },
-            (Holder::Math, Some("random")) => self.report(span, Rule::Random, "Math.random"),
-            (Holder::Math, Some(name)) if INEXACT_MATH.contains(&name) => {
+            (Namespace::Math, Some("random")) => self.report(span, Rule::Random, "Math.random"),
+            (Namespace::Math, Some(name)) if INEXACT_MATH.contains(&name) => {
                 let remedy = format!("import `{name}` from \"sameluck/math\"");
                 let message = Rule::InexactMath.explain_with(&format!("Math.{name}"), &remedy);
                 self.faults.push(fault(span, Rule::InexactMath, message));
             }
-            (Holder::Math, Some(_)) => {}
-            (Holder::Sameluck, Some(name)) => {
+            (Namespace::Math, Some(_)) => {}
+            (Namespace::Sameluck, Some(name)) => {
                 self.report(span, names::rule_for_sameluck_export(name)?, name);
             }
         }
         None
     }
 
-    /// The holder goes where it cannot be followed.
-    fn lose(&mut self, holder: Holder, span: Span) {
-        let name = match holder {
+    /// The namespace goes where it cannot be followed.
+    fn lose(&mut self, namespace: Namespace, span: Span) {
+        let name = match namespace {
             // Whatever is taken from them is the sealed one.
             _ if self.tree.is_sealed => return,
-            Holder::Global => "globalThis",
-            Holder::Math => "Math",
+            Namespace::Global => "globalThis",
+            Namespace::Math => "Math",
             // Passing `sameluck/math` around is ordinary, and the sandbox refuses the rest.
-            Holder::Sameluck => return,
+            Namespace::Sameluck => return,
         };
         let message = format!(
             "`{name}` is passed on or indexed here, which hides from the lint what is used; \
@@ -161,9 +170,9 @@ impl<'a> Tracer<'a, '_> {
         self.faults.push(fault(span, Rule::Untraceable, message));
     }
 
-    fn follow(&mut self, node: NodeId, holder: Holder) {
+    fn follow(&mut self, node: NodeId, namespace: Namespace) {
         if let Some(member) = self.tree.member_of(node) {
-            return self.access(holder, member.name.as_deref(), member.node, member.name_span);
+            return self.access(namespace, member.name.as_deref(), member.node, member.name_span);
         }
         let Usage { span, parent, kind } = self.tree.usage(node);
         match kind {
@@ -171,77 +180,78 @@ impl<'a> Tracer<'a, '_> {
             AstKind::ConditionalExpression(choice) if choice.test.span() == span => {}
             AstKind::ConditionalExpression(_)
             | AstKind::LogicalExpression(_)
-            | AstKind::SequenceExpression(_) => self.pending.push((parent, holder)),
+            | AstKind::SequenceExpression(_) => self.pending.push((parent, namespace)),
             AstKind::VariableDeclarator(declarator) => {
                 let statement = self.tree.nodes.parent_kind(self.tree.nodes.parent_id(parent));
                 let is_exported = matches!(statement, AstKind::ExportDeclaration(_));
                 if is_exported && declarator.id.is_binding_identifier() {
-                    self.lose(holder, span);
+                    self.lose(namespace, span);
                 }
-                self.bind(&declarator.id, holder);
+                self.bind(&declarator.id, namespace);
             }
-            AstKind::AssignmentPattern(default) => self.bind(&default.left, holder),
-            AstKind::FormalParameter(parameter) => self.bind(&parameter.pattern, holder),
+            AstKind::AssignmentPattern(default) => self.bind(&default.left, namespace),
+            AstKind::FormalParameter(parameter) => self.bind(&parameter.pattern, namespace),
             AstKind::AssignmentExpression(assignment) if assignment.right.span() == span => {
-                self.assign(&assignment.left, holder);
-                self.pending.push((parent, holder));
+                self.assign(&assignment.left, namespace);
+                self.pending.push((parent, namespace));
             }
             // The `this` of `Math.max.apply(Math, list)`.
             AstKind::CallExpression(call)
                 if matches!(call.callee_name(), Some("apply" | "call" | "bind"))
                     && call.arguments.first().is_some_and(|first| first.span() == span) => {}
             AstKind::ExpressionStatement(_) | AstKind::IfStatement(_) => {}
-            _ => self.lose(holder, span),
+            _ => self.lose(namespace, span),
         }
     }
 
-    fn alias(&mut self, symbol: Option<SymbolId>, holder: Holder) {
+    fn alias(&mut self, symbol: Option<SymbolId>, namespace: Namespace) {
         let tree = self.tree;
-        if let Some(symbol) = symbol.filter(|&symbol| self.aliases.insert((symbol, holder))) {
+        if let Some(symbol) = symbol.filter(|&symbol| self.aliases.insert((symbol, namespace))) {
             let reads = tree.uses(symbol).filter(|&node| !tree.is_assigned(node));
-            self.pending.extend(reads.map(|node| (node, holder)));
+            self.pending.extend(reads.map(|node| (node, namespace)));
         }
     }
 
-    fn alias_name(&mut self, name: &IdentifierReference, holder: Holder) {
-        self.alias(self.tree.scoping.get_reference(name.reference_id()).symbol_id(), holder);
+    fn alias_name(&mut self, name: &IdentifierReference, namespace: Namespace) {
+        self.alias(self.tree.scoping.get_reference(name.reference_id()).symbol_id(), namespace);
     }
 
-    fn key(&mut self, holder: Holder, key: &'a PropertyKey<'a>) -> Option<Holder> {
+    fn key(&mut self, namespace: Namespace, key: &'a PropertyKey<'a>) -> Option<Namespace> {
         let name = key.static_name().or_else(|| self.tree.constant_text(key.as_expression()?));
-        self.member(holder, name.as_deref(), key.span())
+        self.member(namespace, name.as_deref(), key.span())
     }
 
-    fn bind(&mut self, pattern: &'a BindingPattern<'a>, holder: Holder) {
+    fn bind(&mut self, pattern: &'a BindingPattern<'a>, namespace: Namespace) {
         match pattern {
-            BindingPattern::BindingIdentifier(name) => self.alias(name.symbol_id.get(), holder),
-            BindingPattern::AssignmentPattern(default) => self.bind(&default.left, holder),
+            BindingPattern::BindingIdentifier(name) => self.alias(name.symbol_id.get(), namespace),
+            BindingPattern::AssignmentPattern(default) => self.bind(&default.left, namespace),
             BindingPattern::ObjectPattern(object) => {
                 for property in &object.properties {
-                    if let Some(inner) = self.key(holder, &property.key) {
+                    if let Some(inner) = self.key(namespace, &property.key) {
                         self.bind(&property.value, inner);
                     }
                 }
                 if let Some(rest) = &object.rest {
-                    self.bind(&rest.argument, holder);
+                    self.bind(&rest.argument, namespace);
                 }
             }
             BindingPattern::ArrayPattern(_) => {}
         }
     }
 
-    fn assign(&mut self, target: &'a AssignmentTarget<'a>, holder: Holder) {
+    fn assign(&mut self, target: &'a AssignmentTarget<'a>, namespace: Namespace) {
         let object = match target {
             AssignmentTarget::ObjectAssignmentTarget(object) => object,
             AssignmentTarget::AssignmentTargetIdentifier(name) => {
-                return self.alias_name(name, holder);
+                return self.alias_name(name, namespace);
             }
-            _ => return self.lose(holder, target.span()),
+            _ => return self.lose(namespace, target.span()),
         };
         for property in &object.properties {
             match property {
                 AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
-                    if let Some(inner) = self.member(holder, Some(&short.binding.name), short.span)
+                    if let Some(inner) =
+                        self.member(namespace, Some(&short.binding.name), short.span)
                     {
                         self.alias_name(&short.binding, inner);
                     }
@@ -253,14 +263,14 @@ impl<'a> Tracer<'a, '_> {
                         }
                         plain => plain.to_assignment_target(),
                     };
-                    if let Some(inner) = self.key(holder, &long.name) {
+                    if let Some(inner) = self.key(namespace, &long.name) {
                         self.assign(target, inner);
                     }
                 }
             }
         }
         if let Some(rest) = &object.rest {
-            self.assign(&rest.target, holder);
+            self.assign(&rest.target, namespace);
         }
     }
 }

@@ -20,10 +20,10 @@ use rayon::prelude::*;
 use sameluck_source::Resolver;
 
 use self::file::Module;
-use self::packages::Reach;
+use self::packages::Reachable;
 use crate::Report;
 use crate::inputs::is_in_package;
-use crate::report::shown;
+use crate::report::display_path;
 
 pub(crate) fn lint(named: BTreeSet<PathBuf>, report: &mut Report) {
     if named.is_empty() {
@@ -45,7 +45,7 @@ pub(crate) fn lint(named: BTreeSet<PathBuf>, report: &mut Report) {
 
 fn report_on(modules: &BTreeMap<PathBuf, Module>, named: &BTreeSet<PathBuf>, report: &mut Report) {
     let is_whole = |file: &Path| !is_in_package(file) || named.contains(file);
-    let reach = Reach::new(modules, is_whole);
+    let reachable = Reachable::new(modules, is_whole);
     let imported: HashSet<_> = modules.values().flat_map(|module| &module.imported_names).collect();
     for (file, module) in modules {
         if is_whole(file) {
@@ -58,34 +58,37 @@ fn report_on(modules: &BTreeMap<PathBuf, Module>, named: &BTreeSet<PathBuf>, rep
                 .filter(|it| it.is_read || is_taken(Some(it.name.clone())) || is_taken(None));
             report.warnings.extend(read.map(|it| it.fault.clone()));
         } else {
-            report_reached(file, module, &reach, report);
+            report_reached(file, module, &reachable, report);
         }
     }
 }
 
-fn lint_with_imports(mut wave: BTreeSet<PathBuf>, is_sealed: bool) -> BTreeMap<PathBuf, Module> {
+fn lint_with_imports(
+    mut frontier: BTreeSet<PathBuf>,
+    is_sealed: bool,
+) -> BTreeMap<PathBuf, Module> {
     let resolver = if is_sealed { Resolver::for_sealed() } else { Resolver::default() };
     let mut modules = BTreeMap::new();
-    while !wave.is_empty() {
+    while !frontier.is_empty() {
         let linted: Vec<Module> =
-            wave.par_iter().map(|path| file::lint(path, &resolver, is_sealed)).collect();
+            frontier.par_iter().map(|path| file::lint(path, &resolver, is_sealed)).collect();
         let imports = linted.iter().flat_map(|module| &module.imports).map(|import| &import.file);
-        let is_new = |file: &&PathBuf| !modules.contains_key(*file) && !wave.contains(*file);
+        let is_new = |file: &&PathBuf| !modules.contains_key(*file) && !frontier.contains(*file);
         let next = imports.filter(is_new).cloned().collect();
-        modules.extend(std::mem::replace(&mut wave, next).into_iter().zip(linted));
+        modules.extend(std::mem::replace(&mut frontier, next).into_iter().zip(linted));
     }
     modules
 }
 
 /// Reports what a package's file holds in the parts that the game reaches.
-fn report_reached(file: &Path, module: &Module, reach: &Reach, report: &mut Report) {
-    let Some(file_origin) = reach.files.get(file) else { return };
+fn report_reached(file: &Path, module: &Module, reachable: &Reachable, report: &mut Report) {
+    let Some(file_origin) = reachable.files.get(file) else { return };
     report.files += 1;
     let trace = |offset: Option<u32>| {
         let part = offset.and_then(|offset| module.links.part_at(offset));
         let (importer, line) =
-            part.map_or(Some(file_origin), |part| reach.parts.get(&(file, part)))?;
-        Some(format!(" (imported at {}:{line})", shown(importer).display()))
+            part.map_or(Some(file_origin), |part| reachable.parts.get(&(file, part)))?;
+        Some(format!(" (imported at {}:{line})", display_path(importer).display()))
     };
     for (offset, finding) in &module.findings {
         if let Some(trace) = trace(Some(*offset)) {

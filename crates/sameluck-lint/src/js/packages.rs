@@ -11,19 +11,19 @@ use super::tree::MAX_HOPS;
 /// The game's own import, as a file and a line, that first led somewhere.
 pub(super) type Origin<'m> = (&'m Path, usize);
 
-pub(super) struct Reach<'m> {
+pub(super) struct Reachable<'m> {
     modules: &'m BTreeMap<PathBuf, Module>,
     pub files: HashMap<&'m Path, Origin<'m>>,
     pub parts: HashMap<(&'m Path, usize), Origin<'m>>,
-    asked: HashSet<(&'m Path, NamePath)>,
+    requested: HashSet<(&'m Path, NamePath)>,
     pending: Vec<(&'m Path, Link)>,
 }
 
-impl<'m> Reach<'m> {
+impl<'m> Reachable<'m> {
     /// Starts from everything in the files that are linted whole.
     pub fn new(modules: &'m BTreeMap<PathBuf, Module>, is_whole: impl Fn(&Path) -> bool) -> Self {
-        let (files, parts, asked, pending) = Default::default();
-        let mut reach = Self { modules, files, parts, asked, pending };
+        let (files, parts, requested, pending) = Default::default();
+        let mut reachable = Self { modules, files, parts, requested, pending };
         for (file, module) in modules.iter().filter(|(file, _)| is_whole(file)) {
             let links = &module.links;
             let needs =
@@ -38,19 +38,21 @@ impl<'m> Reach<'m> {
             for (index, path) in wanted {
                 let import = &module.imports[index];
                 if !is_whole(&import.file) {
-                    reach.pending.push((file, Link::Import(index, path)));
-                    reach.spread((file, import.line));
+                    reachable.pending.push((file, Link::Import(index, path)));
+                    reachable.follow_pending((file, import.line));
                 }
             }
         }
-        reach
+        reachable
     }
 
-    fn spread(&mut self, origin: Origin<'m>) {
+    fn follow_pending(&mut self, origin: Origin<'m>) {
         while let Some((file, link)) = self.pending.pop() {
             let module = &self.modules[file];
             match link {
-                Link::Import(index, path) => self.ask(&module.imports[index].file, path, origin),
+                Link::Import(index, path) => {
+                    self.request(&module.imports[index].file, path, origin)
+                }
                 Link::Part(index) if !self.parts.contains_key(&(file, index)) => {
                     self.parts.insert((file, index), origin);
                     self.files.entry(file).or_insert(origin);
@@ -62,10 +64,10 @@ impl<'m> Reach<'m> {
         }
     }
 
-    fn ask(&mut self, file: &'m Path, mut path: NamePath, origin: Origin<'m>) {
+    fn request(&mut self, file: &'m Path, mut path: NamePath, origin: Origin<'m>) {
         // Modules that re-export each other could lengthen a path for ever.
         path.truncate(MAX_HOPS);
-        if !self.asked.insert((file, path.clone())) {
+        if !self.requested.insert((file, path.clone())) {
             return;
         }
         let links = &self.modules[file].links;

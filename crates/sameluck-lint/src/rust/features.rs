@@ -11,7 +11,7 @@ pub(super) struct Library {
     pub features: BTreeSet<String>,
 }
 
-struct Need {
+struct Requirement {
     /// The crate as code names it.
     name: &'static str,
     /// What its user turns on.
@@ -20,13 +20,13 @@ struct Need {
     effect: (&'static str, &'static [&'static str]),
 }
 
-const fn physics(name: &'static str) -> Need {
+const fn physics(name: &'static str) -> Requirement {
     let effect = (name, &["enhanced-determinism"] as &[_]);
-    Need { name, features: "feature `enhanced-determinism`", effect }
+    Requirement { name, features: "feature `enhanced-determinism`", effect }
 }
 
 /// Those that turn on the features of others come first.
-const NEEDS: [Need; 10] = [
+const REQUIREMENTS: [Requirement; 10] = [
     physics("rapier2d"),
     physics("rapier2d_f64"),
     physics("rapier3d"),
@@ -36,9 +36,13 @@ const NEEDS: [Need; 10] = [
     physics("parry3d"),
     physics("parry3d_f64"),
     // Its feature `libm` has no effect beside `std`.
-    Need { name: "nalgebra", features: "feature `libm-force`", effect: ("simba", &["libm_force"]) },
+    Requirement {
+        name: "nalgebra",
+        features: "feature `libm-force`",
+        effect: ("simba", &["libm_force"]),
+    },
     // Its SIMD code adds in another order than the scalar code that WebAssembly gets.
-    Need {
+    Requirement {
         name: "glam",
         features: "features `libm` and `scalar-math`",
         effect: ("glam", &["libm", "scalar-math"]),
@@ -46,34 +50,37 @@ const NEEDS: [Need; 10] = [
 ];
 
 /// The crates of a build that lack their features.
-pub(super) struct Unmet(Vec<&'static Need>);
+pub(super) struct MissingFeatures(Vec<&'static Requirement>);
 
-impl Unmet {
+impl MissingFeatures {
     pub fn in_build(libraries: &[Library]) -> Self {
-        let is_unmet = |Need { name, effect: (worker, features), .. }: &&Need| {
+        let is_unmet = |Requirement { name, effect: (worker, features), .. }: &&Requirement| {
             let lacks_one = |it: &Library| features.iter().any(|&one| !it.features.contains(one));
             libraries.iter().any(|it| it.name == *name)
                 && libraries.iter().any(|it| it.name == *worker && lacks_one(it))
         };
-        Self(NEEDS.iter().filter(is_unmet).collect())
+        Self(REQUIREMENTS.iter().filter(is_unmet).collect())
     }
 
     /// A fault where a file first names each of them.
     pub fn named_in(&self, code: &str) -> Vec<Fault> {
-        self.0.iter().filter_map(|need| Some(need.fault(first_use(code, need.name)?))).collect()
+        self.0
+            .iter()
+            .filter_map(|requirement| Some(requirement.fault(first_use(code, requirement.name)?)))
+            .collect()
     }
 
     /// For rules that name none of them, and may still reach one through another crate.
     pub fn in_manifest(&self, manifest: &str) -> Option<Fault> {
-        let need = self.0.first()?;
-        let place = manifest.find(&need.name.replace('_', "-"));
-        let mut fault = need.fault(place.or(manifest.find("[dependencies")).unwrap_or(0));
+        let requirement = self.0.first()?;
+        let offset = manifest.find(&requirement.name.replace('_', "-"));
+        let mut fault = requirement.fault(offset.or(manifest.find("[dependencies")).unwrap_or(0));
         fault.message += " if the rules use it, even through another crate";
         Some(fault)
     }
 }
 
-impl Need {
+impl Requirement {
     fn fault(&self, offset: usize) -> Fault {
         let (rule, remedy) =
             (Rule::InexactMath, format!("turn on its {} in Cargo.toml", self.features));

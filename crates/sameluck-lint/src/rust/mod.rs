@@ -9,9 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use self::clippy::{Build, Hit, Target};
-use self::features::Unmet;
+use self::features::MissingFeatures;
 use crate::Report;
-use crate::report::shown;
+use crate::report::display_path;
 use crate::source::{Fault, Source, WAIVER};
 
 /// Lints `parts` of a crate: `.rs` files, folders, or the manifest itself for all of it.
@@ -20,7 +20,7 @@ pub(crate) fn lint(
     parts: &BTreeSet<PathBuf>,
     report: &mut Report,
 ) -> Result<(), String> {
-    let named = |path: &Path, cause: &str| format!("{}: {cause}", shown(path).display());
+    let named = |path: &Path, cause: &str| format!("{}: {cause}", display_path(path).display());
     let Build { targets, hits, libraries } =
         clippy::run(manifest).map_err(|cause| named(manifest, &cause))?;
     let mut files = BTreeSet::new();
@@ -36,11 +36,11 @@ pub(crate) fn lint(
         }
         files.extend(covered);
     }
-    let (unmet, mut is_named) = (Unmet::in_build(&libraries), false);
+    let (missing, mut is_named) = (MissingFeatures::in_build(&libraries), false);
     for file in files {
         // Read as it is, because the compiler's offsets count a byte-order mark.
         let text = fs::read_to_string(file).map_err(|error| named(file, &error.to_string()))?;
-        let uses = unmet.named_in(text.trim_start_matches('\u{FEFF}'));
+        let uses = missing.named_in(text.trim_start_matches('\u{FEFF}'));
         is_named |= !uses.is_empty();
         report_file(file, &text, &hits, uses, report);
     }
@@ -48,7 +48,7 @@ pub(crate) fn lint(
         let text =
             fs::read_to_string(manifest).map_err(|error| named(manifest, &error.to_string()))?;
         let source = Source::new(manifest, &text);
-        report.warnings.extend(unmet.in_manifest(&text).and_then(|fault| source.finding(fault)));
+        report.warnings.extend(missing.in_manifest(&text).and_then(|fault| source.finding(fault)));
     }
     Ok(())
 }

@@ -56,7 +56,8 @@ struct Linker<'r> {
 impl Linker<'_> {
     fn link(&mut self, program: &Program, record: &ModuleRecord) {
         let mut requests: Vec<_> = record.requested_modules.iter().collect();
-        requests.sort_by_key(|(_, places)| places.first().map(|place| place.span.start));
+        requests
+            .sort_by_key(|(_, locations)| locations.first().map(|location| location.span.start));
         self.imported = requests.iter().map(|(name, _)| (self.resolve)(name)).collect();
         let imports = self.bind_imports(program);
         let exports = self.exports(record, &imports);

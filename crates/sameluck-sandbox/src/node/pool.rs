@@ -75,8 +75,8 @@ impl Lease {
     }
 
     fn wait(size: Size, game: Option<u64>, budget: &Budget) -> Result<Self, Error> {
-        let patience = budget.time_for(u64::MAX).max(Budget::new().time_cap);
-        let waited = RETURNED.wait_timeout_while(pool(), patience, |it| it.leased >= *MAX_WORKERS);
+        let max_wait = budget.time_for(u64::MAX).max(Budget::new().time_cap);
+        let waited = RETURNED.wait_timeout_while(pool(), max_wait, |it| it.leased >= *MAX_WORKERS);
         let (mut pool, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if wait.timed_out() {
             let message = format!("all {} Node workers stay busy", *MAX_WORKERS);

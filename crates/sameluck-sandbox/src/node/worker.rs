@@ -85,7 +85,7 @@ pub(crate) struct Answer {
     pub chance: Option<Chance>,
     pub steps: u64,
     /// Whether the rules were cut short, so that their modules may be in any condition.
-    pub is_spoilt: bool,
+    pub is_poisoned: bool,
 }
 
 /// What a worker is started with, and so which games it can serve.
@@ -149,7 +149,7 @@ impl Worker {
         self.process.allow(Some(stopwatch.time_left().unwrap_or_default()));
         // If this fails, reading finds out why.
         let _ = self.process.write(&request);
-        let (mut steps, mut doom) = (0, None);
+        let (mut steps, mut fatal) = (0, None);
         let error = loop {
             let most_bytes = self.size.memory_bytes.saturating_mul(8).saturating_add(64 << 20);
             let Some(line) = self.process.read_line(most_bytes) else {
@@ -157,26 +157,26 @@ impl Worker {
             };
             match serde_json::from_slice(&line) {
                 Ok(Line::Print(line)) => print(&line),
-                Ok(Line::Steps(_) | Line::Doomed { .. }) if doom.is_some() => {}
+                Ok(Line::Steps(_) | Line::Doomed { .. }) if fatal.is_some() => {}
                 Ok(Line::Steps(completed)) => {
                     steps = completed;
                     stopwatch.reach_step(steps);
                     self.process.allow(Some(stopwatch.time_left().unwrap_or_default()));
                 }
                 Ok(Line::Doomed { cause, steps }) => {
-                    doom = Some((self.stopped_by(cause), steps));
+                    fatal = Some((self.stopped_by(cause), steps));
                     self.process.allow(Some(STOPPING_TIME));
                 }
                 Ok(Line::Done { value, cause, chance, steps }) => {
                     self.process.allow(None);
                     stopwatch.reach_step(steps);
-                    let (is_spoilt, chance) = (doom.is_some(), chance.map(|chance| *chance));
+                    let (is_poisoned, chance) = (fatal.is_some(), chance.map(|chance| *chance));
                     let (result, steps) =
-                        match doom.or(cause.map(|it| (self.stopped_by(it), steps))) {
+                        match fatal.or(cause.map(|it| (self.stopped_by(it), steps))) {
                             Some((stopped, steps)) => (Err(stopped), steps),
                             None => (Ok(value.unwrap_or_default()), steps),
                         };
-                    return Answer { result, chance, steps, is_spoilt };
+                    return Answer { result, chance, steps, is_poisoned };
                 }
                 Err(_) => {
                     let start = String::from_utf8_lossy(&line[..line.len().min(60)]);
@@ -186,8 +186,8 @@ impl Worker {
         };
         self.is_alive = false;
         self.process.allow(Some(Duration::ZERO));
-        let (stopped, steps) = doom.unwrap_or((Stopped::Worker(error), steps));
-        Answer { result: Err(stopped), chance: None, steps, is_spoilt: true }
+        let (stopped, steps) = fatal.unwrap_or((Stopped::Worker(error), steps));
+        Answer { result: Err(stopped), chance: None, steps, is_poisoned: true }
     }
 
     fn stopped_by(&self, cause: Cause) -> Stopped {

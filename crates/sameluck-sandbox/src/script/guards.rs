@@ -88,8 +88,9 @@ impl<'a> Visit<'a> for Guards<'_> {
         let (file, line) = (sameluck::Json::text(self.file), line_at(self.lines, it.span.start));
         self.edits.insert(it.argument.span().start, "(__sameluck.thrown=(");
         walk::walk_throw_statement(self, it);
-        let place = format!("),__sameluck.file={file},__sameluck.line={line},__sameluck.thrown)");
-        self.edits.insert(it.argument.span().end, &place);
+        let location =
+            format!("),__sameluck.file={file},__sameluck.line={line},__sameluck.thrown)");
+        self.edits.insert(it.argument.span().end, &location);
     }
 
     /// Every replay parses its modules anew, and most games need one line of the package.

@@ -63,16 +63,20 @@ impl InNode {
     }
 
     fn explain(&self, stopped: Stopped) -> Error {
-        let place = |stack: &str| self.program.place(stack, Columns::Utf16);
+        let location = |stack: &str| self.program.location(stack, Columns::Utf16);
         match stopped {
             Stopped::Worker(error) => error,
             Stopped::Rules(Fault::Outside { name, stack }) => {
-                at(messages::reached_outside(&name), place(&stack))
+                at(messages::reached_outside(&name), location(&stack))
             }
             Stopped::Rules(Fault::Threw { message, stack, thrown_at }) => {
-                let line =
-                    || thrown_at.and_then(|(file, line)| self.program.place_of_line(&file, line));
-                at(messages::failed(&self.program.relabel(&message)), place(&stack).or_else(line))
+                let line = || {
+                    thrown_at.and_then(|(file, line)| self.program.location_of_line(&file, line))
+                };
+                at(
+                    messages::failed(&self.program.relabel(&message)),
+                    location(&stack).or_else(line),
+                )
             }
             Stopped::Rules(Fault::LeftWork) => messages::left_work(),
             Stopped::Rules(Fault::NeverLoads) => messages::never_loads(),
@@ -86,7 +90,7 @@ impl Compiled for InNode {
         let context = Context {
             lease: RefCell::new(lease),
             stopwatch: stopwatch.clone(),
-            is_spoilt: Cell::new(false),
+            is_poisoned: Cell::new(false),
             steps: Cell::new(0),
             rules: self,
         };
@@ -99,7 +103,7 @@ struct Context {
     rules: Arc<InNode>,
     lease: RefCell<Lease>,
     stopwatch: Rc<Stopwatch>,
-    is_spoilt: Cell<bool>,
+    is_poisoned: Cell<bool>,
     steps: Cell<u64>,
 }
 
@@ -120,19 +124,20 @@ impl Interpreter for Context {
         chance: Option<&mut Chance>,
     ) -> Result<String, Error> {
         let console = &self.rules.console;
-        let call = Call { method, texts, chance: chance.as_deref(), console_room: console.room() };
+        let call =
+            Call { method, texts, chance: chance.as_deref(), console_room: console.bytes_left() };
         let print = |line: &str| _ = console.print(line);
         let answer = self.lease.borrow_mut().ask(&call, &self.stopwatch, &print);
         self.steps.set(answer.steps);
-        self.is_spoilt.set(self.is_spoilt.get() || answer.is_spoilt);
+        self.is_poisoned.set(self.is_poisoned.get() || answer.is_poisoned);
         if let Some((ours, theirs)) = chance.zip(answer.chance) {
             *ours = theirs;
         }
         answer.result.map_err(|stopped| self.rules.explain(stopped))
     }
 
-    fn is_spoilt(&self) -> bool {
-        self.is_spoilt.get()
+    fn is_poisoned(&self) -> bool {
+        self.is_poisoned.get()
     }
 
     fn take_steps(&self) -> u64 {

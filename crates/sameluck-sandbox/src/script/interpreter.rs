@@ -25,7 +25,7 @@ pub(super) trait Interpreter {
     ) -> Result<String, Error>;
 
     /// Whether a call was cut short past its `finally` blocks, or left work behind.
-    fn is_spoilt(&self) -> bool;
+    fn is_poisoned(&self) -> bool;
 
     /// The steps that `play` completed before anything went wrong. Asking starts the count anew.
     fn take_steps(&self) -> u64;

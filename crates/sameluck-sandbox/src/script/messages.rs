@@ -40,9 +40,9 @@ pub(super) fn failed(message: &str) -> Error {
     })
 }
 
-pub(super) fn at(fault: Error, place: Option<String>) -> Error {
-    match place {
-        Some(place) => fault.reason.because(format!("{} ({place})", fault.message)),
+pub(super) fn at(fault: Error, location: Option<String>) -> Error {
+    match location {
+        Some(location) => fault.reason.because(format!("{} ({location})", fault.message)),
         None => fault,
     }
 }
@@ -58,18 +58,18 @@ impl Console {
         Self { printed_bytes: AtomicUsize::new(MAX_CONSOLE_BYTES + 1) }
     }
 
-    pub fn room(&self) -> usize {
+    pub fn bytes_left(&self) -> usize {
         MAX_CONSOLE_BYTES.saturating_sub(self.printed_bytes.load(Ordering::Relaxed))
     }
 
     /// False once the output has reached its cap.
     pub fn print(&self, line: &str) -> bool {
         let before = self.printed_bytes.fetch_add(line.len() + 1, Ordering::Relaxed);
-        let Some(room) = MAX_CONSOLE_BYTES.checked_sub(before) else { return false };
+        let Some(bytes_left) = MAX_CONSOLE_BYTES.checked_sub(before) else { return false };
         // Rules may log what a player sent, which must not steer the operator's terminal.
-        let shown = line[..line.floor_char_boundary(room)]
+        let shown = line[..line.floor_char_boundary(bytes_left)]
             .replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ");
-        let fits = line.len() < room;
+        let fits = line.len() < bytes_left;
         let notice = if fits { "" } else { "\n(the rules' console output stops here, at 1 MiB)" };
         let _ = writeln!(io::stderr(), "{shown}{notice}");
         fits

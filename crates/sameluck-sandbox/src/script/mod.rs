@@ -137,10 +137,10 @@ impl Running {
         steps.inspect(|_| _ = interpreter.take_steps());
         let result = self.stopwatch.time(|| interpreter.call(method, arguments, chance));
         steps.inspect(|steps| steps.set(steps.get() + interpreter.take_steps()));
-        let is_spoilt = result.is_err() && interpreter.is_spoilt();
+        let is_poisoned = result.is_err() && interpreter.is_poisoned();
         drop(running);
         result.inspect_err(|error| {
-            if is_spoilt || error.reason != Reason::RulesFailed {
+            if is_poisoned || error.reason != Reason::RulesFailed {
                 self.stop(error.clone());
             }
         })

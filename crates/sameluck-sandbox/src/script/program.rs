@@ -18,7 +18,7 @@ pub(crate) struct Program {
     pub entry: String,
     pub modules: HashMap<String, Module>,
     /// For sealed rules, the `file:line` that each number in their module's lines stands for.
-    places: Option<Vec<String>>,
+    locations: Option<Vec<String>>,
 }
 
 /// What an engine counts in a stack trace's columns.
@@ -32,42 +32,49 @@ impl Program {
     pub fn plain(graph: &Graph) -> Result<Self, Error> {
         let modules = graph.modules.iter().map(|module| guarded(module.clone(), Author::User));
         let modules = modules.collect::<Result<_, _>>()?;
-        Ok(Self { entry: graph.modules[0].file.clone(), modules, places: None })
+        Ok(Self { entry: graph.modules[0].file.clone(), modules, locations: None })
     }
 
     pub fn sealed(text: &str) -> Result<Self, Error> {
-        let (code, lines, places) = sealed::unpack(text);
+        let (code, lines, locations) = sealed::unpack(text);
         let [file, label, code] = [SEALED_FILE, "the built rules", code].map(str::to_owned);
         let module = guarded(Module { file, label, code, lines }, Author::Builder)?;
-        Ok(Self { entry: SEALED_FILE.to_owned(), modules: [module].into(), places: Some(places) })
+        Ok(Self {
+            entry: SEALED_FILE.to_owned(),
+            modules: [module].into(),
+            locations: Some(locations),
+        })
     }
 
     pub fn is_sealed(&self) -> bool {
-        self.places.is_some()
+        self.locations.is_some()
     }
 
     /// `file:line` in the user's own text, for one of a module's [lines](Module::lines).
-    pub fn place_of_line(&self, file: &str, line: u32) -> Option<String> {
+    pub fn location_of_line(&self, file: &str, line: u32) -> Option<String> {
         let label = &self.modules.get(file)?.label;
-        match &self.places {
-            Some(places) => places.get(line as usize).filter(|place| !place.is_empty()).cloned(),
+        match &self.locations {
+            Some(locations) => {
+                locations.get(line as usize).filter(|location| !location.is_empty()).cloned()
+            }
             None => Some(format!("{label}:{line}")),
         }
     }
 
     /// `file:line` in the user's own text, for the first of their frames in a stack trace.
-    pub fn place(&self, stack: &str, columns: Columns) -> Option<String> {
-        let is_library = |place: &String| place.starts_with("node_modules/");
-        let mut places = stack.lines().filter_map(|frame| self.place_of_frame(frame, columns));
-        let first = places.next()?;
-        match places.find(|place| !is_library(place)).filter(|_| is_library(&first)) {
+    pub fn location(&self, stack: &str, columns: Columns) -> Option<String> {
+        let is_library = |location: &String| location.starts_with("node_modules/");
+        let mut locations =
+            stack.lines().filter_map(|frame| self.location_of_frame(frame, columns));
+        let first = locations.next()?;
+        match locations.find(|location| !is_library(location)).filter(|_| is_library(&first)) {
             Some(caller) => Some(format!("{first}, called from {caller}")),
             None => Some(first),
         }
     }
 
     /// A frame is `at name (file:line:column)`, or `at file:line:column`.
-    fn place_of_frame(&self, frame: &str, columns: Columns) -> Option<String> {
+    fn location_of_frame(&self, frame: &str, columns: Columns) -> Option<String> {
         let mut parts = frame.trim_end_matches(')').rsplit([':', '(', ' ']);
         let mut number = || parts.next()?.parse::<usize>().ok()?.checked_sub(1);
         let (column, line) = (number()?, number()?);
@@ -84,7 +91,7 @@ impl Program {
         // QuickJS sometimes knows only the line, and its indentation belongs to the line before.
         let indent = text.bytes().take_while(|byte| b"\t ".contains(byte)).count();
         let offset = u32::try_from(line_start + column.max(indent)).ok()?;
-        self.place_of_line(&module.file, line_at(&module.lines, offset))
+        self.location_of_line(&module.file, line_at(&module.lines, offset))
     }
 
     /// Names the user's files in a message of the engine's.

@@ -16,22 +16,22 @@ pub(super) struct Faults {
     budget: Budget,
     /// The first of the current call.
     fatal: RefCell<Option<Error>>,
-    has_struck: Cell<bool>,
+    was_ever_fatal: Cell<bool>,
 }
 
 impl Faults {
     pub fn new(program: Arc<Program>, budget: Budget) -> Self {
-        Self { program, budget, fatal: RefCell::new(None), has_struck: Cell::new(false) }
+        Self { program, budget, fatal: RefCell::new(None), was_ever_fatal: Cell::new(false) }
     }
 
     pub fn record(&self, fault: Error) {
         self.fatal.borrow_mut().get_or_insert(fault);
-        self.has_struck.set(true);
+        self.was_ever_fatal.set(true);
     }
 
     /// Whether any call so far has had such a fault.
-    pub fn has_struck(&self) -> bool {
-        self.has_struck.get()
+    pub fn was_ever_fatal(&self) -> bool {
+        self.was_ever_fatal.get()
     }
 
     pub fn is_fatal(&self) -> bool {
@@ -41,8 +41,8 @@ impl Faults {
     /// Ends the call as `rules-failed`, at the line that is running.
     pub fn refuse(&self, ctx: &Ctx, message: &str) -> rquickjs::Error {
         let stack = Exception::from_message(ctx.clone(), "").ok().and_then(|here| here.stack());
-        let place = stack.and_then(|stack| self.program.place(&stack, Columns::Bytes));
-        self.record(at(failed(message), place));
+        let location = stack.and_then(|stack| self.program.location(&stack, Columns::Bytes));
+        self.record(at(failed(message), location));
         note_step(ctx);
         stop(ctx)
     }
@@ -57,7 +57,7 @@ impl Faults {
     /// Records a thrown value that the rules may not catch.
     pub fn inspect(&self, thrown: &Value) {
         if let Some(fault) = self.uncatchable(thrown) {
-            self.record(at(fault, self.place(thrown)));
+            self.record(at(fault, self.location(thrown)));
             note_step(thrown.ctx());
         }
     }
@@ -86,14 +86,14 @@ impl Faults {
         if let Some(fault) = self.fatal.borrow_mut().as_mut()
             && fault.reason == Reason::OutOfTime
         {
-            *fault = at(fault.clone(), self.place(&thrown));
+            *fault = at(fault.clone(), self.location(&thrown));
         }
         // PlainHost wraps what the rules throw.
         let wrapper = thrown.as_exception().filter(|error| is_game_error(error));
         let cause = wrapper.filter(|error| error.contains_key("cause").unwrap_or(false));
         let cause = cause.and_then(|error| error.get::<_, Value>("cause").ok());
-        let place = self.place(cause.as_ref().unwrap_or(&thrown));
-        at(failed(&self.describe(&thrown)), place)
+        let location = self.location(cause.as_ref().unwrap_or(&thrown));
+        at(failed(&self.describe(&thrown)), location)
     }
 
     fn uncatchable(&self, thrown: &Value) -> Option<Error> {
@@ -132,11 +132,11 @@ impl Faults {
         format!("threw {}", shown.as_deref().unwrap_or("a value"))
     }
 
-    fn place(&self, thrown: &Value) -> Option<String> {
+    fn location(&self, thrown: &Value) -> Option<String> {
         let stack = thrown.as_exception().and_then(Exception::stack);
-        stack.and_then(|stack| self.program.place(&stack, Columns::Bytes)).or_else(|| {
+        stack.and_then(|stack| self.program.location(&stack, Columns::Bytes)).or_else(|| {
             let guard = guard(thrown.ctx()).filter(|_| was_thrown_by_rules(thrown))?;
-            self.program.place_of_line(&text(&guard, "file")?, guard.get("line").ok()?)
+            self.program.location_of_line(&text(&guard, "file")?, guard.get("line").ok()?)
         })
     }
 }

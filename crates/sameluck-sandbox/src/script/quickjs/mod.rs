@@ -125,8 +125,8 @@ impl Interpreter for Engine {
         if self.has_jobs() { Err(messages::left_work()) } else { Ok(text) }
     }
 
-    fn is_spoilt(&self) -> bool {
-        self.faults.has_struck() || self.has_jobs()
+    fn is_poisoned(&self) -> bool {
+        self.faults.was_ever_fatal() || self.has_jobs()
     }
 
     fn take_steps(&self) -> u64 {

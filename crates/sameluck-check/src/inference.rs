@@ -185,7 +185,7 @@ impl Record {
 
 /// The rules that are still in the running, by the numbers of the fields that they tie together.
 #[derive(Default)]
-pub struct Tells {
+pub struct Inference {
     numbers: HashMap<(usize, Option<usize>, String), u32>,
     /// `None` once a rule has been wrong.
     records: HashMap<(Rule, u32, u32), Option<Record>>,
@@ -193,7 +193,7 @@ pub struct Tells {
     pub games: usize,
 }
 
-impl Tells {
+impl Inference {
     /// Learns from one game, and gives the leaks that it has made certain.
     pub fn add(&mut self, plan: &Plan, actions: &[Json], clues: &[Clue]) -> Vec<Finding> {
         self.games += usize::from(!clues.is_empty());

@@ -17,10 +17,10 @@ use crate::effort::Effort;
 use crate::examine::{Examined, Examiner};
 use crate::fault::{Fault, Kind};
 use crate::finding::count;
+use crate::inference::Inference;
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
-use crate::shrink::{Witness, confirm, shrink};
-use crate::tells::Tells;
+use crate::shrink::{Counterexample, confirm, shrink};
 use crate::trace::Play;
 use crate::{Check, CheckError, Finding};
 
@@ -47,20 +47,20 @@ const IDLE_REDEAL: Kind = Kind {
 };
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Campaign {
     pub findings: Vec<Finding>,
     pub games: u64,
     pub steps: u64,
     pub finished: u64,
     /// The games that reached the cap on steps.
     pub capped: Vec<Plan>,
-    pub cut: u64,
+    pub too_large: u64,
     /// The games that used up their share of the time.
-    pub timed: u64,
+    pub timed_out: u64,
     pub longest: u64,
     pub compared_steps: u64,
     pub paying_loop: Option<String>,
-    pub tells: Tells,
+    pub inference: Inference,
     pub secrecy: Secrecy,
     pub public: BTreeSet<String>,
     pub sharing: Option<[String; 2]>,
@@ -69,17 +69,17 @@ pub struct Survey {
     pub was_stopped: bool,
     kinds: Vec<Kind>,
     /// A difference that did not come again, which is reported if nothing explains it.
-    fleeting: Option<Witness>,
+    unconfirmed: Option<Counterexample>,
 }
 
-impl Survey {
+impl Campaign {
     pub fn of_games(
         examiner: Examiner,
         plan: &(dyn Fn(usize) -> Plan + Sync),
         (games, max_steps): (usize, usize),
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self, CheckError> {
-        let mut survey = Self::default();
+        let mut campaign = Self::default();
         let examine = |index| examiner.examine(&plan(index), Effort::Sampled);
         if plan(0).info.sealed {
             return Self::of_sealed_games(examiner, plan, (games, max_steps), progress);
@@ -89,31 +89,31 @@ impl Survey {
         let batches = later.map(|start| start..games.min(start + GAMES_PER_BATCH));
         for batch in std::iter::once(0..first_games).chain(batches) {
             let mut results = Vec::new();
-            if batch.start > 0 && survey.fleeting.is_none() {
+            if batch.start > 0 && campaign.unconfirmed.is_none() {
                 results = batch.clone().into_par_iter().map(examine).collect();
                 // The games may have upset each other, so the batch is played again in turn.
                 if let Some(suspect) = first_desync(&results, |offset| plan(batch.start + offset)) {
-                    (survey.fleeting, results) = (Some(suspect), Vec::new());
+                    (campaign.unconfirmed, results) = (Some(suspect), Vec::new());
                 }
             }
             let mut results = results.into_iter();
             for index in batch.clone() {
-                survey.add(
+                campaign.add(
                     examiner,
                     plan(index),
                     results.next().unwrap_or_else(|| examine(index))?,
                 )?;
-                progress(survey.games);
-                if survey.was_stopped {
-                    return Ok(survey);
+                progress(campaign.games);
+                if campaign.was_stopped {
+                    return Ok(campaign);
                 }
             }
-            if batch.start == 0 && survey.is_endless(examiner, max_steps)? {
+            if batch.start == 0 && campaign.is_endless(examiner, max_steps)? {
                 break;
             }
         }
-        survey.conclude(&plan(0));
-        Ok(survey)
+        campaign.conclude(&plan(0));
+        Ok(campaign)
     }
 
     /// Sealed games cannot upset each other, so all run side by side, for as long as the time lasts.
@@ -123,7 +123,7 @@ impl Survey {
         (games, max_steps): (usize, usize),
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self, CheckError> {
-        let (mut survey, started) = (Self::default(), Instant::now());
+        let (mut campaign, started) = (Self::default(), Instant::now());
         // A game that has begun still has all its checks before it.
         let has_time = |index: usize| index == 0 || started.elapsed() < examiner.time / 4 * 3;
         let batch_size =
@@ -144,30 +144,30 @@ impl Survey {
             let mut results: Vec<_> = wanted.map(examine).collect();
             results.sort_by_key(|&(index, _)| index);
             for (index, examined) in results {
-                survey.add(examiner, plan(index), examined?)?;
-                if survey.was_stopped {
-                    return Ok(survey);
+                campaign.add(examiner, plan(index), examined?)?;
+                if campaign.was_stopped {
+                    return Ok(campaign);
                 }
             }
-            if start == 0 && survey.is_endless(examiner, max_steps)? {
+            if start == 0 && campaign.is_endless(examiner, max_steps)? {
                 break;
             }
         }
-        survey.conclude(&plan(0));
-        Ok(survey)
+        campaign.conclude(&plan(0));
+        Ok(campaign)
     }
 
     /// One game with every probe. Its replay is left as it is.
     pub fn of_one(examiner: Examiner, plan: Plan) -> Result<Self, CheckError> {
         let examined = examiner.examine(&plan, Effort::Repeated)?;
-        let mut survey = Self { was_stopped: examined.desync().is_some(), ..Self::default() };
+        let mut campaign = Self { was_stopped: examined.desync().is_some(), ..Self::default() };
         let findings = examined
             .faults
             .iter()
             .map(|fault| fault.clone().into_finding(&plan, &examined.actions));
-        survey.findings.extend(findings);
-        survey.count(plan, examined);
-        Ok(survey)
+        campaign.findings.extend(findings);
+        campaign.count(plan, examined);
+        Ok(campaign)
     }
 
     fn add(
@@ -184,17 +184,17 @@ impl Survey {
             if self.was_stopped || self.kinds.iter().any(is_known) {
                 continue;
             }
-            let suspect = Witness::of(fault, &plan, &examined);
-            let Some(witness) = confirm(examiner, &suspect)? else {
-                self.fleeting.get_or_insert(suspect);
+            let suspect = Counterexample::of(fault, &plan, &examined);
+            let Some(example) = confirm(examiner, &suspect)? else {
+                self.unconfirmed.get_or_insert(suspect);
                 continue;
             };
-            let Witness { fault, plan, actions } = shrink(examiner, witness)?;
+            let Counterexample { fault, plan, actions } = shrink(examiner, example)?;
             self.was_stopped = fault.kind.check.is_desync();
             self.kinds.push(fault.kind);
             self.findings.push(fault.into_finding(&plan, &actions));
         }
-        self.findings.extend(self.tells.add(&plan, &examined.actions, &examined.clues));
+        self.findings.extend(self.inference.add(&plan, &examined.actions, &examined.clues));
         self.count(plan, examined);
         Ok(())
     }
@@ -205,8 +205,8 @@ impl Survey {
         match examined.ending {
             Ending::Finished => self.finished += 1,
             Ending::Capped => self.capped.push(plan),
-            Ending::Cut => self.cut += 1,
-            Ending::Timed => self.timed += 1,
+            Ending::TooLarge => self.too_large += 1,
+            Ending::TimedOut => self.timed_out += 1,
             Ending::Stopped => {}
         }
         self.longest = self.longest.max(examined.actions.len() as u64);
@@ -240,7 +240,7 @@ impl Survey {
 
     /// Adds the faults that no single game shows.
     fn conclude(&mut self, example: &Plan) {
-        if let Some(Witness { fault, plan, actions }) = self.fleeting.take() {
+        if let Some(Counterexample { fault, plan, actions }) = self.unconfirmed.take() {
             let message = format!(
                 "{}. This did not happen again, so the rules depend on outside chance or on games that ran at the same time",
                 fault.message
@@ -271,10 +271,10 @@ impl Survey {
 fn first_desync(
     results: &[Result<Examined, CheckError>],
     plan: impl Fn(usize) -> Plan,
-) -> Option<Witness> {
+) -> Option<Counterexample> {
     results.iter().enumerate().find_map(|(offset, examined)| {
         let examined = examined.as_ref().ok()?;
-        Some(Witness::of(examined.desync()?, &plan(offset), examined))
+        Some(Counterexample::of(examined.desync()?, &plan(offset), examined))
     })
 }
 
