@@ -1,7 +1,8 @@
-//! Plays a run's games, and gathers their results in the order of their numbers.
+//! Plays all the games of a check, and gathers their results in the order of their numbers.
 //!
-//! Games that run side by side only raise suspicions. Each finding comes from a second look while
-//! nothing else runs, so that neither the number of cores nor a `static` can colour it.
+//! Games that run in parallel only raise suspicions. Each finding comes from checking the game
+//! again while nothing else runs, so that it depends neither on the number of cores nor on a
+//! `static` that games share.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};

@@ -125,8 +125,9 @@ impl Checker {
         Self { protects_golden: true, ..self }
     }
 
-    /// Leaves out the platform check, and has the report say why.
-    #[doc(hidden)]
+    /// Compares the rules with no second platform. The report gives `why` as the reason.
+    ///
+    /// It replaces an earlier [`module`](Self::module) or [`second_engine`](Self::second_engine).
     pub fn one_platform(self, why: &str) -> Self {
         Self { platform: Err(why.to_owned()), ..self }
     }

@@ -1,4 +1,7 @@
-//! Says where a player's run parts from the rules on this side, and what usually causes that.
+//! Says where a player's run diverges from the rules on this side, and what usually causes that.
+//!
+//! The divergence lies after the last checkpoint that matches, and no later than the first
+//! checkpoint that does not or the first illegal action.
 
 use sameluck::host::Rules;
 use sameluck::{Error, HostedSession, Reason, Replay};

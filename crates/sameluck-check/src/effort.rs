@@ -33,7 +33,8 @@ impl Effort {
         if !plan.info.sealed {
             return self != Self::Sampled || is_sampled(SAMPLED_EVERY);
         }
-        // A second look ends at the sample that showed the fault, so it began since the one before.
+        // A recheck ends at the sample that showed the fault. The sample before was sound, so only
+        // the frames between the two need every probe.
         is_sampled(if frame < 4 * SEALED_SAMPLED_EVERY {
             SAMPLED_EVERY
         } else {

@@ -1,4 +1,7 @@
-//! Runs the checks on one game, in an order in which no fault passes for another.
+//! Runs the checks on one game.
+//!
+//! Determinism comes first. The other checks compare plays, so if the rules do not repeat
+//! themselves they would report that as a leak or a difference between platforms.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -18,7 +21,7 @@ use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
 use crate::trace::FINGERPRINT;
 
-/// What is public, and a careless sort, show in the first games.
+/// Only this many games are searched for public fields and unsound sorts, which show early.
 const FIRST_GAMES: usize = 64;
 const GAMES_FOR_LOOPS: usize = 8;
 /// QuickJS can be 30 times as slow as Node, so it follows a game for only so much of the check's time.
@@ -74,8 +77,8 @@ impl Examiner<'_> {
             })
     }
 
-    /// Two hashes say only that a sealed game has gone wrong by some frame. Playing it just up to
-    /// there finds the frame, and once more the field.
+    /// Differing hashes say only that a sealed game has gone wrong by some frame. One more play up
+    /// to there finds the exact frame, and a second one finds the field.
     fn name_fields(
         &self,
         plan: &Plan,
@@ -107,7 +110,7 @@ impl Examiner<'_> {
         if faults.is_empty() {
             let rounded =
                 if plan.info.parts.has_only_floats { None } else { found(wide::check(&case))? };
-            // A rounded action is also refused, which says less.
+            // A rounded action is also refused, but the rounding is the cause to report.
             faults.extend(rounded.or(observed.fault.clone()));
             faults.extend(found(leak::check_seed(&case))?);
             faults.extend(found(leak::check_redeals(&case, &mut secrecy, &mut clues))?);

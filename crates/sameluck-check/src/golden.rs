@@ -16,7 +16,7 @@ use crate::report::file_name;
 use crate::trace::{ASK_NOTHING, follow};
 use crate::{Check, CheckError, Coverage, Finding, Side};
 
-/// A recorded replay has a checkpoint after each of its first steps, to place a change exactly.
+/// A recorded replay has a checkpoint after each of its first steps, to locate a change exactly.
 const DENSE_CHECKPOINTS: u64 = 16;
 
 const ADVICE: &str = "Players' replays of this version would break too. Undo the change, or raise `version` and record the golden replays again.";

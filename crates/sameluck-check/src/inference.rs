@@ -1,10 +1,13 @@
-//! `leak`: nothing that a seat is shown gives away what `redeal` says it has not seen.
+//! `leak`: a statistical test that nothing a seat is shown gives away a secret.
 //!
-//! A redeal cannot change an event that was sent, or an id that it leaves in place, so one game
-//! never shows such a leak. Many do. If `redeal` is right, the real secret and the redealt one are
-//! equally likely, given all that the seat has seen. So a rule for guessing the secret, learnt from
-//! other games, picks the real one of the two at most half the time. One that has never been wrong,
-//! and has picked the real one in 24 games, does that by chance once in 16 million times.
+//! A secret is whatever `redeal` changes. A redeal cannot change an event that was already sent, or
+//! an id that names a card, so comparing views within one game misses such leaks.
+//!
+//! This test learns rules for guessing a secret field from a shown one, and tries them on other
+//! games: can a rule tell the real secret from the redealt one? If nothing leaks, the two are
+//! equally likely given all that the seat has seen, so a rule is right at most half the time. A
+//! rule is dropped at its first mistake, and reported once it has been right in 24 games. By chance
+//! that happens to one rule in 2^24, or 16 million.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -157,7 +160,7 @@ struct Record {
 }
 
 impl Record {
-    /// False if that contradicts what was learnt.
+    /// Notes that `guessed` came with `given`. False if another value came with it before.
     fn learn(&mut self, given: &str, guessed: &str, game: usize) -> bool {
         if !self.learnt.contains_key(given) {
             self.learnt.insert(given.to_owned(), (guessed.to_owned(), game));
@@ -183,7 +186,7 @@ impl Record {
     }
 }
 
-/// The rules that are still in the running, by the numbers of the fields that they tie together.
+/// The record of each guessing rule, keyed by the numbers of its shown and its secret field.
 #[derive(Default)]
 pub struct Inference {
     numbers: HashMap<(usize, Option<usize>, String), u32>,

@@ -1,6 +1,10 @@
 //! Bots play a game, and say where it desyncs or leaks: the step, the field and the draws, with a
 //! short replay that shows it.
 //!
+//! Each game is played once and recorded. It is then played in other ways that must agree with
+//! the record: a second time, resumed from a save, on another platform, and with its secrets dealt
+//! again. [`Check`] lists the checks.
+//!
 //! In a game's own tests it is one call:
 //!
 //! ```
@@ -8,7 +12,8 @@
 //! sameluck_check::assert_sound::<MyGame>();
 //! ```
 //!
-//! [`Checker`] has the settings, and takes rules in any language.
+//! [`Checker`] has the settings, and takes rules in any language. Its [`Report`] has a [`Finding`]
+//! for each kind of fault, and its [`Coverage`] says what was and was not tested.
 
 mod campaign;
 mod checker;

@@ -11,7 +11,7 @@ use sameluck::{GeneratorSpec, Json, OptionSpec, Options, Replay};
 const VARIED_EVERY: usize = 4;
 /// The JSON that one game may produce before it is cut short, which bounds the memory.
 const MAX_BYTES: usize = 128 << 20;
-/// An option's extreme can make a game a thousand times dearer, and must not take all the time.
+/// An option's extreme can make a game a thousand times slower, and must not take all the time.
 const MAX_BYTES_IF_VARIED: usize = 1 << 20;
 
 #[derive(Clone)]

@@ -1,4 +1,11 @@
-//! Turns a suspicion into a finding with a short replay. Nothing else runs meanwhile.
+//! Confirms a suspected fault, and shortens the replay that shows it.
+//!
+//! Shrinking removes a stretch of actions and checks the game again. If the same kind of fault is
+//! still there, the stretch stays out. It tries long stretches first and single actions last, until
+//! nothing more can go or its budget is spent. The result is confirmed once more, and the original
+//! is kept if that fails, so the replay always shows the fault, though it may not be the shortest.
+//!
+//! No other game runs meanwhile, since rules with global state could disturb each other.
 
 use std::time::Instant;
 
@@ -57,7 +64,7 @@ pub fn shrink(examiner: Examiner, example: Counterexample) -> Result<Counterexam
     }
     loop {
         let length = actions.len();
-        // Powers of two, so that a turn of two players, or of two cards, goes as one.
+        // The sizes are powers of two, so that pairs, such as two players' moves, go together.
         for size in (0..length.next_power_of_two().ilog2() + 1).rev().map(|power| 1 << power) {
             let mut start = 0;
             while start + size <= actions.len() {

@@ -1,6 +1,7 @@
-//! Finds chance, time and the outside world in a game's rules and bots.
+//! Finds chance, time and the outside world in a game's rules and bots, without running them.
 //!
-//! JavaScript and TypeScript are analysed here; Rust goes through Clippy.
+//! [`lint`] takes files, folders and crates. JavaScript and TypeScript are analysed here, with all
+//! that they import; Rust goes through Clippy, which must be installed.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -11,6 +12,10 @@
 //! assert_eq!(report.findings[0].rule, sameluck_lint::Rule::Random);
 //! # Ok::<(), std::io::Error>(())
 //! ```
+//!
+//! Each [`Finding`] names the [`Rule`] that a line breaks. A comment `// sameluck-allow: reason` on
+//! that line, or alone above it, waives it. Code passes if its [`Report`] has neither findings nor
+//! errors.
 
 mod inputs;
 mod js;

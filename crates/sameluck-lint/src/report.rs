@@ -25,7 +25,7 @@ pub struct Report {
     pub files: usize,
 }
 
-/// One fault. It prints as its place, its message and its source line.
+/// One fault. It prints as its location, its message and its source line.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[non_exhaustive]
 pub struct Finding {

@@ -81,7 +81,7 @@ pub(crate) fn out_of_stack() -> Error {
 /// Adds up the time spent in the rules, so that a player who thinks for an hour costs nothing.
 pub(crate) struct Stopwatch {
     budget: Budget,
-    /// Both without the call that is under way.
+    /// Neither this nor the next field counts the call that is under way.
     spent: Cell<Duration>,
     steps: Cell<u64>,
     call_started: Cell<Instant>,

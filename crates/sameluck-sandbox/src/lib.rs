@@ -1,6 +1,9 @@
 //! Runs a game's JavaScript, TypeScript or WebAssembly rules with no clock, files or network,
 //! and within a budget of time and memory.
 //!
+//! Read the code into a [`Source`], and load it with a [`Budget`]. That gives
+//! [`Rules`](sameluck::Rules), which sessions, the verifier and the other tools take.
+//!
 //! ```
 //! use sameluck::{HostedSession, Json, Setup};
 //! use sameluck_sandbox::{Budget, Source};
@@ -23,6 +26,9 @@
 //! assert_eq!(sameluck::verify(&*rules, &session.replay())?.scores, Some(vec![37]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Source::load`] uses interpreters in this process. [`Source::load_on`] takes an [`Engine`], and
+//! can use Node, which is faster. [`Source::to_bytes`] gives a form to store.
 
 mod budget;
 mod edits;

@@ -25,7 +25,7 @@ const LIGHT_STEP: Duration = Duration::from_micros(300);
 
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
-/// QuickJS has these, and not every Node, so plain rules that name one stay where they always ran.
+/// QuickJS has these, and not every Node, so `Auto` runs plain rules that name one in QuickJS.
 #[rustfmt::skip]
 const ONLY_IN_QUICKJS: &[&str] = &[
     "Array.fromAsync", "DisposableStack", "Float16", "Iterator.concat", "Iterator.zip", "JSON.rawJSON",
@@ -198,7 +198,7 @@ fn read_script(path: &Path) -> Result<(Code, Vec<PathBuf>), String> {
     }
 }
 
-/// Each file is compiled alone, which cannot tell that what it passes on is only a type.
+/// Each file is compiled alone, so a re-export of a type looks like that of a missing value.
 fn advise_on_exports(mut error: Error) -> Error {
     if error.message.contains("Could not find export") {
         error.message +=

@@ -3,9 +3,22 @@
 //! The lint and the sandbox share this crate, so that the files linted are the files that run.
 //! It is internal to sameluck, and may change in any release.
 //!
-//! ```
-//! let error = sameluck_source::read("no-such-file.ts".as_ref()).unwrap_err();
-//! assert!(error.to_string().starts_with("no-such-file.ts: "));
+//! [`read()`] decodes a file, [`parse()`] makes its syntax tree, and a [`Resolver`] finds the files
+//! that it imports. Parse inside [`with_stack_for`], so that deep nesting cannot overflow the stack.
+//!
+//! ```no_run
+//! use oxc::allocator::Allocator;
+//! use sameluck_source::{Resolver, parse, read, with_stack_for};
+//!
+//! let path = std::path::Path::new("rules.ts");
+//! let text = read(path)?;
+//! let statements = with_stack_for(path, &text, || {
+//!     let allocator = Allocator::default();
+//!     parse(&allocator, path, &text).map(|parsed| parsed.program.body.len())
+//! })??;
+//! let deck = Resolver::default().resolve(path, "./deck.js")?;
+//! println!("{statements} statements, and the deck is in {}", deck.display());
+//! # Ok::<(), sameluck_source::Error>(())
 //! ```
 
 mod parse;
@@ -17,7 +30,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use parse::{is_sealed, line_and_column, parse};
-pub use read::{MAX_FILE_BYTES, read, read_up_to};
+pub use read::{read, read_up_to};
 pub use resolve::{Resolver, TypeScriptConfig, is_sameluck_import};
 pub use stack::{stack_bytes_for, with_stack_for};
 
@@ -38,7 +51,7 @@ pub const BUILT_HEADER: &str = "// sameluck sealed ";
 pub struct Error {
     /// The file at fault.
     pub file: PathBuf,
-    /// The line and column, each from 1, if the fault has a place.
+    /// The line and column, each from 1, if the fault has a location.
     pub position: Option<(usize, usize)>,
     /// The cause, without the file's name.
     pub message: String,

@@ -5,9 +5,9 @@ use std::path::Path;
 use crate::Error;
 
 /// The size of the largest source file that is read.
-pub const MAX_FILE_BYTES: u64 = 8 << 20;
+const MAX_FILE_BYTES: u64 = 8 << 20;
 
-/// Reads a source file saved as UTF-8 or UTF-16, with or without a byte-order mark.
+/// Reads a file of up to 8 MiB, saved as UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn read(path: &Path) -> Result<String, Error> {
     read_up_to(path, MAX_FILE_BYTES)
 }

@@ -7,7 +7,7 @@ use oxc::allocator::Allocator;
 use oxc::codegen::Codegen;
 use oxc::semantic::SemanticBuilder;
 use oxc_transformer::{TransformOptions, Transformer};
-use sameluck_source::{Error, MAX_FILE_BYTES, Resolver, parse, read, with_stack_for};
+use sameluck_source::{Error, Resolver, parse, read, with_stack_for};
 
 fn read_saved(bytes: &[u8]) -> Result<String, Error> {
     let folder = tempfile::tempdir().unwrap();
@@ -31,7 +31,7 @@ fn every_usual_encoding_reads_alike() {
 
 #[test]
 fn unreadable_files_are_named_with_the_cause() {
-    let huge = vec![b' '; MAX_FILE_BYTES as usize + 1];
+    let huge = vec![b' '; (8 << 20) + 1];
     for (bytes, cause) in [
         (&b"a\n// caf\xE9\n"[..], "game.ts: line 2 is not UTF-8"),
         (b"\xFF\xFEa\0b", "game.ts: damaged UTF-16"),

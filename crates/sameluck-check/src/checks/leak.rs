@@ -1,4 +1,8 @@
 //! `leak`: no seat is shown the seed, a generator or anything that `redeal` changes.
+//!
+//! `redeal` draws again all that a seat has not seen. So that seat's view and legal actions must be
+//! the same after it, and any difference depends on a secret. The seed and the generators are found
+//! by searching views and events for their values.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +23,7 @@ use crate::plan::{Plan, Player};
 use crate::trace::Answers;
 use crate::{Check, Drawn};
 
-/// Smaller words are too like a game's own numbers, and a generator seldom holds one.
+/// Smaller numbers are ignored: games are full of them, and a generator's state seldom holds one.
 const SMALLEST_WORD: u32 = 1_000_000;
 /// The seeds of a check are this long. A replay's may be short enough to occur by accident.
 const SHORTEST_SEED: usize = 32;
@@ -110,7 +114,7 @@ pub fn check_redeals(case: &Case, secrecy: &mut Secrecy, clues: &mut Vec<Clue>) 
                 }
             }
         }
-        // A coin comes up the same half the time, and a short run must not call that idle.
+        // A redeal can give the same state by chance, so try more before saying it changes nothing.
         let first = covered().next().filter(|(.., answers)| answers.scores.is_none());
         for attempt in 0..REDEALS_IF_IDLE {
             let Some((at, _, answers)) = first.filter(|_| !secrecy.redeal_changes) else {

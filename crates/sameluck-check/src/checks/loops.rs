@@ -1,7 +1,8 @@
 //! Looks for a loop of actions that raises the score without bound.
 //!
-//! A stretch of a finished game that leads back to the same choices is played over and over, ever
-//! more often, before the game goes on to its end. If the gain keeps pace, the loop pays for ever.
+//! It takes a stretch of a finished game that leads back to the same choices, repeats it 64, 512
+//! and 4096 times, and plays each game to its end. A capped gain would level off, so one that keeps
+//! growing with the rounds is taken to be unbounded. That is no proof, so it gives only a note.
 
 use std::collections::HashSet;
 use std::ops::Range;

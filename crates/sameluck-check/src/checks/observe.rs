@@ -17,7 +17,7 @@ use crate::{Check, CheckError};
 /// `allows` usually searches the list, so trying all of a long list in every frame is quadratic.
 const ALLOWS_IF_SAMPLED: usize = 32;
 const ALLOWS_AT_MOST: usize = 1024;
-/// A board filled with one object has a pair for each cell.
+/// A cap is needed because a board filled with one object has a pair of paths for each cell.
 const MAX_SHARINGS: usize = 4096;
 
 pub const LOST_IN_SAVE: Kind = Kind {
@@ -111,7 +111,7 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
     for at in 0.. {
         let frame = play.frame(effects, effort.detail(plan, at, false));
         let is_covered = effort.covers(plan, at);
-        // Before a failure to save is reported, since this can name the field.
+        // Inspect before reporting a failure to save, since inspecting can name the field.
         let may_not_load = !plan.info.parts.has_only_floats
             && frame.as_ref().is_ok_and(|it| it.state.contains("null"));
         let inspects = !is_sealed && (is_covered || may_not_load || frame.is_err());
@@ -127,7 +127,8 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             if is_covered { first_refused(&play, &answers, plan, at, effort)? } else { None };
         let next = choose(&mut play, plan, at, &answers);
         let frame = &mut observed.trace.frames[at];
-        // A question may fill a cache in a physics world, so there only a later difference counts.
+        // A question may harmlessly fill a cache in a sealed game's physics world, so there only a
+        // difference in later play counts.
         if !is_sealed {
             questions::require_unchanged(&mut play, at, frame, &answers, effort)?;
         }

@@ -13,7 +13,7 @@ use crate::fault::{Checked, Kind};
 use crate::isolate::on_fresh_host;
 use crate::trace::{Play, follow_for, require_same};
 
-/// A call into another engine is dear. Later games take the batch path, and are compared at their end.
+/// A call into another engine is slow, so later games are played in one call and compared at the end.
 const GAMES_STEP_BY_STEP: usize = 32;
 
 pub const DIFFERS: Kind = Kind {

@@ -32,7 +32,7 @@ pub fn fields(case: &Case) -> Result<BTreeSet<String>, CheckError> {
                 );
 
                 let action = case.observed.actions.get(at).filter(|_| ours.turn == theirs.turn)?;
-                // Another hand has other cards, and then the one in the same place is played.
+                // With other luck the action may be illegal, so the one at its index stands in.
                 let index = ours.actions.iter().position(|listed| listed == action).unwrap_or(0);
                 let stand_in = theirs.actions.get(index).or(theirs.actions.last())?;
                 effects = play

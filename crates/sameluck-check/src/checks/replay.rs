@@ -1,4 +1,7 @@
 //! `setup` and `replay`: the same seed and actions give the same game, whatever came before.
+//!
+//! The game is played twice on one host, and once after an unrelated game. Outside chance, or
+//! anything that the rules keep between games, then shows as a difference.
 
 use sameluck::host::{Chance, Host};
 
@@ -10,7 +13,7 @@ use crate::plan::Plan;
 use crate::trace::{ASK_ALL, ASK_NOTHING, Play, Trace, follow, require_same};
 use crate::{Check, CheckError};
 
-/// A coin from outside gets through this many plays once in 65,536 times.
+/// A coin toss that does not come from `luck` goes unnoticed in this many plays once in 65,536.
 const REPEATS: usize = 16;
 const UNRELATED_STEPS: u64 = 64;
 
@@ -23,7 +26,7 @@ pub const REPLAY: Kind = Kind {
     advice: "The rules use something beside the state, the action and `luck`: a clock, other randomness, hash order, or a variable that outlives a game.",
 };
 
-/// Gives a play in which the rules were asked nothing.
+/// Returns the trace of a play with no questions, for `purity` to compare with.
 pub fn check(case: &Case) -> Checked<Trace> {
     let Case { rules, plan, effort, observed } = *case;
     // Sealed rules have no outside chance, and each game has modules of its own.

@@ -1,4 +1,7 @@
 //! `resume`: saving and resuming at any step changes nothing.
+//!
+//! Each saved frame is loaded on a host that has set up an unrelated game, and played for one step.
+//! If every such step gives the next frame of the first play, so does a whole resumed game.
 
 use sameluck::host::Host;
 
@@ -28,7 +31,8 @@ pub fn check(case: &Case) -> Checked {
             .map(|(at, ..)| at)
             .filter(|at| !case.observed.unloadable.contains_key(at))
     };
-    // Going backward keeps anything outside the state out of step, at the price of one set-up.
+    // In forward order, a variable outside the state would happen to have the right value in each
+    // frame. Going backward exposes it without a new set-up for every frame.
     let mut earliest = None;
     on_fresh_host(case.rules, |host| -> Checked {
         set_up_unrelated(host, case.plan);
@@ -41,7 +45,7 @@ pub fn check(case: &Case) -> Checked {
         Ok(())
     })?;
     let Some(earliest) = earliest else { return Ok(()) };
-    // A real resume follows a set-up, so that is the better place and values to show.
+    // A real resume follows a fresh set-up, so prefer the step and values that this gives.
     let real = on_fresh_host(case.rules, |host| {
         found(frames().filter(|_| case.effort != Effort::Sampled).try_for_each(|at| {
             set_up_unrelated(host, case.plan);

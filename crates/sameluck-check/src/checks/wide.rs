@@ -9,7 +9,7 @@ const ROUNDED: Kind = Kind {
     advice: "Replays, digests, views and pages hold numbers as f64. Put #[serde(with = \"sameluck::wide\")] on the field, or use the type sameluck::Wide, and it is written as text.",
 };
 
-/// Beyond it, neighbours share an f64.
+/// Beyond it, an f64 cannot tell neighbouring whole numbers apart.
 const MAX_EXACT: f64 = 9_007_199_254_740_991.0;
 /// A float this large may be what a wide number in a view was computed from.
 const HUGE_FLOAT: f64 = 1e12;
@@ -61,7 +61,7 @@ fn is_whole(digits: &str) -> bool {
     !digits.contains(['.', 'e'])
 }
 
-/// The place, the text and the size of each number in `json` that is not short and whole.
+/// The offset, the text and the size of each number in `json` that is not short and whole.
 fn numbers(json: &str) -> impl Iterator<Item = (usize, &str, f64)> {
     let (mut in_string, mut is_escaped) = (false, false);
     let ends_token = move |letter: char| {

@@ -1,5 +1,7 @@
-//! Comparators that cannot give all three answers. Each engine asks about other pairs, and takes a
-//! wrong answer in its own way, so only a sound comparator sorts alike in all.
+//! Finds comparators that cannot answer all of "less", "equal" and "greater".
+//!
+//! Engines compare different pairs and treat a wrong answer differently, so only a sound comparator
+//! sorts alike in all. This works out which kinds of value the comparator may return.
 
 use oxc::ast::AstKind;
 use oxc::ast::ast::{CallExpression, Expression, LogicalOperator, Statement, UnaryOperator};
@@ -39,7 +41,7 @@ fn returned_by(tree: Tree, function: NodeId, hops: usize) -> Values {
     let Some(body) = body else { return ANY_NUMBER };
     let returns = tree.inside(function).filter_map(AstKind::as_return_statement);
     let own = returns.filter(|it| tree.enclosing_function(it.node_id()) == Some(function));
-    // Nothing counts as 0.
+    // A sort takes `undefined` for 0.
     let at_end = if body.statements.last().is_some_and(always_leaves) { 0 } else { ZERO };
     own.map(|it| it.argument.as_ref().map_or(ZERO, |value| values_of(tree, value, hops)))
         .fold(at_end, |a, b| a | b)

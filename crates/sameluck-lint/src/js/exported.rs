@@ -1,4 +1,4 @@
-//! Exported objects, which a page can change under the rules' feet.
+//! Exported objects, which a page can change while the rules depend on them.
 
 use oxc::ast::AstKind;
 use oxc::ast::ast::{Expression, ObjectPropertyKind};

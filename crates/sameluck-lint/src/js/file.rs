@@ -84,8 +84,8 @@ fn lint_text(
     let (program, record) = (parsed.program, parsed.module_record);
     let semantic = SemanticBuilder::new().with_build_nodes(true).build(&program).semantic;
     let tree = Tree { nodes: semantic.nodes(), scoping: semantic.scoping(), text, is_sealed };
-    // Packages name much that they use only where it exists. To sealed rules it is absent in every
-    // engine alike, and their build reports an import that is missing.
+    // Packages mention many globals that they use only if present. Sealing makes those absent in
+    // every engine, and its build reports missing imports, so neither is checked here.
     let is_sealed_package = is_sealed && (is_in_package(path) || text.starts_with(BUILT_HEADER));
 
     let mut source = Source::new(path, text);
@@ -148,7 +148,7 @@ fn lint_text(
     Ok(module)
 }
 
-/// The rules that need no more than the node before them.
+/// The rules that need to look at only one node.
 fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
     let plain = |span, rule: Rule, subject: &str| Some(fault(span, rule, rule.explain(subject)));
     let (name, span) = match kind {
@@ -195,7 +195,7 @@ fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
     }
 }
 
-/// The place and the specifier of an import of code; a computed specifier is `None`.
+/// The span and the specifier of an import of code; a computed specifier is `None`.
 fn import_at<'a>(
     tree: Tree<'a>,
     kind: AstKind<'a>,

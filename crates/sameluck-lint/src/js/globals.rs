@@ -1,4 +1,7 @@
-//! Follows `Math`, the global object and our own package from each mention to where they end up.
+//! Finds uses of banned globals, and of banned members of `Math` and of our own package.
+//!
+//! `Math`, the global object and the package have harmless members too. So each mention is followed
+//! through aliases and destructuring to the member that is taken, and that member is judged.
 
 use std::collections::HashSet;
 
@@ -156,7 +159,7 @@ impl<'a> Tracer<'a, '_> {
     /// The namespace goes where it cannot be followed.
     fn lose(&mut self, namespace: Namespace, span: Span) {
         let name = match namespace {
-            // Whatever is taken from them is the sealed one.
+            // Sealing replaces these objects, so any member taken from them is safe.
             _ if self.tree.is_sealed => return,
             Namespace::Global => "globalThis",
             Namespace::Math => "Math",

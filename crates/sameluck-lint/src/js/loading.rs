@@ -1,5 +1,9 @@
 //! Tells code that runs only while its module loads, such as the filling of a table, from code
 //! that can run during a game.
+//!
+//! It builds the module's call graph. A function escapes if it is exported, stored or passed where
+//! its calls cannot be listed. A game can enter the module only through such a function, so one
+//! that the top level reaches, and no escaping function does, runs only during loading.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,5 +1,11 @@
 //! Finds the parts of packages that a game reaches, so that importing `clamp` from a library is
 //! not rejected for the library's `debounce`.
+//!
+//! This is a graph search, like a bundler's tree shaking. It starts at the game's own imports, and
+//! goes from an export to its declaration, and from there to every declaration and import that
+//! this mentions. A module that is used also brings in its statements that declare nothing, since
+//! they run when it loads. Where the name that is used cannot be told, all exports count. Each part
+//! and each request is followed once, so the search ends even if imports form a cycle.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -1,4 +1,8 @@
 //! Variables that are made while a module loads, and changed while a game runs.
+//!
+//! No save or replay holds such a variable, so it carries one game's history into the next. Each
+//! use outside loading is followed through members, aliases and the file's own helpers, to see
+//! whether it ends in an assignment or in a method that changes its object.
 
 use std::collections::HashSet;
 

@@ -141,7 +141,7 @@ impl Files {
     }
 }
 
-/// Goes from the importer's label as the disk goes from the importer to `path`.
+/// Applies the relative path from the importer to `path` to the importer's label.
 fn neighbour_label(importer: &Found, path: &Path) -> PathBuf {
     let mut label = importer.label.clone();
     for folder in importer.path.ancestors().skip(1) {

@@ -121,7 +121,7 @@ impl<'a> Visit<'a> for Survey {
         self.path = outer;
     }
 
-    /// Only a number gets a key that leads back to its member, and oxc takes a constant for one.
+    /// Only numeric members get a reverse mapping, but oxc assumes that any constant is a number.
     fn visit_ts_enum_declaration(&mut self, it: &TSEnumDeclaration<'a>) {
         let names: Vec<_> =
             it.body.members.iter().map(|member| member.id.static_name().as_str()).collect();

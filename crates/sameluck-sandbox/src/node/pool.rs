@@ -65,7 +65,7 @@ impl Lease {
         let code_bytes = game.json.len().next_power_of_two().max(LEAST_CODE_BYTES);
         let size = Size { memory_bytes: budget.memory_bytes, code_bytes };
         let mut lease = Self::wait(size, Some(game.id), budget)?;
-        // One that was killed while it was idle, or has grown too large, costs no verdict.
+        // A worker that died while idle, or has grown too large, must not fail this replay.
         if lease.0.as_mut().is_some_and(|used| choose(used, game).is_ok_and(|it| it == "ready")) {
             return Ok(lease);
         }

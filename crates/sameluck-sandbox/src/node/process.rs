@@ -75,7 +75,7 @@ impl Process {
             let _ = sender.send(String::from_utf8_lossy(&first).into_owned());
             let _ = io::copy(&mut error_pipe, &mut io::sink());
         })?;
-        // Killing ends a read or a write that waits, which pipes offer no timeout for.
+        // Pipes have no timeout, so a read or a write that waits is ended by killing.
         thread::Builder::new().name("node deadline".into()).spawn(move || {
             while let Some(watched) = weak.upgrade() {
                 let mut locked = lock(&watched);

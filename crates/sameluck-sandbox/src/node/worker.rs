@@ -35,7 +35,7 @@ static SCRIPTS: LazyLock<serde_json::Value> = LazyLock::new(|| {
     json!(link_all(vec!["/node/worker.js".to_owned()], &code_of, &join).expect("they are sound"))
 });
 
-/// How the rules failed, where the worker lives on.
+/// A failure of the rules that the worker survives.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Fault {
@@ -124,7 +124,7 @@ impl Worker {
         Ok(worker)
     }
 
-    /// Has the worker do what is no part of any game's time.
+    /// Makes a request whose time counts against no game's budget.
     pub fn prepare(&mut self, request: &str) -> Result<String, Error> {
         let budget =
             Budget::new().with_time(PREPARING_TIME).with_memory_bytes(self.size.memory_bytes);

@@ -1,4 +1,4 @@
-//! Adds checks to a module's text, for what the engines offer no hook.
+//! Adds checks to a module's text, where the engines offer no hook.
 //!
 //! A stack overflow is an ordinary `RangeError`, and in QuickJS a failed allocation can be a thrown
 //! `null`, so each `try` first shows what it caught to `js/guard.js`. That check sets its flag
@@ -33,7 +33,7 @@ pub(super) enum Author {
 }
 
 /// Gives the guarded code, and moves the offsets in `lines` to match. `file` goes into the code,
-/// as the place of a thrown value that has no stack trace.
+/// as the location of a thrown value that has no stack trace.
 pub(super) fn add(
     file: &str,
     code: &str,

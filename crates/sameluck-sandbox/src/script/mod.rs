@@ -98,7 +98,8 @@ impl Rules for ScriptRules {
 /// An interpreter, timed, and replaced once a limit has stopped it.
 struct Running {
     compiled: Arc<dyn Compiled>,
-    /// Or what stopped it. Whatever filled the memory may still be in a module's variables.
+    /// The interpreter, or the error that stopped it. It cannot be used again, since whatever
+    /// filled the memory may still be in a module's variables.
     interpreter: RefCell<Result<Box<dyn Interpreter>, Error>>,
     stopwatch: Rc<Stopwatch>,
 }

@@ -10,7 +10,7 @@ use super::running::{Running, damaged};
 use crate::budget::{Budget, Stopwatch};
 use crate::node::{Fault, Lease, Payload, Stopped};
 
-/// Nothing can see into a module while it runs there, so steps earn their time a batch at once.
+/// A module's steps cannot be counted while it runs in Node, so time is added after each batch.
 pub(super) const BATCH_STEPS: u64 = 400;
 
 pub(super) fn payload(module: &[u8]) -> Payload {

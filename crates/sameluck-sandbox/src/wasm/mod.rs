@@ -72,7 +72,7 @@ impl Rules for WasmRules {
 
 struct WasmHost {
     rules: WasmRules,
-    /// Or what stopped it. A trap leaves the module's memory in any condition.
+    /// The instance, or the error that stopped it, since a trap may leave its memory corrupt.
     running: RefCell<Result<Box<dyn Running>, Error>>,
     /// The steps that the last batch completed.
     played: Cell<u64>,

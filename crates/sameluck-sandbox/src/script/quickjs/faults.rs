@@ -14,7 +14,7 @@ use crate::script::program::{Columns, Program};
 pub(super) struct Faults {
     program: Arc<Program>,
     budget: Budget,
-    /// The first of the current call.
+    /// The first such fault in the current call.
     fatal: RefCell<Option<Error>>,
     was_ever_fatal: Cell<bool>,
 }
