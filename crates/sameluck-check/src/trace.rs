@@ -13,7 +13,7 @@ use crate::plan::Plan;
 use crate::{CheckError, Drawn, Side};
 
 const MAX_SEATS: usize = 1000;
-/// The root of a path into what [`Look::Fingerprint`] keeps.
+/// The root of a path into what [`Detail::Fingerprint`] keeps.
 pub const FINGERPRINT: &str = "fingerprint";
 
 /// The game after its set-up, or after a step.

@@ -61,7 +61,7 @@ impl Budget {
     }
 
     /// The time that a replay of `steps` steps may take.
-    pub fn time_for(&self, steps: u64) -> Duration {
+    pub(crate) fn time_for(&self, steps: u64) -> Duration {
         let earned = self.time_per_step.saturating_mul(steps.try_into().unwrap_or(u32::MAX));
         self.time.saturating_add(earned).min(self.time_cap).max(self.time)
     }
@@ -173,5 +173,17 @@ impl Stopwatch {
                  raise it with --step-budget, or set it for a whole replay with --time-budget"
             )
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_budget_covers_ten_minutes_at_sixty_ticks() {
+        let times = [0, 600, 36_000, u64::MAX].map(|steps| Budget::new().time_for(steps).as_secs());
+        assert_eq!(times, [10, 22, 600, 600]);
+        assert_eq!(Budget::new().with_time(Duration::from_secs(700)).time_for(9).as_secs(), 700);
     }
 }

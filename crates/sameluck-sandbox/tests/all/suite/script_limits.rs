@@ -227,10 +227,3 @@ fn each_step_earns_time_and_one_endless_call_does_not() {
     let stingy = game("", body, &budget.with_time_per_step(Duration::from_nanos(1)));
     assert_says(&sameluck::verify(&*stingy, &replay).unwrap_err(), &["--step-budget"]);
 }
-
-#[test]
-fn the_default_budget_covers_ten_minutes_at_sixty_ticks() {
-    let times = [0, 600, 36_000, u64::MAX].map(|steps| Budget::new().time_for(steps).as_secs());
-    assert_eq!(times, [10, 22, 600, 600]);
-    assert_eq!(Budget::new().with_time(Duration::from_secs(700)).time_for(9).as_secs(), 700);
-}
