@@ -1,4 +1,7 @@
-//! Runs the checks on one game, in an order in which no fault passes for another.
+//! Runs the checks on one game.
+//!
+//! Determinism comes first. The other checks compare plays, so if the rules do not repeat
+//! themselves they would report that as a leak or a difference between platforms.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -10,14 +13,15 @@ use crate::CheckError;
 use crate::checks::leak::{self, Secrecy};
 use crate::checks::observe::{Ending, observe};
 use crate::checks::platform::{self, Platform};
-use crate::checks::{Case, Effort, loops, public, purity, replay, resume, sorts, wide};
+use crate::checks::{Case, loops, public, purity, replay, resume, sorts, wide};
+use crate::effort::Effort;
 use crate::fault::{Checked, Fault, Kind, found};
+use crate::inference::Clue;
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
-use crate::tells::Clue;
 use crate::trace::FINGERPRINT;
 
-/// What is public, and a careless sort, show in the first games.
+/// Only this many games are searched for public fields and unsound sorts, which show early.
 const FIRST_GAMES: usize = 64;
 const GAMES_FOR_LOOPS: usize = 8;
 /// QuickJS can be 30 times as slow as Node, so it follows a game for only so much of the check's time.
@@ -73,8 +77,8 @@ impl Examiner<'_> {
             })
     }
 
-    /// Two hashes say only that a sealed game has gone wrong by some frame. Playing it just up to
-    /// there finds the frame, and once more the field.
+    /// Differing hashes say only that a sealed game has gone wrong by some frame. One more play up
+    /// to there finds the exact frame, and a second one finds the field.
     fn name_fields(
         &self,
         plan: &Plan,
@@ -87,7 +91,7 @@ impl Examiner<'_> {
             for _ in 0..2 {
                 if fault.path.as_deref() == Some(FINGERPRINT) {
                     let closer =
-                        self.run_checks(&plan.leading_to(fault, &examined.actions), effort)?;
+                        self.run_checks(&fault.shorten(plan, &examined.actions), effort)?;
                     *fault = closer.fault(fault.kind).unwrap_or(fault).clone();
                 }
             }
@@ -106,7 +110,7 @@ impl Examiner<'_> {
         if faults.is_empty() {
             let rounded =
                 if plan.info.parts.has_only_floats { None } else { found(wide::check(&case))? };
-            // A rounded action is also refused, which says less.
+            // A rounded action is also refused, but the rounding is the cause to report.
             faults.extend(rounded.or(observed.fault.clone()));
             faults.extend(found(leak::check_seed(&case))?);
             faults.extend(found(leak::check_redeals(&case, &mut secrecy, &mut clues))?);
@@ -129,7 +133,7 @@ impl Examiner<'_> {
             }
         }
         Ok(Examined {
-            faults: faults.into_iter().map(|fault| fault.with_draws_of(&observed.trace)).collect(),
+            faults: faults.into_iter().map(|fault| observed.trace.add_draws_to(fault)).collect(),
             sharing: observed.sharings.first().map(|sharing| sharing.paths.clone()),
             unloadable: observed.unloadable.into_values().next(),
             actions: observed.actions,

@@ -1,11 +1,18 @@
-//! Turns a suspicion into a finding with a short replay. Nothing else runs meanwhile.
+//! Confirms a suspected fault, and shortens the replay that shows it.
+//!
+//! Shrinking removes a stretch of actions and checks the game again. If the same kind of fault is
+//! still there, the stretch stays out. It tries long stretches first and single actions last, until
+//! nothing more can go or its budget is spent. The result is confirmed once more, and the original
+//! is kept if that fails, so the replay always shows the fault, though it may not be the shortest.
+//!
+//! No other game runs meanwhile, since rules with global state could disturb each other.
 
 use std::time::Instant;
 
 use sameluck::{Json, Options};
 
 use crate::CheckError;
-use crate::checks::Effort;
+use crate::effort::Effort;
 use crate::examine::{Examined, Examiner};
 use crate::fault::{Fault, Kind};
 use crate::plan::Plan;
@@ -16,35 +23,38 @@ const STEPS_FOR_SHRINKING: usize = 20_000;
 const STEPS_PER_ATTEMPT: usize = 32;
 
 /// A fault, and the game that shows it.
-pub struct Witness {
+pub struct Counterexample {
     pub fault: Fault,
     pub plan: Plan,
     pub actions: Vec<Json>,
 }
 
-impl Witness {
+impl Counterexample {
     pub fn of(fault: &Fault, plan: &Plan, examined: &Examined) -> Self {
-        let actions = fault.lead(&examined.actions);
+        let actions = fault.needed_actions(&examined.actions);
         Self { fault: fault.clone(), plan: plan.clone(), actions }
     }
 }
 
 /// Looks again with every probe, which may find an earlier step, or a desync behind the suspicion.
-pub fn confirm(examiner: Examiner, suspect: &Witness) -> Result<Option<Witness>, CheckError> {
-    let plan = suspect.plan.leading_to(&suspect.fault, &suspect.actions);
+pub fn confirm(
+    examiner: Examiner,
+    suspect: &Counterexample,
+) -> Result<Option<Counterexample>, CheckError> {
+    let plan = suspect.fault.shorten(&suspect.plan, &suspect.actions);
     let examined = examiner.examine(&plan, Effort::Repeated)?;
     let fault = examined.desync().or(examined.fault(suspect.fault.kind));
-    Ok(fault.map(|fault| Witness::of(fault, &plan, &examined)))
+    Ok(fault.map(|fault| Counterexample::of(fault, &plan, &examined)))
 }
 
 /// Drops ever smaller runs of actions, and keeps each cut that leaves the same kind of fault.
-pub fn shrink(examiner: Examiner, witness: Witness) -> Result<Witness, CheckError> {
-    if witness.fault.needs_bot {
-        return Ok(witness);
+pub fn shrink(examiner: Examiner, example: Counterexample) -> Result<Counterexample, CheckError> {
+    if example.fault.needs_bot {
+        return Ok(example);
     }
-    let (kind, started) = (witness.fault.kind, Instant::now());
+    let (kind, started) = (example.fault.kind, Instant::now());
     let mut shrinker = Shrinker { examiner, kind, budget: STEPS_FOR_SHRINKING, started };
-    let (mut plan, mut actions) = (witness.plan.clone(), witness.actions.clone());
+    let (mut plan, mut actions) = (example.plan.clone(), example.actions.clone());
     let defaults = Options::default().resolve(&plan.info.options)?;
     if plan.options != defaults {
         let plain = Plan { options: defaults, ..plan.clone() };
@@ -54,7 +64,7 @@ pub fn shrink(examiner: Examiner, witness: Witness) -> Result<Witness, CheckErro
     }
     loop {
         let length = actions.len();
-        // Powers of two, so that a turn of two players, or of two cards, goes as one.
+        // The sizes are powers of two, so that pairs, such as two players' moves, go together.
         for size in (0..length.next_power_of_two().ilog2() + 1).rev().map(|power| 1 << power) {
             let mut start = 0;
             while start + size <= actions.len() {
@@ -70,11 +80,12 @@ pub fn shrink(examiner: Examiner, witness: Witness) -> Result<Witness, CheckErro
             break;
         }
     }
-    if actions.len() == witness.actions.len() && plan.options == witness.plan.options {
-        return Ok(witness);
+    if actions.len() == example.actions.len() && plan.options == example.plan.options {
+        return Ok(example);
     }
-    let shrunk = confirm(examiner, &Witness { fault: witness.fault.clone(), plan, actions })?;
-    Ok(shrunk.filter(|shrunk| shrunk.fault.kind == witness.fault.kind).unwrap_or(witness))
+    let shrunk =
+        confirm(examiner, &Counterexample { fault: example.fault.clone(), plan, actions })?;
+    Ok(shrunk.filter(|shrunk| shrunk.fault.kind == example.fault.kind).unwrap_or(example))
 }
 
 struct Shrinker<'a> {
@@ -92,6 +103,6 @@ impl Shrinker<'_> {
         }
         let examined = self.examiner.examine(&plan.scripted(actions), Effort::EveryFrame)?;
         self.budget = self.budget.saturating_sub(examined.actions.len() + STEPS_PER_ATTEMPT);
-        Ok(examined.fault(self.kind).map(|fault| fault.lead(&examined.actions)))
+        Ok(examined.fault(self.kind).map(|fault| fault.needed_actions(&examined.actions)))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::shown;
+use crate::report::display_path;
 
 const SKIPPED_FOLDERS: &[&str] = &["node_modules", "target", "dist", "test", "tests", "__tests__"];
 
@@ -31,6 +31,10 @@ pub(crate) fn sort_by_language(paths: &[PathBuf], errors: &mut Vec<String>) -> I
 pub(crate) fn is_script(path: &Path) -> bool {
     let extension = path.extension().and_then(|extension| extension.to_str());
     matches!(extension, Some("js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx"))
+}
+
+pub(crate) fn is_in_package(file: &Path) -> bool {
+    file.components().any(|folder| folder.as_os_str() == "node_modules")
 }
 
 fn is_rust(path: &Path) -> bool {
@@ -68,7 +72,7 @@ impl Inputs {
             return self.add(&manifest).map(|()| true);
         }
         let entries = fs::read_dir(folder).map_err(|error| {
-            io::Error::other(format!("cannot list {}: {error}", shown(folder).display()))
+            io::Error::other(format!("cannot list {}: {error}", display_path(folder).display()))
         })?;
         let mut found = false;
         for entry in entries {

@@ -1,6 +1,7 @@
-//! Finds chance, time and the outside world in a game's rules and bots.
+//! Finds chance, time and the outside world in a game's rules and bots, without running them.
 //!
-//! JavaScript and TypeScript are analysed here; Rust goes through Clippy.
+//! [`lint`] takes files, folders and crates. JavaScript and TypeScript are analysed here, with all
+//! that they import; Rust goes through Clippy, which must be installed.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -11,6 +12,10 @@
 //! assert_eq!(report.findings[0].rule, sameluck_lint::Rule::Random);
 //! # Ok::<(), std::io::Error>(())
 //! ```
+//!
+//! Each [`Finding`] names the [`Rule`] that a line breaks. A comment `// sameluck-allow: reason` on
+//! that line, or alone above it, waives it. Code passes if its [`Report`] has neither findings nor
+//! errors.
 
 mod inputs;
 mod js;
@@ -18,7 +23,7 @@ mod report;
 mod rust;
 mod source;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use report::{Finding, Report, Rule};
 
@@ -39,10 +44,4 @@ pub fn lint(paths: &[PathBuf]) -> Report {
     report.errors.sort();
     report.errors.dedup();
     report
-}
-
-/// The path as users know it: relative to the current folder if it lies inside.
-fn shown(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().and_then(dunce::canonicalize);
-    here.ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
 }

@@ -1,6 +1,13 @@
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
+
+/// The path as users know it: relative to the current folder if it lies inside.
+pub(crate) fn display_path(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().and_then(dunce::canonicalize);
+    here.ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned()
+}
 
 /// What [`lint`](crate::lint) found.
 #[derive(Debug, Default, Serialize)]
@@ -18,7 +25,7 @@ pub struct Report {
     pub files: usize,
 }
 
-/// One fault. It prints as its place, its message and its source line.
+/// One fault. It prints as its location, its message and its source line.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[non_exhaustive]
 pub struct Finding {

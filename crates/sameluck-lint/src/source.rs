@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::{Finding, Rule, shown};
+use crate::report::display_path;
+use crate::{Finding, Rule};
 
 pub(crate) const WAIVER: &str = "sameluck-allow";
 const EXCERPT_BYTES_EACH_SIDE: usize = 120;
@@ -68,7 +69,7 @@ impl<'a> Source<'a> {
         let line = self.line_of(offset);
         let range = self.line_range(line);
         Some(Finding {
-            file: self.name.get_or_init(|| shown(self.path).display().to_string()).clone(),
+            file: self.name.get_or_init(|| display_path(self.path).display().to_string()).clone(),
             line,
             column: self.text[range.start..offset].chars().count() + 1,
             rule,

@@ -7,16 +7,23 @@ use std::time::Instant;
 use sameluck::Json;
 use sameluck::host::{Chance, Conditions, Host, Unsaved};
 
-use super::{Effort, purity, resume};
+use super::questions;
+use crate::effort::Effort;
 use crate::fault::{Checked, Fault, Kind, Stop, found};
 use crate::plan::{Plan, Player};
-use crate::trace::{Answers, Failed, Play, Trace};
+use crate::trace::{Answers, FailedCall, Play, Trace};
 use crate::{Check, CheckError};
 
 /// `allows` usually searches the list, so trying all of a long list in every frame is quadratic.
 const ALLOWS_IF_SAMPLED: usize = 32;
 const ALLOWS_AT_MOST: usize = 1024;
+/// A cap is needed because a board filled with one object has a pair of paths for each cell.
+const MAX_SHARINGS: usize = 4096;
 
+pub const LOST_IN_SAVE: Kind = Kind {
+    check: Check::Resume,
+    advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects. For any other, seal the game or, in Rust, give it a FINGERPRINT.",
+};
 const FAILS: Kind = Kind {
     check: Check::Rules,
     advice: "No legal play may make the rules throw, panic or draw badly.",
@@ -38,9 +45,9 @@ pub enum Ending {
     /// The cap on steps was reached.
     Capped,
     /// The cap on JSON was reached.
-    Cut,
+    TooLarge,
     /// The game's share of the check's time was used up.
-    Timed,
+    TimedOut,
     /// A fault, or the end of a script.
     #[default]
     Stopped,
@@ -75,7 +82,12 @@ impl Observed {
         frames.filter_map(|(at, frame)| Some((at, frame.state.as_str(), frame.answers.as_ref()?)))
     }
 
-    fn note<T>(&mut self, frame: usize, kind: Kind, result: Result<T, Box<Failed>>) -> Checked<T> {
+    fn note<T>(
+        &mut self,
+        frame: usize,
+        kind: Kind,
+        result: Result<T, Box<FailedCall>>,
+    ) -> Checked<T> {
         result.or_else(|failed| {
             let failure = self.trace.failure.insert(failed.at(frame)?);
             Err(kind.at(frame, &failure.message).into())
@@ -86,7 +98,7 @@ impl Observed {
 pub fn observe(host: &mut dyn Host, plan: &Plan, effort: Effort) -> Result<Observed, CheckError> {
     let mut observed = Observed::default();
     let fault = found(play(host, plan, effort, &mut observed))?;
-    observed.fault = fault.map(|fault| fault.with_draws_of(&observed.trace));
+    observed.fault = fault.map(|fault| observed.trace.add_draws_to(fault));
     Ok(observed)
 }
 
@@ -97,14 +109,14 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
     let (mut effects, mut bytes) = (observed.note(0, FAILS, play.set_up(plan))?, 0);
     let (started, is_sealed) = (Instant::now(), plan.info.sealed);
     for at in 0.. {
-        let frame = play.frame(effects, effort.look(plan, at, false));
+        let frame = play.frame(effects, effort.detail(plan, at, false));
         let is_covered = effort.covers(plan, at);
-        // Before a failure to save is reported, since this can name the field.
+        // Inspect before reporting a failure to save, since inspecting can name the field.
         let may_not_load = !plan.info.parts.has_only_floats
             && frame.as_ref().is_ok_and(|it| it.state.contains("null"));
         let inspects = !is_sealed && (is_covered || may_not_load || frame.is_err());
         let inspected = if inspects { inspect(&play, at, observed) } else { Ok(()) };
-        let frame = observed.note(at, if is_sealed { FAILS } else { resume::LOSES }, frame);
+        let frame = observed.note(at, if is_sealed { FAILS } else { LOST_IN_SAVE }, frame);
         let frame = frame.map_err(|stop| inspected.clone().err().unwrap_or(stop))?;
         observed.trace.frames.push(frame);
         observed.chances.push(play.chance.clone());
@@ -115,9 +127,10 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             if is_covered { first_refused(&play, &answers, plan, at, effort)? } else { None };
         let next = choose(&mut play, plan, at, &answers);
         let frame = &mut observed.trace.frames[at];
-        // A question may fill a cache in a physics world, so there only a later difference counts.
+        // A question may harmlessly fill a cache in a sealed game's physics world, so there only a
+        // difference in later play counts.
         if !is_sealed {
-            purity::require_unchanged(&mut play, at, frame, &answers, effort)?;
+            questions::require_unchanged(&mut play, at, frame, &answers, effort)?;
         }
         let (is_over, is_stuck) = (answers.scores.is_some(), answers.actions.is_empty());
         frame.answers = Some(answers);
@@ -137,11 +150,11 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             break;
         };
         if bytes > plan.max_bytes {
-            observed.ending = Ending::Cut;
+            observed.ending = Ending::TooLarge;
             break;
         }
         if started.elapsed() > plan.max_time {
-            observed.ending = Ending::Timed;
+            observed.ending = Ending::TimedOut;
             break;
         }
         let stepped = play.step(&action);
@@ -153,15 +166,15 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
 
 /// Looks at the live state for what JSON would not bring back.
 fn inspect(play: &Play, at: usize, observed: &mut Observed) -> Checked {
-    for unsaved in play.host.unsaved().map_err(|error| resume::LOSES.failed(at, "saving", error))? {
+    for unsaved in play.host.unsaved().map_err(|error| LOST_IN_SAVE.failed(at, "saving", error))? {
         match unsaved {
             Unsaved::Value { path, value } => {
                 let message = format!("{path} is {value}, which a save does not bring back");
-                return Err(resume::LOSES.at(at, message).with_path(&path).into());
+                return Err(LOST_IN_SAVE.at(at, message).with_path(&path).into());
             }
             Unsaved::Shared { path, other } => {
                 let paths = [other, path];
-                if observed.sharings.len() < resume::MAX_SHARINGS
+                if observed.sharings.len() < MAX_SHARINGS
                     && observed.sharings.iter().all(|known| known.paths != paths)
                 {
                     observed.sharings.push(Sharing { since_frame: at, paths });

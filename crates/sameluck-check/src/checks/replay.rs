@@ -1,17 +1,21 @@
 //! `setup` and `replay`: the same seed and actions give the same game, whatever came before.
+//!
+//! The game is played twice on one host, and once after an unrelated game. Outside chance, or
+//! anything that the rules keep between games, then shows as a difference.
 
 use sameluck::host::{Chance, Host};
 
-use super::{Case, Effort};
+use super::Case;
+use crate::effort::Effort;
 use crate::fault::{Checked, Kind};
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
 use crate::trace::{ASK_ALL, ASK_NOTHING, Play, Trace, follow, require_same};
 use crate::{Check, CheckError};
 
-/// A coin from outside gets through this many plays once in 65,536 times.
+/// A coin toss that does not come from `luck` goes unnoticed in this many plays once in 65,536.
 const REPEATS: usize = 16;
-const STRANGER_STEPS: u64 = 64;
+const UNRELATED_STEPS: u64 = 64;
 
 const SETUP: Kind = Kind {
     check: Check::Setup,
@@ -22,7 +26,7 @@ pub const REPLAY: Kind = Kind {
     advice: "The rules use something beside the state, the action and `luck`: a clock, other randomness, hash order, or a variable that outlives a game.",
 };
 
-/// Gives a play in which the rules were asked nothing.
+/// Returns the trace of a play with no questions, for `purity` to compare with.
 pub fn check(case: &Case) -> Checked<Trace> {
     let Case { rules, plan, effort, observed } = *case;
     // Sealed rules have no outside chance, and each game has modules of its own.
@@ -49,7 +53,7 @@ pub fn check(case: &Case) -> Checked<Trace> {
         return Ok(first);
     }
     let later = on_fresh_host(rules, |host| {
-        play_stranger(host, plan);
+        play_unrelated(host, plan);
         follow(host, (plan, effort), &observed.actions, ASK_NOTHING)
     })?;
     require_same(REPLAY, ("in the first play", &first), ("after another game", &later))?;
@@ -67,16 +71,16 @@ pub fn check(case: &Case) -> Checked<Trace> {
 }
 
 /// Sets up an unrelated game. If that fails, the games of the run will say so.
-pub fn set_up_stranger<'a>(host: &'a mut dyn Host, plan: &Plan) -> Option<Play<'a>> {
-    let stranger = plan.stranger();
-    let mut play = Play::new(host, &stranger).ok()?;
-    play.set_up(&stranger).ok().map(|_| play)
+pub fn set_up_unrelated<'a>(host: &'a mut dyn Host, plan: &Plan) -> Option<Play<'a>> {
+    let unrelated = plan.unrelated();
+    let mut play = Play::new(host, &unrelated).ok()?;
+    play.set_up(&unrelated).ok().map(|_| play)
 }
 
-fn play_stranger(host: &mut dyn Host, plan: &Plan) -> Option<()> {
-    let mut play = set_up_stranger(host, plan)?;
+fn play_unrelated(host: &mut dyn Host, plan: &Plan) -> Option<()> {
+    let mut play = set_up_unrelated(host, plan)?;
     let mut luck = Chance::for_bot(&plan.seed, u64::MAX - 1);
-    for _ in 0..STRANGER_STEPS {
+    for _ in 0..UNRELATED_STEPS {
         if play.host.scores().ok()?.is_some() {
             break;
         }

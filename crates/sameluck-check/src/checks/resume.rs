@@ -1,23 +1,20 @@
 //! `resume`: saving and resuming at any step changes nothing.
+//!
+//! Each saved frame is loaded on a host that has set up an unrelated game, and played for one step.
+//! If every such step gives the next frame of the first play, so does a whole resumed game.
 
 use sameluck::host::Host;
 
-use super::observe::Sharing;
-use super::replay::set_up_stranger;
-use super::{Case, Effort, Look};
+use super::Case;
+use super::observe::{LOST_IN_SAVE, Sharing};
+use super::replay::set_up_unrelated;
 use crate::Check;
 use crate::difference::{self, Difference};
+use crate::effort::{Detail, Effort};
 use crate::fault::{Checked, Fault, Kind, Stop, found};
 use crate::isolate::on_fresh_host;
-use crate::trace::{Failed, Play, calling};
+use crate::trace::{FailedCall, Play, calling};
 
-/// A board filled with one object has a pair for each cell.
-pub const MAX_SHARINGS: usize = 4096;
-
-pub const LOSES: Kind = Kind {
-    check: Check::Resume,
-    advice: "A state must be plain JSON data: finite numbers, text, booleans, null, lists and plain objects. For any other, seal the game or, in Rust, give it a FINGERPRINT.",
-};
 const OUTSIDE: Kind = Kind {
     check: Check::Resume,
     advice: "The rules remember something that a save does not hold, such as a module's variable, a static or a skipped field. Move it into the state or, for a Rust field that JSON cannot hold, give the game a FINGERPRINT.",
@@ -34,10 +31,11 @@ pub fn check(case: &Case) -> Checked {
             .map(|(at, ..)| at)
             .filter(|at| !case.observed.unloadable.contains_key(at))
     };
-    // Going backward keeps anything outside the state out of step, at the price of one set-up.
+    // In forward order, a variable outside the state would happen to have the right value in each
+    // frame. Going backward exposes it without a new set-up for every frame.
     let mut earliest = None;
     on_fresh_host(case.rules, |host| -> Checked {
-        set_up_stranger(host, case.plan);
+        set_up_unrelated(host, case.plan);
         for at in frames().rev() {
             earliest = found(resume_at(case, host, at))?.or(earliest.take());
             if earliest.is_some() && case.effort == Effort::Sampled {
@@ -47,10 +45,10 @@ pub fn check(case: &Case) -> Checked {
         Ok(())
     })?;
     let Some(earliest) = earliest else { return Ok(()) };
-    // A real resume follows a set-up, so that is the better place and values to show.
+    // A real resume follows a fresh set-up, so prefer the step and values that this gives.
     let real = on_fresh_host(case.rules, |host| {
         found(frames().filter(|_| case.effort != Effort::Sampled).try_for_each(|at| {
-            set_up_stranger(host, case.plan);
+            set_up_unrelated(host, case.plan);
             resume_at(case, host, at)
         }))
     })?;
@@ -67,7 +65,7 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
             .differs(frame, difference, [("in one sitting", trace.draws(frame)), (resumed, draws)])
             .into()
     };
-    let failed = |frame: usize, failed: Box<Failed>| match failed.at(frame) {
+    let failed = |frame: usize, failed: Box<FailedCall>| match failed.at(frame) {
         Ok(failure) => differs(frame, failure.difference(), &failure.draws),
         Err(error) => error.into(),
     };
@@ -87,7 +85,7 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
         }
     }
     let Some(action) = observed.actions.get(at) else { return Ok(()) };
-    let next = play.step(action).and_then(|effects| play.frame(effects, Look::Whole));
+    let next = play.step(action).and_then(|effects| play.frame(effects, Detail::Whole));
     match (trace.frames.get(at + 1), next) {
         (Some(expected), Ok(next)) => match expected.difference(&next) {
             Some(difference) => Err(differs(at + 1, difference, &next.draws)),
@@ -102,7 +100,7 @@ fn unloadable(at: usize, state: &str, error: sameluck::Error) -> Stop {
     let path = path_of_error(state, &error.message);
     let call =
         path.as_ref().map_or("loading the save".to_owned(), |path| format!("loading {path}"));
-    match LOSES.failed(at, &call, error) {
+    match LOST_IN_SAVE.failed(at, &call, error) {
         Stop::Fault(fault) => Fault { path, ..*fault }.into(),
         abort => abort,
     }

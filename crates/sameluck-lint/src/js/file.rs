@@ -14,13 +14,14 @@ use sameluck_source::{
 };
 
 use super::exported::{self, Exported};
-use super::links::Links;
+use super::links::{Import, Links};
 use super::loading::Loading;
 use super::tree::{Tree, fault};
-use super::{comparators, globals, is_in_package, names, power, sorting, state};
-use crate::inputs::is_script;
+use super::{comparators, globals, names, power, sorting, state};
+use crate::inputs::{is_in_package, is_script};
+use crate::report::display_path;
 use crate::source::{Fault, Source};
-use crate::{Finding, Rule, shown};
+use crate::{Finding, Rule};
 
 /// The stack of the threads that call [`lint`]. Few files need a thread of their own.
 pub(super) const STACK_BYTES: usize = 64 << 20;
@@ -37,13 +38,6 @@ pub(super) struct Module {
     pub exported_objects: Vec<Exported<Finding>>,
     /// Filled in only for a package's file, and for a file that imports one.
     pub links: Links,
-}
-
-pub(super) struct Import {
-    /// The statement, or the `import()` or `require()` call.
-    pub span: Span,
-    pub line: usize,
-    pub file: PathBuf,
 }
 
 /// Whether the file makes sealed rules, or is built ones.
@@ -75,7 +69,7 @@ pub(super) fn lint(path: &Path, resolver: &Resolver, is_sealed: bool) -> Module 
 }
 
 fn describe(mut error: Error) -> String {
-    error.file = shown(&error.file);
+    error.file = display_path(&error.file);
     error.to_string()
 }
 
@@ -90,8 +84,8 @@ fn lint_text(
     let (program, record) = (parsed.program, parsed.module_record);
     let semantic = SemanticBuilder::new().with_build_nodes(true).build(&program).semantic;
     let tree = Tree { nodes: semantic.nodes(), scoping: semantic.scoping(), text, is_sealed };
-    // Packages name much that they use only where it exists. To sealed rules it is absent in every
-    // engine alike, and their build reports an import that is missing.
+    // Packages mention many globals that they use only if present. Sealing makes those absent in
+    // every engine, and its build reports missing imports, so neither is checked here.
     let is_sealed_package = is_sealed && (is_in_package(path) || text.starts_with(BUILT_HEADER));
 
     let mut source = Source::new(path, text);
@@ -154,7 +148,7 @@ fn lint_text(
     Ok(module)
 }
 
-/// The rules that need no more than the node before them.
+/// The rules that need to look at only one node.
 fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
     let plain = |span, rule: Rule, subject: &str| Some(fault(span, rule, rule.explain(subject)));
     let (name, span) = match kind {
@@ -201,7 +195,7 @@ fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
     }
 }
 
-/// The place and the specifier of an import of code; a computed specifier is `None`.
+/// The span and the specifier of an import of code; a computed specifier is `None`.
 fn import_at<'a>(
     tree: Tree<'a>,
     kind: AstKind<'a>,

@@ -65,7 +65,7 @@ impl Lease {
         let code_bytes = game.json.len().next_power_of_two().max(LEAST_CODE_BYTES);
         let size = Size { memory_bytes: budget.memory_bytes, code_bytes };
         let mut lease = Self::wait(size, Some(game.id), budget)?;
-        // One that was killed while it was idle, or has grown too large, costs no verdict.
+        // A worker that died while idle, or has grown too large, must not fail this replay.
         if lease.0.as_mut().is_some_and(|used| choose(used, game).is_ok_and(|it| it == "ready")) {
             return Ok(lease);
         }
@@ -75,8 +75,8 @@ impl Lease {
     }
 
     fn wait(size: Size, game: Option<u64>, budget: &Budget) -> Result<Self, Error> {
-        let patience = budget.time_for(u64::MAX).max(Budget::new().time_cap);
-        let waited = RETURNED.wait_timeout_while(pool(), patience, |it| it.leased >= *MAX_WORKERS);
+        let max_wait = budget.time_for(u64::MAX).max(Budget::new().time_cap);
+        let waited = RETURNED.wait_timeout_while(pool(), max_wait, |it| it.leased >= *MAX_WORKERS);
         let (mut pool, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if wait.timed_out() {
             let message = format!("all {} Node workers stay busy", *MAX_WORKERS);

@@ -25,8 +25,9 @@ use messages::Console;
 pub(crate) use program::Program;
 use quickjs::InQuickJs;
 
-const DIVERGENCE_ADVICE: &str = "if the run is honest, the rules play differently from engine to \
-    engine, which sealing cures: wrap the game in sealGame from \"sameluck/sealed\"";
+const DIVERGENCE_ADVICE: &str = "if the run is honest, give it to sameluck check --replay; \
+    rules that play differently from engine to engine can be sealed, with sealGame from \
+    \"sameluck/sealed\"";
 
 /// A trial ends before the first checkpoint, which would count as a slow step.
 const TRIAL_STEPS: usize = 15;
@@ -97,7 +98,8 @@ impl Rules for ScriptRules {
 /// An interpreter, timed, and replaced once a limit has stopped it.
 struct Running {
     compiled: Arc<dyn Compiled>,
-    /// Or what stopped it. Whatever filled the memory may still be in a module's variables.
+    /// The interpreter, or the error that stopped it. It cannot be used again, since whatever
+    /// filled the memory may still be in a module's variables.
     interpreter: RefCell<Result<Box<dyn Interpreter>, Error>>,
     stopwatch: Rc<Stopwatch>,
 }
@@ -136,10 +138,10 @@ impl Running {
         steps.inspect(|_| _ = interpreter.take_steps());
         let result = self.stopwatch.time(|| interpreter.call(method, arguments, chance));
         steps.inspect(|steps| steps.set(steps.get() + interpreter.take_steps()));
-        let is_spoilt = result.is_err() && interpreter.is_spoilt();
+        let is_poisoned = result.is_err() && interpreter.is_poisoned();
         drop(running);
         result.inspect_err(|error| {
-            if is_spoilt || error.reason != Reason::RulesFailed {
+            if is_poisoned || error.reason != Reason::RulesFailed {
                 self.stop(error.clone());
             }
         })

@@ -73,7 +73,8 @@ impl Engine {
             let runtime = watched_runtime(script, &faults, stopwatch).map_err(cannot_start)?;
             let context = Context::custom::<Intrinsics>(&runtime).map_err(cannot_start)?;
             let (connect, guard) = context.with(|ctx| {
-                natives(&ctx, &faults, &chance, stopwatch, script)
+                let InQuickJs { program, budget, console } = script;
+                natives(&ctx, &faults, &chance, stopwatch, program, budget, console)
                     .and_then(|natives| prepare(&ctx, script, natives))
                     .map_err(|error| faults.explain(&ctx, error))
             })?;
@@ -124,8 +125,8 @@ impl Interpreter for Engine {
         if self.has_jobs() { Err(messages::left_work()) } else { Ok(text) }
     }
 
-    fn is_spoilt(&self) -> bool {
-        self.faults.has_struck() || self.has_jobs()
+    fn is_poisoned(&self) -> bool {
+        self.faults.was_ever_fatal() || self.has_jobs()
     }
 
     fn take_steps(&self) -> u64 {
