@@ -6,29 +6,15 @@ mod games;
 mod operating;
 mod replays;
 mod scaffold;
+mod status;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Deterministic games: a game is its seed and its actions.
-///
-/// Exit status: 0 if all is well, 1 if a replay was rejected or a fault was found, and 2 if the
-/// command could not do its work.
-#[derive(Parser)]
-#[command(name = "sameluck", version)]
-struct Arguments {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
-/// How a command that did its work ends.
-#[derive(Clone, Copy, PartialEq)]
-enum Status {
-    Fine,
-    FoundFault,
-}
+use commands::Arguments;
+use status::{Status, is_closed_pipe};
 
 fn main() -> ExitCode {
     match Arguments::parse().command.run() {
@@ -41,8 +27,4 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

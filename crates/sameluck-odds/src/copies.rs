@@ -3,7 +3,7 @@
 use sameluck::host::{Chance, Host, Rules, Unsaved};
 use sameluck::{Error, Events, Json};
 
-use crate::question::Seating;
+use crate::open_game::OpenGame;
 use crate::refusal::brief;
 use crate::{Cause, Refusal};
 
@@ -26,9 +26,9 @@ pub(crate) fn lost(part: &Unsaved) -> Refusal {
 }
 
 /// Plays random games twice: straight through, and from a copy of the state at each step.
-pub(crate) fn spot_check(rules: &dyn Rules, seating: &mut Seating) -> Result<(), Refusal> {
-    let (Seating { host: copy, options, conditions, .. }, mut live, mut steps) =
-        (seating, rules.open()?, 0..STEPS);
+pub(crate) fn spot_check(rules: &dyn Rules, open_game: &mut OpenGame) -> Result<(), Refusal> {
+    let (OpenGame { host: copy, options, conditions, .. }, mut live, mut steps) =
+        (open_game, rules.open()?, 0..STEPS);
     for game in 0..GAMES {
         let seed = format!("copies:{game}");
         let mut chance = Chance::new(&seed, &conditions.generator)?;

@@ -1,52 +1,20 @@
-use std::fmt;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use sameluck::host::{Conditions, Host, Rules};
-use sameluck::{HostedSession, Options, Setup};
+use sameluck::Options;
+use sameluck::host::Rules;
 use serde::Serialize;
 
 use crate::budget::Budget;
 use crate::copies::spot_check;
 use crate::exact::{Means, Solved, check_promises, solve_rules};
 use crate::fraction::ratio;
+use crate::open_game::OpenGame;
 use crate::reliability::{is_reliable, search_for_extremes};
 use crate::simulate::{MIN_GAMES, Simulator};
 use crate::strategy::strategy;
 use crate::survey::Plan;
-use crate::{Cause, Distribution, Limits, Method, Progress, Refusal, Report};
-
-/// Who plays every seat.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Policy {
-    /// The listed action with the best mean score for the seat that takes it.
-    Best,
-    /// Each listed action equally often.
-    Random,
-    /// One of the game's bots.
-    Bot(String),
-}
-
-impl From<&str> for Policy {
-    fn from(name: &str) -> Self {
-        match name {
-            "best" => Self::Best,
-            "random" => Self::Random,
-            bot => Self::Bot(bot.to_owned()),
-        }
-    }
-}
-
-impl fmt::Display for Policy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Best => "best",
-            Self::Random => "random",
-            Self::Bot(name) => name,
-        })
-    }
-}
+use crate::{Cause, Distribution, Limits, Method, Policy, Progress, Refusal, Report};
 
 /// A game, its options and a way to play it, whose odds can be solved or simulated.
 #[derive(Clone)]
@@ -58,14 +26,6 @@ pub struct Question {
     means: Means,
     wants_strategy: bool,
     listener: Arc<dyn Fn(Progress) + Send + Sync>,
-}
-
-/// A question with its defaults filled in, and a host to ask.
-pub(crate) struct Seating {
-    pub host: Box<dyn Host>,
-    pub options: Options,
-    pub conditions: Conditions,
-    pub policy: Policy,
 }
 
 impl Question {
@@ -127,9 +87,9 @@ impl Question {
                 "If its state is plain JSON, use defineGame in place of sealGame",
             ));
         }
-        let mut seating = self.seat()?;
-        let (plan, budget) = (self.plan(&seating), Budget::new(&self.limits, &*self.listener));
-        let check_copies = || spot_check(&*self.rules, &mut seating);
+        let mut open_game = self.open()?;
+        let (plan, budget) = (self.plan(&open_game), Budget::new(&self.limits, &*self.listener));
+        let check_copies = || spot_check(&*self.rules, &mut open_game);
         let Solved { map, beliefs, solution, sees_whole_state } =
             solve_rules(&self.rules, plan, &budget, self.means, check_copies)?;
         let states = (map.graph.states.len() - 1 - beliefs.len().min(1)) as u64;
@@ -138,7 +98,7 @@ impl Question {
             false => Method::Exact { states },
         };
         let mut report =
-            self.report(seating, method, solution.endings.as_deref().unwrap_or_default());
+            self.report(open_game, method, solution.endings.as_deref().unwrap_or_default());
         // What is left unexplored may be worth more than anything that was seen, so this is generous.
         let errors = solution
             .moments
@@ -157,11 +117,11 @@ impl Question {
     /// Spot-checks what the game's `points` and `mergeKey` promise, within the limit on states. Gives the
     /// number of pairs of states whose futures it has compared, or [`Cause::BrokenPromise`].
     pub fn check_promises(&self) -> Result<u64, Refusal> {
-        let plan = Plan { policy: Policy::Best, tells_views: false, ..self.plan(&self.seat()?) };
+        let plan = Plan { policy: Policy::Best, tells_views: false, ..self.plan(&self.open()?) };
         check_promises(&self.rules, &plan, &Budget::new(&self.limits, &*self.listener))
     }
 
-    fn plan(&self, Seating { options, conditions, policy, .. }: &Seating) -> Plan {
+    fn plan(&self, OpenGame { options, conditions, policy, .. }: &OpenGame) -> Plan {
         Plan {
             options: options.clone(),
             conditions: conditions.clone(),
@@ -183,7 +143,7 @@ impl Question {
                 "a confidence interval needs at least {MIN_GAMES} games, not {games}"
             )));
         }
-        let mut seating = self.seat()?;
+        let mut open_game = self.open()?;
         let budget = Budget::new(&self.limits, &*self.listener);
         let sees_whole_state = std::cell::Cell::new(false);
         // Secrets can take long to solve, which nobody expects who names no policy.
@@ -198,7 +158,7 @@ impl Question {
                 "best play needs the exact solution, so simulate --policy random or a bot",
             )),
         };
-        let mut simulator = Simulator::new(&mut seating, &budget, &solve);
+        let mut simulator = Simulator::new(&mut open_game, &budget, &solve);
         let counts = match simulator.count_endings(games, seed) {
             Err(refusal) if refusal.cause == Cause::Clairvoyant && self.policy.is_none() => {
                 return self.clone().policy(Policy::Random).simulate(games, seed);
@@ -209,31 +169,19 @@ impl Question {
         let endings: Vec<_> =
             counts.into_iter().map(|(scores, count)| (scores, ratio(count, games))).collect();
         let report =
-            self.report(seating, Method::Simulated { games, seed: seed.to_owned() }, &endings);
+            self.report(open_game, Method::Simulated { games, seed: seed.to_owned() }, &endings);
         let reliable = (0..).zip(&report.seats).all(|(seat, scores)| {
             is_reliable(scores, games, extremes.iter().map(|ending| ending[seat]))
         });
         Ok(Report { reliable, sees_whole_state: sees_whole_state.get(), ..report })
     }
 
-    fn seat(&self) -> Result<Seating, Refusal> {
-        let info = self.rules.info();
-        if let Some(Policy::Bot(name)) = &self.policy {
-            info.require_bot(name)?;
-        }
-        // A session validates what the game says about itself, such as its number of seats.
-        HostedSession::start_on(
-            self.rules.open()?,
-            Setup::new("odds").options(self.options.clone()),
-        )?;
-        let (host, options) = (self.rules.open()?, self.options.resolve(&info.options)?);
-        let conditions = host.conditions(&options)?;
-        let usual = if conditions.seats == 1 { Policy::Best } else { Policy::Random };
-        Ok(Seating { host, options, conditions, policy: self.policy.clone().unwrap_or(usual) })
+    fn open(&self) -> Result<OpenGame, Refusal> {
+        OpenGame::new(&*self.rules, &self.options, self.policy.as_ref())
     }
 
-    fn report(&self, seating: Seating, method: Method, endings: &[(Vec<i64>, RBig)]) -> Report {
-        let Seating { options, conditions, policy, .. } = seating;
+    fn report(&self, open_game: OpenGame, method: Method, endings: &[(Vec<i64>, RBig)]) -> Report {
+        let OpenGame { options, conditions, policy, .. } = open_game;
         let (info, stake) = (self.rules.info(), conditions.stake.filter(|&stake| stake > 0));
         let games = match method {
             Method::Exact { .. } | Method::Float { .. } => None,

@@ -9,8 +9,8 @@ use sameluck::host::{Chance, Draw};
 use sameluck::{Events, Json};
 
 use crate::budget::Budget;
-use crate::question::Seating;
-use crate::survey::legal_bot_action;
+use crate::open_game::OpenGame;
+use crate::policy::legal_bot_action;
 use crate::{Cause, Decision, Policy, Refusal};
 
 /// With fewer games, the mean is too far from normal for its interval to say much.
@@ -20,7 +20,7 @@ pub(crate) const MIN_GAMES: u64 = 30;
 type Solve<'a> = &'a dyn Fn() -> Result<Option<Vec<Decision>>, Refusal>;
 
 pub(crate) struct Simulator<'a> {
-    seating: &'a mut Seating,
+    open_game: &'a mut OpenGame,
     budget: &'a Budget<'a>,
     solve: Solve<'a>,
     strategy: Option<Vec<Decision>>,
@@ -29,8 +29,8 @@ pub(crate) struct Simulator<'a> {
 }
 
 impl<'a> Simulator<'a> {
-    pub fn new(seating: &'a mut Seating, budget: &'a Budget, solve: Solve<'a>) -> Self {
-        Self { seating, budget, solve, strategy: None, steps: 0 }
+    pub fn new(open_game: &'a mut OpenGame, budget: &'a Budget, solve: Solve<'a>) -> Self {
+        Self { open_game, budget, solve, strategy: None, steps: 0 }
     }
 
     pub fn count_endings(
@@ -58,7 +58,7 @@ impl<'a> Simulator<'a> {
         seed: &str,
         tape: Option<Vec<u32>>,
     ) -> Result<(Vec<i64>, Vec<Draw>), Refusal> {
-        let Seating { host, options, conditions, .. } = self.seating;
+        let OpenGame { host, options, conditions, .. } = self.open_game;
         let (mut chance, mut events) =
             (Chance::new(seed, &conditions.generator)?, Events::default());
         if let Some(tape) = tape {
@@ -67,7 +67,7 @@ impl<'a> Simulator<'a> {
         host.setup(options, &mut chance, &mut events)?;
         let (limit, steps) = (self.budget.limits.simulated_steps.into(), Cell::new(0));
         loop {
-            if let Some(scores) = self.seating.conditions.scores(&*self.seating.host)? {
+            if let Some(scores) = self.open_game.conditions.scores(&*self.open_game.host)? {
                 return Ok((scores, chance.take_log()));
             }
             let before = steps.get();
@@ -77,13 +77,13 @@ impl<'a> Simulator<'a> {
                      --policy, or raise --max-steps"
                 )));
             }
-            if self.seating.policy == Policy::Random {
-                let played = self.seating.host.play_randomly(seed, &mut chance, &steps, limit);
+            if self.open_game.policy == Policy::Random {
+                let played = self.open_game.host.play_randomly(seed, &mut chance, &steps, limit);
                 played.map_err(|error| error.at_step(steps.get()))?;
             }
             if steps.get() == before {
                 let action = self.choose(seed, before)?;
-                let played = self.seating.host.step(&action, &mut chance, &mut events);
+                let played = self.open_game.host.step(&action, &mut chance, &mut events);
                 played.map_err(|error| error.at_step(before))?;
                 steps.set(before + 1);
             }
@@ -93,12 +93,12 @@ impl<'a> Simulator<'a> {
     }
 
     fn choose(&mut self, seed: &str, step: u64) -> Result<Json, Refusal> {
-        if self.seating.policy == Policy::Best
+        if self.open_game.policy == Policy::Best
             && let Some(action) = self.best_action()?
         {
             return Ok(action);
         }
-        let Seating { host, policy, .. } = self.seating;
+        let OpenGame { host, policy, .. } = self.open_game;
         let bot = if let Policy::Bot(name) = policy { name.as_str() } else { "random" };
         legal_bot_action(host.as_mut(), bot, &mut Chance::for_bot(seed, step))
     }
@@ -106,7 +106,7 @@ impl<'a> Simulator<'a> {
     /// `None` leaves the step to `random`. All earlier steps were forced, so the games so far
     /// are also those of `random`.
     fn best_action(&mut self) -> Result<Option<Json>, Refusal> {
-        let Seating { host, conditions, policy, .. } = self.seating;
+        let OpenGame { host, conditions, policy, .. } = self.open_game;
         let mut actions = host.actions()?;
         if actions.iter().all(|action| *action == actions[0]) {
             return Ok(actions.pop());

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sameluck_rng::{Arduino, Generator, Kind, Recipe};
 
-use crate::sieve::{ArduinoTest, MulberryTest, sieve};
+use crate::sieve::{ArduinoTest, Condition, MulberryTest, sieve};
 use crate::{Draw, Error, Outcome};
 
 /// A draw and what it must give, typed as `DRAW=VALUE`.
@@ -38,13 +38,6 @@ impl FromStr for Wanted {
 fn read_order(text: &str) -> Option<Vec<u32>> {
     let items = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
     items.trim().split_terminator(',').map(|item| item.trim().parse().ok()).collect()
-}
-
-/// What one word must give: `below(choices)` is `result`.
-#[derive(Clone, Copy)]
-pub(crate) struct Condition {
-    pub choices: u64,
-    pub result: u32,
 }
 
 impl Wanted {

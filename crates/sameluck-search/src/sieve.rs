@@ -5,9 +5,14 @@ use std::ops::RangeInclusive;
 
 use sameluck_rng::{Generator, Mulberry32, vectorised};
 
-use crate::search::Condition;
-
 const BLOCK: usize = 128;
+
+/// What one word must give: `below(choices)` is `result`.
+#[derive(Clone, Copy)]
+pub(crate) struct Condition {
+    pub choices: u64,
+    pub result: u32,
+}
 
 /// A condition on one word of a seed's sequence.
 pub trait Test {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use sameluck_server::{BoardRow, Config, RemovedRun};
 
-use crate::Status;
 use crate::games::GameFiles;
 use crate::operating::DEFAULT_DATABASE;
+use crate::status::Status;
 
 /// Inspect, correct and back up a server's database, also while it runs
 #[derive(clap::Args)]

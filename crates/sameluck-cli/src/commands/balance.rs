@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
 
-use crate::Status;
 use crate::games::{GameArgument, OptionArguments};
+use crate::status::Status;
 
 /// The results are kept in memory.
 pub const MOST_GAMES: i64 = 1_000_000;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use sameluck_sandbox::Source;
 
-use crate::Status;
+use crate::status::Status;
 
 /// Make one JavaScript module of sealed rules and all that they import
 #[derive(clap::Args)]

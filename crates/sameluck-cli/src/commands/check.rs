@@ -14,9 +14,9 @@ use sameluck::host::Rules;
 use sameluck_check::{Check as Kind, Checker, Recorded, Report};
 use sameluck_sandbox::{Budget, Engine, Source};
 
-use crate::Status;
 use crate::games::{GameArgument, OptionArguments};
 use crate::replays;
+use crate::status::Status;
 
 /// What a sealed game's check takes, unless it is told how much to play.
 const SEALED_TIME: Duration = Duration::from_mins(1);

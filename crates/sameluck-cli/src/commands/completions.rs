@@ -1,10 +1,9 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Arguments, Status};
+use crate::status::Status;
 
 /// Print a shell's completions for this command
 ///
@@ -15,10 +14,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, mut sameluck: clap::Command) -> Result<Status> {
         // Given the output itself, `generate` would panic at a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "sameluck", &mut script);
+        clap_complete::generate(self.shell, &mut sameluck, "sameluck", &mut script);
         io::stdout().write_all(&script)?;
         Ok(Status::Fine)
     }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use sameluck::{Catalog, Replay};
 
-use crate::Status;
 use crate::games::GameFiles;
 use crate::replays::{self, LimitArguments};
+use crate::status::Status;
 
 /// Print where two replays first part; the exit status is 1 if they do
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sameluck_rng::{AnyGenerator, Generator, Kind, Recipe, Seeding};
 
-use crate::Status;
+use crate::status::Status;
 
 /// Print a seed's first draws, one JSON value a line
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use sameluck_lint::Report;
 
-use crate::Status;
+use crate::status::Status;
 
 /// Find chance, time and the outside world in rules and bots
 ///

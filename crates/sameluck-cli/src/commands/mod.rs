@@ -16,11 +16,20 @@ mod show;
 mod verify;
 mod worker;
 
-use std::io::{self, Write};
+use clap::{CommandFactory, Parser};
 
-use sameluck::{Error, Verdict};
+use crate::status::Status;
 
-use crate::Status;
+/// Deterministic games: a game is its seed and its actions.
+///
+/// Exit status: 0 if all is well, 1 if a replay was rejected or a fault was found, and 2 if the
+/// command could not do its work.
+#[derive(Parser)]
+#[command(name = "sameluck", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
 
 #[derive(clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
@@ -63,13 +72,7 @@ impl Command {
             Self::Odds(command) => command.run(),
             Self::Balance(command) => command.run(),
             Self::Seeds(command) => command.run(),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(Arguments::command()),
         }
     }
-}
-
-/// Reports a rejection for a command whose result is something other than a verdict.
-fn reject(error: Error) -> anyhow::Result<Status> {
-    writeln!(io::stderr(), "{}", Verdict::new(Err(error))?)?;
-    Ok(Status::FoundFault)
 }

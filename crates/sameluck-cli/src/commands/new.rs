@@ -3,8 +3,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::Status;
 use crate::scaffold::{self, Language};
+use crate::status::Status;
 
 /// Make a small working game: rules, a bot, a page, tests and golden replays
 #[derive(clap::Args)]

@@ -8,8 +8,8 @@ use clap::value_parser;
 use indicatif::{HumanCount, ProgressBar};
 use sameluck_odds::{Limits, Policy, Progress, Question, Report};
 
-use crate::Status;
 use crate::games::{GameArgument, OptionArguments};
+use crate::status::Status;
 
 /// Compute a game's exact odds by running its rules on every branch of their draws
 #[derive(clap::Args)]

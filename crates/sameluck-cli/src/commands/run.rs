@@ -3,9 +3,8 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 use sameluck::{Error, HostedSession, Json, Limits, Setup};
 
-use super::reject;
-use crate::Status;
 use crate::games::{GameArgument, OptionArguments};
+use crate::status::{Status, reject};
 
 /// Play one game, by a bot or from a list of actions, and print its replay
 #[derive(clap::Args)]

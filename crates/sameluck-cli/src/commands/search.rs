@@ -9,7 +9,7 @@ use sameluck_rng::Kind;
 use sameluck_search::Wanted;
 
 use super::draw::by_name;
-use crate::Status;
+use crate::status::Status;
 
 /// Print the numeric seeds whose first draws are the given ones
 #[derive(clap::Args)]

@@ -10,8 +10,8 @@ use sameluck::Options;
 use sameluck_odds::{Match, Played, play_matches};
 
 use super::balance::{MOST_GAMES, USUAL_STEPS};
-use crate::Status;
 use crate::games::{GameArgument, OptionArguments};
+use crate::status::Status;
 
 /// List the seeds on which a bot wins, or scores within a range
 #[derive(clap::Args)]

@@ -8,11 +8,11 @@ use sameluck_sandbox::Source;
 use sameluck_server::{Accounts, Config, Dealing, PendingLimits};
 use tokio::net::TcpListener;
 
-use crate::Status;
 use crate::develop::develop;
 use crate::games::{GameFiles, seconds};
 use crate::operating::{DEFAULT_DATABASE, Judging, Log, also_from_environment};
 use crate::replays::LimitArguments;
+use crate::status::Status;
 
 /// Serve the games' boards, and rank the runs that verify
 #[derive(clap::Args)]

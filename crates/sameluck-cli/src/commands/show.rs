@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use sameluck::HostedSession;
 
-use super::reject;
-use crate::Status;
 use crate::games::GameFiles;
 use crate::replays::{self, LimitArguments};
+use crate::status::{Status, reject};
 
 /// Print the state that a replay leads to, as JSON
 #[derive(clap::Args)]

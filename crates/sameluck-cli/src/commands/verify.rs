@@ -8,7 +8,7 @@ use sameluck::{Catalog, Error, Limits, Outcome, ReplayText, Verdict};
 
 use crate::games::GameFiles;
 use crate::replays::{self, LimitArguments};
-use crate::{Status, is_closed_pipe};
+use crate::status::{Status, is_closed_pipe};
 
 /// Replays are verified on every core, a batch at a time, so memory does not grow with the file.
 const BATCH_BYTES: usize = 1 << 20;

@@ -5,8 +5,8 @@ use sameluck_sandbox::Engine;
 use sameluck_server::Config;
 use tokio::net::TcpListener;
 
-use crate::Status;
 use crate::operating::{DEFAULT_DATABASE, Judging, Log, also_from_environment};
+use crate::status::Status;
 
 /// Judge the runs that servers have queued, by the rules in their database
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
 //! Writes a new project from the files under `templates`.
 
+mod language;
 mod packages;
 
 use std::fs;
@@ -11,6 +12,7 @@ use sameluck::Replay;
 use sameluck_check::Checker;
 use sameluck_sandbox::{Budget, Source};
 
+pub use language::Language;
 use packages::Packages;
 
 /// The id that the templates are written with, so that they compile and are linted as they are.
@@ -26,25 +28,6 @@ const FOR_VITE: [(&str, &str); 7] = [
     ("\"./sameluck/index.js\"", "\"sameluck\""),
     ("\"./sameluck/elements/board.js\"", "\"sameluck/elements/board\""),
 ];
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Language {
-    Ts,
-    Rust,
-}
-
-impl Language {
-    pub fn first_commands(self) -> &'static [&'static str] {
-        match self {
-            Self::Ts => &["npm install", "npm run dev"],
-            Self::Rust => &[
-                "rustup target add wasm32-unknown-unknown",
-                "cargo build --release --target wasm32-unknown-unknown",
-                "sameluck serve --game target/wasm32-unknown-unknown/release/rules.wasm --static public",
-            ],
-        }
-    }
-}
 
 pub struct Project {
     pub id: String,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use sameluck::Json;
 
-use super::Language;
+use super::language::Language;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

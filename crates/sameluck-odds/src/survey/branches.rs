@@ -10,13 +10,10 @@ use std::ops::Range;
 use dashu_ratio::RBig;
 use sameluck::host::{Chance, Draw, Host, Odds};
 
-use super::obstacle::Obstacle;
+use super::obstacle::{MAX_DRAWS, Obstacle};
 use super::{Plan, Tick};
 use crate::Refusal;
 use crate::fraction::{product, ratio, simplest};
-
-/// A call that draws more often is taken for a loop without end. The log holds far more.
-pub(super) const MAX_DRAWS: usize = 1000;
 
 /// A tree with this many leaves so far is probed, so that a shuffled deck is refused at once.
 const LEAVES_BEFORE_PROBING: u64 = 256;

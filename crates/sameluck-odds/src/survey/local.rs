@@ -8,20 +8,22 @@ use sameluck::{Events, Json};
 
 use super::branches::Branches;
 use super::obstacle::Obstacle;
-use super::{Arrival, BEFORE_SETUP, Notes, Plan, Running, Surveyor, Tick, placed};
+use super::{Arrival, BEFORE_SETUP, Notes, Plan, Running, Tick, placed};
 use crate::copies::require_no_lost_value;
 use crate::fraction::{add_to, ratio};
 use crate::graph::{IndexMap, IndexSet};
-use crate::{Cause, Policy, Refusal};
+use crate::policy::legal_bot_action;
+use crate::{Policy, Refusal};
 
 pub(super) fn survey(
-    surveyor: &mut Surveyor,
+    host: &mut dyn Host,
+    chance: &Chance,
     notes: &mut Notes,
     states: &[Arc<str>],
     tick: Tick,
 ) -> Result<(), Refusal> {
-    let (host, plan) = (&mut *surveyor.host, notes.plan);
-    let mut branches = Branches::new(plan, &surveyor.chance, tick);
+    let plan = notes.plan;
+    let mut branches = Branches::new(plan, chance, tick);
     for state in states {
         let moves = begin_visit(host, &mut branches, notes, state)
             .map_err(|refusal| placed(refusal, state, None))?;
@@ -129,17 +131,4 @@ fn points_apart(host: &dyn Host, plan: &Plan) -> Result<Vec<i64>, Refusal> {
         return Ok(Vec::new());
     }
     Ok(plan.conditions.for_each_seat("points", host.points()?)?)
-}
-
-pub(crate) fn legal_bot_action(
-    host: &mut dyn Host,
-    name: &str,
-    chance: &mut Chance,
-) -> Result<Json, Refusal> {
-    let action = host.bot(name, chance).map_err(|error| error.within(format!("the bot {name}")))?;
-    if host.allows(&action)? {
-        return Ok(action);
-    }
-    let action = action.brief();
-    Err(Cause::RulesFailed.because(format!("the bot {name} chose {action}, which is not legal")))
 }

@@ -11,14 +11,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use sameluck::host::{Chance, Conditions, Host};
+use sameluck::host::Conditions;
 use sameluck::{Json, Options};
 
 use crate::fraction::{add_to, product};
 use crate::graph::{ENTRY_BYTES, IndexMap, IndexSet};
 use crate::refusal::brief;
-use crate::{Cause, Limits, Policy, Refusal, size};
-pub(crate) use local::legal_bot_action;
+use crate::{Limits, Policy, Refusal, size};
 pub(crate) use pool::Pool;
 
 /// In place of a state's text, it stands for what comes before `setup`.
@@ -201,35 +200,6 @@ impl<'a> Notes<'a> {
 
 /// Hears of so many small pieces of work. An error ends the survey.
 type Tick<'a> = &'a dyn Fn(u64) -> Result<(), Refusal>;
-
-/// A host, with the luck that answers the draws beyond a tape.
-struct Surveyor {
-    host: Box<dyn Host>,
-    chance: Chance,
-    /// How many branches to ask a remote host for at a time.
-    runs_per_reply: u32,
-}
-
-impl Surveyor {
-    fn new(host: Box<dyn Host>, conditions: &Conditions) -> Result<Self, Refusal> {
-        Ok(Self { host, chance: Chance::new("odds", &conditions.generator)?, runs_per_reply: 64 })
-    }
-
-    fn survey(&mut self, plan: &Plan, states: &[Arc<str>], tick: Tick) -> Result<Survey, Refusal> {
-        let mut notes = Notes::new(plan);
-        if !remote::survey(self, &mut notes, states, tick)? {
-            local::survey(self, &mut notes, states, tick)?;
-        }
-        notes.end_choice();
-        match notes.survey.visits.iter().position(|visit| visit.choices.is_empty()) {
-            None => Ok(notes.survey),
-            Some(index) => {
-                let refusal = Cause::RulesFailed.because("the game runs, and lists no action");
-                Err(placed(refusal, &states[index], None))
-            }
-        }
-    }
-}
 
 fn placed(refusal: Refusal, state: &str, action: Option<&Json>) -> Refusal {
     match action {

@@ -6,8 +6,10 @@ use sameluck::host::Unsaved;
 use serde::Deserialize;
 
 use super::Plan;
-use super::branches::MAX_DRAWS;
 use crate::{Cause, Refusal, copies};
+
+/// A call that draws more often is taken for a loop without end. The log holds far more.
+pub(super) const MAX_DRAWS: usize = 1000;
 
 #[derive(Deserialize)]
 pub(super) enum Obstacle {

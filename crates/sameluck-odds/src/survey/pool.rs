@@ -9,9 +9,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use sameluck::host::{Conditions, Host, Rules};
+use sameluck::host::{Chance, Conditions, Host, Rules};
 
-use super::{Plan, Survey, Surveyor};
+use super::{Notes, Plan, Survey, Tick, local, placed, remote};
 use crate::budget::Budget;
 use crate::{Cause, Refusal};
 
@@ -133,6 +133,36 @@ impl Drop for Pool<'_> {
         for (jobs, thread) in self.workers.drain(..) {
             drop(jobs);
             _ = thread.join();
+        }
+    }
+}
+
+/// A host, with the luck that answers the draws beyond a tape.
+struct Surveyor {
+    host: Box<dyn Host>,
+    chance: Chance,
+    /// How many branches to ask a remote host for at a time.
+    runs_per_reply: u32,
+}
+
+impl Surveyor {
+    fn new(host: Box<dyn Host>, conditions: &Conditions) -> Result<Self, Refusal> {
+        Ok(Self { host, chance: Chance::new("odds", &conditions.generator)?, runs_per_reply: 64 })
+    }
+
+    fn survey(&mut self, plan: &Plan, states: &[Arc<str>], tick: Tick) -> Result<Survey, Refusal> {
+        let mut notes = Notes::new(plan);
+        let Self { host, chance, runs_per_reply } = self;
+        if !remote::survey(&mut **host, chance, runs_per_reply, &mut notes, states, tick)? {
+            local::survey(&mut **host, chance, &mut notes, states, tick)?;
+        }
+        notes.end_choice();
+        match notes.survey.visits.iter().position(|visit| visit.choices.is_empty()) {
+            None => Ok(notes.survey),
+            Some(index) => {
+                let refusal = Cause::RulesFailed.because("the game runs, and lists no action");
+                Err(placed(refusal, &states[index], None))
+            }
         }
     }
 }

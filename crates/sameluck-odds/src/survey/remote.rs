@@ -22,10 +22,11 @@ use std::time::{Duration, Instant};
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 use sameluck::Json;
+use sameluck::host::{Chance, Host};
 use serde_json::json;
 
 use super::obstacle::Obstacle;
-use super::{Arrival, Notes, Running, Surveyor, Tick, placed};
+use super::{Arrival, Notes, Running, Tick, placed};
 use crate::fraction::{add_to, product, simplest};
 use crate::{Cause, Policy, Refusal};
 
@@ -33,14 +34,17 @@ use crate::{Cause, Policy, Refusal};
 const QUICK_REPLY: Duration = Duration::from_millis(50);
 const MAX_RUNS_PER_REPLY: u32 = 1 << 14;
 
-/// False if the host cannot do this.
+/// False if the host cannot follow branches. `runs` is how many to ask for in one reply, and adapts
+/// to the host's speed.
 pub(super) fn survey(
-    surveyor: &mut Surveyor,
+    host: &mut dyn Host,
+    chance: &mut Chance,
+    runs: &mut u32,
     notes: &mut Notes,
     states: &[Arc<str>],
     tick: Tick,
 ) -> Result<bool, Refusal> {
-    let (plan, Surveyor { host, chance, runs_per_reply: runs }) = (notes.plan, surveyor);
+    let plan = notes.plan;
     let policy = match &plan.policy {
         Policy::Bot(name) => json!({ "bot": name }),
         policy => json!(policy.to_string()),
