@@ -12,7 +12,7 @@ use dashu_ratio::RBig;
 use sameluck::Json;
 
 use crate::budget::Budget;
-use crate::explore::Map;
+use crate::explore::Exploration;
 use crate::fraction::{add_to, bytes_of, product};
 use crate::graph::{END, ENTRY_BYTES, Edge, Graph, IndexMap, IndexSet, StateId};
 use crate::horizon::Horizon;
@@ -21,7 +21,7 @@ use crate::survey::{BEFORE_SETUP, Plan, Pool, Survey, Visit};
 use crate::{Refusal, size};
 
 /// A state that the seat holds possible.
-struct Possible {
+struct PossibleState {
     text: Arc<str>,
     /// Points that the seat has won in this state and does not know of. They count when it leaves the beliefs.
     owed: i64,
@@ -33,21 +33,21 @@ pub(crate) struct Belief {
     /// The index of the belief before it, and of the action taken there.
     pub origin: Option<(usize, usize)>,
     /// The actions, events and view that came next.
-    pub sight: Option<Json>,
+    pub observation: Option<Json>,
     pub actions: Option<Arc<[Json]>>,
     /// Until it is explored.
-    possible: Vec<Possible>,
+    possible: Vec<PossibleState>,
 }
 
-/// The probability of each key and gain, and of each state and gain, that come with one sight.
+/// The probability of each key and gain, and of each state and gain, that come with one observation.
 #[derive(Default)]
-struct Seen<'a> {
+struct Observed<'a> {
     keys: BTreeMap<(u32, i64), RBig>,
     states: IndexMap<(&'a Arc<str>, i64), RBig>,
 }
 
-struct Believer<'a> {
-    map: &'a mut Map,
+struct BeliefExplorer<'a> {
+    exploration: &'a mut Exploration,
     leads_to_choice: Vec<bool>,
     beliefs: Vec<Belief>,
     /// Each belief's keys, with the points owed and the index of the probability.
@@ -56,26 +56,31 @@ struct Believer<'a> {
 
 /// Moves the graph's start to the first belief. The beliefs are its states from there on.
 pub(crate) fn add_beliefs(
-    map: &mut Map,
+    exploration: &mut Exploration,
     pool: &mut Pool,
     plan: Plan,
     budget: &Budget,
     may_stop_early: bool,
 ) -> Result<Vec<Belief>, Refusal> {
-    let plan = Arc::new(Plan { tells_views: false, tells_sights: true, ..plan });
-    let leads_to_choice = leads_to_choice(&map.graph);
-    let possible = vec![Possible { text: BEFORE_SETUP.into(), owed: 0, probability: RBig::ONE }];
-    map.graph.start = map.graph.add_state(BEFORE_SETUP.into());
-    map.rest = None;
-    let beliefs = vec![Belief { origin: None, sight: None, actions: None, possible }];
-    let mut believer =
-        Believer { map, leads_to_choice, beliefs, identities: IndexSet::from_iter([vec![]]) };
-    let explored = believer.explore(pool, &plan, budget, Horizon::new(budget, may_stop_early));
+    let plan = Arc::new(Plan { wants_views: false, wants_observations: true, ..plan });
+    let leads_to_choice = leads_to_choice(&exploration.graph);
+    let possible =
+        vec![PossibleState { text: BEFORE_SETUP.into(), owed: 0, probability: RBig::ONE }];
+    exploration.graph.start = exploration.graph.add_state(BEFORE_SETUP.into());
+    exploration.unexplored = None;
+    let beliefs = vec![Belief { origin: None, observation: None, actions: None, possible }];
+    let mut explorer = BeliefExplorer {
+        exploration,
+        leads_to_choice,
+        beliefs,
+        identities: IndexSet::from_iter([vec![]]),
+    };
+    let explored = explorer.explore(pool, &plan, budget, Horizon::new(budget, may_stop_early));
     pool.forget_questions();
-    explored.map(|()| believer.beliefs)
+    explored.map(|()| explorer.beliefs)
 }
 
-impl Believer<'_> {
+impl BeliefExplorer<'_> {
     fn explore(
         &mut self,
         pool: &mut Pool,
@@ -109,21 +114,28 @@ impl Believer<'_> {
                     let fields = size::culprit("state", &Vec::from_iter(labels));
                     format!("what the seat has seen of {fields}")
                 };
-                self.map.rest = horizon.advance(&mut self.map.graph, culprit)?;
+                self.exploration.unexplored =
+                    horizon.advance(&mut self.exploration.graph, culprit)?;
                 budget.give_back(bytes_of_all(&possible));
-                if self.map.rest.is_some() {
+                if self.exploration.unexplored.is_some() {
                     return Ok(());
                 }
             }
         }
     }
 
-    fn expand(&mut self, belief: usize, possible: &[Possible], visits: &[Visit], survey: &Survey) {
-        // The actions are part of a sight, so all these states have the same.
+    fn expand(
+        &mut self,
+        belief: usize,
+        possible: &[PossibleState],
+        visits: &[Visit],
+        survey: &Survey,
+    ) {
+        // The actions are part of a observation, so all these states have the same.
         self.beliefs[belief].actions = visits[0].actions.clone();
         for action in 0..visits[0].choices.len() {
             let mut exits = IndexMap::<(StateId, i64), RBig>::default();
-            let mut sights = IndexMap::<&Option<Json>, Seen>::default();
+            let mut observations = IndexMap::<&Option<Json>, Observed>::default();
             for (from, visit) in possible.iter().zip(visits) {
                 let choice = visit.choices.clone().nth(action).unwrap_or(visit.choices.start);
                 for (arrival, probability) in survey.outcomes(choice) {
@@ -135,21 +147,22 @@ impl Believer<'_> {
                         add_to(exits.entry((END, gain)).or_default(), probability);
                         continue;
                     };
-                    let key = self.map.keys.insert_full(running.key.clone()).0;
+                    let key = self.exploration.keys.insert_full(running.key.clone()).0;
                     if self.leads_to_choice.get(key) == Some(&false) {
                         add_to(exits.entry((key as StateId, gain)).or_default(), probability);
                         continue;
                     }
-                    let seen = sights.entry(&running.sight).or_default();
+                    let seen = observations.entry(&running.observation).or_default();
                     add_to(seen.keys.entry((key as u32, gain)).or_default(), probability.clone());
                     add_to(seen.states.entry((&running.text, gain)).or_default(), probability);
                 }
             }
-            for (sight, seen) in sights {
-                let (next, gain, probability) = self.believe((belief, action), sight, seen);
+            for (observation, seen) in observations {
+                let (next, gain, probability) =
+                    self.next_belief((belief, action), observation, seen);
                 add_to(exits.entry((next, gain)).or_default(), probability);
             }
-            let graph = &mut self.map.graph;
+            let graph = &mut self.exploration.graph;
             let edges = Vec::from_iter(exits.iter().map(|(&(target, gain), probability)| Edge {
                 target,
                 probability: graph.probability_index(probability),
@@ -159,25 +172,26 @@ impl Believer<'_> {
         }
     }
 
-    /// The belief that follows a sight, the gain that is certain with it, and its probability.
-    fn believe(
+    /// The belief that follows a observation, the gain that is certain with it, and its probability.
+    fn next_belief(
         &mut self,
         origin: (usize, usize),
-        sight: &Option<Json>,
-        seen: Seen,
+        observation: &Option<Json>,
+        seen: Observed,
     ) -> (StateId, i64, RBig) {
-        let graph = &mut self.map.graph;
+        let graph = &mut self.exploration.graph;
         let total = seen.keys.values().fold(RBig::ZERO, |sum, probability| sum + probability);
         let certain = seen.keys.keys().map(|&(_, gain)| gain).min().unwrap_or(0);
         let identity = Vec::from_iter(seen.keys.into_iter().map(|((key, gain), probability)| {
             (key, gain.saturating_sub(certain), graph.probability_index(&(probability / &total)))
         }));
-        let bytes = size_of_val(&identity[..]) + sight.as_ref().map_or(0, |it| it.as_str().len());
+        let bytes =
+            size_of_val(&identity[..]) + observation.as_ref().map_or(0, |it| it.as_str().len());
         let (index, is_new) = self.identities.insert_full(identity);
         if is_new {
             let possible =
                 Vec::from_iter(seen.states.into_iter().map(|((text, gain), probability)| {
-                    Possible {
+                    PossibleState {
                         text: text.clone(),
                         owed: gain.saturating_sub(certain),
                         probability: probability / &total,
@@ -187,7 +201,7 @@ impl Believer<'_> {
             graph.add_state(possible[0].text.clone());
             self.beliefs.push(Belief {
                 origin: Some(origin),
-                sight: sight.clone(),
+                observation: observation.clone(),
                 actions: None,
                 possible,
             });
@@ -196,6 +210,6 @@ impl Believer<'_> {
     }
 }
 
-fn bytes_of_all(possible: &[Possible]) -> usize {
+fn bytes_of_all(possible: &[PossibleState]) -> usize {
     possible.iter().map(|it| it.text.len() + bytes_of(&it.probability) + ENTRY_BYTES).sum()
 }

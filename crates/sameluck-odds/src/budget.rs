@@ -57,7 +57,7 @@ impl<'a> Budget<'a> {
         Self { limits, listener, progress, ticks: Cell::new(0), bytes: Cell::new(0) }
     }
 
-    pub fn reach(&self, stage: &'static str, done: usize, total: usize) {
+    pub fn set_progress(&self, stage: &'static str, done: usize, total: usize) {
         self.progress.set(Progress { stage, done: done as u64, total: total as u64 });
         self.tick();
     }
@@ -71,11 +71,11 @@ impl<'a> Budget<'a> {
         let ticks = self.ticks.get() + times;
         self.ticks.set(ticks % 1024);
         if ticks >= 1024 {
-            self.tell();
+            self.report_progress();
         }
     }
 
-    pub fn tell(&self) {
+    pub fn report_progress(&self) {
         (self.listener)(self.progress.get());
     }
 

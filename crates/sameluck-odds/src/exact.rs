@@ -8,33 +8,33 @@ use sameluck::host::Rules;
 
 use crate::beliefs::{Belief, add_beliefs};
 use crate::budget::Budget;
-use crate::explore::{Explorer, Map};
-use crate::keys::{check_by_play, check_twins};
+use crate::explore::{Exploration, Explorer};
+use crate::keys::{check_by_play, check_pairs};
 use crate::refusal::brief;
 use crate::solve::{Solution, solve};
 use crate::survey::{BEFORE_SETUP, Plan, Pool, Survey};
 use crate::{Cause, Policy, Refusal};
 
 pub(crate) struct Solved {
-    pub map: Map,
+    pub exploration: Exploration,
     pub beliefs: Vec<Belief>,
     pub solution: Solution,
     pub sees_whole_state: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Means {
+pub(crate) struct SolveOptions {
     pub in_floats: bool,
     pub solves_secrets: bool,
 }
 
-/// `plan.tells_views` says whether the strategy is wanted. `check_copies` runs once the game is known
+/// `plan.wants_views` says whether the strategy is wanted. `check_copies` runs once the game is known
 /// to be within reach, so that its refusal is the one that counts.
 pub(crate) fn solve_rules(
     rules: &Arc<dyn Rules>,
     mut plan: Plan,
     budget: &Budget,
-    Means { in_floats, solves_secrets }: Means,
+    SolveOptions { in_floats, solves_secrets }: SolveOptions,
     check_copies: impl FnOnce() -> Result<(), Refusal>,
 ) -> Result<Solved, Refusal> {
     let (info, mut pool) = (rules.info(), Pool::new(rules, &plan.conditions, budget)?);
@@ -42,24 +42,26 @@ pub(crate) fn solve_rules(
     // One state stands for each key, so that their views say nothing about the others'.
     let hides_by_keys = info.merge_key && !lacks_view && plan.policy == Policy::Best;
     let is_alone = plan.conditions.seats == 1;
-    plan.tells_views |= !lacks_view;
-    plan.tells_views &= !(hides_by_keys && is_alone);
+    plan.wants_views |= !lacks_view;
+    plan.wants_views &= !(hides_by_keys && is_alone);
 
     let mut explorer = Explorer::new(plan.clone(), budget, info.merge_key, in_floats);
     let refuses_secrets = !(is_alone && solves_secrets);
     explorer.stops_at_secret = refuses_secrets;
     let first = pool.survey(&plan, &BEFORE_SETUP.into())?;
     explorer.explore(&mut pool, &first, 0)?;
-    let mut map = explorer.map;
-    let has_choices = map.graph.has_choices();
+    let mut exploration = explorer.exploration;
+    let has_choices = exploration.graph.has_choices();
     let sees_whole_state =
-        has_choices && (lacks_view || shows_whole_state(&mut pool, &plan, &first, &map)?);
+        has_choices && (lacks_view || shows_whole_state(&mut pool, &plan, &first, &exploration)?);
     if sees_whole_state && info.hidden {
         return Err(clairvoyant(
             "the game is hidden and has no view, so the player would see the whole state. Give it a view that leaves the secrets out",
         ));
     }
-    if let Some((seat, view, [one, other])) = map.secret.as_ref().filter(|_| refuses_secrets) {
+    if let Some((seat, view, [one, other])) =
+        exploration.secret.as_ref().filter(|_| refuses_secrets)
+    {
         let (view, one, other) = (view.brief(), brief(one), brief(other));
         return Err(clairvoyant(&format!(
             "seat {seat} has a choice in two states that share the view {view}, namely {one} and {other}, and \
@@ -74,17 +76,21 @@ pub(crate) fn solve_rules(
     check_copies()?;
     if info.merge_key {
         let played = check_by_play(pool.host(), &plan)?;
-        check_twins(&mut pool, &plan, std::mem::take(&mut map.twins).into_values().chain(played))?;
+        check_pairs(
+            &mut pool,
+            &plan,
+            std::mem::take(&mut exploration.pairs).into_values().chain(played),
+        )?;
     }
 
     let mut beliefs = Vec::new();
-    if has_choices && is_alone && (hides_by_keys || map.secret.is_some()) {
-        beliefs = add_beliefs(&mut map, &mut pool, plan, budget, in_floats)?;
+    if has_choices && is_alone && (hides_by_keys || exploration.secret.is_some()) {
+        beliefs = add_beliefs(&mut exploration, &mut pool, plan, budget, in_floats)?;
     }
     drop(pool);
     let solve = if in_floats { solve::<f64> } else { solve::<RBig> };
-    let solution = solve(&map.graph, info.ranking, budget)?;
-    Ok(Solved { map, beliefs, solution, sees_whole_state })
+    let solution = solve(&exploration.graph, info.ranking, budget)?;
+    Ok(Solved { exploration, beliefs, solution, sees_whole_state })
 }
 
 /// Rust rules cannot always say whether they have a view, so there it goes by whether views are states.
@@ -92,7 +98,7 @@ fn shows_whole_state(
     pool: &mut Pool,
     plan: &Plan,
     first: &Survey,
-    map: &Map,
+    exploration: &Exploration,
 ) -> Result<bool, Refusal> {
     let is_state = |view: &Json, text| Json::parse(text).is_ok_and(|state| state == *view);
     let Some(running) = first.arrivals.iter().find_map(|arrival| arrival.running.as_ref()) else {
@@ -101,8 +107,8 @@ fn shows_whole_state(
     let host = pool.host();
     host.load(&running.text)?;
     Ok(!host.parts()?.has_view
-        && (plan.tells_views || is_state(&host.view(0)?, &running.text))
-        && map.choices.iter().all(|((_, view), choice)| is_state(view, &choice.text)))
+        && (plan.wants_views || is_state(&host.view(0)?, &running.text))
+        && exploration.choices.iter().all(|((_, view), choice)| is_state(view, &choice.text)))
 }
 
 fn clairvoyant(fault: &str) -> Refusal {
@@ -123,9 +129,9 @@ pub(crate) fn check_promises(
         return Ok(0);
     }
     let mut explorer = Explorer::new(plan.clone(), budget, true, false);
-    // A game that is too large, or cannot be followed, still has the twins that were found so far.
+    // A game that is too large, or cannot be followed, still has the pairs that were found so far.
     _ = pool
         .survey(plan, &BEFORE_SETUP.into())
         .and_then(|first| explorer.explore(&mut pool, &first, 0));
-    check_twins(&mut pool, plan, explorer.map.twins.into_values().chain(played))
+    check_pairs(&mut pool, plan, explorer.exploration.pairs.into_values().chain(played))
 }

@@ -9,10 +9,10 @@ use sameluck::Json;
 use crate::budget::Budget;
 use crate::graph::{END, ENTRY_BYTES, Edge, Graph, IndexMap, IndexSet, StateId};
 use crate::horizon::Horizon;
-use crate::survey::{Plan, Pool, Survey, Twins, Visit};
+use crate::survey::{Plan, Pool, StatePair, Survey, Visit};
 use crate::{Refusal, size};
 
-const MAX_TWINS: usize = 256;
+const MAX_PAIRS: usize = 256;
 /// Beyond this many keys, only a few keep their state once it is explored.
 const KEYS_WITH_STATES: usize = 50_000;
 
@@ -24,43 +24,49 @@ pub(crate) struct Choice {
 }
 
 /// All that has been found out about a game.
-pub(crate) struct Map {
+pub(crate) struct Exploration {
     pub graph: Graph,
     /// In the order of the graph's states.
     pub keys: IndexSet<Arc<str>>,
     /// By seat and view, if the plan asks for views.
     pub choices: IndexMap<(usize, Json), Choice>,
     /// Two states with a choice that a seat cannot tell apart, with that seat and its view.
-    pub secret: Option<(usize, Json, Twins)>,
+    pub secret: Option<(usize, Json, StatePair)>,
     /// A sample that does not depend on the order in which they were found.
-    pub twins: BTreeMap<u64, Twins>,
+    pub pairs: BTreeMap<u64, StatePair>,
     /// The probability of reaching a state that was left unexplored, if one was.
-    pub rest: Option<f64>,
+    pub unexplored: Option<f64>,
 }
 
 pub(crate) struct Explorer<'a> {
     plan: Arc<Plan>,
     horizon: Horizon<'a>,
     has_keys: bool,
-    /// Whether to end at the first [secret](Map::secret).
+    /// Whether to end at the first [secret](Exploration::secret).
     pub stops_at_secret: bool,
-    pub map: Map,
+    pub exploration: Exploration,
     /// One state for each key.
     texts: Vec<Option<Arc<str>>>,
 }
 
 impl<'a> Explorer<'a> {
     pub fn new(plan: Plan, budget: &'a Budget, has_keys: bool, may_stop_early: bool) -> Self {
-        let (keys, choices, secret, twins, rest) = Default::default();
-        let map =
-            Map { graph: Graph::new(plan.conditions.seats), keys, choices, secret, twins, rest };
+        let (keys, choices, secret, pairs, unexplored) = Default::default();
+        let exploration = Exploration {
+            graph: Graph::new(plan.conditions.seats),
+            keys,
+            choices,
+            secret,
+            pairs,
+            unexplored,
+        };
         let horizon = Horizon::new(budget, may_stop_early);
         let mut explorer = Self {
             plan: Arc::new(plan),
             horizon,
             has_keys,
             stops_at_secret: false,
-            map,
+            exploration,
             texts: Vec::new(),
         };
         explorer.discover(&"\0start".into(), &"".into());
@@ -74,10 +80,13 @@ impl<'a> Explorer<'a> {
         first: &Survey,
         choice: usize,
     ) -> Result<(), Refusal> {
-        let edges =
-            Translation::of(first, &mut self.map.graph).edges(self, &first.visits[0], choice);
-        self.map.graph.add_choice(0, &edges);
-        self.note_twins_of(first);
+        let edges = Translation::of(first, &mut self.exploration.graph).edges(
+            self,
+            &first.visits[0],
+            choice,
+        );
+        self.exploration.graph.add_choice(0, &edges);
+        self.note_pairs_of(first);
         let explored = self.advance().and_then(|()| self.explore_on(pool));
         pool.forget_questions();
         explored
@@ -94,15 +103,17 @@ impl<'a> Explorer<'a> {
                 asked += count;
             }
             let Some(survey) = pool.answer()? else { return Ok(()) };
-            self.note_twins_of(&survey);
-            let mut translation = Translation::of(&survey, &mut self.map.graph);
+            self.note_pairs_of(&survey);
+            let mut translation = Translation::of(&survey, &mut self.exploration.graph);
             for visit in &survey.visits {
-                if self.map.rest.is_some() || self.stops_at_secret && self.map.secret.is_some() {
+                if self.exploration.unexplored.is_some()
+                    || self.stops_at_secret && self.exploration.secret.is_some()
+                {
                     return Ok(());
                 }
                 for choice in visit.choices.clone() {
                     let edges = translation.edges(self, visit, choice);
-                    self.map.graph.add_choice(state, &edges);
+                    self.exploration.graph.add_choice(state, &edges);
                 }
                 self.note_visit(state, visit);
                 self.advance()?;
@@ -112,40 +123,44 @@ impl<'a> Explorer<'a> {
     }
 
     fn advance(&mut self) -> Result<(), Refusal> {
-        let (Map { graph, keys, rest, .. }, has_keys) = (&mut self.map, self.has_keys);
+        let (Exploration { graph, keys, unexplored, .. }, has_keys) =
+            (&mut self.exploration, self.has_keys);
         let whole = if has_keys { "mergeKey" } else { "state" };
-        *rest = self
+        *unexplored = self
             .horizon
             .advance(graph, |_| size::culprit(whole, &Vec::from_iter(keys.iter().cloned())))?;
         Ok(())
     }
 
     fn discover(&mut self, key: &Arc<str>, text: &Arc<str>) -> StateId {
-        let (state, is_new) = self.map.keys.insert_full(key.clone());
+        let (state, is_new) = self.exploration.keys.insert_full(key.clone());
         if is_new {
-            self.map.graph.add_state(key.clone());
+            self.exploration.graph.add_state(key.clone());
             self.texts.push(Some(text.clone()));
         } else if let Some(known) =
             self.texts[state].clone().filter(|known| self.has_keys && known != text)
         {
-            self.note_twins([known, text.clone()]);
+            self.note_pair([known, text.clone()]);
         }
         state as StateId
     }
 
-    fn note_twins_of(&mut self, survey: &Survey) {
-        survey.twins.iter().for_each(|twins| self.note_twins(twins.clone()));
+    fn note_pairs_of(&mut self, survey: &Survey) {
+        survey.pairs.iter().for_each(|pair| self.note_pair(pair.clone()));
     }
 
-    fn note_twins(&mut self, twins: Twins) {
-        self.map.twins.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&twins), twins);
-        if self.map.twins.len() > MAX_TWINS {
-            self.map.twins.pop_last();
+    fn note_pair(&mut self, pair: StatePair) {
+        self.exploration
+            .pairs
+            .insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&pair), pair);
+        if self.exploration.pairs.len() > MAX_PAIRS {
+            self.exploration.pairs.pop_last();
         }
     }
 
     fn note_visit(&mut self, state: StateId, visit: &Visit) {
-        let (Map { graph, choices, secret, .. }, index) = (&mut self.map, state as usize);
+        let (Exploration { graph, choices, secret, .. }, index) =
+            (&mut self.exploration, state as usize);
         graph.states[index].seat = visit.seat;
         let text = self.texts[index].take().unwrap_or_default();
         if self.has_keys && (index < KEYS_WITH_STATES || index.is_multiple_of(16)) {
@@ -184,14 +199,14 @@ impl<'a> Translation<'a> {
     }
 
     fn edges(&mut self, explorer: &mut Explorer, visit: &Visit, choice: usize) -> Vec<Edge> {
-        let mut gain = vec![0; explorer.map.graph.seats()];
+        let mut gain = vec![0; explorer.exploration.graph.seats()];
         let edge = |(index, probability): (usize, usize)| {
             let arrival = &self.survey.arrivals[index];
             let target = *self.targets[index].get_or_insert_with(|| {
                 arrival.running.as_ref().map_or(END, |it| explorer.discover(&it.key, &it.text))
             });
             gain.iter_mut().enumerate().for_each(|(seat, own)| *own = arrival.gain(visit, seat));
-            let gain = explorer.map.graph.gain_index(&gain);
+            let gain = explorer.exploration.graph.gain_index(&gain);
             Edge { target, probability: self.probabilities[probability], gain }
         };
         self.survey.outcomes(choice).map(edge).collect()

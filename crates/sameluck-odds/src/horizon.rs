@@ -7,10 +7,10 @@ use crate::{Refusal, size};
 /// The probability of reaching an unexplored state at which floats stop, and the one that they
 /// accept at a limit.
 const NEGLIGIBLE: f64 = 1e-11;
-const BEARABLE: f64 = 1e-8;
+const TOLERABLE: f64 = 1e-8;
 
 /// A smaller game is explored whole, which makes its error a bound.
-const FIRST_LOOK: usize = 4096;
+const FIRST_CHECK: usize = 4096;
 const MAX_SWEEPS: usize = 1000;
 
 /// Follows a breadth-first exploration of the states from [`Graph::start`] on.
@@ -18,7 +18,7 @@ pub(crate) struct Horizon<'a> {
     budget: &'a Budget<'a>,
     may_stop_early: bool,
     explored: usize,
-    next_look: usize,
+    next_check: usize,
     /// The steps that lead to the states being explored, and how many states need no more.
     depth: u32,
     within_depth: usize,
@@ -30,7 +30,7 @@ impl<'a> Horizon<'a> {
             budget,
             may_stop_early,
             explored: 0,
-            next_look: FIRST_LOOK,
+            next_check: FIRST_CHECK,
             depth: 0,
             within_depth: 1,
         }
@@ -44,7 +44,7 @@ impl<'a> Horizon<'a> {
     ) -> Result<Option<f64>, Refusal> {
         let (limits, found) = (self.budget.limits, graph.states.len() - graph.start as usize);
         self.explored += 1;
-        self.budget.reach("exploring", self.explored, found);
+        self.budget.set_progress("exploring", self.explored, found);
         if self.explored == self.within_depth && found > self.explored {
             (self.depth, self.within_depth) = (self.depth + 1, found);
         }
@@ -54,25 +54,27 @@ impl<'a> Horizon<'a> {
             size::too_many_states
         } else if self.depth > limits.steps {
             size::too_many_steps
-        } else if self.explored == self.next_look && found > self.explored {
-            self.next_look += self.next_look / 4;
-            return Ok(self.rest_within(graph, NEGLIGIBLE));
+        } else if self.explored == self.next_check && found > self.explored {
+            self.next_check += self.next_check / 4;
+            return Ok(self.unexplored_within(graph, NEGLIGIBLE));
         } else {
             return Ok(None);
         };
-        self.rest_within(graph, BEARABLE).map(Some).ok_or_else(|| refuse(limits, &culprit(graph)))
+        self.unexplored_within(graph, TOLERABLE)
+            .map(Some)
+            .ok_or_else(|| refuse(limits, &culprit(graph)))
     }
 
     /// The probability of reaching an unexplored state, under the choices that make it greatest. Value
     /// iteration nears it from below, so most games pass `most` in the first sweep.
-    fn rest_within(&self, graph: &Graph, most: f64) -> Option<f64> {
+    fn unexplored_within(&self, graph: &Graph, most: f64) -> Option<f64> {
         if !self.may_stop_early {
             return None;
         }
         let shares = Vec::from_iter(graph.probabilities.iter().map(|it| it.to_f64_fast()));
         let mut reach = vec![0.0; graph.states.len()];
         for _ in 0..MAX_SWEEPS {
-            self.budget.tell();
+            self.budget.report_progress();
             let mut has_settled = true;
             for state in (0..reach.len() as u32).rev() {
                 let by = |choice| {

@@ -18,7 +18,7 @@ use crate::budget::Budget;
 use crate::explore::Explorer;
 use crate::refusal::brief;
 use crate::solve::solve;
-use crate::survey::{Plan, Pool, Survey, Twins};
+use crate::survey::{Plan, Pool, StatePair, Survey};
 use crate::{Cause, Limits, Policy, Refusal};
 
 /// Random play is up to so many games, and so many steps in all.
@@ -32,10 +32,10 @@ const STEPS_PER_PAIR: usize = 50;
 const SOLUTIONS: u32 = 8;
 const STATES_PER_SOLUTION: u32 = 20_000;
 
-/// Plays random games on the real generator, and gives the twins among their states.
-pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<Twins>, Refusal> {
+/// Plays random games on the real generator, and gives the pairs among their states.
+pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<StatePair>, Refusal> {
     let (has_points, has_keys) = (host.info().points, host.info().merge_key);
-    let (mut steps, mut known, mut twins) = (0..STEPS, HashMap::default(), Vec::new());
+    let (mut steps, mut known, mut pairs) = (0..STEPS, HashMap::default(), Vec::new());
     for game in 0..GAMES {
         let seed = format!("keys:{game}");
         let mut chance = Chance::new(&seed, &plan.conditions.generator)?;
@@ -61,9 +61,9 @@ pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<Twin
                 if *its_offer != offer {
                     return Err(broken(&pair, "do not offer the same actions"));
                 }
-                twins.extend((pair[0] != pair[1]).then_some(pair));
+                pairs.extend((pair[0] != pair[1]).then_some(pair));
             }
-            let Some(step) = steps.next() else { return Ok(twins) };
+            let Some(step) = steps.next() else { return Ok(pairs) };
             // The policy may never come here, so the rules are not held to what random play meets.
             let action = host.bot("random", &mut Chance::for_bot(&seed, step.into()));
             if action
@@ -74,23 +74,23 @@ pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<Twin
             }
         }
     }
-    Ok(twins)
+    Ok(pairs)
 }
 
 /// Gives the number of pairs of states whose steps it has compared.
-pub(crate) fn check_twins(
+pub(crate) fn check_pairs(
     pool: &mut Pool,
     plan: &Plan,
-    all: impl Iterator<Item = Twins>,
+    all: impl Iterator<Item = StatePair>,
 ) -> Result<u64, Refusal> {
     let policy = if plan.policy == Policy::Random { Policy::Best } else { plan.policy.clone() };
-    let plan = Plan { policy, tells_views: false, ..plan.clone() };
+    let plan = Plan { policy, wants_views: false, ..plan.clone() };
     let mut check = Check { pool, plan, runs: 0, solutions: 0, compared: 0 };
     for first in all {
         let mut next = Some(first);
         for _ in 0..STEPS_PER_PAIR {
-            let Some(twins) = next.filter(|_| check.runs < RUNS) else { break };
-            next = check.compare(&twins)?;
+            let Some(pair) = next.filter(|_| check.runs < RUNS) else { break };
+            next = check.compare(&pair)?;
         }
     }
     Ok(check.compared)
@@ -108,12 +108,11 @@ struct Check<'a, 'pool> {
 type Outcomes = BTreeMap<(Option<Arc<str>>, Vec<i64>), (RBig, Option<Arc<str>>)>;
 
 impl Check<'_, '_> {
-    /// Gives twins that these lead to.
-    fn compare(&mut self, twins: &Twins) -> Result<Option<Twins>, Refusal> {
+    /// Gives pair that these lead to.
+    fn compare(&mut self, pair: &StatePair) -> Result<Option<StatePair>, Refusal> {
         self.runs += 2 * RUNS_PER_SURVEY;
         // What the engine cannot follow from here, the policy may never reach.
-        let [Ok(one), Ok(other)] =
-            twins.each_ref().map(|state| self.pool.survey(&self.plan, state))
+        let [Ok(one), Ok(other)] = pair.each_ref().map(|state| self.pool.survey(&self.plan, state))
         else {
             self.runs += RUNS / 8;
             return Ok(None);
@@ -122,7 +121,7 @@ impl Check<'_, '_> {
         self.compared += 1;
         let (ours, theirs) = (choices(&one), choices(&other));
         if one.visits[0].seat != other.visits[0].seat || !ours.keys().eq(theirs.keys()) {
-            return Err(broken(twins, "do not offer the same actions"));
+            return Err(broken(pair, "do not offer the same actions"));
         }
         let mut next = Vec::new();
         for ((action, &ours), &theirs) in ours.iter().zip(theirs.values()) {
@@ -139,7 +138,7 @@ impl Check<'_, '_> {
             } else if let Some(difference) = self.difference((&one, ours), (&other, theirs)) {
                 let after =
                     action.as_ref().map(|it| format!(" after {}", it.brief())).unwrap_or_default();
-                return Err(broken(twins, &format!("have different futures{after}: {difference}")));
+                return Err(broken(pair, &format!("have different futures{after}: {difference}")));
             }
         }
         let [pick, ..] = cyrb128(&self.compared.to_string());
@@ -177,7 +176,8 @@ impl Check<'_, '_> {
             let budget = Budget::new(&plan.limits, &|_| ());
             let mut explorer = Explorer::new(plan.clone(), &budget, true, true);
             may_solve.then(|| explorer.explore(self.pool, first, choice).ok())??;
-            let solution = solve::<f64>(&explorer.map.graph, Ranking::Highest, &budget).ok()?;
+            let solution =
+                solve::<f64>(&explorer.exploration.graph, Ranking::Highest, &budget).ok()?;
             let figures =
                 solution.moments.iter().map(|it| [&it.mean, &it.variance].map(RBig::to_f64_fast));
             Some(Vec::from_iter(figures))
@@ -221,7 +221,7 @@ fn choices(survey: &Survey) -> BTreeMap<Option<Json>, usize> {
     visit.choices.clone().enumerate().map(|(index, choice)| (action(index), choice)).collect()
 }
 
-fn broken([one, other]: &Twins, fault: &str) -> Refusal {
+fn broken([one, other]: &StatePair, fault: &str) -> Refusal {
     let fields = crate::size::culprit("state", &[one.clone(), other.clone()]);
     Cause::BrokenPromise.because(format!(
         "two states have the same mergeKey, but {fault}. They differ in {fields}: {} and {}. Put into \

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::budget::Budget;
 use crate::copies::spot_check;
-use crate::exact::{Means, Solved, check_promises, solve_rules};
+use crate::exact::{SolveOptions, Solved, check_promises, solve_rules};
 use crate::fraction::ratio;
 use crate::open_game::OpenGame;
 use crate::reliability::{is_reliable, search_for_extremes};
@@ -23,7 +23,7 @@ pub struct Question {
     options: Options,
     policy: Option<Policy>,
     limits: Limits,
-    means: Means,
+    solve_options: SolveOptions,
     wants_strategy: bool,
     listener: Arc<dyn Fn(Progress) + Send + Sync>,
 }
@@ -38,7 +38,7 @@ impl Question {
             options,
             policy: None,
             limits,
-            means: Means { in_floats: false, solves_secrets: true },
+            solve_options: SolveOptions { in_floats: false, solves_secrets: true },
             wants_strategy: true,
             listener,
         }
@@ -66,7 +66,7 @@ impl Question {
 
     /// Solves in floating point, for a game whose fractions are too long or whose states have no end.
     pub fn in_floats(self) -> Self {
-        Self { means: Means { in_floats: true, ..self.means }, ..self }
+        Self { solve_options: SolveOptions { in_floats: true, ..self.solve_options }, ..self }
     }
 
     /// Leaves [`Report::strategy`] empty, which saves time and memory in a large game.
@@ -90,11 +90,11 @@ impl Question {
         let mut open_game = self.open()?;
         let (plan, budget) = (self.plan(&open_game), Budget::new(&self.limits, &*self.listener));
         let check_copies = || spot_check(&*self.rules, &mut open_game);
-        let Solved { map, beliefs, solution, sees_whole_state } =
-            solve_rules(&self.rules, plan, &budget, self.means, check_copies)?;
-        let states = (map.graph.states.len() - 1 - beliefs.len().min(1)) as u64;
-        let method = match self.means.in_floats {
-            true => Method::Float { states, is_complete: map.rest.is_none() },
+        let Solved { exploration, beliefs, solution, sees_whole_state } =
+            solve_rules(&self.rules, plan, &budget, self.solve_options, check_copies)?;
+        let states = (exploration.graph.states.len() - 1 - beliefs.len().min(1)) as u64;
+        let method = match self.solve_options.in_floats {
+            true => Method::Float { states, is_complete: exploration.unexplored.is_none() },
             false => Method::Exact { states },
         };
         let mut report =
@@ -103,13 +103,13 @@ impl Question {
         let errors = solution
             .moments
             .iter()
-            .map(|it| it.error + 4.0 * map.rest.unwrap_or(0.0) * (1.0 + it.scale));
-        report.error = errors.reduce(f64::max).filter(|_| self.means.in_floats);
+            .map(|it| it.error + 4.0 * exploration.unexplored.unwrap_or(0.0) * (1.0 + it.scale));
+        report.error = errors.reduce(f64::max).filter(|_| self.solve_options.in_floats);
         for (scores, moments) in report.seats.iter_mut().zip(solution.moments) {
             scores.set_moments(moments.mean, moments.variance);
         }
         if self.wants_strategy {
-            report.strategy = strategy(map, &beliefs, &solution.chosen);
+            report.strategy = strategy(exploration, &beliefs, &solution.chosen);
         }
         Ok(Report { sees_whole_state, unlisted: solution.endings.err(), ..report })
     }
@@ -117,7 +117,7 @@ impl Question {
     /// Spot-checks what the game's `points` and `mergeKey` promise, within the limit on states. Gives the
     /// number of pairs of states whose futures it has compared, or [`Cause::BrokenPromise`].
     pub fn check_promises(&self) -> Result<u64, Refusal> {
-        let plan = Plan { policy: Policy::Best, tells_views: false, ..self.plan(&self.open()?) };
+        let plan = Plan { policy: Policy::Best, wants_views: false, ..self.plan(&self.open()?) };
         check_promises(&self.rules, &plan, &Budget::new(&self.limits, &*self.listener))
     }
 
@@ -127,8 +127,8 @@ impl Question {
             conditions: conditions.clone(),
             policy: policy.clone(),
             limits: self.limits.clone(),
-            tells_views: self.wants_strategy,
-            tells_sights: false,
+            wants_views: self.wants_strategy,
+            wants_observations: false,
         }
     }
 
@@ -147,8 +147,10 @@ impl Question {
         let budget = Budget::new(&self.limits, &*self.listener);
         let sees_whole_state = std::cell::Cell::new(false);
         // Secrets can take long to solve, which nobody expects who names no policy.
-        let means = Means { solves_secrets: self.policy.is_some(), ..self.means };
-        let solve = || match (Self { means, wants_strategy: true, ..self.clone() }).solve() {
+        let solve_options =
+            SolveOptions { solves_secrets: self.policy.is_some(), ..self.solve_options };
+        let solve = || match (Self { solve_options, wants_strategy: true, ..self.clone() }).solve()
+        {
             Ok(report) => {
                 sees_whole_state.set(report.sees_whole_state);
                 Ok(Some(report.strategy))

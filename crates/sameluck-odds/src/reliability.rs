@@ -19,7 +19,7 @@ const GAMES_FOR_SKEW: f64 = 50.0;
 const WEIGHT_AGAINST_EXTREME: f64 = 10.0;
 
 /// A small sample of short games is followed by games of so many steps in all.
-const SCOUTING_STEPS: u64 = 30_000;
+const EXTRA_STEPS: u64 = 30_000;
 /// A game of more steps or draws is a sum of many parts, and is slow to play again.
 const SHORT_GAME: u64 = 64;
 const FORCED_GAMES: u32 = 300;
@@ -59,17 +59,22 @@ pub(crate) fn search_for_extremes(
     if length > SHORT_GAME {
         return endings;
     }
-    let scouts = if is_slow_to_set_up { u64::from(FORCED_GAMES) } else { SCOUTING_STEPS / length };
-    for game in games..scouts {
+    let total_games =
+        if is_slow_to_set_up { u64::from(FORCED_GAMES) } else { EXTRA_STEPS / length };
+    for game in games..total_games {
         let Ok((scores, _)) = simulator.play(&format!("{seed}:{game}"), None) else { break };
         endings.insert(scores);
     }
-    climb(simulator, seed, &mut endings);
+    hill_climb(simulator, seed, &mut endings);
     endings
 }
 
 /// Changes a game's draws one at a time, and keeps each change that leaves its score as far out.
-fn climb(simulator: &mut Simulator, seed: &str, endings: &mut BTreeSet<Vec<i64>>) -> Option<()> {
+fn hill_climb(
+    simulator: &mut Simulator,
+    seed: &str,
+    endings: &mut BTreeSet<Vec<i64>>,
+) -> Option<()> {
     let (seed, mut luck) = (format!("{seed}:0"), Sfc32::from_text(seed));
     let (start, mut draws) = simulator
         .play(&seed, Some(Vec::new()))
@@ -111,12 +116,13 @@ fn changed(draws: &[Draw], luck: &mut Sfc32) -> Option<Vec<u32>> {
         Odds::Chance(_) => 1 - outcome,
         _ => 0,
     };
-    let is_changed = |place: usize, draw: &Draw| place == index || (for_all && draw.odds == *odds);
+    let is_changed =
+        |position: usize, draw: &Draw| position == index || (for_all && draw.odds == *odds);
     Some(
         draws
             .iter()
             .enumerate()
-            .map(|(place, draw)| if is_changed(place, draw) { outcome } else { draw.outcome })
+            .map(|(position, draw)| if is_changed(position, draw) { outcome } else { draw.outcome })
             .collect(),
     )
 }

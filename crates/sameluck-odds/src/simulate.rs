@@ -41,7 +41,7 @@ impl<'a> Simulator<'a> {
         let (mut counts, mut seed) = (HashMap::<_, u64>::default(), format!("{seed}:"));
         let shared_bytes = seed.len();
         for game in 0..games {
-            self.budget.reach("simulating", game as usize, games as usize);
+            self.budget.set_progress("simulating", game as usize, games as usize);
             seed.truncate(shared_bytes);
             let _ = write!(seed, "{game}");
             let in_game = |refusal: Refusal| refusal.within(format!("seed {}", Json::text(&seed)));

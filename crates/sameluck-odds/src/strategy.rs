@@ -5,25 +5,29 @@ use sameluck::Json;
 use serde::Deserialize;
 
 use crate::beliefs::Belief;
-use crate::explore::Map;
+use crate::explore::Exploration;
 use crate::{Decision, Moment};
 
 #[derive(Deserialize)]
-struct Sight {
+struct Observation {
     actions: Vec<Json>,
     events: Vec<Json>,
     view: Json,
 }
 
 /// `chosen` has an action's index for each state of the graph.
-pub(crate) fn strategy(map: Map, beliefs: &[Belief], chosen: &[usize]) -> Vec<Decision> {
+pub(crate) fn strategy(
+    exploration: Exploration,
+    beliefs: &[Belief],
+    chosen: &[usize],
+) -> Vec<Decision> {
     let mut strategy = if beliefs.is_empty() {
-        Vec::from_iter(map.choices.into_iter().map(|((seat, view), choice)| {
+        Vec::from_iter(exploration.choices.into_iter().map(|((seat, view), choice)| {
             let action = choice.actions[chosen[choice.state as usize]].clone();
             Decision { seat, view, action, history: Vec::new() }
         }))
     } else {
-        by_beliefs(beliefs, &chosen[map.graph.start as usize..])
+        by_beliefs(beliefs, &chosen[exploration.graph.start as usize..])
     };
     strategy.sort_by(|a, b| (a.seat, &a.view).cmp(&(b.seat, &b.view)));
     strategy.dedup();
@@ -32,9 +36,9 @@ pub(crate) fn strategy(map: Map, beliefs: &[Belief], chosen: &[usize]) -> Vec<De
 
 /// A decision gets its history only where the view does not settle the action.
 fn by_beliefs(beliefs: &[Belief], chosen: &[usize]) -> Vec<Decision> {
-    let sight = |belief: &Belief| belief.sight.as_ref()?.to::<Sight>().ok();
+    let observation = |belief: &Belief| belief.observation.as_ref()?.to::<Observation>().ok();
     let decide = |(belief, &choice): (&Belief, &usize)| {
-        Some((sight(belief)?.view, belief.actions.as_ref()?[choice].clone()))
+        Some((observation(belief)?.view, belief.actions.as_ref()?[choice].clone()))
     };
     let decisions = Vec::from_iter(beliefs.iter().zip(chosen).map(decide));
     let mut only_actions = HashMap::default();
@@ -45,7 +49,7 @@ fn by_beliefs(beliefs: &[Belief], chosen: &[usize]) -> Vec<Decision> {
         let path =
             std::iter::successors(Some((last, chosen[last])), |&(index, _)| beliefs[index].origin);
         let mut moments = Vec::from_iter(path.filter_map(|(index, choice)| {
-            let Sight { actions, events, view } = sight(&beliefs[index])?;
+            let Observation { actions, events, view } = observation(&beliefs[index])?;
             let action = beliefs[index].actions.as_deref().unwrap_or(&actions).get(choice)?.clone();
             Some(Moment { events, view, actions, action })
         }));

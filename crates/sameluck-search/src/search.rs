@@ -74,15 +74,15 @@ impl Wanted {
 /// The draws with which a shuffle ends in `order`, if that is a permutation.
 fn swaps(order: &[u32]) -> Option<Vec<Condition>> {
     let mut items = Vec::from_iter(0..order.len());
-    let mut places = items.clone();
+    let mut indices = items.clone();
     let mut conditions = Vec::new();
     for (last, &item) in order.iter().enumerate().rev() {
-        let place = *places.get(item as usize).filter(|&&place| place <= last)?;
-        items.swap(last, place);
-        places[items[place]] = place;
-        places[items[last]] = last;
+        let index = *indices.get(item as usize).filter(|&&index| index <= last)?;
+        items.swap(last, index);
+        indices[items[index]] = index;
+        indices[items[last]] = last;
         if last > 0 {
-            conditions.push(Condition { choices: last as u64 + 1, result: place as u32 });
+            conditions.push(Condition { choices: last as u64 + 1, result: index as u32 });
         }
     }
     Some(conditions)

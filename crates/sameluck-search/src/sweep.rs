@@ -35,16 +35,16 @@ impl Search {
         let last_seed = *seeds.end();
         let starts = &Mutex::new(seeds.step_by(part_size as usize));
         thread::scope(|scope| {
-            // Each part queues a place for its result before work on it starts. So results come
+            // Each part queues a channel for its result before work on it starts. So results come
             // out in order, and a slow reader holds the workers back.
-            let (queue, places) = sync_channel(4 * threads.get());
+            let (queue, receivers) = sync_channel(4 * threads.get());
             for queue in vec![queue; threads.get()] {
                 let take_part = move || {
                     let mut starts = starts.lock().ok()?;
                     let first = starts.next()?;
                     let last = first.saturating_add(part_size - 1).min(last_seed);
-                    let (result, place) = channel();
-                    queue.send((last, place)).ok()?;
+                    let (result, receiver) = channel();
+                    queue.send((last, receiver)).ok()?;
                     Some((first..=last, result))
                 };
                 scope.spawn(move || {
@@ -54,8 +54,8 @@ impl Search {
                     }
                 });
             }
-            places.into_iter().try_for_each(|(last_tried, place)| {
-                report(Progress { found: &place.recv().expect("a worker panicked"), last_tried })
+            receivers.into_iter().try_for_each(|(last_tried, receiver)| {
+                report(Progress { found: &receiver.recv().expect("a worker panicked"), last_tried })
             })
         })
     }

@@ -85,8 +85,8 @@ impl Verify {
         catalog: &Catalog,
         limits: &Limits,
     ) -> Result<(String, bool)> {
-        let place = || format!("{name}:{}", text.line);
-        let verdict = Verdict::new(self.verify(text, catalog, limits)).with_context(place)?;
+        let location = || format!("{name}:{}", text.line);
+        let verdict = Verdict::new(self.verify(text, catalog, limits)).with_context(location)?;
         let line = match self.json {
             true => serde_json::to_string(&verdict)?,
             false => {

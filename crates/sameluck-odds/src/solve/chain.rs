@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::components::{Components, Search};
+use super::components::{ComponentSearch, Components};
 use super::loops::{Loop, Steps};
 use super::number::Number;
 use crate::budget::Budget;
@@ -74,7 +74,7 @@ pub(super) fn is_loop(members: &[StateId], first_edges: &[Edge]) -> bool {
     members.len() > 1 || first_edges.iter().any(|edge| edge.target == members[0])
 }
 
-pub(super) fn places_of(members: &[StateId]) -> HashMap<StateId, usize> {
+pub(super) fn indices_of(members: &[StateId]) -> HashMap<StateId, usize> {
     members.iter().copied().zip(0..).collect()
 }
 
@@ -82,7 +82,7 @@ pub(super) struct Chain<'a, N: Number> {
     pub model: &'a Model<'a, N>,
     chosen: &'a [usize],
     components: Components,
-    /// By the group's index.
+    /// By the component's index.
     loops: HashMap<usize, Loop<N>>,
 }
 
@@ -91,7 +91,7 @@ impl<'a, N: Number> Chain<'a, N> {
     pub fn new(
         model: &'a Model<N>,
         chosen: &'a [usize],
-        search: &mut Search,
+        search: &mut ComponentSearch,
         roots: &[StateId],
     ) -> Result<Self, Refusal> {
         let edges = |state: StateId| model.graph.outcomes(state, chosen[state as usize]);
@@ -101,9 +101,9 @@ impl<'a, N: Number> Chain<'a, N> {
             if !is_loop(members, edges(members[0])) {
                 continue;
             }
-            let (places, outside) = (places_of(members), members.len());
+            let (indices, outside) = (indices_of(members), members.len());
             let step = |edge: &Edge| {
-                (*places.get(&edge.target).unwrap_or(&outside), model.probability(edge).clone())
+                (*indices.get(&edge.target).unwrap_or(&outside), model.probability(edge).clone())
             };
             let steps: Vec<Steps<N>> =
                 members.iter().map(|&state| edges(state).iter().map(step).collect()).collect();
@@ -121,7 +121,7 @@ impl<'a, N: Number> Chain<'a, N> {
     }
 
     /// From the end of the game back to its start.
-    pub fn groups(
+    pub fn components(
         &self,
     ) -> impl DoubleEndedIterator<Item = (&[StateId], Option<&Loop<N>>)> + ExactSizeIterator {
         self.components.iter().enumerate().map(|(index, members)| (members, self.loops.get(&index)))
@@ -137,14 +137,14 @@ impl<'a, N: Number> Chain<'a, N> {
             total.add(term(state));
             total
         };
-        for (members, tangle) in self.groups() {
-            let Some(tangle) = tangle else {
+        for (members, component) in self.components() {
+            let Some(component) = component else {
                 model.set(values, members[0], direct(members[0], values))?;
                 continue;
             };
             members.iter().try_for_each(|&state| model.set(values, state, N::default()))?;
             let terms = members.iter().map(|&state| direct(state, values)).collect();
-            for (&state, total) in members.iter().zip(tangle.totals(terms, model.budget)?) {
+            for (&state, total) in members.iter().zip(component.totals(terms, model.budget)?) {
                 model.set(values, state, total)?;
             }
         }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use sameluck::Ranking;
 
-use super::chain::{Chain, Model, is_loop, places_of};
-use super::components::Search;
+use super::chain::{Chain, Model, indices_of, is_loop};
+use super::components::ComponentSearch;
 use super::number::Number;
 use crate::graph::StateId;
 use crate::{Cause, Refusal};
@@ -20,7 +20,7 @@ pub(super) struct Choices {
 struct Chooser<'a, N> {
     model: &'a Model<'a, N>,
     ranking: Ranking,
-    search: Search,
+    search: ComponentSearch,
     /// For each seat, the mean gain from each state on.
     means: Vec<Vec<N>>,
     choices: Choices,
@@ -32,12 +32,12 @@ pub(super) fn choose<N: Number>(model: &Model<N>, ranking: Ranking) -> Result<Ch
     if !graph.has_choices() {
         return Ok(choices);
     }
-    let mut search = Search::new(count);
+    let mut search = ComponentSearch::new(count);
     let components = search.components(&[graph.start], |state| graph.edges_from(state));
     let means = (0..graph.seats()).map(|_| model.zeros()).collect::<Result<_, _>>()?;
     let (mut chooser, mut done) = (Chooser { model, ranking, search, means, choices }, 0);
     for members in components.iter() {
-        model.budget.reach("solving", done, count);
+        model.budget.set_progress("solving", done, count);
         done += members.len();
         if is_loop(members, graph.edges_from(members[0])) {
             chooser.choose_in_loop(members)?;
@@ -95,14 +95,14 @@ impl<N: Number> Chooser<'_, N> {
 
     /// Gives each member a choice by which it leaves the loop sooner or later.
     fn choose_ways_out(&mut self, members: &[StateId]) -> Result<(), Refusal> {
-        let (graph, places) = (self.model.graph, places_of(members));
+        let (graph, indices) = (self.model.graph, indices_of(members));
         let (mut entrances, mut ways_out) = (vec![Vec::new(); members.len()], Vec::new());
-        for (place, &state) in members.iter().enumerate() {
+        for (index, &state) in members.iter().enumerate() {
             for choice in 0..graph.choice_count(state) {
                 for edge in graph.outcomes(state, choice) {
                     let list =
-                        places.get(&edge.target).map_or(&mut ways_out, |&to| &mut entrances[to]);
-                    list.push((place, choice));
+                        indices.get(&edge.target).map_or(&mut ways_out, |&to| &mut entrances[to]);
+                    list.push((index, choice));
                 }
             }
         }
@@ -110,10 +110,10 @@ impl<N: Number> Chooser<'_, N> {
             return Err(self.model.never_ends(members[0]));
         }
         let mut has_way_out = vec![false; members.len()];
-        while let Some((place, choice)) = ways_out.pop() {
-            if !std::mem::replace(&mut has_way_out[place], true) {
-                self.choices.chosen[members[place] as usize] = choice;
-                ways_out.append(&mut entrances[place]);
+        while let Some((index, choice)) = ways_out.pop() {
+            if !std::mem::replace(&mut has_way_out[index], true) {
+                self.choices.chosen[members[index] as usize] = choice;
+                ways_out.append(&mut entrances[index]);
             }
         }
         Ok(())
@@ -132,7 +132,7 @@ impl<N: Number> Chooser<'_, N> {
             if more.exceeds(less) {
                 best = (choice, mean);
             } else if !N::IS_EXACT {
-                self.choices.slack = self.choices.slack.max(more.minus(less).rough());
+                self.choices.slack = self.choices.slack.max(more.minus(less).approximate());
             }
         }
         best

@@ -5,13 +5,13 @@ use std::slice;
 use crate::graph::{END, Edge, StateId};
 
 const UNSEEN: u32 = 0;
-const PLACED: u32 = u32::MAX;
+const ASSIGNED: u32 = u32::MAX;
 
-/// The states in groups that can all reach each other. A group leads only to earlier groups. Within
+/// The states in components that can all reach each other. A component leads only to earlier components. Within
 /// one, a state comes before the one that the search reached it from.
 pub(super) struct Components {
     states: Vec<StateId>,
-    /// Where each group begins in `states`, and where the last one ends.
+    /// Where each component begins in `states`, and where the last one ends.
     bounds: Vec<usize>,
 }
 
@@ -30,9 +30,9 @@ struct Visit<'a> {
 
 /// The order in which a search has met each state. A later search enters no state that an earlier
 /// one has placed, unless it is among its roots.
-pub(super) struct Search(Vec<u32>);
+pub(super) struct ComponentSearch(Vec<u32>);
 
-impl Search {
+impl ComponentSearch {
     pub fn new(states: usize) -> Self {
         Self(vec![UNSEEN; states])
     }
@@ -74,7 +74,7 @@ impl Search {
             if lowest_reached == numbers[state as usize] {
                 let older = finished.iter().rposition(|&it| numbers[it as usize] < lowest_reached);
                 for member in finished.drain(older.map_or(0, |older| older + 1)..) {
-                    numbers[member as usize] = PLACED;
+                    numbers[member as usize] = ASSIGNED;
                     components.states.push(member);
                 }
                 components.bounds.push(components.states.len());

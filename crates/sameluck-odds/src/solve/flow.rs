@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::chain::{Chain, places_of};
+use super::chain::{Chain, indices_of};
 use super::loops::Loop;
 use super::number::Number;
 use crate::graph::{END, Edge, IndexSet, NO_GAIN, StateId};
@@ -43,9 +43,9 @@ pub(super) fn endings<N: Number>(
         (IndexSet::from_iter([graph.gains[0].clone()]), vec![Vec::new(); graph.states.len()]);
     let mut flow = Flow { chain, sums, arrived, ended: BTreeMap::new(), work: 0 };
     flow.arrived[graph.start as usize].push((0, N::whole(1)));
-    let poured = flow.pour_all();
+    let propagated = flow.propagate_all();
     budget.give_back(flow.arrived.iter().flatten().map(|(_, share)| share.bytes()).sum());
-    match poured {
+    match propagated {
         Ok(()) => Ok(Ok(flow
             .ended
             .into_iter()
@@ -57,67 +57,68 @@ pub(super) fn endings<N: Number>(
 }
 
 impl<N: Number> Flow<'_, N> {
-    fn pour_all(&mut self) -> Result<(), Stop> {
+    fn propagate_all(&mut self) -> Result<(), Stop> {
         let chain = self.chain;
-        let loops = chain.groups().filter(|group| group.1.is_some());
-        let mut heights =
-            loops.map(|(members, _)| self.heights(members)).collect::<Result<Vec<_>, _>>()?;
-        for (done, (members, tangle)) in chain.groups().rev().enumerate() {
-            chain.model.budget.reach("summing", done, chain.groups().len());
-            if let Some(tangle) = tangle {
-                self.pour_loop(members, tangle, &heights.pop().unwrap_or_default())?;
+        let loops = chain.components().filter(|component| component.1.is_some());
+        let mut offsets =
+            loops.map(|(members, _)| self.offsets(members)).collect::<Result<Vec<_>, _>>()?;
+        for (done, (members, component)) in chain.components().rev().enumerate() {
+            chain.model.budget.set_progress("summing", done, chain.components().len());
+            if let Some(component) = component {
+                self.propagate_loop(members, component, &offsets.pop().unwrap_or_default())?;
                 continue;
             }
             for (rank, (sum, share)) in self.take(members[0]).into_iter().enumerate() {
-                self.pour(chain.edges(members[0]).iter(), sum, &share, rank > 0)?;
+                self.propagate(chain.edges(members[0]).iter(), sum, &share, rank > 0)?;
             }
         }
         Ok(())
     }
 
     /// The points won from a loop's last member to each. If they depend on the way, they have no bound.
-    fn heights(&mut self, members: &[StateId]) -> Result<Vec<usize>, Stop> {
-        let (places, mut heights) = (places_of(members), vec![None; members.len()]);
-        for (place, &state) in members.iter().enumerate().rev() {
-            let height = *heights[place].get_or_insert(0);
+    fn offsets(&mut self, members: &[StateId]) -> Result<Vec<usize>, Stop> {
+        let (indices, mut offsets) = (indices_of(members), vec![None; members.len()]);
+        for (index, &state) in members.iter().enumerate().rev() {
+            let offset = *offsets[index].get_or_insert(0);
             for edge in self.chain.edges(state) {
-                let Some(&next) = places.get(&edge.target) else { continue };
-                let reached = self.after(height, edge);
-                if *heights[next].get_or_insert(reached) != reached {
+                let Some(&next) = indices.get(&edge.target) else { continue };
+                let reached = self.after(offset, edge);
+                if *offsets[next].get_or_insert(reached) != reached {
                     return Err(Stop::Unlisted(Unlisted::Infinite));
                 }
             }
         }
-        Ok(heights.into_iter().flatten().collect())
+        Ok(offsets.into_iter().flatten().collect())
     }
 
-    fn pour_loop(
+    fn propagate_loop(
         &mut self,
         members: &[StateId],
-        tangle: &Loop<N>,
-        heights: &[usize],
+        component: &Loop<N>,
+        offsets: &[usize],
     ) -> Result<(), Stop> {
-        let (chain, places) = (self.chain, places_of(members));
+        let (chain, indices) = (self.chain, indices_of(members));
         let mut by_base = BTreeMap::<usize, Vec<(usize, N)>>::new();
-        for (place, &state) in members.iter().enumerate() {
+        for (index, &state) in members.iter().enumerate() {
             for (sum, share) in self.take(state) {
                 by_base
-                    .entry(self.shifted(sum, heights[place], -1))
+                    .entry(self.shifted(sum, offsets[index], -1))
                     .or_default()
-                    .push((place, share));
+                    .push((index, share));
             }
         }
         for (rank, (base, shares)) in by_base.into_iter().enumerate() {
             let mut entries = vec![N::default(); members.len()];
-            shares.into_iter().for_each(|(place, share)| entries[place] = share);
-            self.work += rank.min(1) * tangle.bytes();
-            for (place, visits) in tangle.visits(entries, chain.model.budget)?.iter().enumerate() {
+            shares.into_iter().for_each(|(index, share)| entries[index] = share);
+            self.work += rank.min(1) * component.bytes();
+            for (index, visits) in component.visits(entries, chain.model.budget)?.iter().enumerate()
+            {
                 let exits = chain
-                    .edges(members[place])
+                    .edges(members[index])
                     .iter()
-                    .filter(|edge| !places.contains_key(&edge.target));
-                let sum = self.shifted(base, heights[place], 1);
-                self.pour(exits, sum, visits, rank > 0)?;
+                    .filter(|edge| !indices.contains_key(&edge.target));
+                let sum = self.shifted(base, offsets[index], 1);
+                self.propagate(exits, sum, visits, rank > 0)?;
             }
         }
         Ok(())
@@ -129,7 +130,7 @@ impl<N: Number> Flow<'_, N> {
         arrived
     }
 
-    fn pour<'e>(
+    fn propagate<'e>(
         &mut self,
         edges: impl Iterator<Item = &'e Edge>,
         sum: usize,
@@ -147,11 +148,11 @@ impl<N: Number> Flow<'_, N> {
                 self.ended.entry(sum).or_default()
             } else {
                 let arrived = &mut self.arrived[edge.target as usize];
-                let place = arrived.partition_point(|&(known, _)| known < sum);
-                if arrived.get(place).is_none_or(|&(known, _)| known != sum) {
-                    arrived.insert(place, (sum, N::default()));
+                let index = arrived.partition_point(|&(known, _)| known < sum);
+                if arrived.get(index).is_none_or(|&(known, _)| known != sum) {
+                    arrived.insert(index, (sum, N::default()));
                 }
-                &mut arrived[place].1
+                &mut arrived[index].1
             };
             model.budget.give_back(if total.is_zero() { 0 } else { total.bytes() });
             total.add(last.1.clone());
@@ -173,13 +174,13 @@ impl<N: Number> Flow<'_, N> {
         self.sums.insert_full(next.collect()).0
     }
 
-    fn shifted(&mut self, sum: usize, height: usize, sign: i64) -> usize {
-        if height == 0 {
+    fn shifted(&mut self, sum: usize, offset: usize, sign: i64) -> usize {
+        if offset == 0 {
             return sum;
         }
         let next = self.sums[sum]
             .iter()
-            .zip(&self.sums[height])
+            .zip(&self.sums[offset])
             .map(|(sum, by)| sum.saturating_add(by.saturating_mul(sign)));
         self.sums.insert_full(next.collect()).0
     }

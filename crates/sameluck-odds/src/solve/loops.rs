@@ -1,9 +1,9 @@
-//! Solves a loop: a group of states that can all reach each other.
+//! Solves a loop: a component of states that can all reach each other.
 //!
 //! Gaussian elimination replaces each step to an earlier member by where that member leads, until
 //! each leads only to later ones. The probability of leaving a member is found as a sum, never as 1
 //! less something, so floats lose no digits to cancellation. Where floats would need too much of
-//! this work, Gauss–Seidel iteration takes its place.
+//! this work, Gauss–Seidel iteration takes its index.
 
 use std::collections::BTreeMap;
 
@@ -45,13 +45,13 @@ impl<N: Number> Loop<N> {
         };
         match eliminate(members, most, budget) {
             Some(rows) => Ok(Self { rows, is_eliminated: true }),
-            None if N::IS_EXACT => Err(tangled(members.len(), "Add --float, raise")),
+            None if N::IS_EXACT => Err(loop_too_large(members.len(), "Add --float, raise")),
             None => {
-                let row = |(place, steps): (usize, &Steps<N>)| {
+                let row = |(index, steps): (usize, &Steps<N>)| {
                     let earlier =
-                        Vec::from_iter(steps.iter().filter(|step| step.0 < place).cloned());
+                        Vec::from_iter(steps.iter().filter(|step| step.0 < index).cloned());
                     let back = N::sum(earlier.iter().map(|step| step.1.clone()));
-                    let mut row = Row::new(earlier, steps.iter().cloned(), place, members.len());
+                    let mut row = Row::new(earlier, steps.iter().cloned(), index, members.len());
                     row.leaves.add(back);
                     row
                 };
@@ -78,20 +78,20 @@ impl<N: Number> Loop<N> {
         };
         if !self.is_eliminated {
             return self.iterate(budget, |values| {
-                for (place, row) in self.rows.iter().enumerate() {
+                for (index, row) in self.rows.iter().enumerate() {
                     let mut term = dot(&row.earlier, values);
-                    term.add(terms[place].clone());
-                    values[place] = solve(row, term, values);
+                    term.add(terms[index].clone());
+                    values[index] = solve(row, term, values);
                 }
             });
         }
-        for (place, row) in self.rows.iter().enumerate() {
+        for (index, row) in self.rows.iter().enumerate() {
             let carried = dot(&row.earlier, &terms);
-            terms[place].add(carried);
+            terms[index].add(carried);
         }
-        for (place, row) in self.rows.iter().enumerate().rev() {
+        for (index, row) in self.rows.iter().enumerate().rev() {
             budget.tick();
-            terms[place] = solve(row, std::mem::take(&mut terms[place]), &terms);
+            terms[index] = solve(row, std::mem::take(&mut terms[index]), &terms);
         }
         Ok(terms)
     }
@@ -103,21 +103,21 @@ impl<N: Number> Loop<N> {
         };
         if !self.is_eliminated {
             return self.iterate(budget, |all| {
-                for (place, row) in self.rows.iter().enumerate().rev() {
-                    let visits = std::mem::take(&mut entries[place]).over(&row.leaves);
+                for (index, row) in self.rows.iter().enumerate().rev() {
+                    let visits = std::mem::take(&mut entries[index]).over(&row.leaves);
                     spread(&row.earlier, &visits, &mut entries);
                     spread(&row.later, &visits, &mut entries);
-                    all[place].add(visits);
+                    all[index].add(visits);
                 }
             });
         }
-        for (place, row) in self.rows.iter().enumerate() {
+        for (index, row) in self.rows.iter().enumerate() {
             budget.tick();
-            entries[place] = entries[place].over(&row.leaves);
-            spread(&row.later, &entries[place].clone(), &mut entries);
+            entries[index] = entries[index].over(&row.leaves);
+            spread(&row.later, &entries[index].clone(), &mut entries);
         }
-        for (place, row) in self.rows.iter().enumerate().rev() {
-            spread(&row.earlier, &entries[place].clone(), &mut entries);
+        for (index, row) in self.rows.iter().enumerate().rev() {
+            spread(&row.earlier, &entries[index].clone(), &mut entries);
         }
         Ok(entries)
     }
@@ -129,16 +129,16 @@ impl<N: Number> Loop<N> {
             budget.tick_times(steps as u64 / 64);
             let before = values.clone();
             sweep(&mut values);
-            let size = values.iter().map(|value| value.rough().abs()).fold(0.0, f64::max);
+            let size = values.iter().map(|value| value.approximate().abs()).fold(0.0, f64::max);
             if values
                 .iter()
                 .zip(&before)
-                .all(|(now, then)| now.minus(then).rough().abs() <= size * 1e-15)
+                .all(|(now, then)| now.minus(then).approximate().abs() <= size * 1e-15)
             {
                 return Ok(values);
             }
         }
-        Err(tangled(self.rows.len(), "Raise"))
+        Err(loop_too_large(self.rows.len(), "Raise"))
     }
 }
 
@@ -146,11 +146,11 @@ impl<N: Number> Row<N> {
     fn new(
         earlier: Steps<N>,
         steps: impl Iterator<Item = (usize, N)>,
-        place: usize,
+        index: usize,
         outside: usize,
     ) -> Self {
         let (exits, later): (Steps<N>, _) =
-            steps.filter(|step| step.0 > place).partition(|step| step.0 == outside);
+            steps.filter(|step| step.0 > index).partition(|step| step.0 == outside);
         let exits = N::sum(exits.into_iter().map(|step| step.1));
         let leaves = N::sum(later.iter().map(|step| step.1.clone()).chain([exits.clone()]));
         Self { earlier, later, exits, leaves }
@@ -165,10 +165,10 @@ impl<N: Number> Row<N> {
 /// `None` if that computes more than `most` bytes.
 fn eliminate<N: Number>(members: &[Steps<N>], most: u64, budget: &Budget) -> Option<Vec<Row<N>>> {
     let (mut rows, mut work, outside) = (Vec::<Row<N>>::new(), 0, members.len());
-    for (place, steps) in members.iter().enumerate() {
+    for (index, steps) in members.iter().enumerate() {
         let (mut row, mut earlier) = (BTreeMap::<usize, N>::new(), Vec::new());
         steps.iter().for_each(|(to, share)| row.entry(*to).or_default().add(share.clone()));
-        while let Some(first) = row.first_entry().filter(|first| *first.key() < place) {
+        while let Some(first) = row.first_entry().filter(|first| *first.key() < index) {
             let (through, share) = first.remove_entry();
             let Row { later, exits, leaves, .. } = &rows[through];
             let share = share.over(leaves);
@@ -185,12 +185,12 @@ fn eliminate<N: Number>(members: &[Steps<N>], most: u64, budget: &Budget) -> Opt
             }
             earlier.push((through, share));
         }
-        rows.push(Row::new(earlier, row.into_iter(), place, outside));
+        rows.push(Row::new(earlier, row.into_iter(), index, outside));
     }
     Some(rows)
 }
 
-fn tangled(count: usize, advice: &str) -> Refusal {
+fn loop_too_large(count: usize, advice: &str) -> Refusal {
     Cause::TooLarge.or_simulate(
         format_args!("too large for exact odds: {count} states form one tangled loop"),
         &format!("{advice} --max-states, which also allows more work on a loop"),

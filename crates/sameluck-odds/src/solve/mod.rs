@@ -14,7 +14,7 @@ use crate::budget::Budget;
 use crate::graph::{END, Graph, StateId};
 use crate::{Cause, Refusal, Unlisted};
 use chain::{Chain, Model};
-use components::Search;
+use components::ComponentSearch;
 use number::Number;
 
 pub(crate) struct Solution {
@@ -42,7 +42,8 @@ pub(crate) fn solve<N: Number>(
 ) -> Result<Solution, Refusal> {
     let model = Model::<N>::new(graph, budget);
     let choose::Choices { chosen, slack } = choose::choose(&model, ranking)?;
-    let chain = Chain::new(&model, &chosen, &mut Search::new(graph.states.len()), &[graph.start])?;
+    let chain =
+        Chain::new(&model, &chosen, &mut ComponentSearch::new(graph.states.len()), &[graph.start])?;
     let endings = match flow::endings(&chain)? {
         Ok(endings) => {
             let exactly = |(scores, share)| Ok((scores, fraction(share)?));
@@ -60,32 +61,32 @@ fn moments<N: Number>(chain: &Chain<N>, seat: usize, slack: f64) -> Result<Momen
     let (model, start) = (chain.model, chain.model.graph.start as usize);
     let (mut means, mut totals) = (model.zeros()?, model.zeros()?);
     chain.find_means(&mut means, seat)?;
-    // The steps' surprises are uncorrelated, so their variances add up.
-    let surprise =
+    // The steps' deviations are uncorrelated, so their variances add up.
+    let deviation =
         |state: StateId, edge: &_| model.worth(edge, seat, &means).minus(&means[state as usize]);
     let squared = |number: N| number.times(&number);
     chain.add_up(&mut totals, |state| {
-        model.weigh(chain.edges(state), |edge| squared(surprise(state, edge)))
+        model.weigh(chain.edges(state), |edge| squared(deviation(state, edge)))
     })?;
     let (variance, mut error) = (fraction(totals[start].clone())?, 0.0);
     if !N::IS_EXACT {
         // The true mean differs by the total of what each visited state's equation is off by. That is
         // what it seems to be off by, and at most a rounding for each operation in finding that.
         chain.add_up(&mut totals, |state| {
-            let (edges, own) = (chain.edges(state), means[state as usize].rough().abs());
+            let (edges, own) = (chain.edges(state), means[state as usize].approximate().abs());
             let size = |edge: &_| {
-                model.gain(edge, seat).rough().abs()
-                    + model.worth(edge, seat, &means).rough().abs()
+                model.gain(edge, seat).approximate().abs()
+                    + model.worth(edge, seat, &means).approximate().abs()
                     + own
             };
             let size: f64 =
-                edges.iter().map(|edge| model.probability(edge).rough() * size(edge)).sum();
-            let off = model.weigh(edges, |edge| surprise(state, edge)).rough().abs();
+                edges.iter().map(|edge| model.probability(edge).approximate() * size(edge)).sum();
+            let off = model.weigh(edges, |edge| deviation(state, edge)).approximate().abs();
             N::from_float(off + (edges.len() + 4) as f64 * f64::EPSILON * size + slack)
         })?;
-        error = 2.0 * totals[start].rough();
+        error = 2.0 * totals[start].approximate();
     }
-    let scale = means.iter().map(|mean| mean.rough().abs()).fold(0.0, f64::max);
+    let scale = means.iter().map(|mean| mean.approximate().abs()).fold(0.0, f64::max);
     model.budget.give_back(means.iter().chain(&totals).map(N::bytes).sum());
     Ok(Moments { mean: fraction(means.swap_remove(start))?, variance, error, scale })
 }
@@ -98,8 +99,8 @@ fn fraction<N: Number>(number: N) -> Result<RBig, Refusal> {
 
 /// For each state, whether a choice can follow. One can after a state that is unexplored.
 pub(crate) fn leads_to_choice(graph: &Graph) -> Vec<bool> {
-    let components =
-        Search::new(graph.states.len()).components(&[graph.start], |state| graph.edges_from(state));
+    let components = ComponentSearch::new(graph.states.len())
+        .components(&[graph.start], |state| graph.edges_from(state));
     let mut leads = vec![false; graph.states.len()];
     for members in components.iter() {
         let any = members.iter().any(|&state| {

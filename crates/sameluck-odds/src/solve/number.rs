@@ -10,7 +10,7 @@ pub(crate) trait Number: Clone + Default + PartialOrd {
     fn of(fraction: &RBig) -> Self;
     fn whole(number: i64) -> Self;
     fn from_float(number: f64) -> Self;
-    fn rough(&self) -> f64;
+    fn approximate(&self) -> f64;
     /// `None` for a float that has overflowed.
     fn into_fraction(self) -> Option<RBig>;
     fn add(&mut self, term: Self);
@@ -47,7 +47,7 @@ impl Number for RBig {
         number.try_into().unwrap_or_default()
     }
 
-    fn rough(&self) -> f64 {
+    fn approximate(&self) -> f64 {
         self.to_f64_fast()
     }
 
@@ -97,7 +97,7 @@ impl Number for f64 {
         number
     }
 
-    fn rough(&self) -> f64 {
+    fn approximate(&self) -> f64 {
         *self
     }
 

@@ -11,7 +11,7 @@ use dashu_ratio::RBig;
 use sameluck::host::{Chance, Draw, Host, Odds};
 
 use super::obstacle::{MAX_DRAWS, Obstacle};
-use super::{Plan, Tick};
+use super::{OnWork, Plan};
 use crate::Refusal;
 use crate::fraction::{product, ratio, simplest};
 
@@ -66,16 +66,16 @@ impl Fork {
 /// Walks the trees of calls.
 pub(super) struct Branches<'a> {
     plan: &'a Plan,
-    tick: Tick<'a>,
+    on_work: OnWork<'a>,
     unused_chance: &'a Chance,
     chance: Chance,
     simplest_by_bits: HashMap<u64, RBig>,
 }
 
 impl<'a> Branches<'a> {
-    pub fn new(plan: &'a Plan, unused_chance: &'a Chance, tick: Tick<'a>) -> Self {
+    pub fn new(plan: &'a Plan, unused_chance: &'a Chance, on_work: OnWork<'a>) -> Self {
         let (chance, simplest_by_bits) = (unused_chance.clone(), HashMap::new());
-        Self { plan, tick, unused_chance, chance, simplest_by_bits }
+        Self { plan, on_work, unused_chance, chance, simplest_by_bits }
     }
 
     /// Runs `call` once for each leaf, and right after it `visit` with the leaf's probability.
@@ -91,7 +91,7 @@ impl<'a> Branches<'a> {
         }
         let (mut path, mut leaves) = (Vec::<Fork>::new(), 0);
         loop {
-            (self.tick)(1)?;
+            (self.on_work)(1)?;
             let (value, probability) = self.run(host, &call, &mut path)?;
             visit(host, value, probability)?;
             leaves += 1;

@@ -8,7 +8,7 @@ use sameluck::{Events, Json};
 
 use super::branches::Branches;
 use super::obstacle::Obstacle;
-use super::{Arrival, BEFORE_SETUP, Notes, Plan, Running, Tick, placed};
+use super::{Arrival, BEFORE_SETUP, OnWork, Plan, Running, SurveyBuilder, with_location};
 use crate::copies::require_no_lost_value;
 use crate::fraction::{add_to, ratio};
 use crate::graph::{IndexMap, IndexSet};
@@ -18,20 +18,20 @@ use crate::{Policy, Refusal};
 pub(super) fn survey(
     host: &mut dyn Host,
     chance: &Chance,
-    notes: &mut Notes,
+    builder: &mut SurveyBuilder,
     states: &[Arc<str>],
-    tick: Tick,
+    on_work: OnWork,
 ) -> Result<(), Refusal> {
-    let plan = notes.plan;
-    let mut branches = Branches::new(plan, chance, tick);
+    let plan = builder.plan;
+    let mut branches = Branches::new(plan, chance, on_work);
     for state in states {
-        let moves = begin_visit(host, &mut branches, notes, state)
-            .map_err(|refusal| placed(refusal, state, None))?;
+        let moves = begin_visit(host, &mut branches, builder, state)
+            .map_err(|refusal| with_location(refusal, state, None))?;
         for (action, share) in moves {
-            notes.begin_move(share);
+            builder.begin_move(share);
             let play = |host: &mut dyn Host, chance: &mut Chance| {
                 let mut events =
-                    if plan.tells_sights { Events::listening() } else { Events::default() };
+                    if plan.wants_observations { Events::listening() } else { Events::default() };
                 match &action {
                     None => host.setup(&plan.options, chance, &mut events)?,
                     Some(action) => {
@@ -42,16 +42,16 @@ pub(super) fn survey(
                 Ok(events)
             };
             let walked = branches.walk(host, play, |host, events, probability| {
-                let index = notes.arrive(arrival(host, plan, events)?)?;
+                let index = builder.arrive(arrival(host, plan, events)?)?;
                 // What JSON loses of a Rust state becomes `null`.
-                let running = notes.survey.arrivals[index].running.as_ref();
+                let running = builder.survey.arrivals[index].running.as_ref();
                 if running.is_some_and(|it| it.text.contains("null")) {
                     require_no_lost_value(host)?;
                 }
-                notes.add(index, &probability);
+                builder.add(index, &probability);
                 Ok(())
             });
-            walked.map_err(|refusal| placed(refusal, state, action.as_ref()))?;
+            walked.map_err(|refusal| with_location(refusal, state, action.as_ref()))?;
         }
     }
     Ok(())
@@ -61,14 +61,14 @@ pub(super) fn survey(
 fn begin_visit(
     host: &mut dyn Host,
     branches: &mut Branches,
-    notes: &mut Notes,
+    builder: &mut SurveyBuilder,
     state: &str,
 ) -> Result<Vec<(Option<Json>, RBig)>, Refusal> {
     if state == BEFORE_SETUP {
-        notes.visit(0, Vec::new(), None, None);
+        builder.visit(0, Vec::new(), None, None);
         return Ok(vec![(None, RBig::ONE)]);
     }
-    let plan = notes.plan;
+    let plan = builder.plan;
     host.load(state)?;
     let seat = if plan.conditions.seats > 1 { plan.conditions.turn(host)? } else { 0 };
     let points = points_apart(host, plan)?;
@@ -78,7 +78,7 @@ fn begin_visit(
             let actions = IndexSet::from_iter(host.actions()?);
             if actions.len() > 1 {
                 choice = Some(actions.iter().cloned().collect());
-                view = plan.tells_views.then(|| host.view(seat)).transpose()?;
+                view = plan.wants_views.then(|| host.view(seat)).transpose()?;
             }
             actions.into_iter().map(|action| (Some(action), RBig::ONE)).collect()
         }
@@ -105,7 +105,7 @@ fn begin_visit(
             shares.into_iter().collect()
         }
     };
-    notes.visit(seat, points, choice, view);
+    builder.visit(seat, points, choice, view);
     Ok(moves)
 }
 
@@ -115,14 +115,17 @@ fn arrival(host: &dyn Host, plan: &Plan, mut events: Events) -> Result<Arrival, 
     }
     let text = Arc::<str>::from(host.state()?);
     let key = if host.info().merge_key { host.merge_key()?.into() } else { text.clone() };
-    let mut sight = None;
-    if plan.tells_sights {
+    let mut observation = None;
+    if plan.wants_observations {
         let heard = events.take().into_iter().filter(|event| event.seat.is_none_or(|to| to == 0));
         let heard = Vec::from_iter(heard.map(|event| event.event));
         let all = serde_json::json!({ "actions": host.actions()?, "events": heard, "view": host.view(0)? });
-        sight = Json::of(&all).ok();
+        observation = Json::of(&all).ok();
     }
-    Ok(Arrival { points: points_apart(host, plan)?, running: Some(Running { key, text, sight }) })
+    Ok(Arrival {
+        points: points_apart(host, plan)?,
+        running: Some(Running { key, text, observation }),
+    })
 }
 
 /// Without a key they are part of the state, and need not be told apart from it.

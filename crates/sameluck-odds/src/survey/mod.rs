@@ -23,10 +23,10 @@ pub(crate) use pool::Pool;
 /// In place of a state's text, it stands for what comes before `setup`.
 pub(crate) const BEFORE_SETUP: &str = "";
 
-const MAX_TWINS: usize = 256;
+const MAX_PAIRS: usize = 256;
 
 /// Two states with one key.
-pub(crate) type Twins = [Arc<str>; 2];
+pub(crate) type StatePair = [Arc<str>; 2];
 
 /// What to ask.
 #[derive(Clone)]
@@ -36,9 +36,9 @@ pub(crate) struct Plan {
     pub policy: Policy,
     pub limits: Limits,
     /// Whether to tell the view wherever best play has a choice.
-    pub tells_views: bool,
+    pub wants_views: bool,
     /// Whether to tell what the first seat sees after each step.
-    pub tells_sights: bool,
+    pub wants_observations: bool,
 }
 
 /// Where a step has led.
@@ -54,14 +54,14 @@ pub(crate) struct Running {
     pub key: Arc<str>,
     pub text: Arc<str>,
     /// The first seat's actions, events and view.
-    pub sight: Option<Json>,
+    pub observation: Option<Json>,
 }
 
 impl Arrival {
-    /// States with one key may show different things later, so sights keep them apart.
+    /// States with one key may show different things later, so observations keep them apart.
     fn identity(&self) -> impl Eq + Hash {
         let running = self.running.as_ref();
-        let seen = running.and_then(|it| Some((it.sight.as_ref()?, &it.text)));
+        let seen = running.and_then(|it| Some((it.observation.as_ref()?, &it.text)));
         (&self.points, running.map(|it| &it.key), seen)
     }
 
@@ -102,7 +102,7 @@ pub(crate) struct Survey {
     pub visits: Vec<Visit>,
     pub arrivals: IndexSet<Arrival>,
     pub probabilities: IndexSet<RBig>,
-    pub twins: Vec<Twins>,
+    pub pairs: Vec<StatePair>,
     /// About how often the rules were run.
     pub runs: u64,
     /// Ranges of `outcomes`.
@@ -120,7 +120,7 @@ impl Survey {
 }
 
 /// Writes a survey as either kind of host tells it: a visit, then each move with its outcomes.
-struct Notes<'a> {
+struct SurveyBuilder<'a> {
     plan: &'a Plan,
     survey: Survey,
     /// Those of the choice that is being told.
@@ -130,7 +130,7 @@ struct Notes<'a> {
     bytes: usize,
 }
 
-impl<'a> Notes<'a> {
+impl<'a> SurveyBuilder<'a> {
     fn new(plan: &'a Plan) -> Self {
         let (survey, outcomes) = Default::default();
         Self { plan, survey, outcomes, share: RBig::ONE, bytes: 0 }
@@ -157,13 +157,13 @@ impl<'a> Notes<'a> {
 
     /// Gives the arrival's index.
     fn arrive(&mut self, arrival: Arrival) -> Result<usize, Refusal> {
-        let Survey { arrivals, twins, .. } = &mut self.survey;
+        let Survey { arrivals, pairs, .. } = &mut self.survey;
         if let Some((index, known)) = arrivals.get_full(&arrival) {
-            if let (Some(known), Some(twin)) = (&known.running, arrival.running)
-                && twins.len() < MAX_TWINS
-                && known.text != twin.text
+            if let (Some(known), Some(other)) = (&known.running, arrival.running)
+                && pairs.len() < MAX_PAIRS
+                && known.text != other.text
             {
-                twins.push([known.text.clone(), twin.text]);
+                pairs.push([known.text.clone(), other.text]);
             }
             return Ok(index);
         }
@@ -199,9 +199,9 @@ impl<'a> Notes<'a> {
 }
 
 /// Hears of so many small pieces of work. An error ends the survey.
-type Tick<'a> = &'a dyn Fn(u64) -> Result<(), Refusal>;
+type OnWork<'a> = &'a dyn Fn(u64) -> Result<(), Refusal>;
 
-fn placed(refusal: Refusal, state: &str, action: Option<&Json>) -> Refusal {
+fn with_location(refusal: Refusal, state: &str, action: Option<&Json>) -> Refusal {
     match action {
         _ if state == BEFORE_SETUP => refusal.within("setup"),
         None => refusal.within(format_args!("choosing in the state {}", brief(state))),

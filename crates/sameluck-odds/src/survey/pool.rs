@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use sameluck::host::{Chance, Conditions, Host, Rules};
 
-use super::{Notes, Plan, Survey, Tick, local, placed, remote};
+use super::{OnWork, Plan, Survey, SurveyBuilder, local, remote, with_location};
 use crate::budget::Budget;
 use crate::{Cause, Refusal};
 
@@ -88,7 +88,7 @@ impl<'a> Pool<'a> {
         let survey = loop {
             match awaited.recv_timeout(PROGRESS_PAUSE) {
                 Ok(answer) => break answer?,
-                Err(RecvTimeoutError::Timeout) => self.budget.tell(),
+                Err(RecvTimeoutError::Timeout) => self.budget.report_progress(),
                 Err(RecvTimeoutError::Disconnected) => return Err(stopped()),
             }
         };
@@ -117,10 +117,10 @@ impl<'a> Pool<'a> {
                 .open()
                 .map_err(Refusal::from)
                 .and_then(|host| Surveyor::new(host, &conditions));
-            let tick = |_| if is_dropped.load(Relaxed) { Err(stopped()) } else { Ok(()) };
-            for (plan, states, answer) in jobs.iter().take_while(|_| tick(0).is_ok()) {
+            let on_work = |_| if is_dropped.load(Relaxed) { Err(stopped()) } else { Ok(()) };
+            for (plan, states, answer) in jobs.iter().take_while(|_| on_work(0).is_ok()) {
                 let surveyor = surveyor.as_mut().map_err(|refusal| refusal.clone());
-                _ = answer.send(surveyor.and_then(|it| it.survey(&plan, &states, &tick)));
+                _ = answer.send(surveyor.and_then(|it| it.survey(&plan, &states, &on_work)));
             }
         };
         (sender, thread::spawn(work))
@@ -150,18 +150,23 @@ impl Surveyor {
         Ok(Self { host, chance: Chance::new("odds", &conditions.generator)?, runs_per_reply: 64 })
     }
 
-    fn survey(&mut self, plan: &Plan, states: &[Arc<str>], tick: Tick) -> Result<Survey, Refusal> {
-        let mut notes = Notes::new(plan);
+    fn survey(
+        &mut self,
+        plan: &Plan,
+        states: &[Arc<str>],
+        on_work: OnWork,
+    ) -> Result<Survey, Refusal> {
+        let mut builder = SurveyBuilder::new(plan);
         let Self { host, chance, runs_per_reply } = self;
-        if !remote::survey(&mut **host, chance, runs_per_reply, &mut notes, states, tick)? {
-            local::survey(&mut **host, chance, &mut notes, states, tick)?;
+        if !remote::survey(&mut **host, chance, runs_per_reply, &mut builder, states, on_work)? {
+            local::survey(&mut **host, chance, &mut builder, states, on_work)?;
         }
-        notes.end_choice();
-        match notes.survey.visits.iter().position(|visit| visit.choices.is_empty()) {
-            None => Ok(notes.survey),
+        builder.end_choice();
+        match builder.survey.visits.iter().position(|visit| visit.choices.is_empty()) {
+            None => Ok(builder.survey),
             Some(index) => {
                 let refusal = Cause::RulesFailed.because("the game runs, and lists no action");
-                Err(placed(refusal, &states[index], None))
+                Err(with_location(refusal, &states[index], None))
             }
         }
     }

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `from SEAT POINTS ACTIONS VIEW` | the next visit |
 //! | `move UNIT TIMES …` | its next action, and the probabilities that add up to its share |
-//! | `to POINTS KEY STATE SIGHT`, `end SCORES` | an arrival; each reply counts them from 0 |
+//! | `to POINTS KEY STATE OBSERVATION`, `end SCORES` | an arrival; each reply counts them from 0 |
 //! | `by UNIT ARRIVAL TIMES …` | where the move leads, and how likely |
 //! | `place STATE ACTION` | where the obstacle, or the error of the next call, has come up |
 //! | `obstacle JSON` | why the survey has ended |
@@ -26,7 +26,7 @@ use sameluck::host::{Chance, Host};
 use serde_json::json;
 
 use super::obstacle::Obstacle;
-use super::{Arrival, Notes, Running, Tick, placed};
+use super::{Arrival, OnWork, Running, SurveyBuilder, with_location};
 use crate::fraction::{add_to, product, simplest};
 use crate::{Cause, Policy, Refusal};
 
@@ -40,11 +40,11 @@ pub(super) fn survey(
     host: &mut dyn Host,
     chance: &mut Chance,
     runs: &mut u32,
-    notes: &mut Notes,
+    builder: &mut SurveyBuilder,
     states: &[Arc<str>],
-    tick: Tick,
+    on_work: OnWork,
 ) -> Result<bool, Refusal> {
-    let plan = notes.plan;
+    let plan = builder.plan;
     let policy = match &plan.policy {
         Policy::Bot(name) => json!({ "bot": name }),
         policy => json!(policy.to_string()),
@@ -52,49 +52,49 @@ pub(super) fn survey(
     let asked = json!({
         "options": plan.options,
         "policy": policy,
-        "tellsViews": plan.tells_views,
-        "tellsSights": plan.tells_sights,
+        "tellsViews": plan.wants_views,
+        "tellsSights": plan.wants_observations,
         "outcomes": plan.limits.outcomes,
     });
     let mut request = format!("{runs}\n{asked}\n{}", states.join("\n"));
-    let (arrivals, probabilities, actions, place) = Default::default();
-    let mut reader = Reader { notes, arrivals, probabilities, actions, place };
-    let told = |reader: &Reader, refusal| match &reader.place {
-        Some((state, action)) => placed(refusal, &states[*state], action.as_ref()),
+    let (arrivals, probabilities, actions, location) = Default::default();
+    let mut reader = Reader { builder, arrivals, probabilities, actions, location };
+    let locate = |reader: &Reader, refusal| match &reader.location {
+        Some((state, action)) => with_location(refusal, &states[*state], action.as_ref()),
         None => refusal,
     };
     loop {
         let started = Instant::now();
         let reply =
-            host.branch_out(&request, chance).map_err(|error| told(&reader, error.into()))?;
+            host.branch_out(&request, chance).map_err(|error| locate(&reader, error.into()))?;
         let Some(reply) = reply else { return Ok(false) };
         let was_quick = started.elapsed() < QUICK_REPLY;
         reader.arrivals.clear();
         for line in reply.lines() {
-            reader.read(line, states.len()).map_err(|refusal| told(&reader, refusal))?;
+            reader.read(line, states.len()).map_err(|refusal| locate(&reader, refusal))?;
         }
         if !reply.ends_with("more") {
-            return if reader.notes.survey.visits.len() == states.len() {
+            return if reader.builder.survey.visits.len() == states.len() {
                 Ok(true)
             } else {
                 Err(damaged())
             };
         }
-        tick((*runs).into())?;
+        on_work((*runs).into())?;
         *runs = if was_quick { MAX_RUNS_PER_REPLY.min(*runs * 2) } else { runs.div_ceil(2) };
         request = runs.to_string();
     }
 }
 
 struct Reader<'a, 'plan> {
-    notes: &'a mut Notes<'plan>,
+    builder: &'a mut SurveyBuilder<'plan>,
     /// The survey's index of each arrival of this reply.
     arrivals: Vec<usize>,
     /// By unit, and then by how many of it.
     probabilities: HashMap<String, (RBig, HashMap<String, RBig>)>,
     /// Most visits have the same ones.
     actions: HashMap<String, Arc<[Json]>>,
-    place: Option<(usize, Option<Json>)>,
+    location: Option<(usize, Option<Json>)>,
 }
 
 impl Reader<'_, '_> {
@@ -105,42 +105,42 @@ impl Reader<'_, '_> {
         let mut words = first.split(' ');
         match name {
             "from" => {
-                let seat = self.notes.plan.conditions.seat(parse(first)?)?;
+                let seat = self.builder.plan.conditions.seat(parse(first)?)?;
                 let (points, actions) = (self.points("points", second)?, self.actions(third)?);
-                self.notes.visit(seat, points, actions, json_if_any(fourth)?);
+                self.builder.visit(seat, points, actions, json_if_any(fourth)?);
             }
             "move" => {
                 let mut share = RBig::ZERO;
                 while let Some((unit, times)) = words.next().zip(words.next()) {
                     add_to(&mut share, probability(&mut self.probabilities, unit, times)?.clone());
                 }
-                self.notes.begin_move(share);
+                self.builder.begin_move(share);
             }
             "to" => {
                 let text = Arc::<str>::from(third);
                 let key = if second.is_empty() { text.clone() } else { second.into() };
-                let running = Some(Running { key, text, sight: json_if_any(fourth)? });
+                let running = Some(Running { key, text, observation: json_if_any(fourth)? });
                 let arrival = Arrival { points: self.points("points", first)?, running };
-                self.arrivals.push(self.notes.arrive(arrival)?);
+                self.arrivals.push(self.builder.arrive(arrival)?);
             }
             "end" => {
                 let arrival = Arrival { points: self.points("scores", first)?, running: None };
-                self.arrivals.push(self.notes.arrive(arrival)?);
+                self.arrivals.push(self.builder.arrive(arrival)?);
             }
             "by" => {
                 let unit = words.next().unwrap_or_default();
                 while let Some((arrival, times)) = words.next().zip(words.next()) {
                     let arrival =
                         self.arrivals.get(parse::<usize>(arrival)?).ok_or_else(damaged)?;
-                    self.notes.add(*arrival, probability(&mut self.probabilities, unit, times)?);
+                    self.builder.add(*arrival, probability(&mut self.probabilities, unit, times)?);
                 }
             }
             "place" => {
-                self.place = Some((parse::<usize>(first)?.min(states - 1), json_if_any(second)?))
+                self.location = Some((parse::<usize>(first)?.min(states - 1), json_if_any(second)?))
             }
             "obstacle" => {
                 let obstacle: Obstacle = serde_json::from_str(first).map_err(|_| damaged())?;
-                return Err(obstacle.explain(self.notes.plan));
+                return Err(obstacle.explain(self.builder.plan));
             }
             "more" => {}
             _ => return Err(damaged()),
@@ -154,7 +154,7 @@ impl Reader<'_, '_> {
             return Ok(Vec::new());
         }
         let points = field.split_terminator(',').map(parse).collect::<Result<_, _>>()?;
-        Ok(self.notes.plan.conditions.for_each_seat(source, points)?)
+        Ok(self.builder.plan.conditions.for_each_seat(source, points)?)
     }
 
     fn actions(&mut self, field: &str) -> Result<Option<Arc<[Json]>>, Refusal> {
