@@ -16,19 +16,18 @@ use crate::{Cause, Match, Played, Refusal, play_matches};
 #[non_exhaustive]
 pub struct Balance {
     /// The game's id.
-    pub game: String,
+    pub(crate) game: String,
     /// How many seeds each row has.
-    pub games: usize,
+    pub(crate) games: usize,
     /// How sure each interval is.
-    pub confidence: f64,
+    pub(crate) confidence: f64,
     /// By options, bot and seat.
-    pub rows: Vec<Standing>,
+    pub(crate) rows: Vec<Standing>,
 }
 
 /// One bot in one seat, with one set of options.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Standing {
+pub(crate) struct Standing {
     /// Every option, defaults included.
     pub options: Options,
     /// The bot's name.
@@ -45,9 +44,7 @@ pub struct Standing {
 
 /// A mean with its confidence interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Estimate {
+pub(crate) struct Estimate {
     pub mean: f64,
     pub low: f64,
     pub high: f64,

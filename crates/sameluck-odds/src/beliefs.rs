@@ -1,9 +1,10 @@
 //! Best play for one seat that cannot see everything.
 //!
-//! All that the seat has seen leaves some states possible, each with a probability. That is its
-//! belief, and nothing else about the past matters. So beliefs are the states of a game without
-//! secrets, which is added to the graph and solved like any other. From a state that leads to no
-//! further choice, knowing it is worth nothing, and so edges lead back into the plain graph.
+//! What the seat has observed so far leaves some states possible, each with a probability. That is
+//! its belief, and nothing else about the past matters. Each action and observation leads to a new
+//! belief, by Bayes' rule. So beliefs are the states of a game without secrets, which is added to
+//! the graph and solved like any other. Once no choice can follow, it no longer matters what the
+//! seat knows, so from there the edges lead back into the plain graph.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -23,19 +24,20 @@ use crate::{Refusal, size};
 /// A state that the seat holds possible.
 struct PossibleState {
     text: Arc<str>,
-    /// Points that the seat has won in this state and does not know of. They count when it leaves the beliefs.
+    /// Points won in this state beyond those that are certain in the belief. They are added on the
+    /// edge that leads back into the plain graph.
     owed: i64,
     probability: RBig,
 }
 
-/// One way to a belief, and the choice in it.
+/// A belief, with the first path that was found to it and the actions that it offers.
 pub(crate) struct Belief {
     /// The index of the belief before it, and of the action taken there.
     pub origin: Option<(usize, usize)>,
     /// The actions, events and view that came next.
     pub observation: Option<Json>,
     pub actions: Option<Arc<[Json]>>,
-    /// Until it is explored.
+    /// Emptied once the belief is explored, to save memory.
     possible: Vec<PossibleState>,
 }
 
@@ -131,7 +133,7 @@ impl BeliefExplorer<'_> {
         visits: &[Visit],
         survey: &Survey,
     ) {
-        // The actions are part of a observation, so all these states have the same.
+        // The actions are part of an observation, so all these states have the same.
         self.beliefs[belief].actions = visits[0].actions.clone();
         for action in 0..visits[0].choices.len() {
             let mut exits = IndexMap::<(StateId, i64), RBig>::default();
@@ -172,7 +174,7 @@ impl BeliefExplorer<'_> {
         }
     }
 
-    /// The belief that follows a observation, the gain that is certain with it, and its probability.
+    /// The belief that follows an observation, the gain that is certain with it, and its probability.
     fn next_belief(
         &mut self,
         origin: (usize, usize),

@@ -1,3 +1,5 @@
+//! The limits on one run, and its progress.
+
 use std::cell::Cell;
 
 use crate::{Cause, Refusal};

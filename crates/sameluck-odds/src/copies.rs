@@ -1,4 +1,8 @@
-//! The engine copies a state by its JSON, so the answer is right only if that loses nothing that counts.
+//! Checks that a state survives being copied through its JSON.
+//!
+//! The engine loads a state from its JSON before every step, so the odds are right only if that loses
+//! nothing that the rules use. Values that JSON would change are refused outright. For the rest, random
+//! steps are played both on a live state and on its copy, and must give the same result.
 
 use sameluck::host::{Chance, Host, Rules, Unsaved};
 use sameluck::{Error, Events, Json};
@@ -35,7 +39,7 @@ pub(crate) fn spot_check(rules: &dyn Rules, open_game: &mut OpenGame) -> Result<
         live.setup(options, &mut chance, &mut Events::default())?;
         while conditions.scores(&*live)?.is_none() {
             let Some(step) = steps.next() else { return Ok(()) };
-            // The policy may never come here, so the rules are not held to what random play meets.
+            // A failure here is no fault, since the real policy may never reach this state.
             let Ok(action) = live.bot("random", &mut Chance::for_bot(&seed, step.into())) else {
                 break;
             };

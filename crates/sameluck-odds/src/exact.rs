@@ -1,4 +1,8 @@
 //! The stages from a game's rules to its odds: explore, check, add the seat's beliefs, and solve.
+//!
+//! Best play on the plain graph chooses by the whole state. That is right only if a seat's view tells
+//! apart all the states in which it chooses. Otherwise a lone seat gets beliefs, and a game of several
+//! seats is refused.
 
 use std::sync::Arc;
 
@@ -28,8 +32,8 @@ pub(crate) struct SolveOptions {
     pub solves_secrets: bool,
 }
 
-/// `plan.wants_views` says whether the strategy is wanted. `check_copies` runs once the game is known
-/// to be within reach, so that its refusal is the one that counts.
+/// `plan.wants_views` says whether the strategy is wanted. `check_copies` runs only after exploring,
+/// so that a game that cannot be explored is refused for that reason first.
 pub(crate) fn solve_rules(
     rules: &Arc<dyn Rules>,
     mut plan: Plan,
@@ -39,7 +43,7 @@ pub(crate) fn solve_rules(
 ) -> Result<Solved, Refusal> {
     let (info, mut pool) = (rules.info(), Pool::new(rules, &plan.conditions, budget)?);
     let lacks_view = pool.host().parts()?.lacks_view;
-    // One state stands for each key, so that their views say nothing about the others'.
+    // Only one state of each key is explored, and the others may have different views.
     let hides_by_keys = info.merge_key && !lacks_view && plan.policy == Policy::Best;
     let is_alone = plan.conditions.seats == 1;
     plan.wants_views |= !lacks_view;
@@ -93,7 +97,7 @@ pub(crate) fn solve_rules(
     Ok(Solved { exploration, beliefs, solution, sees_whole_state })
 }
 
-/// Rust rules cannot always say whether they have a view, so there it goes by whether views are states.
+/// Rust rules cannot always say whether they have a view, so this looks whether views equal states.
 fn shows_whole_state(
     pool: &mut Pool,
     plan: &Plan,

@@ -1,4 +1,9 @@
 //! Runs the rules from every state that a policy can reach, and writes down the [`Graph`].
+//!
+//! The search is breadth first. States with the same key become one node, and only the first of them
+//! is explored. The key is the state's JSON, unless the game has a `mergeKey`. Merging is right
+//! because the rules are pure, so equal states have equal futures. A `mergeKey` only promises that,
+//! so some pairs of merged states are kept for `keys.rs` to check.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -13,7 +18,8 @@ use crate::survey::{Plan, Pool, StatePair, Survey, Visit};
 use crate::{Refusal, size};
 
 const MAX_PAIRS: usize = 256;
-/// Beyond this many keys, only a few keep their state once it is explored.
+/// An explored state is kept only to pair it with another of its key. Beyond this many, most are
+/// dropped to save memory.
 const KEYS_WITH_STATES: usize = 50_000;
 
 /// A state in which best play has a choice.
@@ -32,7 +38,8 @@ pub(crate) struct Exploration {
     pub choices: IndexMap<(usize, Json), Choice>,
     /// Two states with a choice that a seat cannot tell apart, with that seat and its view.
     pub secret: Option<(usize, Json, StatePair)>,
-    /// A sample that does not depend on the order in which they were found.
+    /// Different states with the same key. Those with the lowest hashes are kept, so that the sample
+    /// does not depend on the order in which they were found.
     pub pairs: BTreeMap<u64, StatePair>,
     /// The probability of reaching a state that was left unexplored, if one was.
     pub unexplored: Option<f64>,

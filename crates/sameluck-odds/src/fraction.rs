@@ -1,3 +1,5 @@
+//! Exact numbers, and shortcuts for their arithmetic.
+
 use std::fmt;
 
 use dashu_base::BitTest;

@@ -1,4 +1,8 @@
 //! Says when exploring must stop: at a limit, or once what is left is too unlikely to count.
+//!
+//! Fractions need every state. Floats do not: now and then, this finds the greatest probability with
+//! which any play reaches an unexplored state. Once that is negligible, exploring stops, and the
+//! report's error allows for it. So a game with endless states can be solved if long games are rare.
 
 use crate::budget::Budget;
 use crate::graph::{END, Graph};
@@ -9,7 +13,7 @@ use crate::{Refusal, size};
 const NEGLIGIBLE: f64 = 1e-11;
 const TOLERABLE: f64 = 1e-8;
 
-/// A smaller game is explored whole, which makes its error a bound.
+/// A game with fewer states is explored whole, so its error is a bound and not an estimate.
 const FIRST_CHECK: usize = 4096;
 const MAX_SWEEPS: usize = 1000;
 
@@ -19,8 +23,9 @@ pub(crate) struct Horizon<'a> {
     may_stop_early: bool,
     explored: usize,
     next_check: usize,
-    /// The steps that lead to the states being explored, and how many states need no more.
+    /// How many steps from the start the states now being explored lie.
     depth: u32,
+    /// How many states lie at that depth or less.
     within_depth: usize,
 }
 
@@ -36,7 +41,8 @@ impl<'a> Horizon<'a> {
         }
     }
 
-    /// Call it after each state. It gives the probability of the rest, if that is negligible.
+    /// Call it after each state. It gives the probability of reaching an unexplored state, once
+    /// that is small enough to stop.
     pub fn advance(
         &mut self,
         graph: &mut Graph,
@@ -66,7 +72,7 @@ impl<'a> Horizon<'a> {
     }
 
     /// The probability of reaching an unexplored state, under the choices that make it greatest. Value
-    /// iteration nears it from below, so most games pass `most` in the first sweep.
+    /// iteration nears it from below, so it can give up with `None` as soon as `most` is exceeded.
     fn unexplored_within(&self, graph: &Graph, most: f64) -> Option<f64> {
         if !self.may_stop_early {
             return None;

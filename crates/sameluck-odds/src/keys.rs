@@ -1,9 +1,11 @@
 //! Spot checks of what `points` and `mergeKey` promise, since a wrong key would give a wrong answer.
 //!
-//! Two states with one key are played side by side, along every branch of one step at a time. While
-//! each action leads to the same keys and gains, equally often, the check goes on with two of the
-//! states that it led to. Different keys may still have the same future, so where they part, the
-//! rest of both games is solved and compared.
+//! States with the same key must have the same future. So two such states are played side by side,
+//! along every branch of one step. If each action leads to the same keys and gains, equally often,
+//! the check goes on with a pair of the states that it led to. If not, the key may still be right,
+//! since different keys can have the same future. Then the rest of both games is solved and compared.
+//!
+//! Only a sample is checked, so passing is evidence and not proof.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,15 +26,16 @@ use crate::{Cause, Limits, Policy, Refusal};
 /// Random play is up to so many games, and so many steps in all.
 const GAMES: u32 = 64;
 const STEPS: u32 = 1500;
-/// The side-by-side check ends after about so many runs of the rules, each survey counting as some.
+/// The side-by-side check ends after about this many runs of the rules.
 const RUNS: u64 = 200_000;
+/// The fixed cost of a survey, counted in runs.
 const RUNS_PER_SURVEY: u64 = 100;
 const STEPS_PER_PAIR: usize = 50;
 /// How often the rest of two games is solved, and how large it may be.
 const SOLUTIONS: u32 = 8;
 const STATES_PER_SOLUTION: u32 = 20_000;
 
-/// Plays random games on the real generator, and gives the pairs among their states.
+/// Plays random games on the real generator, and gives the pairs of their states that share a key.
 pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<StatePair>, Refusal> {
     let (has_points, has_keys) = (host.info().points, host.info().merge_key);
     let (mut steps, mut known, mut pairs) = (0..STEPS, HashMap::default(), Vec::new());
@@ -64,7 +67,7 @@ pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<Stat
                 pairs.extend((pair[0] != pair[1]).then_some(pair));
             }
             let Some(step) = steps.next() else { return Ok(pairs) };
-            // The policy may never come here, so the rules are not held to what random play meets.
+            // A failure here is no fault, since the real policy may never reach this state.
             let action = host.bot("random", &mut Chance::for_bot(&seed, step.into()));
             if action
                 .and_then(|action| host.step(&action, &mut chance, &mut Events::default()))
@@ -108,10 +111,10 @@ struct Check<'a, 'pool> {
 type Outcomes = BTreeMap<(Option<Arc<str>>, Vec<i64>), (RBig, Option<Arc<str>>)>;
 
 impl Check<'_, '_> {
-    /// Gives pair that these lead to.
+    /// Compares one step from both states, and gives a pair that it leads to, to compare next.
     fn compare(&mut self, pair: &StatePair) -> Result<Option<StatePair>, Refusal> {
         self.runs += 2 * RUNS_PER_SURVEY;
-        // What the engine cannot follow from here, the policy may never reach.
+        // A step that cannot be followed is no fault, since the policy may never reach it.
         let [Ok(one), Ok(other)] = pair.each_ref().map(|state| self.pool.survey(&self.plan, state))
         else {
             self.runs += RUNS / 8;

@@ -1,16 +1,31 @@
-//! Exact odds from the real rules.
+//! The odds of a game, worked out from its real rules.
 //!
-//! The engine runs a game's own `setup` and `step` with a source of chance that branches at each
-//! draw, merges equal states, and solves the result in big fractions.
+//! A [`Question`] names a game, its options and the [`Policy`] that plays it. There are two ways to
+//! answer one, and both give a [`Report`] with a [`Distribution`] of scores for each seat:
+//!
+//! - [`Question::solve`] runs the game's own `setup` and `step` for every outcome of every draw,
+//!   merges equal states, and computes exact [`Fraction`]s.
+//! - [`Question::simulate`] plays seeded games, and gives an estimate with a confidence interval.
 //!
 //! ```
 //! use sameluck_games::craps::Craps;
 //! use sameluck_odds::Question;
 //!
-//! let report = Question::new(sameluck::rules::<Craps>()).option("bet", "pass").solve()?;
-//! assert_eq!(report.seats[0].mean().to_string(), "-7/495");
+//! let question = Question::new(sameluck::rules::<Craps>()).option("bet", "pass");
+//!
+//! let exact = question.solve()?;
+//! assert_eq!(exact.seats[0].mean().to_string(), "-7/495");
+//!
+//! let estimate = question.simulate(1000, "any seed")?;
+//! assert!(estimate.seats[0].interval().is_some());
 //! # Ok::<(), sameluck_odds::Refusal>(())
 //! ```
+//!
+//! A game that cannot be solved, such as one that passes the [`Limits`], gets a [`Refusal`]. Its
+//! message says what to change.
+//!
+//! To compare bots, seats or options on the same seeds, use [`Balance::measure`], or
+//! [`play_matches`] for the result of each game.
 
 mod balance;
 mod beliefs;
@@ -37,7 +52,7 @@ mod solve;
 mod strategy;
 mod survey;
 
-pub use balance::{Balance, Estimate, Standing};
+pub use balance::Balance;
 pub use budget::{Limits, Progress};
 pub use fraction::Fraction;
 pub use matches::{Match, Played, play_matches};

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use crate::balance::Estimate;
 use crate::formats::{figures, options_text};
-use crate::{Balance, Distribution, Estimate, Method, Report};
+use crate::{Balance, Distribution, Method, Report};
 
 const TEMPLATE: &str = include_str!("page.html");
 

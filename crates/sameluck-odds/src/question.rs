@@ -1,3 +1,5 @@
+//! The entry point: what is asked, and how the answer is put together.
+
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
@@ -146,7 +148,7 @@ impl Question {
         let mut open_game = self.open()?;
         let budget = Budget::new(&self.limits, &*self.listener);
         let sees_whole_state = std::cell::Cell::new(false);
-        // Secrets can take long to solve, which nobody expects who names no policy.
+        // Secrets can take long to solve, so that is done only if best play was asked for by name.
         let solve_options =
             SolveOptions { solves_secrets: self.policy.is_some(), ..self.solve_options };
         let solve = || match (Self { solve_options, wants_strategy: true, ..self.clone() }).solve()

@@ -1,3 +1,5 @@
+//! Why a question gets no answer.
+
 use std::fmt;
 
 /// Why there is no answer.

@@ -1,8 +1,10 @@
 //! Whether a simulation's interval can be trusted.
 //!
-//! The interval takes the mean to be normal, which fails if a few large results carry it. A sample
-//! that has none of them looks harmless, so it cannot be the only witness: more games are played,
-//! and some with their draws forced, only to learn how large a result can be.
+//! The interval assumes that the sample's mean is normally distributed, which fails if a few large
+//! results dominate it. The sample alone cannot show this: if it missed the jackpot, it looks harmless.
+//! So more games are played, some with forced draws, to learn how large a result can be. They never
+//! enter the estimate. The interval is trusted if the sample is large enough both for its own skew
+//! and to outweigh the most extreme result that was found.
 
 use std::collections::BTreeSet;
 
@@ -15,15 +17,16 @@ use crate::simulate::Simulator;
 /// The games needed for each unit of squared skewness. With one large prize, that is how often it
 /// must have been won.
 const GAMES_FOR_SKEW: f64 = 50.0;
-/// The sample's squared deviations must add up to so many of the largest result's.
+/// The sample's squared deviations must add up to this many times that of the most extreme result.
 const WEIGHT_AGAINST_EXTREME: f64 = 10.0;
 
-/// A small sample of short games is followed by games of so many steps in all.
+/// After a small sample of short games, more are played until all have about this many steps.
 const EXTRA_STEPS: u64 = 30_000;
-/// A game of more steps or draws is a sum of many parts, and is slow to play again.
+/// A game of more steps or draws is not searched: its score is a sum of many parts, so it is nearer
+/// to normal, and it is slow to play again.
 const SHORT_GAME: u64 = 64;
 const FORCED_GAMES: u32 = 300;
-/// A forced draw may be one that the rules cannot meet, and each failure may take their whole budget.
+/// Forced draws can make the rules fail. Few failures are allowed, since each may be slow.
 const FORCED_FAILURES: u32 = 3;
 
 /// `extremes` are scores that the game can give.
@@ -69,7 +72,8 @@ pub(crate) fn search_for_extremes(
     endings
 }
 
-/// Changes a game's draws one at a time, and keeps each change that leaves its score as far out.
+/// Changes a game's draws one at a time, and keeps each change that leaves the score at least as
+/// far from that of the unchanged game.
 fn hill_climb(
     simulator: &mut Simulator,
     seed: &str,

@@ -1,3 +1,5 @@
+//! The answer to a question.
+
 use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;

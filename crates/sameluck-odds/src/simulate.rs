@@ -24,7 +24,7 @@ pub(crate) struct Simulator<'a> {
     budget: &'a Budget<'a>,
     solve: Solve<'a>,
     strategy: Option<Vec<Decision>>,
-    /// Those of all games so far.
+    /// The steps of all games so far.
     pub steps: u64,
 }
 

@@ -1,4 +1,7 @@
-//! The choices of best play, by what a seat sees.
+//! Turns the solver's choices into a table of what a seat sees and what it should do.
+//!
+//! Without beliefs, each view has one state and so one action. With them, one view may call for
+//! different actions, depending on what the seat saw earlier. Only then does a row carry that history.
 
 use foldhash::HashMap;
 use sameluck::Json;

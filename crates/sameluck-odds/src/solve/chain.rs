@@ -1,4 +1,8 @@
-//! The graph with one choice fixed in each state, which leaves only chance.
+//! The graph with one choice fixed in each state, which leaves only chance: a Markov chain.
+//!
+//! A state's value is what it adds itself, plus the mean value of where it leads. Components are taken
+//! from the end of the game backwards, so those values are known, except within a loop, whose equations
+//! are solved together. A loop with no way out means that the game may never end, and is refused.
 
 use foldhash::HashMap;
 

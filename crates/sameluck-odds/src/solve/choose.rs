@@ -1,4 +1,8 @@
-//! Lets each seat take the action that is best for its own mean score, from the end backwards.
+//! Lets each seat take the action that is best for its own mean score.
+//!
+//! This is backward induction: components are taken from the end of the game, so the worth of every
+//! action is known when a state's turn comes. In a loop the states depend on each other. There the
+//! choices are evaluated and improved in turns, until no seat can gain by changing one.
 
 use std::collections::HashSet;
 

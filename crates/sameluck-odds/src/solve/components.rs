@@ -1,4 +1,9 @@
-//! Tarjan's algorithm, without recursion, since a game may be thousands of steps deep.
+//! Finds the strongly connected components: the groups of states that can all reach each other.
+//!
+//! This is Tarjan's algorithm. A depth-first search numbers the states as it meets them. A state that
+//! can reach no open state with a lower number is the first of its component, which is complete when
+//! the search leaves it. So each component comes out after all those that it leads to. There is no
+//! recursion, since a game may be thousands of steps deep.
 
 use std::slice;
 
@@ -7,7 +12,7 @@ use crate::graph::{END, Edge, StateId};
 const UNSEEN: u32 = 0;
 const ASSIGNED: u32 = u32::MAX;
 
-/// The states in components that can all reach each other. A component leads only to earlier components. Within
+/// The states by component. A component leads only to earlier ones. Within
 /// one, a state comes before the one that the search reached it from.
 pub(super) struct Components {
     states: Vec<StateId>,
@@ -29,7 +34,7 @@ struct Visit<'a> {
 }
 
 /// The order in which a search has met each state. A later search enters no state that an earlier
-/// one has placed, unless it is among its roots.
+/// one has assigned to a component, unless it is among its roots.
 pub(super) struct ComponentSearch(Vec<u32>);
 
 impl ComponentSearch {

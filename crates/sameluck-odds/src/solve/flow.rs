@@ -1,4 +1,12 @@
-//! Pours a probability of 1 into the start, and lets it run down to the final scores.
+//! Finds the probability of each list of final scores.
+//!
+//! The start has probability 1. Each state passes what it has received along its edges, kept apart by
+//! the points won so far. Components are taken from the start onwards, so a state has received
+//! everything before it passes anything on.
+//!
+//! In a loop, an exit gets its probability times the mean number of visits to its state. That works
+//! only if going round wins nothing, so that each member's points are a fixed offset from the others'.
+//! Otherwise there are endlessly many scores, and they are not listed.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +16,8 @@ use super::number::Number;
 use crate::graph::{END, Edge, IndexSet, NO_GAIN, StateId};
 use crate::{Refusal, Unlisted};
 
-/// How many bytes may be computed for states that are reached with different points, in all.
+/// A state costs extra work for each further total of points with which it is reached. This limits
+/// that work, in bytes computed.
 const MAX_WORK: usize = 400_000_000;
 const MAX_SCORES: usize = 100_000;
 
@@ -27,7 +36,7 @@ impl From<Refusal> for Stop {
 
 struct Flow<'a, N: Number> {
     chain: &'a Chain<'a, N>,
-    /// The points that have been won on some way. The first are 0.
+    /// Each total of points that some path has won. The first is 0 for every seat.
     sums: IndexSet<Vec<i64>>,
     /// The probability that has reached each state, and then the end, by the index of its points.
     arrived: Vec<Vec<(usize, N)>>,
@@ -75,7 +84,8 @@ impl<N: Number> Flow<'_, N> {
         Ok(())
     }
 
-    /// The points won from a loop's last member to each. If they depend on the way, they have no bound.
+    /// The points won from a loop's last member to each member, as indices into `sums`. If they depend
+    /// on the path, going round changes the score, and the scores cannot be listed.
     fn offsets(&mut self, members: &[StateId]) -> Result<Vec<usize>, Stop> {
         let (indices, mut offsets) = (indices_of(members), vec![None; members.len()]);
         for (index, &state) in members.iter().enumerate().rev() {

@@ -1,9 +1,10 @@
-//! Solves a loop: a component of states that can all reach each other.
+//! Solves a loop: a strongly connected component with a cycle, whose states depend on each other.
 //!
-//! Gaussian elimination replaces each step to an earlier member by where that member leads, until
-//! each leads only to later ones. The probability of leaving a member is found as a sum, never as 1
-//! less something, so floats lose no digits to cancellation. Where floats would need too much of
-//! this work, Gauss–Seidel iteration takes its index.
+//! Each member gives one linear equation. They have a single solution, since play leaves the loop
+//! sooner or later. Gaussian elimination replaces each step to an earlier member by where that member
+//! leads, until each leads only to later ones. The probability of leaving a member is found as a sum,
+//! never as 1 minus something, so floats lose no digits to cancellation. Where elimination in floats
+//! would be too much work, Gauss–Seidel iteration is used instead.
 
 use std::collections::BTreeMap;
 
@@ -25,8 +26,9 @@ pub(super) type Steps<N> = Vec<(usize, N)>;
 struct Row<N> {
     earlier: Steps<N>,
     later: Steps<N>,
-    /// The probability of leaving the loop, and that of not coming straight back.
+    /// The probability of leaving the loop.
     exits: N,
+    /// The probability of not coming straight back to this member.
     leaves: N,
 }
 

@@ -1,4 +1,11 @@
-//! From a [`Graph`] to its figures: first the best choices, then what they lead to.
+//! From a [`Graph`] to its figures.
+//!
+//! `choose` picks the best action in each state. That leaves only chance: a Markov `chain`. `flow`
+//! then finds the probability of each final score. Where the scores cannot be listed, or floats are
+//! used, the mean and variance are computed here, backwards from the end of the game.
+//!
+//! Each stage takes the graph's strongly connected `components` in order, so that what a state depends
+//! on is already known. Only a component with a cycle needs equations, which `loops` solves.
 
 mod chain;
 mod choose;
@@ -70,8 +77,8 @@ fn moments<N: Number>(chain: &Chain<N>, seat: usize, slack: f64) -> Result<Momen
     })?;
     let (variance, mut error) = (fraction(totals[start].clone())?, 0.0);
     if !N::IS_EXACT {
-        // The true mean differs by the total of what each visited state's equation is off by. That is
-        // what it seems to be off by, and at most a rounding for each operation in finding that.
+        // The mean's error is the sum, over the states visited, of the residual of each one's equation.
+        // The residual is itself computed in floats, so one rounding is added for each operation.
         chain.add_up(&mut totals, |state| {
             let (edges, own) = (chain.edges(state), means[state as usize].approximate().abs());
             let size = |edge: &_| {

@@ -1,4 +1,7 @@
-//! The arithmetic that the solver needs, in fractions or in floats.
+//! The arithmetic that the solver needs, so that one solver serves both fractions and floats.
+//!
+//! Fractions are exact, but can grow very long. Floats round, so they take nearly equal numbers for a
+//! tie. Otherwise rounding alone could make best play switch between two actions for ever.
 
 use dashu_ratio::RBig;
 

@@ -1,7 +1,9 @@
 //! Every way in which the draws of one call into the rules can fall.
 //!
-//! A tape forces the first draws, and the real generator answers the rest. So each run ends, and
-//! gives one new leaf of the call's tree; the next tape changes the last draw with outcomes left.
+//! The draws form a tree, which is walked by running the call again and again. A tape, which is a list
+//! of outcomes, forces the first draws, and the real generator answers the rest. So each run ends at
+//! one leaf. The next tape changes the last draw that has outcomes left, so each leaf is met once. Its
+//! probability is the product of those of its draws.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -128,7 +128,7 @@ fn arrival(host: &dyn Host, plan: &Plan, mut events: Events) -> Result<Arrival, 
     })
 }
 
-/// Without a key they are part of the state, and need not be told apart from it.
+/// The points so far, if a `mergeKey` may leave them out. Otherwise the state already holds them.
 fn points_apart(host: &dyn Host, plan: &Plan) -> Result<Vec<i64>, Refusal> {
     if !(host.info().points && host.info().merge_key) {
         return Ok(Vec::new());

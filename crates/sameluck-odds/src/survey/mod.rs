@@ -1,4 +1,7 @@
 //! Asks the rules where each action leads from some states, and how likely.
+//!
+//! A [`Plan`] says what to ask, and a [`Survey`] is the answer. The [`Pool`] gets it from a host, by
+//! `remote` if the host can follow the branches itself, and otherwise by `local`.
 
 mod branches;
 mod local;
@@ -25,7 +28,7 @@ pub(crate) const BEFORE_SETUP: &str = "";
 
 const MAX_PAIRS: usize = 256;
 
-/// Two states with one key.
+/// The texts of two states that have the same key, or that look the same to a seat.
 pub(crate) type StatePair = [Arc<str>; 2];
 
 /// What to ask.
@@ -35,9 +38,9 @@ pub(crate) struct Plan {
     pub conditions: Conditions,
     pub policy: Policy,
     pub limits: Limits,
-    /// Whether to tell the view wherever best play has a choice.
+    /// Whether to report the view wherever best play has a choice.
     pub wants_views: bool,
-    /// Whether to tell what the first seat sees after each step.
+    /// Whether to report what the first seat observes after each step.
     pub wants_observations: bool,
 }
 
@@ -50,15 +53,17 @@ pub(crate) struct Arrival {
 }
 
 pub(crate) struct Running {
-    /// The game's own, or else the text.
+    /// The game's `mergeKey`, or else the same as `text`.
     pub key: Arc<str>,
+    /// The state's JSON.
     pub text: Arc<str>,
     /// The first seat's actions, events and view.
     pub observation: Option<Json>,
 }
 
 impl Arrival {
-    /// States with one key may show different things later, so observations keep them apart.
+    /// States with the same key may show different things later. So where observations are wanted,
+    /// only equal states are merged.
     fn identity(&self) -> impl Eq + Hash {
         let running = self.running.as_ref();
         let seen = running.and_then(|it| Some((it.observation.as_ref()?, &it.text)));
@@ -102,6 +107,7 @@ pub(crate) struct Survey {
     pub visits: Vec<Visit>,
     pub arrivals: IndexSet<Arrival>,
     pub probabilities: IndexSet<RBig>,
+    /// Different states that were merged because they have the same key.
     pub pairs: Vec<StatePair>,
     /// About how often the rules were run.
     pub runs: u64,
@@ -119,13 +125,13 @@ impl Survey {
     }
 }
 
-/// Writes a survey as either kind of host tells it: a visit, then each move with its outcomes.
+/// Builds a survey in the order in which a host reports it: a visit, then each move with its outcomes.
 struct SurveyBuilder<'a> {
     plan: &'a Plan,
     survey: Survey,
-    /// Those of the choice that is being told.
+    /// The outcomes of the current choice.
     outcomes: IndexMap<usize, RBig>,
-    /// The probability that the policy makes the move that is being told.
+    /// The probability that the policy makes the current move.
     share: RBig,
     bytes: usize,
 }
@@ -198,7 +204,7 @@ impl<'a> SurveyBuilder<'a> {
     }
 }
 
-/// Hears of so many small pieces of work. An error ends the survey.
+/// Is called with the number of runs of the rules since the last call. An error ends the survey.
 type OnWork<'a> = &'a dyn Fn(u64) -> Result<(), Refusal>;
 
 fn with_location(refusal: Refusal, state: &str, action: Option<&Json>) -> Refusal {

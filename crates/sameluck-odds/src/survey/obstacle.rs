@@ -18,7 +18,7 @@ pub(super) enum Obstacle {
     /// The name and the number of outcomes of each draw of a run that draws too often.
     Endless(Vec<(String, u64)>),
     Impure,
-    /// The same, of one of too many runs.
+    /// The call has too many branches. These are the draws of one, as in `Endless`.
     Wide(Vec<(String, u64)>),
     Lost(Unsaved),
     /// The bot chose this action.

@@ -92,7 +92,7 @@ struct Reader<'a, 'plan> {
     arrivals: Vec<usize>,
     /// By unit, and then by how many of it.
     probabilities: HashMap<String, (RBig, HashMap<String, RBig>)>,
-    /// Most visits have the same ones.
+    /// Parsed lists of actions by their text, since most visits offer the same ones.
     actions: HashMap<String, Arc<[Json]>>,
     location: Option<(usize, Option<Json>)>,
 }
