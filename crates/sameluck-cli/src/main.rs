@@ -1,4 +1,11 @@
 //! The `sameluck` command. It holds arguments and printing; the work is done by the libraries.
+//!
+//! - `commands/` has a file for each subcommand: a struct of its arguments, whose doc comments are
+//!   its help, and a `run` method. To add one, list it in `commands/mod.rs`.
+//! - `games`, `replays` and `operating` hold the arguments that several subcommands share.
+//! - `develop` restarts the server for `serve --dev`.
+//! - `scaffold/` writes the project for `new`, from the crate's `templates` folder.
+//! - `status` says how a subcommand has ended, which `main` turns into the exit status.
 
 mod commands;
 mod develop;

@@ -1,3 +1,5 @@
+//! Draws as people type them, and their outcomes as JSON.
+
 use std::{fmt, str::FromStr};
 
 use sameluck_rng::Generator;

@@ -1,12 +1,17 @@
 //! Turns wanted draws into a condition on each of a generator's first words.
+//!
+//! In these generators a draw uses one word, and a shuffle one for each swap. A shuffled order can come
+//! from only one sequence of swaps. So each wanted result says what a word at a known position must
+//! give, and the sieve can test those words in any order.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use sameluck_rng::{Arduino, Generator, Kind, Recipe};
 
+use crate::Error;
+use crate::draw::{Draw, Outcome};
 use crate::sieve::{ArduinoTest, Condition, MulberryTest, sieve};
-use crate::{Draw, Error, Outcome};
 
 /// A draw and what it must give, typed as `DRAW=VALUE`.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,5 +1,9 @@
-//! The inner loop. Both generators reach any word of any seed directly, with no branch, so the
-//! compiler turns a block of seeds into vector instructions.
+//! The inner loop, which tests a block of seeds at a time.
+//!
+//! Both generators can compute any word of any seed directly, without the words before it. So each
+//! condition is a little arithmetic with no branch, which the compiler turns into vector instructions.
+//! A block is dropped as soon as none of its seeds is left, often after the first test. The tests are
+//! exact, except for `ArduinoTest::EXCEPTIONS`, which the caller tries on the real generator.
 
 use std::ops::RangeInclusive;
 
@@ -96,8 +100,9 @@ const MODULUS: u32 = i32::MAX as u32;
 pub struct ArduinoTest {
     multiplier: u32,
     result: u32,
-    /// Of the odd part of the choices, modulo 2³².
+    /// The inverse, modulo 2³², of the odd part of the number of choices.
     inverse: u32,
+    /// How often 2 divides the number of choices.
     twos: u32,
     largest_quotient: u32,
 }
@@ -125,7 +130,7 @@ impl ArduinoTest {
         Self {
             multiplier: power(16807, position + 1, multiply_modulo),
             result,
-            // An odd number to the power 2³² is 1.
+            // Modulo 2³², an odd number to the power 2³² is 1, so one power less is its inverse.
             inverse: power(choices >> twos, u32::MAX, u32::wrapping_mul),
             twos,
             largest_quotient: (u32::MAX - result) / choices,

@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use sameluck_rng::{Arduino, Generator, Kind, Mulberry32};
-use sameluck_search::{Draw, Error, Outcome, Search, Wanted};
+use sameluck_search::unstable::{Draw, Outcome};
+use sameluck_search::{Error, Search, Wanted};
 
 fn search(kind: Kind, wanted: &str) -> Result<Search, Error> {
     Search::new(kind, &wanted.split(' ').map(str::parse).collect::<Result<Vec<Wanted>, _>>()?)

@@ -260,7 +260,7 @@ impl Task {
 fn cell(text: &str) -> String {
     let mark = if text.starts_with(['=', '+', '-', '@', '"']) { "'" } else { "" };
     let text = format!("{mark}{}", text.replace(char::is_control, " "));
-    // Some split at commas and semicolons as well as at tabs.
+    // Some spreadsheets split at commas and semicolons as well as at tabs.
     let is_plain = !text.contains(['"', ',', ';']);
     if is_plain { text } else { format!("\"{}\"", text.replace('"', "\"\"")) }
 }

@@ -35,7 +35,7 @@ pub struct Draw {
 #[derive(Clone)]
 enum Output {
     Bytes,
-    Values(sameluck_search::Draw),
+    Values(sameluck_search::unstable::Draw),
 }
 
 fn read_draw(text: &str) -> Result<Output, sameluck_search::Error> {

@@ -1,3 +1,5 @@
+//! The command line, and the list of subcommands.
+
 mod admin;
 mod balance;
 mod build;
