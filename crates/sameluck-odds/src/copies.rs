@@ -1,9 +1,13 @@
-//! The engine copies a state by its JSON, so the answer is right only if that loses nothing that counts.
+//! Checks that a state survives being copied through its JSON.
+//!
+//! The engine loads a state from its JSON before every step, so the odds are right only if that loses
+//! nothing that the rules use. Values that JSON would change are refused outright. For the rest, random
+//! steps are played both on a live state and on its copy, and must give the same result.
 
 use sameluck::host::{Chance, Host, Rules, Unsaved};
 use sameluck::{Error, Events, Json};
 
-use crate::question::Seating;
+use crate::open_game::OpenGame;
 use crate::refusal::brief;
 use crate::{Cause, Refusal};
 
@@ -26,16 +30,16 @@ pub(crate) fn lost(part: &Unsaved) -> Refusal {
 }
 
 /// Plays random games twice: straight through, and from a copy of the state at each step.
-pub(crate) fn spot_check(rules: &dyn Rules, seating: &mut Seating) -> Result<(), Refusal> {
-    let (Seating { host: copy, options, conditions, .. }, mut live, mut steps) =
-        (seating, rules.open()?, 0..STEPS);
+pub(crate) fn spot_check(rules: &dyn Rules, open_game: &mut OpenGame) -> Result<(), Refusal> {
+    let (OpenGame { host: copy, options, conditions, .. }, mut live, mut steps) =
+        (open_game, rules.open()?, 0..STEPS);
     for game in 0..GAMES {
         let seed = format!("copies:{game}");
         let mut chance = Chance::new(&seed, &conditions.generator)?;
         live.setup(options, &mut chance, &mut Events::default())?;
         while conditions.scores(&*live)?.is_none() {
             let Some(step) = steps.next() else { return Ok(()) };
-            // The policy may never come here, so the rules are not held to what random play meets.
+            // A failure here is no fault, since the real policy may never reach this state.
             let Ok(action) = live.bot("random", &mut Chance::for_bot(&seed, step.into())) else {
                 break;
             };

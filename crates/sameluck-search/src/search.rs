@@ -1,12 +1,17 @@
 //! Turns wanted draws into a condition on each of a generator's first words.
+//!
+//! In these generators a draw uses one word, and a shuffle one for each swap. A shuffled order can come
+//! from only one sequence of swaps. So each wanted result says what a word at a known position must
+//! give, and the sieve can test those words in any order.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use sameluck_rng::{Arduino, Generator, Kind, Recipe};
 
-use crate::sieve::{ArduinoTest, MulberryTest, sieve};
-use crate::{Draw, Error, Outcome};
+use crate::Error;
+use crate::draw::{Draw, Outcome};
+use crate::sieve::{ArduinoTest, Condition, MulberryTest, sieve};
 
 /// A draw and what it must give, typed as `DRAW=VALUE`.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,13 +43,6 @@ impl FromStr for Wanted {
 fn read_order(text: &str) -> Option<Vec<u32>> {
     let items = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
     items.trim().split_terminator(',').map(|item| item.trim().parse().ok()).collect()
-}
-
-/// What one word must give: `below(choices)` is `result`.
-#[derive(Clone, Copy)]
-pub(crate) struct Condition {
-    pub choices: u64,
-    pub result: u32,
 }
 
 impl Wanted {
@@ -81,15 +79,15 @@ impl Wanted {
 /// The draws with which a shuffle ends in `order`, if that is a permutation.
 fn swaps(order: &[u32]) -> Option<Vec<Condition>> {
     let mut items = Vec::from_iter(0..order.len());
-    let mut places = items.clone();
+    let mut indices = items.clone();
     let mut conditions = Vec::new();
     for (last, &item) in order.iter().enumerate().rev() {
-        let place = *places.get(item as usize).filter(|&&place| place <= last)?;
-        items.swap(last, place);
-        places[items[place]] = place;
-        places[items[last]] = last;
+        let index = *indices.get(item as usize).filter(|&&index| index <= last)?;
+        items.swap(last, index);
+        indices[items[index]] = index;
+        indices[items[last]] = last;
         if last > 0 {
-            conditions.push(Condition { choices: last as u64 + 1, result: place as u32 });
+            conditions.push(Condition { choices: last as u64 + 1, result: index as u32 });
         }
     }
     Some(conditions)

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use sameluck_server::{BoardRow, Config, RemovedRun};
 
-use crate::Status;
 use crate::games::GameFiles;
 use crate::operating::DEFAULT_DATABASE;
+use crate::status::Status;
 
 /// Inspect, correct and back up a server's database, also while it runs
 #[derive(clap::Args)]
@@ -260,7 +260,7 @@ impl Task {
 fn cell(text: &str) -> String {
     let mark = if text.starts_with(['=', '+', '-', '@', '"']) { "'" } else { "" };
     let text = format!("{mark}{}", text.replace(char::is_control, " "));
-    // Some split at commas and semicolons as well as at tabs.
+    // Some spreadsheets split at commas and semicolons as well as at tabs.
     let is_plain = !text.contains(['"', ',', ';']);
     if is_plain { text } else { format!("\"{}\"", text.replace('"', "\"\"")) }
 }

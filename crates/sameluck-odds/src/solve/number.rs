@@ -1,4 +1,7 @@
-//! The arithmetic that the solver needs, in fractions or in floats.
+//! The arithmetic that the solver needs, so that one solver serves both fractions and floats.
+//!
+//! Fractions are exact, but can grow very long. Floats round, so they take nearly equal numbers for a
+//! tie. Otherwise rounding alone could make best play switch between two actions for ever.
 
 use dashu_ratio::RBig;
 
@@ -10,7 +13,7 @@ pub(crate) trait Number: Clone + Default + PartialOrd {
     fn of(fraction: &RBig) -> Self;
     fn whole(number: i64) -> Self;
     fn from_float(number: f64) -> Self;
-    fn rough(&self) -> f64;
+    fn approximate(&self) -> f64;
     /// `None` for a float that has overflowed.
     fn into_fraction(self) -> Option<RBig>;
     fn add(&mut self, term: Self);
@@ -47,7 +50,7 @@ impl Number for RBig {
         number.try_into().unwrap_or_default()
     }
 
-    fn rough(&self) -> f64 {
+    fn approximate(&self) -> f64 {
         self.to_f64_fast()
     }
 
@@ -97,7 +100,7 @@ impl Number for f64 {
         number
     }
 
-    fn rough(&self) -> f64 {
+    fn approximate(&self) -> f64 {
         *self
     }
 

@@ -1,7 +1,9 @@
 //! Every way in which the draws of one call into the rules can fall.
 //!
-//! A tape forces the first draws, and the real generator answers the rest. So each run ends, and
-//! gives one new leaf of the call's tree; the next tape changes the last draw with outcomes left.
+//! The draws form a tree, which is walked by running the call again and again. A tape, which is a list
+//! of outcomes, forces the first draws, and the real generator answers the rest. So each run ends at
+//! one leaf. The next tape changes the last draw that has outcomes left, so each leaf is met once. Its
+//! probability is the product of those of its draws.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -10,13 +12,10 @@ use std::ops::Range;
 use dashu_ratio::RBig;
 use sameluck::host::{Chance, Draw, Host, Odds};
 
-use super::obstacle::Obstacle;
-use super::{Plan, Tick};
+use super::obstacle::{MAX_DRAWS, Obstacle};
+use super::{OnWork, Plan};
 use crate::Refusal;
 use crate::fraction::{product, ratio, simplest};
-
-/// A call that draws more often is taken for a loop without end. The log holds far more.
-pub(super) const MAX_DRAWS: usize = 1000;
 
 /// A tree with this many leaves so far is probed, so that a shuffled deck is refused at once.
 const LEAVES_BEFORE_PROBING: u64 = 256;
@@ -69,16 +68,16 @@ impl Fork {
 /// Walks the trees of calls.
 pub(super) struct Branches<'a> {
     plan: &'a Plan,
-    tick: Tick<'a>,
+    on_work: OnWork<'a>,
     unused_chance: &'a Chance,
     chance: Chance,
     simplest_by_bits: HashMap<u64, RBig>,
 }
 
 impl<'a> Branches<'a> {
-    pub fn new(plan: &'a Plan, unused_chance: &'a Chance, tick: Tick<'a>) -> Self {
+    pub fn new(plan: &'a Plan, unused_chance: &'a Chance, on_work: OnWork<'a>) -> Self {
         let (chance, simplest_by_bits) = (unused_chance.clone(), HashMap::new());
-        Self { plan, tick, unused_chance, chance, simplest_by_bits }
+        Self { plan, on_work, unused_chance, chance, simplest_by_bits }
     }
 
     /// Runs `call` once for each leaf, and right after it `visit` with the leaf's probability.
@@ -94,7 +93,7 @@ impl<'a> Branches<'a> {
         }
         let (mut path, mut leaves) = (Vec::<Fork>::new(), 0);
         loop {
-            (self.tick)(1)?;
+            (self.on_work)(1)?;
             let (value, probability) = self.run(host, &call, &mut path)?;
             visit(host, value, probability)?;
             leaves += 1;

@@ -1,4 +1,7 @@
 //! Asks the rules where each action leads from some states, and how likely.
+//!
+//! A [`Plan`] says what to ask, and a [`Survey`] is the answer. The [`Pool`] gets it from a host, by
+//! `remote` if the host can follow the branches itself, and otherwise by `local`.
 
 mod branches;
 mod local;
@@ -11,23 +14,22 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use sameluck::host::{Chance, Conditions, Host};
+use sameluck::host::Conditions;
 use sameluck::{Json, Options};
 
 use crate::fraction::{add_to, product};
 use crate::graph::{ENTRY_BYTES, IndexMap, IndexSet};
 use crate::refusal::brief;
-use crate::{Cause, Limits, Policy, Refusal, size};
-pub(crate) use local::legal_bot_action;
+use crate::{Limits, Policy, Refusal, size};
 pub(crate) use pool::Pool;
 
 /// In place of a state's text, it stands for what comes before `setup`.
 pub(crate) const BEFORE_SETUP: &str = "";
 
-const MAX_TWINS: usize = 256;
+const MAX_PAIRS: usize = 256;
 
-/// Two states with one key.
-pub(crate) type Twins = [Arc<str>; 2];
+/// The texts of two states that have the same key, or that look the same to a seat.
+pub(crate) type StatePair = [Arc<str>; 2];
 
 /// What to ask.
 #[derive(Clone)]
@@ -36,10 +38,10 @@ pub(crate) struct Plan {
     pub conditions: Conditions,
     pub policy: Policy,
     pub limits: Limits,
-    /// Whether to tell the view wherever best play has a choice.
-    pub tells_views: bool,
-    /// Whether to tell what the first seat sees after each step.
-    pub tells_sights: bool,
+    /// Whether to report the view wherever best play has a choice.
+    pub wants_views: bool,
+    /// Whether to report what the first seat observes after each step.
+    pub wants_observations: bool,
 }
 
 /// Where a step has led.
@@ -51,18 +53,20 @@ pub(crate) struct Arrival {
 }
 
 pub(crate) struct Running {
-    /// The game's own, or else the text.
+    /// The game's `mergeKey`, or else the same as `text`.
     pub key: Arc<str>,
+    /// The state's JSON.
     pub text: Arc<str>,
     /// The first seat's actions, events and view.
-    pub sight: Option<Json>,
+    pub observation: Option<Json>,
 }
 
 impl Arrival {
-    /// States with one key may show different things later, so sights keep them apart.
+    /// States with the same key may show different things later. So where observations are wanted,
+    /// only equal states are merged.
     fn identity(&self) -> impl Eq + Hash {
         let running = self.running.as_ref();
-        let seen = running.and_then(|it| Some((it.sight.as_ref()?, &it.text)));
+        let seen = running.and_then(|it| Some((it.observation.as_ref()?, &it.text)));
         (&self.points, running.map(|it| &it.key), seen)
     }
 
@@ -103,7 +107,8 @@ pub(crate) struct Survey {
     pub visits: Vec<Visit>,
     pub arrivals: IndexSet<Arrival>,
     pub probabilities: IndexSet<RBig>,
-    pub twins: Vec<Twins>,
+    /// Different states that were merged because they have the same key.
+    pub pairs: Vec<StatePair>,
     /// About how often the rules were run.
     pub runs: u64,
     /// Ranges of `outcomes`.
@@ -120,18 +125,18 @@ impl Survey {
     }
 }
 
-/// Writes a survey as either kind of host tells it: a visit, then each move with its outcomes.
-struct Notes<'a> {
+/// Builds a survey in the order in which a host reports it: a visit, then each move with its outcomes.
+struct SurveyBuilder<'a> {
     plan: &'a Plan,
     survey: Survey,
-    /// Those of the choice that is being told.
+    /// The outcomes of the current choice.
     outcomes: IndexMap<usize, RBig>,
-    /// The probability that the policy makes the move that is being told.
+    /// The probability that the policy makes the current move.
     share: RBig,
     bytes: usize,
 }
 
-impl<'a> Notes<'a> {
+impl<'a> SurveyBuilder<'a> {
     fn new(plan: &'a Plan) -> Self {
         let (survey, outcomes) = Default::default();
         Self { plan, survey, outcomes, share: RBig::ONE, bytes: 0 }
@@ -158,13 +163,13 @@ impl<'a> Notes<'a> {
 
     /// Gives the arrival's index.
     fn arrive(&mut self, arrival: Arrival) -> Result<usize, Refusal> {
-        let Survey { arrivals, twins, .. } = &mut self.survey;
+        let Survey { arrivals, pairs, .. } = &mut self.survey;
         if let Some((index, known)) = arrivals.get_full(&arrival) {
-            if let (Some(known), Some(twin)) = (&known.running, arrival.running)
-                && twins.len() < MAX_TWINS
-                && known.text != twin.text
+            if let (Some(known), Some(other)) = (&known.running, arrival.running)
+                && pairs.len() < MAX_PAIRS
+                && known.text != other.text
             {
-                twins.push([known.text.clone(), twin.text]);
+                pairs.push([known.text.clone(), other.text]);
             }
             return Ok(index);
         }
@@ -199,39 +204,10 @@ impl<'a> Notes<'a> {
     }
 }
 
-/// Hears of so many small pieces of work. An error ends the survey.
-type Tick<'a> = &'a dyn Fn(u64) -> Result<(), Refusal>;
+/// Is called with the number of runs of the rules since the last call. An error ends the survey.
+type OnWork<'a> = &'a dyn Fn(u64) -> Result<(), Refusal>;
 
-/// A host, with the luck that answers the draws beyond a tape.
-struct Surveyor {
-    host: Box<dyn Host>,
-    chance: Chance,
-    /// How many branches to ask a remote host for at a time.
-    runs_per_reply: u32,
-}
-
-impl Surveyor {
-    fn new(host: Box<dyn Host>, conditions: &Conditions) -> Result<Self, Refusal> {
-        Ok(Self { host, chance: Chance::new("odds", &conditions.generator)?, runs_per_reply: 64 })
-    }
-
-    fn survey(&mut self, plan: &Plan, states: &[Arc<str>], tick: Tick) -> Result<Survey, Refusal> {
-        let mut notes = Notes::new(plan);
-        if !remote::survey(self, &mut notes, states, tick)? {
-            local::survey(self, &mut notes, states, tick)?;
-        }
-        notes.end_choice();
-        match notes.survey.visits.iter().position(|visit| visit.choices.is_empty()) {
-            None => Ok(notes.survey),
-            Some(index) => {
-                let refusal = Cause::RulesFailed.because("the game runs, and lists no action");
-                Err(placed(refusal, &states[index], None))
-            }
-        }
-    }
-}
-
-fn placed(refusal: Refusal, state: &str, action: Option<&Json>) -> Refusal {
+fn with_location(refusal: Refusal, state: &str, action: Option<&Json>) -> Refusal {
     match action {
         _ if state == BEFORE_SETUP => refusal.within("setup"),
         None => refusal.within(format_args!("choosing in the state {}", brief(state))),

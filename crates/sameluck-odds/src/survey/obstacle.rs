@@ -6,8 +6,10 @@ use sameluck::host::Unsaved;
 use serde::Deserialize;
 
 use super::Plan;
-use super::branches::MAX_DRAWS;
 use crate::{Cause, Refusal, copies};
+
+/// A call that draws more often is taken for a loop without end. The log holds far more.
+pub(super) const MAX_DRAWS: usize = 1000;
 
 #[derive(Deserialize)]
 pub(super) enum Obstacle {
@@ -16,7 +18,7 @@ pub(super) enum Obstacle {
     /// The name and the number of outcomes of each draw of a run that draws too often.
     Endless(Vec<(String, u64)>),
     Impure,
-    /// The same, of one of too many runs.
+    /// The call has too many branches. These are the draws of one, as in `Endless`.
     Wide(Vec<(String, u64)>),
     Lost(Unsaved),
     /// The bot chose this action.

@@ -9,9 +9,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use sameluck::host::{Conditions, Host, Rules};
+use sameluck::host::{Chance, Conditions, Host, Rules};
 
-use super::{Plan, Survey, Surveyor};
+use super::{OnWork, Plan, Survey, SurveyBuilder, local, remote, with_location};
 use crate::budget::Budget;
 use crate::{Cause, Refusal};
 
@@ -88,7 +88,7 @@ impl<'a> Pool<'a> {
         let survey = loop {
             match awaited.recv_timeout(PROGRESS_PAUSE) {
                 Ok(answer) => break answer?,
-                Err(RecvTimeoutError::Timeout) => self.budget.tell(),
+                Err(RecvTimeoutError::Timeout) => self.budget.report_progress(),
                 Err(RecvTimeoutError::Disconnected) => return Err(stopped()),
             }
         };
@@ -117,10 +117,10 @@ impl<'a> Pool<'a> {
                 .open()
                 .map_err(Refusal::from)
                 .and_then(|host| Surveyor::new(host, &conditions));
-            let tick = |_| if is_dropped.load(Relaxed) { Err(stopped()) } else { Ok(()) };
-            for (plan, states, answer) in jobs.iter().take_while(|_| tick(0).is_ok()) {
+            let on_work = |_| if is_dropped.load(Relaxed) { Err(stopped()) } else { Ok(()) };
+            for (plan, states, answer) in jobs.iter().take_while(|_| on_work(0).is_ok()) {
                 let surveyor = surveyor.as_mut().map_err(|refusal| refusal.clone());
-                _ = answer.send(surveyor.and_then(|it| it.survey(&plan, &states, &tick)));
+                _ = answer.send(surveyor.and_then(|it| it.survey(&plan, &states, &on_work)));
             }
         };
         (sender, thread::spawn(work))
@@ -133,6 +133,41 @@ impl Drop for Pool<'_> {
         for (jobs, thread) in self.workers.drain(..) {
             drop(jobs);
             _ = thread.join();
+        }
+    }
+}
+
+/// A host, with the luck that answers the draws beyond a tape.
+struct Surveyor {
+    host: Box<dyn Host>,
+    chance: Chance,
+    /// How many branches to ask a remote host for at a time.
+    runs_per_reply: u32,
+}
+
+impl Surveyor {
+    fn new(host: Box<dyn Host>, conditions: &Conditions) -> Result<Self, Refusal> {
+        Ok(Self { host, chance: Chance::new("odds", &conditions.generator)?, runs_per_reply: 64 })
+    }
+
+    fn survey(
+        &mut self,
+        plan: &Plan,
+        states: &[Arc<str>],
+        on_work: OnWork,
+    ) -> Result<Survey, Refusal> {
+        let mut builder = SurveyBuilder::new(plan);
+        let Self { host, chance, runs_per_reply } = self;
+        if !remote::survey(&mut **host, chance, runs_per_reply, &mut builder, states, on_work)? {
+            local::survey(&mut **host, chance, &mut builder, states, on_work)?;
+        }
+        builder.end_choice();
+        match builder.survey.visits.iter().position(|visit| visit.choices.is_empty()) {
+            None => Ok(builder.survey),
+            Some(index) => {
+                let refusal = Cause::RulesFailed.because("the game runs, and lists no action");
+                Err(with_location(refusal, &states[index], None))
+            }
         }
     }
 }
