@@ -13,7 +13,7 @@ use sameluck_sandbox::{Budget, Engine, Source};
 /// The one game that a command works on.
 #[derive(clap::Args)]
 pub struct GameArgument {
-    /// A bundled game's id, or the path of a .js, .mjs, .ts or .wasm file
+    /// A bundled game's id, or the path of a .js, .mjs, .ts, .mts or .wasm file
     game: String,
     #[command(flatten)]
     budget: BudgetArguments,
@@ -63,7 +63,7 @@ impl GameArgument {
 /// The games that replays may name.
 #[derive(clap::Args)]
 pub struct GameFiles {
-    /// Add a game from a .js, .mjs, .ts or .wasm file; repeat it for more games or versions
+    /// Add a game from a .js, .mjs, .ts, .mts or .wasm file; repeat it for more games or versions
     #[arg(long = "game", value_name = "FILE", id = "game_files")]
     files: Vec<PathBuf>,
     #[command(flatten)]
