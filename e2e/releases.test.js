@@ -1,11 +1,14 @@
 // What every release has stored still opens in JavaScript, and its public names are still there.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Client, loadWasmGame, restoreGenerator, Session, splitReplays, verify } from "sameluck";
-import { ROOT, sameluck, serve, temporaryFolder } from "./support/binary.js";
+import * as library from "sameluck";
+import { eventually, ROOT, sameluck, serve, temporaryFolder } from "./support/binary.js";
+
+const { Client, Guest, loadWasmGame, Outbox, restoreGenerator, Session, splitReplays, verify } =
+  library;
 
 const lacking = (names, isThere) => names.filter((name) => !isThere(name));
 
@@ -53,7 +56,7 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
       lost.push(...lacking(list, (name) => name in module));
     }
     for (const [type, list] of Object.entries(names.methods)) {
-      lost.push(...lacking(list, (name) => name in { Session, Client }[type].prototype));
+      lost.push(...lacking(list, (name) => name in { ...library }[type].prototype));
     }
     for (const [command, flags] of Object.entries(names.commands)) {
       const help = sameluck([...command.split(" ").filter(Boolean), "-h"]).split(/\s+/);
@@ -67,5 +70,49 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
       );
     }
     assert.deepEqual(lost, []);
+  });
+
+  // The first release had neither sealed games nor an outbox.
+  if (version === "0.1.0") continue;
+
+  test(`a file sealed by ${version} gives its checkpoints, and resumes its save`, async () => {
+    const [[input, save], { default: load }] = [
+      lines("sealed.jsonl"),
+      await import(path("sealed.js")),
+    ];
+    const { scores } = JSON.parse(input).result;
+    assert.deepEqual((await verify(load, input, { strict: true })).scores, scores);
+    for (const engine of ["node", "quickjs"]) {
+      const flags = ["--strict", "--engine", engine, "--game", path("sealed.js")];
+      assert.match(sameluck(["verify", "-", ...flags], { input }), /: valid/);
+    }
+    const session = await Session.resume(load, save);
+    while (!session.scores()) session.act("climb");
+    assert.deepEqual(session.scores(), scores);
+  });
+
+  test(`a page sends the run that ${version} left in its storage, as the same guest`, async (t) => {
+    const folder = temporaryFolder();
+    copyFileSync(path("scores.sqlite"), join(folder, "sameluck.db"));
+    const { url } = await serve(folder, ["--game", path("sealed.js")]);
+    const stored = Object.setPrototypeOf(JSON.parse(readFileSync(path("local-storage.json"))), {
+      getItem: (key) => stored[key] ?? null,
+      setItem: (key, text) => Object.assign(stored, { [key]: text }),
+      removeItem: (key) => delete stored[key],
+    });
+    Object.defineProperty(globalThis, "localStorage", { value: stored, configurable: true });
+    t.after(() => delete globalThis.localStorage);
+    const original = fetch;
+    t.mock.method(globalThis, "fetch", (route, settings) =>
+      original(new URL(route, url), settings),
+    );
+
+    const [client, guest] = [new Client(), new Guest(new Client())];
+    const outbox = new Outbox(client, { token: guest.token });
+    t.after(() => outbox.close());
+    await eventually(() => outbox.runs()[0].status === "ranked");
+    const { scores } = await client.board("ladder", outbox.runs()[0]);
+    const rows = scores.map(({ name, tiebreak }) => `${name} ${tiebreak}`);
+    assert.deepEqual(rows, ["quick 20", "slow 21", "late 21"]);
   });
 }

@@ -1,30 +1,28 @@
 #!/usr/bin/env node
 // Records what users store with this release, and its public names, in testdata/releases/VERSION.
-// It needs `cargo build`, PostgreSQL and the sqlite3 command. See docs/reference/compatibility.md.
+// It needs `cargo build`, PostgreSQL and the sqlite3 command. See docs/contributing/releasing.md.
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import * as library from "sameluck";
-import * as math from "sameluck/math";
+import { climb, fillBoards, fillLocalStorage } from "./release/boards.js";
+import { BINARY, run, withServer } from "./release/server.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const BINARY = join(process.env.CARGO_TARGET_DIR ?? "target", "debug/sameluck");
 const MODULES = "crates/sameluck-games/modules";
 const GAMES = "snake guess memory roulette craps blackjack slots crazy-eights".split(" ");
-
-/** @type {(program: string, ...args: string[]) => string} */
-const run = (program, ...args) =>
-  execFileSync(program, args, { encoding: "utf8", maxBuffer: 1 << 28 }).trim();
+const GENERATORS = "sfc32 mulberry32 arduino chacha20 seedrandom alea python java".split(" ");
 
 const { version, exports } = JSON.parse(readFileSync("js/package.json", "utf8"));
 const folder = join("testdata/releases", version);
 // This fails if the folder exists: what a release has stored never changes.
 mkdirSync(folder);
+
+const sealed = join(folder, "sealed.js");
+run(BINARY, "build", "scripts/release/ladder.js", "--out", sealed);
+const { default: load } = await import(pathToFileURL(sealed).href);
 
 /** @type {(name: string, values: unknown[]) => void} */
 const writeLines = (name, values) =>
@@ -44,8 +42,14 @@ async function recordGames() {
   copyFileSync(`${MODULES}/guess.wasm`, join(folder, "guess.wasm"));
 }
 
+async function recordSealedGame() {
+  const replay = (await climb(load, version, 3)).replay();
+  const halfway = await library.Session.fromReplay(load, replay, { steps: 18 });
+  writeLines("sealed.jsonl", [replay, JSON.parse(halfway.save())]);
+}
+
 function recordGenerators() {
-  const states = ["sfc32", "mulberry32", "arduino", "chacha20"].map((name) => {
+  const states = GENERATORS.map((name) => {
     const generator = library.createGenerator({ name }, version);
     generator.word();
     return { state: generator.state(), words: Array.from({ length: 20 }, () => generator.word()) };
@@ -53,12 +57,8 @@ function recordGenerators() {
   writeLines("generators.jsonl", states);
 }
 
-/** Two runs of TypeScript rules, a dealt game that has ended, and one that has not. @param {string} db */
-async function fill(db) {
-  const flags = ["--db", db, "--listen", "127.0.0.1:0", "--game", "examples/snake/rules.ts"];
-  const server = spawn(BINARY, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
-  const [url] = await once(createInterface(server.stdout), "line");
-  const client = new library.Client(url);
+/** Two runs of TypeScript rules, a dealt game that has ended, and one that has not. @param {library.Client} client */
+async function fillDays(client) {
   const [one, two] = [await client.createPlayer("één"), await client.createPlayer("二")];
   const { date } = await client.daily("snake");
   for (const [token, bot] of [
@@ -77,15 +77,20 @@ async function fill(db) {
     snake: await client.board("snake", date),
     guess: await client.board("guess", date),
   };
-  const { paths } = await (await fetch(`${url}/api/openapi.json`)).json();
-  server.kill();
-  await once(server, "exit");
+  const { paths } = await (await fetch(`${client.server}/api/openapi.json`)).json();
   return { facts: { date, token: two, secret, boards }, paths };
+}
+
+/** @param {string} db */
+async function fill(db) {
+  const flags = ["--db", db, "--game", "examples/snake/rules.ts", "--game", sealed];
+  const { facts, paths } = await withServer(flags, fillDays);
+  return { facts: { ...facts, ladder: await fillBoards(flags, load) }, paths };
 }
 
 async function recordDatabases() {
   // The modules of the games that nobody played would add two megabytes.
-  const prune = "DELETE FROM rules WHERE game NOT IN ('snake', 'guess')";
+  const prune = "DELETE FROM rules WHERE game NOT IN ('snake', 'guess', 'ladder')";
   const scratch = mkdtempSync(join(tmpdir(), "sameluck-release-"));
   const file = join(scratch, "scores.db");
   const sqlite = await fill(`sqlite:${file}`);
@@ -103,6 +108,7 @@ async function recordDatabases() {
   run("scripts/postgres", "stop", scratch);
   rmSync(scratch, { recursive: true });
   writeLines("databases.json", [{ sqlite: sqlite.facts, postgres: postgres.facts }]);
+  writeLines("local-storage.json", [await fillLocalStorage(sqlite.facts.ladder.token, load)]);
   return sqlite.paths;
 }
 
@@ -116,16 +122,31 @@ function commands(...command) {
 }
 
 await recordGames();
+await recordSealedGame();
 recordGenerators();
+run(
+  "cargo",
+  "run",
+  "--quiet",
+  "--example",
+  "keep_run",
+  "--package",
+  "sameluck-client",
+  join(folder, "outbox"),
+);
 const paths = await recordDatabases();
+// The elements' entries are meant for a page.
+const entries = Object.keys(exports).filter((entry) => !/elements|json/.test(entry));
+const namesOf = async (/** @type {string} */ entry) => [entry, Object.keys(await import(entry))];
 const names = {
   entries: Object.keys(exports),
-  exports: { sameluck: Object.keys(library), "sameluck/math": Object.keys(math) },
+  exports: Object.fromEntries(
+    await Promise.all(entries.map((entry) => namesOf(entry.replace(".", "sameluck")))),
+  ),
   methods: Object.fromEntries(
-    [library.Session, library.Client].map(({ name, prototype }) => [
-      name,
-      Object.getOwnPropertyNames(prototype),
-    ]),
+    [library.Session, library.Client, library.Ghost, library.Guest, library.Outbox].map(
+      ({ name, prototype }) => [name, Object.getOwnPropertyNames(prototype)],
+    ),
   ),
   commands: Object.fromEntries(commands()),
   routes: Object.fromEntries(Object.keys(paths).map((path) => [path, Object.keys(paths[path])])),

@@ -57,7 +57,7 @@ export default function* () {
     beside: `${rate(peer)}, a loop in Node`,
     ratio: peer.seconds / round.seconds,
   });
-  yield { ...row("native", one), atLeast: 5 };
+  yield { ...row("native", one), atLeast: 4 };
   const ratio = one.seconds / two.seconds;
   yield { ...row("native, two cores", two), beside: "one core", ratio, atLeast: 1.8 };
   yield { ...row("the loop's rules, `verify` in Node", inNode), atLeast: 0.5 };

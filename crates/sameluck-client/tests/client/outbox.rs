@@ -148,3 +148,21 @@ fn a_run_that_cannot_be_written_is_still_sent() {
     let refusal = Outbox::open(site.client.clone(), site.outbox_folder(), None).unwrap_err();
     assert!(refusal.to_string().contains("cannot open the outbox"), "{refusal}");
 }
+
+#[test]
+fn a_run_that_a_release_left_on_disk_is_ranked() {
+    let releases = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/releases"));
+    let folders =
+        releases.unwrap().filter_map(|it| it.unwrap().path().join("outbox").read_dir().ok());
+    let files = Vec::from_iter(folders.flatten().map(Result::unwrap));
+    assert!(!files.is_empty());
+    for file in files {
+        let site = Site::start();
+        fs::create_dir(site.outbox_folder()).unwrap();
+        fs::copy(file.path(), site.outbox_folder().join(file.file_name())).unwrap();
+        let stored: serde_json::Value =
+            serde_json::from_slice(&fs::read(file.path()).unwrap()).unwrap();
+        let score = verdict(&site.outbox(Some(&site.token))).unwrap();
+        assert_eq!(score, stored["replay"]["result"]["scores"][0]);
+    }
+}

@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn};
 use axum::response::IntoResponse;
 use sameluck_client::{Client, Entry};
+use sameluck_games::snake::Snake;
 use sameluck_server::Config;
 use tempfile::TempDir;
 use tokio::net::TcpListener;
@@ -40,7 +41,10 @@ impl Site {
     pub fn start() -> Self {
         let (runtime, folder) = (Runtime::new().unwrap(), tempfile::tempdir().unwrap());
         let database = format!("sqlite:{}", folder.path().join("scores.db").display());
-        let config = Config::new(&database).game(sameluck::rules::<Walk>()).rate_limit(0);
+        let config = Config::new(&database)
+            .game(sameluck::rules::<Walk>())
+            .game(sameluck::rules::<Snake>())
+            .rate_limit(0);
         let routes = runtime.block_on(config.open()).unwrap().router();
         let network = Arc::new(Mutex::new(Network::Working));
         let shared = network.clone();

@@ -1,3 +1,5 @@
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub(super) const SIDE: u16 = 20;
@@ -6,106 +8,68 @@ pub(super) const CELLS: u16 = SIDE * SIDE;
 /// `y * 20 + x`, where y grows downward.
 pub(super) type Cell = u16;
 
-const RING: usize = CELLS.next_power_of_two() as usize;
-
 /// The snake's cells. As JSON it is their list, from tail to head.
 #[derive(Debug)]
 pub(super) struct Body {
-    /// The cells are at `length` places from `first` on, modulo its size.
-    ring: [Cell; RING],
-    first: u16,
-    length: u16,
-    /// These repeat what the ring holds, so that a tick need not wait for it or search it.
-    tail: Cell,
-    head: Cell,
-    taken: [bool; RING],
+    cells: VecDeque<Cell>,
+    /// The same cells, so that a tick need not search the list.
+    taken: [bool; CELLS as usize],
 }
 
 impl Body {
     /// There are at least two cells.
     pub fn new(cells: &[Cell]) -> Self {
-        let (ring, taken) = ([0; RING], [false; RING]);
-        let mut body = Self { ring, first: 0, length: 0, tail: cells[0], head: 0, taken };
+        let mut body = Self { cells: VecDeque::with_capacity(CELLS.into()), taken: [false; _] };
         cells.iter().for_each(|&cell| body.grow_to(cell));
         body
     }
 
     pub fn length(&self) -> u16 {
-        self.length
+        self.cells.len() as u16
     }
 
     #[inline]
     pub fn head(&self) -> Cell {
-        self.head
+        self.cells[self.cells.len() - 1]
     }
 
     /// The tail's cell is safe: fruit never lies there, so the tail moves away in time.
     #[inline]
     pub fn can_enter(&self, cell: Cell) -> bool {
-        !self.taken[wrap(cell)] || cell == self.tail
+        !self.taken[usize::from(cell)] || cell == self.cells[0]
     }
 
     #[inline]
     pub fn grow_to(&mut self, cell: Cell) {
-        self.ring[wrap(self.first.wrapping_add(self.length))] = cell;
-        self.taken[wrap(cell)] = true;
-        (self.head, self.length) = (cell, self.length + 1);
+        self.cells.push_back(cell);
+        self.taken[usize::from(cell)] = true;
     }
 
     #[inline]
     pub fn move_to(&mut self, cell: Cell) {
-        // All is read before anything is written, since some processors hold a read back until
-        // they know where each earlier write goes.
-        let Self { first, length, tail, .. } = *self;
-        let second = first.wrapping_add(1);
-        (self.first, self.tail, self.head) = (second, self.ring[wrap(second)], cell);
-        self.ring[wrap(first.wrapping_add(length))] = cell;
-        self.taken[wrap(tail)] = false;
-        self.taken[wrap(cell)] = true;
+        if let Some(tail) = self.cells.pop_front() {
+            self.taken[usize::from(tail)] = false;
+        }
+        self.grow_to(cell);
     }
 
     /// The free cell that has `index` free cells before it.
     pub fn free_cell(&self, index: u16) -> Cell {
-        let taken = self.taken.as_chunks::<8>().0.as_chunks::<8>().0;
-        // A byte for each cell, 1 if it is free, so that one addition counts eight at once.
-        let free = |cells: &[bool; 8]| u64::from_le_bytes(cells.map(u8::from)) ^ ONES;
-        let (mut block, mut rest, mut before) = (0, u64::from(index), 0);
-        for cells in &taken[..usize::from(CELLS / 64)] {
-            before += sums(cells.iter().map(free).sum()) >> 56;
-            if before <= u64::from(index) {
-                (block, rest) = (block + 1, u64::from(index) - before);
-            }
+        // Whole rows are counted first, since a walk over every cell slows verifying by a fifth.
+        let (mut start, mut rest) = (0, usize::from(index));
+        for row in self.taken.as_chunks::<{ SIDE as usize }>().0 {
+            let free = usize::from(row.iter().map(|&taken| u8::from(!taken)).sum::<u8>());
+            let Some(beyond) = rest.checked_sub(free) else { break };
+            (start, rest) = (start + SIDE, beyond);
         }
-        let eighths = taken[block].each_ref().map(free);
-        let (eighth, rest) =
-            locate(u64::from_le_bytes(eighths.map(|e| (sums(e) >> 56) as u8)), rest);
-        (64 * block + 8 * eighth + locate(eighths[eighth], rest).0) as Cell
+        let mut free = (start..CELLS).filter(|&cell| !self.taken[usize::from(cell)]);
+        free.nth(rest).expect("the index is below the number of free cells")
     }
-}
-
-const ONES: u64 = u64::MAX / 0xFF;
-
-/// Each byte plus all lower ones.
-fn sums(bytes: u64) -> u64 {
-    bytes.wrapping_mul(ONES)
-}
-
-/// Which of eight counts holds the item `index`, and its index there. They add up to less than 128.
-fn locate(counts: u64, index: u64) -> (usize, u64) {
-    let beyond = (sums(counts) + ONES * (0x7F - index)) & (ONES << 7);
-    let place = beyond.trailing_zeros() / 8 % 8;
-    (place as usize, index - (sums(counts) << 8 >> (8 * place) & 0xFF))
-}
-
-#[inline]
-fn wrap(place: u16) -> usize {
-    usize::from(place) % RING
 }
 
 impl Serialize for Body {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let places = (0..self.length()).map(|offset| wrap(self.first.wrapping_add(offset)));
-        serializer.collect_seq(places.map(|place| self.ring[place]))
+        self.cells.serialize(serializer)
     }
 }
 

@@ -29,26 +29,15 @@ impl Button {
     /// The next cell this way, unless a wall is there.
     #[inline]
     fn next_cell(self, cell: Cell) -> Option<Cell> {
-        // Tables, since a branch on the way would often be mispredicted.
-        const STRIDES: i64 = i64::from_le_bytes([-20_i8 as u8, 1, 20, -1_i8 as u8, 0, 0, 0, 0]);
-        static WALLS: [u8; CELLS as usize] = walls();
-        let is_open = WALLS[usize::from(cell)] >> self as u8 & 1 == 0;
-        is_open.then(|| cell.wrapping_add_signed(((STRIDES >> (8 * self as u8)) as i8).into()))
+        let (x, y) = (cell % SIDE, cell / SIDE);
+        match self {
+            Self::Up => (y > 0).then(|| cell - SIDE),
+            Self::Right => (x < SIDE - 1).then(|| cell + 1),
+            Self::Down => (y < SIDE - 1).then(|| cell + SIDE),
+            Self::Left => (x > 0).then(|| cell - 1),
+            Self::None => Some(cell),
+        }
     }
-}
-
-/// For each cell, a bit for each of [`WAYS`] in which a wall lies next to it.
-const fn walls() -> [u8; CELLS as usize] {
-    let (mut walls, mut cell) = ([0; CELLS as usize], 0);
-    while cell < CELLS {
-        let (x, y, last) = (cell % SIDE, cell / SIDE, SIDE - 1);
-        walls[cell as usize] = (y == 0) as u8
-            | ((x == last) as u8) << 1
-            | ((y == last) as u8) << 2
-            | ((x == 0) as u8) << 3;
-        cell += 1;
-    }
-    walls
 }
 
 /// The state of a game of Snake.

@@ -70,14 +70,12 @@ pub(super) struct Branches<'a> {
     plan: &'a Plan,
     on_work: OnWork<'a>,
     unused_chance: &'a Chance,
-    chance: Chance,
     simplest_by_bits: HashMap<u64, RBig>,
 }
 
 impl<'a> Branches<'a> {
     pub fn new(plan: &'a Plan, unused_chance: &'a Chance, on_work: OnWork<'a>) -> Self {
-        let (chance, simplest_by_bits) = (unused_chance.clone(), HashMap::new());
-        Self { plan, on_work, unused_chance, chance, simplest_by_bits }
+        Self { plan, on_work, unused_chance, simplest_by_bits: HashMap::new() }
     }
 
     /// Runs `call` once for each leaf, and right after it `visit` with the leaf's probability.
@@ -87,18 +85,15 @@ impl<'a> Branches<'a> {
         call: impl Fn(&mut dyn Host, &mut Chance) -> Result<Value, Refusal>,
         mut visit: impl FnMut(&dyn Host, Value, RBig) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        // Streams would pile up, in a game that names one for each turn.
-        if self.chance.has_streams() {
-            self.chance = self.unused_chance.clone();
-        }
+        let chance = &mut self.unused_chance.clone();
         let (mut path, mut leaves) = (Vec::<Fork>::new(), 0);
         loop {
             (self.on_work)(1)?;
-            let (value, probability) = self.run(host, &call, &mut path)?;
+            let (value, probability) = self.run(host, chance, &call, &mut path)?;
             visit(host, value, probability)?;
             leaves += 1;
             if leaves > self.plan.limits.outcomes
-                || leaves == LEAVES_BEFORE_PROBING && self.is_too_wide(host, &call)?
+                || leaves == LEAVES_BEFORE_PROBING && self.is_too_wide(host, chance, &call)?
             {
                 let draws = path.iter().map(|fork| (fork.kind.to_string(), count(&fork.odds)));
                 return Err(Obstacle::Wide(draws.collect()).explain(self.plan));
@@ -113,11 +108,12 @@ impl<'a> Branches<'a> {
     fn is_too_wide<Value>(
         &mut self,
         host: &mut dyn Host,
+        chance: &mut Chance,
         call: impl Fn(&mut dyn Host, &mut Chance) -> Result<Value, Refusal>,
     ) -> Result<bool, Refusal> {
         let mut evidence = 1.0;
         for _ in 0..MAX_PROBES {
-            let probability = self.run(host, &call, &mut Vec::new())?.1.to_f64_fast();
+            let probability = self.run(host, chance, &call, &mut Vec::new())?.1.to_f64_fast();
             evidence /= probability * self.plan.limits.outcomes as f64;
             if !UNDECIDED.contains(&evidence) {
                 break;
@@ -129,11 +125,12 @@ impl<'a> Branches<'a> {
     fn run<Value>(
         &mut self,
         host: &mut dyn Host,
+        chance: &mut Chance,
         call: impl Fn(&mut dyn Host, &mut Chance) -> Result<Value, Refusal>,
         path: &mut Vec<Fork>,
     ) -> Result<(Value, RBig), Refusal> {
-        self.chance.branch(path.iter().map(|fork| fork.outcome).collect());
-        let (value, log) = (call(host, &mut self.chance)?, self.chance.take_log());
+        chance.branch(path.iter().map(|fork| fork.outcome).collect());
+        let (value, log) = (call(host, chance)?, chance.take_log());
         Ok((value, self.follow(path, log).map_err(|obstacle| obstacle.explain(self.plan))?))
     }
 

@@ -2,7 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
+use axum::http::Request;
+use sameluck_sandbox::Source;
 use sameluck_server::Config;
 use serde_json::{Value, json};
 
@@ -37,6 +40,7 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
     let facts = &serde_json::from_str::<Value>(&facts).unwrap()[engine];
     let [date, token] = ["date", "token"].map(|key| facts[key].as_str().unwrap());
     let noon = format!("{date}T12:00Z").parse::<jiff::Timestamp>().unwrap().as_second();
+    let is_first = release.ends_with("0.1.0");
     let day = |game: &str| format!("/api/games/{game}/daily/{date}");
 
     // With no game on offer, the stored rules stay as they are: TypeScript, and a module.
@@ -57,7 +61,8 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
     let site = site.restart(Config::bundled_games).await.unwrap();
     for game in ["snake", "guess"] {
         let (_, mut board) = site.get(&format!("{}/scores", day(game))).await;
-        for row in board["scores"].as_array_mut().unwrap() {
+        // The rows of 0.1.0 did not say who and when.
+        for row in board["scores"].as_array_mut().unwrap().iter_mut().filter(|_| is_first) {
             let row = row.as_object_mut().unwrap();
             assert!(
                 row.remove("player").unwrap().is_i64()
@@ -73,4 +78,48 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
     let (_, board) = site.get(&format!("{}/scores", day("guess"))).await;
     assert_eq!(board["scores"].as_array().unwrap().len(), 2);
     site.player("new").await;
+    if !is_first {
+        carry_on_with_boards(site, release, &facts["ladder"]).await;
+    }
+}
+
+/// A sealed game has a board of each kind, a run in the queue, and a ticket that is not used yet.
+async fn carry_on_with_boards(site: Site, release: &Path, facts: &Value) {
+    let pages = facts["pages"].as_array().unwrap();
+    let period =
+        |page: &Value| ["board", "period"].map(|key| page[key].as_str().unwrap()).join("/");
+    assert_eq!(pages.len(), 6);
+    for page in pages {
+        let mut faults = Vec::new();
+        let each = |run: sameluck_server::Recheck| {
+            faults.push(run.fault);
+            Ok(())
+        };
+        site.admin().await.verify_board("ladder", &period(page), each).await.unwrap();
+        assert!(faults.len() >= 2 && faults.iter().all(Option::is_none), "{faults:?}");
+    }
+
+    let sealed = Source::read(release.join("sealed.js")).unwrap();
+    let site = site.restart(|config| config.source(sealed)).await.unwrap();
+    for page in pages {
+        let route = format!("/api/games/ladder/boards/{}/scores?limit=2", period(page));
+        assert_eq!(site.get(&route).await.1["scores"], page["page"]["scores"]);
+    }
+
+    let judged = async {
+        loop {
+            match site.get(facts["pending"]["location"].as_str().unwrap()).await.1 {
+                receipt if receipt["status"] != "pending" => return receipt,
+                _ => tokio::time::sleep(Duration::from_millis(50)).await,
+            }
+        }
+    };
+    let receipt = tokio::time::timeout(Duration::from_mins(1), judged).await.unwrap();
+    assert_eq!([&receipt["score"], &receipt["rank"]], [&facts["pending"]["score"], &json!(3)]);
+
+    let request = Request::post("/api/games/ladder/boards/issued/v1/scores")
+        .header("authorization", format!("Bearer {}", facts["token"].as_str().unwrap()))
+        .header("sameluck-ticket", facts["unused"]["ticket"].as_str().unwrap());
+    let sent = site.send(request.body(facts["unused"]["replay"].to_string().into()).unwrap()).await;
+    assert_eq!(sent.0, 201, "{}", sent.1);
 }

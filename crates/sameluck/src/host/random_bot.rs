@@ -16,6 +16,7 @@ const DIGITS: [[u32; 112]; 2] = {
 };
 
 /// What the bot `random` picks in one game, without the cost of a [`Chance`](super::Chance) a step.
+/// It hashes 100 steps at once, on vector instructions: one at a time, random Pig takes 1.6 times as long.
 pub struct RandomBot {
     before_step: Cyrb128,
     /// The first word of its luck at 100 steps from `first_step`.

@@ -3,8 +3,6 @@
 //! It gives up at anything else, faults included. The general reader then starts again, so that one
 //! alone says what the format allows, and words the errors.
 
-use std::hint::select_unpredictable;
-
 use serde_json::value::RawValue;
 
 use super::actions::{FEW_ACTIONS, push_run};
@@ -86,18 +84,13 @@ impl<'a> Scanner<'a> {
         self.after("\"").map(|_| string)
     }
 
-    #[inline(always)]
+    #[inline]
     fn number(&mut self) -> Option<u64> {
-        // Most are counts of one or two digits, in no order that a branch could predict.
-        let [first, second, third] = self.0.as_bytes().first_chunk()?.map(|b| b.wrapping_sub(b'0'));
-        let length = 1 + usize::from(second < 10);
-        if (1..10).contains(&first) & ((second >= 10) | (third >= 10)) {
-            self.take(length)?;
-            let both = first.wrapping_mul(10).wrapping_add(second);
-            return Some(select_unpredictable(second < 10, both, first).into());
-        }
-        let length = self.0.bytes().take(MOST_DIGITS).take_while(u8::is_ascii_digit).count();
-        self.take(length).filter(|_| length == 1 || first > 0)?.parse().ok()
+        let digits = self.0.bytes().take(MOST_DIGITS).take_while(u8::is_ascii_digit);
+        let (length, number) = digits
+            .fold((0, 0), |(length, sum), digit| (length + 1, 10 * sum + u64::from(digit - b'0')));
+        let has_no_padding = length == 1 || length > 1 && !self.0.starts_with('0');
+        self.take(length).filter(|_| has_no_padding).map(|_| number)
     }
 
     /// The text of any one value.
@@ -124,42 +117,17 @@ impl<'a> Scanner<'a> {
         let runs = Vec::with_capacity((self.0.len() / 8).min(1024));
         let mut log = ActionLog { table: Vec::with_capacity(FEW_ACTIONS), runs };
         let mut texts = Vec::with_capacity(FEW_ACTIONS);
-        // Short actions that have been seen, with their commas, so that they need no parsing again.
-        let mut seen = [(0, 0); 64];
         self.list(|text| {
-            let (key, length) = up_to_comma(text.0);
-            let hash = (key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            let (seen_key, seen_action) = &mut seen[(hash >> 58) as usize];
-            if key != 0 && key == *seen_key {
-                text.take(length)?;
-            } else {
-                let value = text.value()?;
-                let index = texts.iter().position(|&known| known == value).unwrap_or(texts.len());
-                if index == texts.len() {
-                    log.table.push(Json::parse(value).ok().filter(|_| index < MOST_ACTIONS)?);
-                    texts.push(value);
-                }
-                (*seen_key, *seen_action) = (if value.len() == length { key } else { 0 }, index);
+            let value = text.value()?;
+            let index = texts.iter().position(|&known| known == value).unwrap_or(texts.len());
+            if index == texts.len() {
+                log.table.push(Json::parse(value).ok().filter(|_| index < MOST_ACTIONS)?);
+                texts.push(value);
             }
-            push_run(&mut log.runs, Run { action: *seen_action as u32, count: 1 });
+            push_run(&mut log.runs, Run { action: index as u32, count: 1 });
             Some(())
         })?;
         Some(log)
-    }
-}
-
-/// The bytes of `text` up to and with its first comma, and the comma's place. They are 0 if there
-/// is none among the first 16 bytes.
-#[inline]
-fn up_to_comma(text: &str) -> (u128, usize) {
-    const ONES: u128 = u128::MAX / 0xFF;
-    let Some(&window) = text.as_bytes().first_chunk() else { return (0, 0) };
-    let window = u128::from_le_bytes(window);
-    // A comma becomes a zero byte, and the lowest zero byte is the lowest to borrow.
-    let zeroed = window ^ (ONES * u128::from(b','));
-    match zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7) {
-        0 => (0, 0),
-        commas => (window & (commas ^ (commas - 1)), commas.trailing_zeros() as usize / 8),
     }
 }
 
