@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use public_api::tokens::Token;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// An item or a module that has this in its documentation promises nothing.
 const UNSTABLE: &str = "**Unstable.**";
@@ -17,7 +17,7 @@ pub fn of(files: &[&str]) -> Result<BTreeSet<String>> {
     for file in files {
         let mut json: Value = serde_json::from_slice(&std::fs::read(file)?)?;
         let index = json["index"].as_object_mut().context("rustdoc's JSON has no index")?;
-        index.retain(|_, item| !item["docs"].as_str().is_some_and(|docs| docs.contains(UNSTABLE)));
+        remove_unstable(index);
         let stable = tempfile::NamedTempFile::new()?;
         std::fs::write(&stable, json.to_string())?;
         let api =
@@ -41,6 +41,15 @@ pub fn of(files: &[&str]) -> Result<BTreeSet<String>> {
         }
     }
     Ok(promises)
+}
+
+/// An `impl` of an unstable method has its name, and no documentation of its own.
+fn remove_unstable(index: &mut Map<String, Value>) {
+    let is_marked = |item: &Value| item["docs"].as_str().is_some_and(|it| it.contains(UNSTABLE));
+    let names =
+        Vec::from_iter(index.values().filter(|it| is_marked(it)).map(|it| it["name"].clone()));
+    let is_impl = |item: &Value| item["docs"].is_null() && item["inner"]["function"].is_object();
+    index.retain(|_, item| !(is_marked(item) || is_impl(item) && names.contains(&item["name"])));
 }
 
 /// An item's own path is the one that users write. Any other is where its type is defined, which

@@ -110,6 +110,8 @@ impl Checker {
     }
 
     /// Compares the rules with the same ones in a second engine. `names` has both, as in "in Node".
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn second_engine(self, rules: Arc<dyn Rules>, names: [&'static str; 2]) -> Self {
         Self { platform: Ok(Platform { rules, names }), ..self }
     }
@@ -121,6 +123,8 @@ impl Checker {
 
     /// Has [`record_golden`](Self::record_golden) refuse to replace replays of this version that no
     /// longer end as recorded, and report one of them.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn protect_golden(self) -> Self {
         Self { protects_golden: true, ..self }
     }

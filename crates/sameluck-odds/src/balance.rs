@@ -12,6 +12,8 @@ use crate::simulate::MIN_GAMES;
 use crate::{Cause, Match, Played, Refusal, play_matches};
 
 /// How bots have fared. It displays as a table and serialises as JSON.
+///
+/// **Unstable.** It is for sameluck's own crates, and any release may change it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Balance {

@@ -9,6 +9,8 @@ use sameluck::{HostedSession, Json, Options, Setup};
 use crate::{Cause, Refusal};
 
 /// One game for bots to play.
+///
+/// **Unstable.** It is for sameluck's own crates, and any release may change it.
 #[derive(Debug, Clone)]
 pub struct Match<'a> {
     /// The game's seed.
@@ -20,6 +22,8 @@ pub struct Match<'a> {
 }
 
 /// How a [`Match`] has ended.
+///
+/// **Unstable.** It is for sameluck's own crates, and any release may change it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Played {
@@ -31,6 +35,8 @@ pub struct Played {
 
 /// Plays the matches `0..count` as `sameluck run` would, and gives their results in that order.
 /// `on_played` hears of each as it ends.
+///
+/// **Unstable.** It is for sameluck's own crates, and any release may change it.
 pub fn play_matches<'a>(
     rules: &dyn Rules,
     count: usize,

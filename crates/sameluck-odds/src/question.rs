@@ -118,6 +118,8 @@ impl Question {
 
     /// Spot-checks what the game's `points` and `mergeKey` promise, within the limit on states. Gives the
     /// number of pairs of states whose futures it has compared, or [`Cause::BrokenPromise`].
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn check_promises(&self) -> Result<u64, Refusal> {
         let plan = Plan { policy: Policy::Best, wants_views: false, ..self.plan(&self.open()?) };
         check_promises(&self.rules, &plan, &Budget::new(&self.limits, &*self.listener))

@@ -57,6 +57,8 @@ impl Source {
     }
 
     /// Like [`read`](Self::read), and also gives the files whose change would change the code.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn read_with_files(path: impl AsRef<Path>) -> Result<(Self, Vec<PathBuf>), Error> {
         let path = path.as_ref();
         let in_file = |cause: String| format!("{}: {cause}", path.display());
@@ -137,6 +139,8 @@ impl Source {
 
     /// Whether these are plain rules whose steps take less time in QuickJS than calls to a Node
     /// worker would. A tool that plays a call at a time is quicker with those in its own process.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn is_light(&self) -> bool {
         let Code::Script(graph) = &self.0 else { return false };
         let usual_step = Program::plain(graph).and_then(script::usual_step_time);

@@ -35,7 +35,7 @@ use std::fmt;
 pub use search::{Search, Wanted};
 pub use sweep::Progress;
 
-/// Unstable: this module exists for sameluck's own crates, and may change in any release.
+/// **Unstable.** This module is for sameluck's own crates, and any release may change it.
 pub mod unstable {
     pub use crate::draw::{Draw, MAX_SHUFFLE, Outcome};
 }

@@ -12,6 +12,8 @@ pub enum Ranking {
 
 impl Ranking {
     /// Each seat's share of the win: those with the best score share it equally.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn wins(self, scores: &[i64]) -> Vec<f64> {
         let best = match self {
             Self::Highest => scores.iter().max(),

@@ -21,6 +21,8 @@ const EXPLORATION: f64 = 0.8;
 
 impl GameInfo {
     /// Refuses a name that is neither a bot's of this game, nor `search` or `search:PLAYOUTS`.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn require_any_bot(&self, name: &str) -> Result<(), Error> {
         self.playouts_of(name).map(drop)
     }

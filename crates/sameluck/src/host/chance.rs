@@ -73,11 +73,6 @@ impl Chance {
         self.watch.take().map(|watch| watch.log).unwrap_or_default()
     }
 
-    /// Whether the rules have opened a named stream.
-    pub fn has_streams(&self) -> bool {
-        !self.stream_indices.is_empty()
-    }
-
     /// Where the generators stand: `{"main": …, "streams": {name: …}}`.
     pub fn positions(&self) -> Json {
         Json::of(&self.to_positions()).expect("names and words are always JSON")

@@ -64,6 +64,8 @@ pub trait Rules: Send + Sync {
     fn open(&self) -> Result<Box<dyn Host>, Error>;
 
     /// What to do if an honest run of these rules diverges.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     fn divergence_advice(&self) -> Option<&'static str> {
         None
     }
