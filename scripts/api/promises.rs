@@ -43,13 +43,18 @@ pub fn of(files: &[&str]) -> Result<BTreeSet<String>> {
     Ok(promises)
 }
 
-/// An `impl` of an unstable method has its name, and no documentation of its own.
+/// Removes the marked items, their re-exports, and each `impl` of a marked method, which has its name
+/// and no documentation of its own.
 fn remove_unstable(index: &mut Map<String, Value>) {
     let is_marked = |item: &Value| item["docs"].as_str().is_some_and(|it| it.contains(UNSTABLE));
-    let names =
-        Vec::from_iter(index.values().filter(|it| is_marked(it)).map(|it| it["name"].clone()));
-    let is_impl = |item: &Value| item["docs"].is_null() && item["inner"]["function"].is_object();
-    index.retain(|_, item| !(is_marked(item) || is_impl(item) && names.contains(&item["name"])));
+    let marked = index.values().filter(|item| is_marked(item));
+    let (ids, names): (Vec<_>, Vec<_>) =
+        marked.map(|it| (it["id"].clone(), it["name"].clone())).unzip();
+    index.retain(|_, item| {
+        let is_impl = item["docs"].is_null() && item["inner"]["function"].is_object();
+        let is_export = ids.contains(&item["inner"]["use"]["id"]);
+        !(is_marked(item) || is_export || is_impl && names.contains(&item["name"]))
+    });
 }
 
 /// An item's own path is the one that users write. Any other is where its type is defined, which

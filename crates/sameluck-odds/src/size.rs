@@ -8,8 +8,7 @@ use serde_json::Value;
 use crate::{Cause, Limits, Refusal};
 
 const SAMPLE: usize = 2000;
-const WAY_OUT: &str =
-    "Leave winnings and history out of a mergeKey, and tell the winnings by points";
+const WAY_OUT: &str = "Give the game a mergeKey that leaves out winnings and history, and report the winnings in points";
 
 /// Names the fields that take the most different values in `texts`, which are those of a `whole`.
 pub(crate) fn culprit(whole: &str, texts: &[Arc<str>]) -> String {

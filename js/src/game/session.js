@@ -41,8 +41,6 @@ import { Watchman } from "./watchman.js";
  * @typedef {{readonly steps: number}} Snapshot
  */
 
-/** @typedef {{recording: Recording, state: unknown, generators: Positions, scores: number[] | null}} Moment */
-
 /**
  * One game in progress. It owns the generators and records the replay. Its faults are GameErrors.
  * @template [State=any]
@@ -62,7 +60,7 @@ export class Session {
   #watchman;
   /** @type {unknown} */
   #failure;
-  /** @type {WeakMap<Snapshot, Moment>} */
+  /** @type {WeakMap<Snapshot, {recording: Recording, state: unknown, generators: Positions, scores: number[] | null}>} */
   #moments = new WeakMap();
 
   /**

@@ -64,14 +64,14 @@ pub fn create(folder: &Path, language: Language, from: Option<PathBuf>) -> Resul
                 "README.md", "package.json.template", "src/load-rules.js", "src/rules.test.js", "src/rules.ts",
                 "tsconfig.json", "vite.config.js"
             )[..],
-            &[(".gitignore", "build\ndist\nnode_modules\nsameluck.db*\n.sameluck\n")],
+            &[(".gitignore", "build\ndist\nnode_modules\n*.db\n*.db-*\n.env\n.sameluck\n")],
             // Without this, npm would link a local sameluck, which then finds no package of the project.
             &[(".npmrc", "install-links=true\n")],
         ]
         .concat(),
         Language::Rust => [
             &templates!("rust": "Cargo.toml.template", "README.md", "public/load-rules.js", "src/lib.rs")[..],
-            &[(".gitignore", "target\nsameluck.db*\n.sameluck\n")],
+            &[(".gitignore", "target\n*.db\n*.db-*\n.env\n.sameluck\n")],
         ]
         .concat(),
     };
