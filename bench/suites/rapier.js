@@ -13,7 +13,7 @@ const SIZES = [
 
 export default function* () {
   const built = run([join(ROOT, "examples/topple/build")]).output.trim();
-  const program = join(built, "release/native");
+  const program = join(built, "release/examples/native");
   const module = join(built, "wasm32-unknown-unknown/release/topple.wasm");
   const sides = [
     [SAMELUCK, "verify", "--engine", "node", "--game", module],

@@ -22,7 +22,7 @@ const [NAMES, STYLES] = [missingNames(), missingFromStyles()];
 
 const ALLOWED = new Set([
   // The source's own names.
-  ..."actions badge bytes hand memory number tag take turn".split(" "),
+  ..."actions badge bytes conditions hand memory number tag take turn".split(" "),
   // Each has a way round it, in that file.
   "dom.js: adoptedStyleSheets",
   "dom.js: replaceSync",
