@@ -4,12 +4,20 @@ import assert from "node:assert/strict";
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import * as library from "sameluck";
+import {
+  Client,
+  Ghost,
+  Guest,
+  loadWasmGame,
+  Outbox,
+  restoreGenerator,
+  Session,
+  splitReplays,
+  verify,
+} from "sameluck";
 import { eventually, ROOT, sameluck, serve, temporaryFolder } from "./support/binary.js";
 
-const { Client, Guest, loadWasmGame, Outbox, restoreGenerator, Session, splitReplays, verify } =
-  library;
-
+const CLASSES = { Client, Ghost, Guest, Outbox, Session };
 const lacking = (names, isThere) => names.filter((name) => !isThere(name));
 
 for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
@@ -56,7 +64,7 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
       lost.push(...lacking(list, (name) => name in module));
     }
     for (const [type, list] of Object.entries(names.methods)) {
-      lost.push(...lacking(list, (name) => name in { ...library }[type].prototype));
+      lost.push(...lacking(list, (name) => name in CLASSES[type].prototype));
     }
     for (const [command, flags] of Object.entries(names.commands)) {
       const help = sameluck([...command.split(" ").filter(Boolean), "-h"]).split(/\s+/);
@@ -107,8 +115,8 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
       original(new URL(route, url), settings),
     );
 
-    const [client, guest] = [new Client(), new Guest(new Client())];
-    const outbox = new Outbox(client, { token: guest.token });
+    const client = new Client();
+    const outbox = new Outbox(client, { token: new Guest(client).token });
     t.after(() => outbox.close());
     await eventually(() => outbox.runs()[0].status === "ranked");
     const { scores } = await client.board("ladder", outbox.runs()[0]);

@@ -119,7 +119,7 @@ impl Site {
         location
     }
 
-    async fn ending(&self, location: &str) -> Value {
+    pub async fn ending(&self, location: &str) -> Value {
         eventually(async || Some(self.get(location).await.1).filter(|it| it["status"] != "pending"))
             .await
     }

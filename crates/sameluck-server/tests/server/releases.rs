@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 use axum::http::Request;
 use sameluck_sandbox::Source;
@@ -35,6 +34,17 @@ async fn postgres() {
     }
 }
 
+/// Verifies a board's runs again, by the stored rules.
+async fn faults_of_runs(site: &Site, game: &str, period: &str) -> Vec<Option<String>> {
+    let mut faults = Vec::new();
+    let each = |run: sameluck_server::Recheck| {
+        faults.push(run.fault);
+        Ok(())
+    };
+    site.admin().await.verify_board(game, period, each).await.unwrap();
+    faults
+}
+
 async fn carry_on(database: Database, release: &Path, engine: &str) {
     let facts = fs::read_to_string(release.join("databases.json")).unwrap();
     let facts = &serde_json::from_str::<Value>(&facts).unwrap()[engine];
@@ -46,15 +56,8 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
     // With no game on offer, the stored rules stay as they are: TypeScript, and a module.
     let site =
         Site::on(database, |config| config.game(sameluck::rules::<crate::storage::Claim>())).await;
-    let admin = site.admin().await;
     for (game, runs) in [("snake", 2), ("guess", 1)] {
-        let mut faults = Vec::new();
-        let each = |run: sameluck_server::Recheck| {
-            faults.push(run.fault);
-            Ok(())
-        };
-        admin.verify_board(game, date, each).await.unwrap();
-        assert_eq!(faults, vec![None; runs]);
+        assert_eq!(faults_of_runs(&site, game, date).await, vec![None; runs]);
     }
 
     site.set_time(noon);
@@ -90,12 +93,7 @@ async fn carry_on_with_boards(site: Site, release: &Path, facts: &Value) {
         |page: &Value| ["board", "period"].map(|key| page[key].as_str().unwrap()).join("/");
     assert_eq!(pages.len(), 6);
     for page in pages {
-        let mut faults = Vec::new();
-        let each = |run: sameluck_server::Recheck| {
-            faults.push(run.fault);
-            Ok(())
-        };
-        site.admin().await.verify_board("ladder", &period(page), each).await.unwrap();
+        let faults = faults_of_runs(&site, "ladder", &period(page)).await;
         assert!(faults.len() >= 2 && faults.iter().all(Option::is_none), "{faults:?}");
     }
 
@@ -106,15 +104,7 @@ async fn carry_on_with_boards(site: Site, release: &Path, facts: &Value) {
         assert_eq!(site.get(&route).await.1["scores"], page["page"]["scores"]);
     }
 
-    let judged = async {
-        loop {
-            match site.get(facts["pending"]["location"].as_str().unwrap()).await.1 {
-                receipt if receipt["status"] != "pending" => return receipt,
-                _ => tokio::time::sleep(Duration::from_millis(50)).await,
-            }
-        }
-    };
-    let receipt = tokio::time::timeout(Duration::from_mins(1), judged).await.unwrap();
+    let receipt = site.ending(facts["pending"]["location"].as_str().unwrap()).await;
     assert_eq!([&receipt["score"], &receipt["rank"]], [&facts["pending"]["score"], &json!(3)]);
 
     let request = Request::post("/api/games/ladder/boards/issued/v1/scores")
