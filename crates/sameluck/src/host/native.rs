@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::info::require_bot;
-use super::portrait::Portrait;
+use super::portrait::loss_in;
 use super::{Chance, Conditions, GameInfo, Host, Parts, RandomBot, Rules, Unsaved};
 use crate::failure::guard;
 use crate::game::{Memory, legal_actions, list_actions_into};
@@ -159,7 +159,7 @@ impl<G: Game> Host for Native<G> {
     }
 
     fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        self.ask(|game| Vec::from_iter(Portrait::of("state", game).ok().and_then(|it| it.loss)))
+        self.ask(|game| Vec::from_iter(loss_in("state", game)))
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {
@@ -341,7 +341,7 @@ pub(crate) fn encode_exactly<G: Game>(action: &G::Action, reason: Reason) -> Res
 
 /// Names the field at fault, and the remedy.
 fn not_json_at(root: &str, value: &impl Serialize, error: serde_json::Error) -> Error {
-    match Portrait::of(root, value).ok().and_then(|portrait| portrait.loss) {
+    match loss_in(root, value) {
         Some(loss) => Reason::RulesFailed.because(format!(
             "the {root} is not JSON: {loss}. Give the game `const FINGERPRINT: Option<Fingerprint<Self>> = Some(Json::portrait)`"
         )),

@@ -16,30 +16,54 @@ impl Json {
     /// JSON that tells `value` from any other, where [`of`](Self::of) would fail or round: whole numbers
     /// beyond 2⁵³, floats that are not finite and a map's keys become text. It cannot be read back.
     pub fn portrait(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
-        Self::parse(&Portrait::of("", value)?.text)
+        Self::parse(&text_of(value)?)
     }
 }
 
+/// The first part of `value` that would come back from JSON as another, or else the first that would
+/// not load. `root` begins its path.
+pub(crate) fn loss_in(root: &str, value: &(impl Serialize + ?Sized)) -> Option<Unsaved> {
+    let mut portrait = Portrait::default();
+    value.serialize(&mut portrait).ok()?;
+    portrait.put_before_path(&root);
+    portrait.loss
+}
+
+/// Only the value's own `Serialize` can fail.
+fn text_of(value: &(impl Serialize + ?Sized)) -> Result<String, serde_json::Error> {
+    let mut portrait = Portrait { text: Some(String::new()), ..Portrait::default() };
+    value.serialize(&mut portrait).map(|()| portrait.text.unwrap_or_default())
+}
+
+/// Exact odds look for a loss in every state, and nearly never find one. So no text is written for
+/// that, and a loss gets its path only on the way back out.
 #[derive(Default)]
-pub(crate) struct Portrait {
-    pub text: String,
-    /// The first value that would come back as another, or else the first that would not load.
-    pub loss: Option<Unsaved>,
-    /// Of the value that is being written.
-    path: String,
+struct Portrait {
+    text: Option<String>,
+    loss: Option<Unsaved>,
+    /// How often `loss` was set, which tells a part whether the loss is inside it.
+    losses: u8,
     is_in_some: bool,
 }
 
 impl Portrait {
-    /// `root` begins the path of a loss. Only the value's own `Serialize` can fail.
-    pub fn of(root: &str, value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
-        let mut portrait = Self { path: root.to_owned(), ..Self::default() };
-        value.serialize(&mut portrait).map(|()| portrait)
+    fn put(&mut self, value: &dyn Display) -> Written {
+        if let Some(text) = &mut self.text {
+            _ = write!(text, "{value}");
+        }
+        Ok(())
     }
 
-    fn put(&mut self, value: &dyn Display) -> Written {
-        _ = write!(self.text, "{value}");
+    fn put_json(&mut self, value: &(impl Serialize + ?Sized)) -> Written {
+        if let Some(text) = &mut self.text {
+            text.push_str(&serde_json::to_string(value)?);
+        }
         Ok(())
+    }
+
+    fn put_key(&mut self, key: &str) -> Written {
+        self.put_json(key)?;
+        self.put(&':')
     }
 
     fn whole(&mut self, digits: &dyn Display, is_safe: bool) -> Written {
@@ -54,12 +78,10 @@ impl Portrait {
         };
         if self.is_in_some {
             self.lose(name.to_owned());
+        } else if self.loss.is_none() {
+            self.set_loss(Unsaved::Unloadable { path: String::new(), number: name.to_owned() });
         }
-        self.loss.get_or_insert(Unsaved::Unloadable {
-            path: self.path.clone(),
-            number: name.to_owned(),
-        });
-        self.put(&Json::text(name))
+        self.put_json(name)
     }
 
     fn null(&mut self, name: &str) -> Written {
@@ -72,7 +94,19 @@ impl Portrait {
 
     fn lose(&mut self, value: String) {
         if !matches!(self.loss, Some(Unsaved::Value { .. })) {
-            self.loss = Some(Unsaved::Value { path: self.path.clone(), value });
+            self.set_loss(Unsaved::Value { path: String::new(), value });
+        }
+    }
+
+    fn set_loss(&mut self, loss: Unsaved) {
+        self.loss = Some(loss);
+        self.losses += 1;
+    }
+
+    fn put_before_path(&mut self, name: &dyn Display) {
+        if let Some(Unsaved::Value { path, .. } | Unsaved::Unloadable { path, .. }) = &mut self.loss
+        {
+            *path = format!("{name}{path}");
         }
     }
 
@@ -81,48 +115,50 @@ impl Portrait {
         variant: Option<Name>,
         brackets: &'static str,
     ) -> Result<Parts<'_>, serde_json::Error> {
-        let outer_path = self.path.len();
         if let Some(variant) = variant {
-            _ = write!(self.text, "{{{}:", Json::text(variant));
-            _ = write!(self.path, ".{variant}");
+            self.put(&'{')?;
+            self.put_key(variant)?;
         }
-        self.text.push_str(brackets.get(..1).unwrap_or_default());
-        let (is_variant, key) = (variant.is_some(), String::new());
+        self.put(&brackets.get(..1).unwrap_or_default())?;
         Ok(Parts {
+            losses_before: self.losses,
             portrait: self,
             closing: brackets.chars().nth(1),
-            is_variant,
-            outer_path,
+            variant,
             index: 0,
-            key,
+            key: String::new(),
         })
     }
 }
 
-pub(crate) struct Parts<'a> {
+struct Parts<'a> {
     portrait: &'a mut Portrait,
     closing: Option<char>,
-    is_variant: bool,
-    outer_path: usize,
+    variant: Option<Name>,
+    losses_before: u8,
     index: usize,
     key: String,
 }
 
 impl Parts<'_> {
     fn part(&mut self, value: &(impl Serialize + ?Sized), name: &dyn Display) -> Written {
-        let length = self.portrait.path.len();
-        _ = write!(self.portrait.path, "{name}");
+        let losses_before = self.portrait.losses;
         self.portrait.is_in_some = false;
         value.serialize(&mut *self.portrait)?;
-        self.portrait.path.truncate(length);
+        if self.portrait.losses > losses_before {
+            self.portrait.put_before_path(name);
+        }
         self.portrait.put(&',')
     }
 
     fn finish(self) -> Written {
-        for bracket in self.closing.into_iter().chain(self.is_variant.then_some('}')) {
-            close(&mut self.portrait.text, bracket);
+        if let Some(text) = &mut self.portrait.text {
+            let brackets = self.closing.into_iter().chain(self.variant.map(|_| '}'));
+            brackets.for_each(|bracket| close(text, bracket));
         }
-        self.portrait.path.truncate(self.outer_path);
+        if let Some(variant) = self.variant.filter(|_| self.portrait.losses > self.losses_before) {
+            self.portrait.put_before_path(&format_args!(".{variant}"));
+        }
         Ok(())
     }
 }
@@ -134,7 +170,7 @@ macro_rules! numbers {
             self.whole(&value, value.abs_diff(0) <= MAX_SAFE_INTEGER as _)
         })*
         $(fn $float(self, value: $float_type) -> Written {
-            if value.is_finite() { self.put(&serde_json::to_string(&value)?) } else { self.not_finite(value.into()) }
+            if value.is_finite() { self.put_json(&value) } else { self.not_finite(value.into()) }
         })*
     };
 }
@@ -173,7 +209,7 @@ impl<'a> Serializer for &'a mut Portrait {
     }
 
     fn serialize_str(self, text: &str) -> Written {
-        self.put(&Json::text(text))
+        self.put_json(text)
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Written {
@@ -266,7 +302,7 @@ macro_rules! by_index {
 macro_rules! by_name {
     () => {
         fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Written {
-            self.portrait.put(&format_args!("{}:", Json::text(name)))?;
+            self.portrait.put_key(name)?;
             self.part(value, &format_args!(".{name}"))
         }
     };
@@ -281,13 +317,13 @@ parts! {
     SerializeStructVariant { by_name!(); }
     SerializeMap {
         fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Written {
-            self.key = Portrait::of("", key)?.text;
+            self.key = text_of(key)?;
             if self.key.starts_with(['[', '{', 'n']) {
                 self.portrait.lose(format!("a map with the key {} (in JSON a key must be a string)", self.key));
             }
             match self.key.starts_with('"') {
                 true => self.portrait.put(&format_args!("{}:", self.key)),
-                false => self.portrait.put(&format_args!("{}:", Json::text(&self.key))),
+                false => self.portrait.put_key(&self.key),
             }
         }
 
@@ -295,5 +331,48 @@ parts! {
             let key = std::mem::take(&mut self.key);
             self.part(value, &format_args!("[{key}]"))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Serialize)]
+    enum Shape {
+        Dot(f64),
+        Line(f64, Option<f64>),
+        Ring { radius: Option<f64> },
+        Grid(std::collections::BTreeMap<(u8, u8), u8>),
+    }
+
+    #[test]
+    fn a_loss_has_its_own_path_whatever_comes_before_and_after() {
+        use Shape::*;
+        let (nan, grid) = (f64::NAN, || Grid([((1, 2), 3)].into()));
+        for (shapes, expected) in [
+            ([Dot(1.0), Dot(nan), Line(nan, None)], "state[1].Dot"),
+            ([Dot(nan), Line(nan, Some(nan)), Dot(1.0)], "state[1].Line[1]"),
+            ([Dot(1.0), Ring { radius: Some(nan) }, grid()], "state[1].Ring.radius"),
+            ([Dot(nan), Dot(1.0), grid()], "state[2].Grid"),
+        ] {
+            let Some(Unsaved::Value { path, .. } | Unsaved::Unloadable { path, .. }) =
+                loss_in("state", &shapes)
+            else {
+                panic!("no loss at {expected}")
+            };
+            assert_eq!(path, expected);
+        }
+        assert!(loss_in("state", &[Line(1.0, None), Ring { radius: Some(2.0) }]).is_none());
+    }
+
+    #[test]
+    fn a_portrait_spells_out_what_json_would_lose() {
+        let shapes =
+            (Shape::Line(f64::NAN, Some(0.5)), Shape::Grid([((1, 2), 3)].into()), u64::MAX);
+        assert_eq!(
+            Json::portrait(&shapes).unwrap().as_str(),
+            r#"[{"Line":["NaN",0.5]},{"Grid":{"[1,2]":3}},"18446744073709551615"]"#
+        );
     }
 }
