@@ -39,6 +39,7 @@ const ODD_VALUES = {
   "a date": () => new Date(5),
   "a class": () => new Wallet(),
   "no prototype": () => Object.create(null),
+  "a key named __proto__": () => JSON.parse('{"__proto__": {"a": [1]}}'),
   "a list with a field": () => Object.assign([1], { best: 1 }),
   sharing,
 };
