@@ -8,23 +8,20 @@ import { figure } from "../support/rows.js";
 
 const [DEPTH, TEN_MINUTES, FRAME_MILLISECONDS] = [8, 36_000, 1000 / 60];
 
-/** The milliseconds that a tick takes, with a snapshot after each step. @param {Session} session */
-async function rollBack(session) {
+/** Gives a tick of a game that is `steps` old, with a snapshot after each step. @param {number} steps */
+function rollingBackAfter(steps) {
+  const session = new Session(swarm, { seed: "bench", options: { ticks: TEN_MINUTES } });
+  while (session.steps() < steps) session.act(mouseAt(session.steps()));
   const snapshots = [session.snapshot()];
-  const times = [];
   const play = () => {
     session.act(mouseAt(session.steps()));
     snapshots.push(session.snapshot());
   };
   for (let tick = 0; tick < DEPTH; tick++) play();
-  for (let tick = 0; tick < 300; tick++) {
-    const time = await timeOf(() => {
-      session.rewind(snapshots.splice(0)[0]);
-      for (let again = 0; again <= DEPTH; again++) play();
-    });
-    times.push(time);
-  }
-  return median(times);
+  return () => {
+    session.rewind(snapshots.splice(0)[0]);
+    for (let again = 0; again <= DEPTH; again++) play();
+  };
 }
 
 /** @type {(work: string, early: number, late: number) => import("../support/rows.js").Row[]} */
@@ -46,10 +43,13 @@ const rowsOf = (work, early, late) => [
 ];
 
 export default async function* () {
-  const session = new Session(swarm, { seed: "bench", options: { ticks: TEN_MINUTES } });
-  const early = await rollBack(session);
-  while (session.steps() < TEN_MINUTES - 400) session.act(mouseAt(session.steps()));
-  yield* rowsOf("300 balls in Node", early, await rollBack(session));
+  const [young, old] = [rollingBackAfter(0), rollingBackAfter(TEN_MINUTES - 400)];
+  const [early, late] = /** @type {number[][]} */ ([[], []]);
+  for (let tick = 0; tick < 300; tick++) {
+    early.push(await timeOf(young));
+    late.push(await timeOf(old));
+  }
+  yield* rowsOf("300 balls in Node", median(early), median(late));
   const native = ask([WORKLOADS, "rollback"]);
   yield* rowsOf("300 balls in Rust", native.early, native.late);
 
