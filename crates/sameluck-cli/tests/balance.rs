@@ -207,6 +207,24 @@ fn the_seeds_that_are_listed_are_those_that_the_bot_wins() {
 }
 
 #[test]
+fn seeds_follows_a_number_of_seats_that_changes_by_the_day() {
+    // Two seats, then three, then one. Each scores what it says.
+    let rules = "export default { id: 'say', version: 1, options: { seats: { default: 2, min: 1, max: 3 } },
+        daily: (date) => ({ seats: { '01': 2, '02': 3, '03': 1 }[date.slice(8)] }), seats: (options) => options.seats,
+        setup: (luck, { seats }) => ({ seats, said: [] }), turn: ({ said }) => said.length, actions: () => [0, 1],
+        step({ said }, action) { said.push(action); }, scores: ({ seats, said }) => said.length === seats ? said : null,
+        bots: { one: () => 1, nought: () => 0 } };";
+    let file = tempfile::Builder::new().suffix(".js").tempfile().unwrap();
+    std::fs::write(&file, rules).unwrap();
+    let seeds = |games| {
+        let path = file.path().display();
+        sameluck(&format!("seeds {path} --bot one,nought --from 2027-01-01 --games {games}"))
+    };
+    assert_eq!(seeds(2).unwrap(), "seed\tscore\tsteps\n2027-01-01\t1\t2\n2027-01-02\t1\t3\n");
+    assert!(seeds(3).unwrap_err().contains("one seat on seed 2027-01-03"));
+}
+
+#[test]
 fn a_page_and_a_chart_keep_a_games_text_as_text() {
     let folder = tempfile::tempdir().unwrap();
     let rules = "export default { id: '<b>{content}', version: 1, options: { name: { default: '=<i>', maxLength: 9 } }, setup: (luck) => ({ n: luck.int(1, 6) }),

@@ -68,20 +68,23 @@ impl Seeds {
             let date = first.checked_add(index.days())?.to_string();
             Ok((date.clone(), host.daily(&date)?))
         };
-        let mut starts = Vec::new();
+        let (mut starts, mut most_seats) = (Vec::new(), 0);
         for index in 0..self.games {
             let (seed, options) = start_at(index.into())?;
-            starts.push((seed, self.options.over(options, info)?.resolve(&info.options)?));
+            let options = self.options.over(options, info)?.resolve(&info.options)?;
+            // A day's options can change the number of seats.
+            let seats = host.conditions(&options)?.seats;
+            ensure!(
+                seats > 1 || self.score.is_some(),
+                "the game has one seat on seed {seed}, so say with --score what counts as a win"
+            );
+            most_seats = most_seats.max(seats);
+            starts.push((seed, options));
         }
-        let seats = host.conditions(&starts[0].1)?.seats;
-        ensure!(
-            seats > 1 || self.score.is_some(),
-            "the game has one seat, so say with --score what counts as a win"
-        );
         drop(host);
 
         let bots = Vec::from_iter(
-            (0..seats)
+            (0..most_seats)
                 .filter_map(|seat| self.bot.get(seat).or(self.bot.last()))
                 .map(String::as_str),
         );
