@@ -123,6 +123,9 @@ fn a_simulation_is_labelled_and_its_interval_holds_the_mean() {
     }
     let (_, out, errors) = odds("continuous.ts --simulate 30");
     assert!(out.contains("An estimate") && errors.contains("random has played instead"));
+    assert!(errors.contains("--policy best"), "{errors}");
+    let (_, _, why) = odds("continuous.ts --simulate 30 --policy best");
+    assert!(why.contains("best play needs the exact solution"), "{why}");
 }
 
 #[test]

@@ -93,7 +93,8 @@ impl Odds {
             let bots = rules.info().bots.join(", ");
             writeln!(
                 io::stderr(),
-                "best play needs exact odds, so random has played instead; --policy takes: {bots}"
+                "best play needs exact odds, so random has played instead. Give --policy best \
+                 to get it or learn what stops it, or --policy with one of: {bots}"
             )?;
         }
         if self.strategy && report.strategy.is_empty() {
