@@ -34,6 +34,8 @@ pub enum Reason {
     TooSoon,
     /// The run on a ticket came later than the server allows.
     TooLate,
+    /// The run repeats a public one of another player.
+    Copied,
     /// The rules ran out of wall-clock time. This depends on the machine, so it is never a verdict.
     OutOfTime,
 }
@@ -56,6 +58,7 @@ impl Reason {
             Self::WrongChallenge => "wrong-challenge",
             Self::TooSoon => "too-soon",
             Self::TooLate => "too-late",
+            Self::Copied => "copied",
             Self::OutOfTime => "out-of-time",
         }
     }
