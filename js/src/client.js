@@ -1,6 +1,6 @@
 // A client for the routes of `sameluck serve`. See docs/reference/server.md.
 
-import { pause, ServerError, send } from "./client/request.js";
+import { pause, ServerError, secondsOf, send } from "./client/request.js";
 import { GameError } from "./game/error.js";
 import { freshSeed } from "./rng/seeds.js";
 
@@ -161,23 +161,15 @@ export class Client {
    */
   async submit(token, where, replay, { ticket, signal } = {}) {
     const path = `${placePath(replay.game, where)}/scores`;
-    const plain = {
-      body: replay,
-      token,
-      signal,
-      headers: { ...(ticket && { "sameluck-ticket": ticket }) },
-    };
-    const eager = {
-      ...plain,
-      mayPack: true,
-      headers: { ...plain.headers, prefer: "respond-async" },
-    };
-    const sent = await this.#sendUnlessCors(path, eager);
-    if (sent && sent.status !== 202) return sent.answer;
+    const headers = { prefer: "respond-async", ...(ticket && { "sameluck-ticket": ticket }) };
+    const sent = await this.#send(path, { body: replay, token, signal, headers });
+    if (sent.status !== 202) return sent.answer;
     // A proxy may serve the routes under a path that the server does not know of.
-    const receipt = sent?.headers.get("location")?.split("/").pop();
+    const receipt = sent.headers.get("location")?.split("/").pop();
     if (receipt) return this.#verdictOf(receipt, signal);
-    return this.#ask(path, { ...plain, timeout: this.#timeout + VERIFYING_MILLISECONDS });
+    throw new ServerError(503, {
+      detail: "the run is kept, but a proxy hides the Location header that leads to its verdict",
+    });
   }
 
   /**
@@ -258,10 +250,9 @@ export class Client {
    * @param {Abortable} [settings]
    * @returns {Promise<Verdict>}
    */
-  async verify(replay, { signal } = {}) {
-    const plain = { body: replay, signal, timeout: this.#timeout + VERIFYING_MILLISECONDS };
-    const sent = await this.#sendUnlessCors("/verify", { ...plain, mayPack: true });
-    return sent ? sent.answer : this.#ask("/verify", plain);
+  verify(replay, { signal } = {}) {
+    const timeout = this.#timeout + VERIFYING_MILLISECONDS;
+    return this.#ask("/verify", { body: replay, signal, timeout });
   }
 
   /**
@@ -270,40 +261,24 @@ export class Client {
    */
   async #verdictOf(receipt, signal) {
     const began = Date.now();
-    let heard = began;
+    let heardAt = began;
     for (let wait = 200; Date.now() - began < VERDICT_MILLISECONDS; wait *= 1.5) {
       await pause(Math.min(wait, LONGEST_PAUSE_MILLISECONDS), signal);
-      const answer = await this.#ask(`/submissions/${receipt}`, { signal }).catch(async (error) => {
+      const sent = await this.#send(`/submissions/${receipt}`, { signal }).catch(async (error) => {
         const mayPass = !(error.status < 500) || error.status === 429;
-        if (!mayPass || Date.now() - heard > SILENCE_MILLISECONDS) throw error;
+        if (!mayPass || Date.now() - heardAt > SILENCE_MILLISECONDS) throw error;
         await pause(1000 * (error.retryAfter ?? 0), signal);
       });
-      if (!answer) continue;
-      heard = Date.now();
-      const { status, score, rank, best, reason, step, message: detail } = answer;
+      if (!sent) continue;
+      const { status, score, rank, best, reason, step, message: detail } = sent.answer;
       if (status === "ranked") return { score, rank, best };
-      if (reason === "set-aside") throw new ServerError(503, { detail, reason });
       if (status === "rejected") throw new ServerError(422, { detail, reason, step });
+      // The server asks for patience with a run that it cannot judge at present.
+      const asked = 1000 * (secondsOf(sent.headers.get("retry-after")) ?? 0);
+      await pause(Math.max(0, asked - LONGEST_PAUSE_MILLISECONDS), signal);
+      heardAt = Date.now();
     }
     throw new ServerError(503, { detail: "the run is kept, and still waits for its verdict" });
-  }
-
-  /**
-   * Gives nothing if an operator's own CORS rules let in only the headers of a plain request. A browser
-   * does not tell that from a network's failure, so it must happen again while the server answers.
-   * @param {string} path
-   * @param {Partial<Request>} request
-   */
-  async #sendUnlessCors(path, request) {
-    /** @param {unknown} error */
-    const unlessBlocked = (error) => {
-      if (!(error instanceof TypeError && this.server && "origin" in globalThis)) throw error;
-      return undefined;
-    };
-    const sent = await this.#send(path, request).catch(unlessBlocked);
-    if (sent) return sent;
-    await this.games(request);
-    return this.#send(path, request).catch(unlessBlocked);
   }
 
   /** @param {string} path @param {Partial<Request>} request */

@@ -1,5 +1,6 @@
 export * from "./client/guest.js";
 export * from "./client/outbox.js";
+export * from "./client/run.js";
 export * from "./client.js";
 export * from "./game/define.js";
 export { GameError } from "./game/error.js";

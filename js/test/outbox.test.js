@@ -7,6 +7,7 @@ import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { Client, Guest, Outbox } from "../src/node.js";
+import { useStorage } from "./client/storage.js";
 
 const RUN = { sameluck: 1, game: "g", version: 1, seed: "s", actions: [1] };
 const RANKED = { score: 1, rank: 2, best: 3 };
@@ -157,22 +158,76 @@ test("a board that stays unknown ends the sending, and so does clearing", async 
   assert.deepEqual(outbox.runs(), []);
 });
 
-test("one failure of the network is not taken for rules of CORS", async (t) => {
-  globalThis.origin = "https://game.example";
-  t.after(() => delete globalThis.origin);
-  const cut = (response) => response.destroy();
+test("a guest gets their first token back when the server knows it again", async (t) => {
+  const forgotten = json(401, { detail: "no player has this token" });
   const { client, requests } = await scripted(t, [
-    cut,
-    json(200, {}),
-    json(200, RANKED),
-    cut,
-    json(200, {}),
-    cut,
-    json(201, RANKED),
+    json(201, { token: "real" }),
+    forgotten,
+    json(201, { token: "stray" }),
+    forgotten,
+    json(200, { id: 1, name: "Ada" }),
   ]);
-  for (let n = 0; n < 2; n++) assert.deepEqual(await client.submit("t", "2026-10-23", RUN), RANKED);
+  useStorage(t);
+  await new Guest(client).signIn("Ada");
+  assert.equal(await new Guest(client).token("real"), "stray");
+  assert.equal(await new Guest(client).token("stray"), "real");
+  assert.equal(requests.at(-1).headers.authorization, "Bearer real");
+});
+
+test("a first name outlasts an outage, unless the server refuses it", async (t) => {
+  const { client } = await scripted(t, [
+    json(422, { detail: "this name is refused" }),
+    json(503, {}),
+    json(201, { token: "a" }),
+  ]);
+  useStorage(t);
+  await assert.rejects(new Guest(client).signIn("Rude"), { status: 422 });
+  assert.equal(new Guest(client).name(), "");
+  await assert.rejects(new Guest(client).signIn("Ada"), { status: 503 });
+  assert.equal(new Guest(client).name(), "Ada");
+  assert.equal(await new Guest(client).token(), "a");
+});
+
+const signed = (sub, exp) =>
+  `e30.${Buffer.from(JSON.stringify({ sub, exp })).toString("base64url")}.`;
+const nextChange = (outbox, status) =>
+  new Promise((resolve) => outbox.subscribe((run) => run.status === status && resolve(run)));
+
+test("without an owner, a run still waits for the account that played it", async (t) => {
+  const { client, requests } = await scripted(t, [json(201, RANKED), json(201, RANKED)]);
+  useStorage(t);
+  const ada = new Outbox(client, { token: async () => signed("ada", 1) });
+  ada.add("2026-10-23", RUN);
+  ada.close();
+  await ada.token();
+
+  const bob = new Outbox(client, { token: signed("bob", 2) });
+  assert.deepEqual(bob.runs(), []);
+  await bob.add("2026-10-23", RUN);
+  bob.clear();
+  bob.close();
+  await nextChange(new Outbox(client, { token: signed("ada", 3) }), "ranked");
   assert.deepEqual(
-    [requests[2].headers.prefer, requests[6].headers.prefer],
-    ["respond-async", undefined],
+    requests.map(({ headers }) => headers.authorization),
+    [`Bearer ${signed("bob", 2)}`, `Bearer ${signed("ada", 3)}`],
   );
+});
+
+test("a run that cannot be judged yet is kept, and a late rejection waits until it is told", async (t) => {
+  const { client } = await scripted(t, [
+    json(503, { detail: "no verifier could finish it" }),
+    json(422, { detail: "the board has closed", reason: "wrong-challenge" }),
+  ]);
+  const storage = useStorage(t);
+  const first = new Outbox(client, { token: "t" });
+  first.add("2026-10-23", RUN);
+  await nextChange(first, "retrying");
+  first.close();
+  await nextChange(new Outbox(client, { token: "t" }), "rejected");
+
+  const third = new Outbox(client, { token: "t" });
+  const [run] = third.untold();
+  assert.equal(run.error.message, "the board has closed");
+  third.markTold(run);
+  assert.deepEqual([third.untold(), Object.keys(storage)], [[], []]);
 });

@@ -1,7 +1,18 @@
+import { isRefusal } from "./request.js";
 import { read, write } from "./storage.js";
 
 /** @import { Client } from "../client.js" */
-/** @typedef {{name: string, token: string}} Pass */
+
+/**
+ * What the browser keeps of its guest.
+ * @typedef {object} Pass
+ * @property {string} name
+ * @property {string} [token] Absent until the server could be reached.
+ * @property {string[]} [earlier] Tokens that the server once did not know, the oldest first. It may
+ *   only have been started on the wrong database, so they are tried again.
+ */
+
+const MOST_EARLIER_TOKENS = 16;
 
 /** This browser's player, for a game with no accounts of its own. All tabs share it. */
 export class Guest {
@@ -24,57 +35,107 @@ export class Guest {
   }
 
   /**
-   * Makes the player, or renames them. Gives their token.
+   * Makes the player, or renames them. Gives their token. If the server cannot be reached, this
+   * fails, but a first name is kept, and `token` makes the player later.
    * @param {string} name
+   * @returns {Promise<string>}
    */
   signIn(name) {
     return this.#inTurn(async () => {
       const pass = this.#pass();
-      if (pass?.name === name) return pass.token;
-      const renamed = pass && (await this.#client.rename(pass.token, name).catch(unlessForgotten));
-      return this.#keep({
-        name,
-        token: renamed ? pass.token : await this.#client.createPlayer(name),
-      });
+      if (!pass?.token) return this.#register({ name });
+      if (pass.name === name) return pass.token;
+      let token = pass.token;
+      if (!(await this.#client.rename(token, name).catch(unlessForgotten))) {
+        token = await this.#replace({ ...pass, name });
+        if (this.name() !== name) await this.#client.rename(token, name);
+      }
+      this.#keep({ ...this.#pass(), name, token });
+      return token;
     });
   }
 
   /**
    * The player's token, once they have a name. It can be passed on as it is, as an outbox's `token`.
-   * @param {string} [refused] A token that the server does not know. A new player takes its name.
+   * @param {string} [refused] A token that the server does not know. An earlier one takes its place
+   *   if the server knows that, and otherwise a new player takes its name.
    * @returns {Promise<string | undefined>}
    */
-  token = (refused) =>
-    refused === undefined
-      ? Promise.resolve(this.#pass()?.token)
-      : this.#inTurn(async () => {
-          const pass = this.#pass();
-          if (pass?.token !== refused) return pass?.token;
-          // A new player cannot be undone, so the server itself must say that it knows none.
-          if (await this.#client.me(refused).catch(unlessForgotten)) return refused;
-          return this.#keep({ ...pass, token: await this.#client.createPlayer(pass.name) });
-        });
+  token = async (refused) => {
+    const known = this.#pass();
+    if (!known || (known.token && known.token !== refused)) return known?.token;
+    return this.#inTurn(async () => {
+      const pass = this.#pass();
+      if (!pass) return undefined;
+      // A name that is refused is dropped, and the run waits for another.
+      if (!pass.token) return this.#register(pass).catch(unlessRefused);
+      if (pass.token !== refused) return pass.token;
+      // A proxy may have refused it, so the server itself must say that it knows no such player.
+      if (await this.#client.me(refused).catch(unlessForgotten)) return refused;
+      return this.#replace(pass);
+    });
+  };
+
+  /** Whether this is, or once was, the guest's token. @param {string} token */
+  owns(token) {
+    return tokensOf(this.#pass()).includes(token);
+  }
 
   /** Erases the player and their runs on the server, and forgets them here. */
   delete() {
     return this.#inTurn(async () => {
-      const pass = this.#pass();
-      if (pass) await this.#client.deletePlayer(pass.token).catch(unlessForgotten);
-      this.#unstored = undefined;
-      write(this.#key, undefined);
+      // The server knows at most one of the tokens.
+      for (const token of tokensOf(this.#pass()).reverse()) {
+        const erasing = this.#client.deletePlayer(token).then(() => true);
+        if (await erasing.catch(unlessForgotten)) break;
+      }
+      this.#keep(undefined);
     });
+  }
+
+  /** Makes the first player of this browser. @param {Pass} pass */
+  async #register({ name }) {
+    this.#keep({ name });
+    try {
+      const token = await this.#client.createPlayer(name);
+      this.#keep({ name, token });
+      return token;
+    } catch (error) {
+      if (isRefusal(error)) this.#keep(undefined);
+      throw error;
+    }
+  }
+
+  /** Finds a token in place of one that the server does not know. @param {Pass} pass */
+  async #replace(pass) {
+    const tokens = tokensOf(pass);
+    for (const token of pass.earlier ?? []) {
+      const player = await this.#client.me(token).catch(unlessForgotten);
+      if (!player) continue;
+      this.#keep({ name: player.name, token, earlier: tokens.filter((other) => other !== token) });
+      return token;
+    }
+    const token = await this.#client.createPlayer(pass.name);
+    // The oldest is the likeliest to have runs, so a newer one makes room.
+    if (tokens.length > MOST_EARLIER_TOKENS) tokens.splice(1, 1);
+    this.#keep({ name: pass.name, token, earlier: tokens });
+    return token;
   }
 
   /** @returns {Pass | undefined} */
   #pass() {
     const pass = this.#unstored ?? read(this.#key);
-    return typeof pass?.name === "string" && typeof pass.token === "string" ? pass : undefined;
+    if (typeof pass?.name !== "string") return undefined;
+    return {
+      name: pass.name,
+      token: typeof pass.token === "string" ? pass.token : undefined,
+      earlier: Array.isArray(pass.earlier) ? pass.earlier : undefined,
+    };
   }
 
-  /** @param {Pass} pass */
+  /** @param {Pass | undefined} pass */
   #keep(pass) {
     this.#unstored = write(this.#key, pass) ? undefined : pass;
-    return pass.token;
   }
 
   /**
@@ -103,8 +164,17 @@ export class Guest {
   }
 }
 
+/** @param {Pass | undefined} pass */
+const tokensOf = (pass) => (pass?.token ? [...(pass.earlier ?? []), pass.token] : []);
+
 /** A proxy's 401 has no `detail`. @param {any} error */
 function unlessForgotten(error) {
   if (error.status !== 401 || !error.detail) throw error;
+  return undefined;
+}
+
+/** @param {unknown} error */
+function unlessRefused(error) {
+  if (!isRefusal(error)) throw error;
   return undefined;
 }

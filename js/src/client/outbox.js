@@ -4,6 +4,7 @@
 // run, since the server takes a repeat for what it is.
 
 import { cyrb128 } from "../rng/hash.js";
+import { accountOf, subjectOf } from "./account.js";
 import { pause, ServerError, within } from "./request.js";
 import { keysFrom, parsed, read, write } from "./storage.js";
 
@@ -28,7 +29,16 @@ import { keysFrom, parsed, read, write } from "./storage.js";
  */
 
 /** @typedef {(refused?: string) => string | undefined | Promise<string | undefined>} TokenSource */
-/** @typedef {{run: OutboxRun, nudge: AbortController, done: Promise<OutboxRun>}} Entry */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} key In storage.
+ * @property {OutboxRun} run
+ * @property {string} [account] Whose run it is. Without one, it goes to whoever signs in first.
+ * @property {boolean} isAddedHere Whether this outbox's `add` has promised its verdict to someone.
+ * @property {AbortController} nudge Ends the pause before the next try.
+ * @property {Promise<OutboxRun>} [done]
+ */
 
 const FIRST_PAUSE_MILLISECONDS = 1000;
 const LONGEST_PAUSE_MILLISECONDS = 60_000;
@@ -37,9 +47,13 @@ const OTHER_TAB_MILLISECONDS = 10_000;
 const TOKEN_MILLISECONDS = 30_000;
 /** A board that the server does not know may be in the middle of an update. */
 const UNKNOWN_BOARD_MILLISECONDS = 3_600_000;
+/** How long a rejection waits for a page that tells the player of it. */
+const UNTOLD_MILLISECONDS = 30 * 86_400_000;
 
 export class Outbox {
   #prefix;
+  /** The player of the latest token. @type {string | undefined} */
+  #account;
   #closing = new AbortController();
   /** By their keys in storage. @type {Map<string, Entry>} */
   #entries = new Map();
@@ -52,14 +66,19 @@ export class Outbox {
    * @param {object} player
    * @param {string | TokenSource} player.token A function is asked before each try, and is told of a
    *   token that the server has refused. While it gives nothing, runs wait for `flush`.
-   * @param {string} [player.owner] Keeps apart the runs of accounts that share a browser.
+   * @param {string} [player.owner] Keeps apart the runs of accounts that share a browser. Without
+   *   it, their tokens do.
    */
   constructor(client, { token, owner = "" }) {
     /** @readonly */
     this.client = client;
+    /** @readonly */
+    this.owner = owner;
     /** @readonly @type {TokenSource} */
-    this.token = typeof token === "function" ? token : () => token;
+    this.token = async (refused) =>
+      this.#note(typeof token === "function" ? await token(refused) : token);
     this.#prefix = `sameluck.outbox ${JSON.stringify([client.server, owner])} `;
+    if (typeof token === "string") this.#note(token);
     for (const key of keysFrom(this.#prefix)) this.#adopt(key, read(key), 0);
     const { signal } = this.#closing;
     globalThis.addEventListener?.("online", () => this.flush(), { signal });
@@ -77,16 +96,34 @@ export class Outbox {
   add(where, replay, { ticket } = {}) {
     const { board, period } = typeof where === "string" ? { board: "daily", period: where } : where;
     const text = JSON.stringify({ board, period, replay, ticket });
-    const key = this.#prefix + cyrb128(text).join("-");
-    const known = this.#entries.get(key);
-    if (known && !hasVerdict(known.run)) return known.done;
-    const kept = { ...JSON.parse(text), addedAt: Date.now() };
-    return this.#start(key, { ...kept, status: "waiting", isStored: write(key, kept) }, 0).done;
+    let key = this.#prefix + cyrb128(text).join("-");
+    for (let known = this.#entries.get(key); known; known = this.#entries.get(key)) {
+      // Two players may have found the same solution.
+      const isSamePlayer = known.account === undefined || known.account === this.#account;
+      if (known.done && isSamePlayer && !hasVerdict(known.run)) return known.done;
+      key += "+";
+    }
+    /** @type {Entry} */
+    const entry = {
+      key,
+      run: { ...JSON.parse(text), addedAt: Date.now(), status: "waiting" },
+      account: this.#account,
+      isAddedHere: true,
+      nudge: new AbortController(),
+    };
+    entry.run.isStored = store(entry);
+    // Whoever is signed in now has played it, even if the outbox is closed before the first try.
+    const firstToken = Promise.resolve(this.token()).then((token) => {
+      if (token) this.#assign(entry);
+      return token;
+    });
+    firstToken.catch(() => {});
+    return this.#start(entry, 0, firstToken);
   }
 
-  /** The runs that this page knows of, the oldest first. */
+  /** The player's runs that this page knows of, the oldest first. */
   runs() {
-    return Array.from(this.#entries.values(), ({ run }) => run);
+    return this.#ownEntries().map(({ run }) => run);
   }
 
   /**
@@ -98,18 +135,36 @@ export class Outbox {
     return () => void this.#listeners.delete(listener);
   }
 
+  /**
+   * Says that the player has been told of a rejection. Until then, a run that was rejected after
+   * its page had closed is among the `runs` of every later outbox.
+   * @param {OutboxRun} run
+   */
+  markTold(run) {
+    const entry = this.#ownEntries().find((entry) => entry.run === run);
+    if (entry && hasVerdict(run)) write(entry.key, undefined);
+  }
+
+  /** The rejections of earlier pages' runs that the player has not been told of. */
+  untold() {
+    return this.#ownEntries()
+      .filter(({ key, run }) => run.status === "rejected" && read(key))
+      .map(({ run }) => run);
+  }
+
   /** Tries now, as far as the server's `Retry-After` allows. Call it when the player has signed in. */
   flush() {
     for (const { nudge } of this.#entries.values()) nudge.abort();
   }
 
-  /** Throws away every run that has no verdict, in storage too. */
+  /** Throws away each of the player's runs that has no verdict, in storage too. */
   clear() {
-    for (const [key, entry] of this.#entries) {
-      this.#finish(key, entry, { status: "rejected", error: { message: "it was thrown away" } });
+    for (const entry of this.#ownEntries()) {
+      this.#finish(entry, { status: "rejected", error: { message: "it was thrown away" } });
+      write(entry.key, undefined);
+      entry.nudge.abort();
+      this.#entries.delete(entry.key);
     }
-    this.flush();
-    this.#entries.clear();
   }
 
   /** Stops sending. The runs stay in storage for the next outbox. */
@@ -118,46 +173,82 @@ export class Outbox {
     this.flush();
   }
 
-  /** @type {(key: string, kept: any, delay: number) => void} */
+  /** Notes whose token this is. @param {string | undefined} token */
+  #note(token) {
+    if (token && !this.owner) this.#account = accountOf(this.client, token);
+    return token;
+  }
+
+  /** Makes a run the present player's. @param {Entry} entry */
+  #assign(entry) {
+    if (entry.account === this.#account) return;
+    entry.account = this.#account;
+    if (!hasVerdict(entry.run) && read(entry.key)) store(entry);
+  }
+
+  /** @param {Entry} entry */
+  #isAnothers({ account }) {
+    return account !== undefined && this.#account !== undefined && account !== this.#account;
+  }
+
+  #ownEntries() {
+    return [...this.#entries.values()].filter((entry) => !this.#isAnothers(entry));
+  }
+
+  /** Takes on a run that another page has stored. @type {(key: string, kept: any, delay: number) => void} */
   #adopt(key, kept, delay) {
     const isRun =
       typeof kept?.replay?.game === "string" &&
       typeof kept.board === "string" &&
       typeof kept.period === "string";
-    if (isRun) this.#start(key, { ...kept, status: "waiting", isStored: true }, delay);
+    if (!isRun) return;
+    const { account, ...fields } = kept;
+    const run = { status: "waiting", ...fields, isStored: true };
+    const entry = { key, run, account, isAddedHere: false, nudge: new AbortController() };
+    if (!hasVerdict(run)) this.#start(entry, delay);
+    else if (Date.now() - run.addedAt < UNTOLD_MILLISECONDS) this.#entries.set(key, entry);
+    else write(key, undefined);
   }
 
   /** Another tab has added a run, got its verdict, or perhaps signed in. @param {StorageEvent} event */
   #hear({ key, newValue }) {
-    const [value, entry] = [parsed(newValue), this.#entries.get(key ?? "")];
     if (!key?.startsWith(this.#prefix)) {
-      for (const { run, nudge } of this.#entries.values())
+      // A run in progress is saved at every step, and says nothing of a sign-in.
+      if (key?.startsWith("sameluck.run ")) return;
+      for (const { run, nudge } of this.#entries.values()) {
         if (run.status === "waiting") nudge.abort();
-    } else if (!entry) this.#adopt(key, value, OTHER_TAB_MILLISECONDS);
-    else if (value && hasVerdict(value)) {
-      this.#change(entry, value);
-      entry.nudge.abort();
+      }
+      return;
     }
+    const value = parsed(newValue);
+    const entry = this.#entries.get(key);
+    if (!entry) return this.#adopt(key, value, OTHER_TAB_MILLISECONDS);
+    entry.account = value?.account ?? entry.account;
+    if (!value || !hasVerdict(value)) return;
+    this.#change(entry, { status: value.status, result: value.result, error: value.error });
+    if (entry.isAddedHere) write(key, undefined);
+    entry.nudge.abort();
   }
 
-  /** @type {(key: string, run: OutboxRun, delay: number) => Entry} */
-  #start(key, run, delay) {
-    const entry = /** @type {Entry} */ ({ run, nudge: new AbortController() });
-    this.#entries.delete(key);
-    this.#entries.set(key, entry);
-    entry.done = this.#deliver(key, entry, delay)
+  /** @type {(entry: Entry, delay: number, firstToken?: Promise<string | undefined>) => Promise<OutboxRun>} */
+  #start(entry, delay, firstToken) {
+    this.#entries.set(entry.key, entry);
+    entry.done = this.#deliver(entry, delay, firstToken)
       .catch(() => {})
       .then(() => entry.run);
     this.#change(entry, { status: delay ? "sending" : "waiting" });
-    return entry;
+    return entry.done;
   }
 
-  /** It throws when the outbox is closed. @type {(key: string, entry: Entry, delay: number) => Promise<void>} */
-  async #deliver(key, entry, delay) {
+  /**
+   * It throws when the outbox is closed.
+   * @type {(entry: Entry, delay: number, firstToken?: Promise<string | undefined>) => Promise<void>}
+   */
+  async #deliver(entry, delay, firstToken) {
     const { signal } = this.#closing;
     /** @type {string | undefined} */
     let token;
-    for (let failures = 0; ; ) {
+    for (let failures = 0; ; firstToken = undefined) {
       await pause(delay, entry.nudge.signal).catch(() => {});
       signal.throwIfAborted();
       if (hasVerdict(entry.run)) return;
@@ -165,42 +256,49 @@ export class Outbox {
       try {
         /** @type {string | undefined} */
         const refused = entry.run.error?.status === 401 ? token : undefined;
-        token = await within(TOKEN_MILLISECONDS, signal, () => this.token(refused));
-        this.#change(entry, { status: token ? "sending" : "waiting" });
-        delay = hasVerdict(entry.run) ? 0 : LONGEST_PAUSE_MILLISECONDS;
-        if (!token || hasVerdict(entry.run)) continue;
+        token = await within(TOKEN_MILLISECONDS, signal, () => firstToken ?? this.token(refused));
+        if (hasVerdict(entry.run)) return;
+        if (!token || !this.#claim(entry, token)) {
+          this.#change(entry, { status: "waiting" });
+          delay = LONGEST_PAUSE_MILLISECONDS;
+          continue;
+        }
+        this.#change(entry, { status: "sending" });
         const { replay, ticket } = entry.run;
         const result = await this.client.submit(token, entry.run, replay, { ticket, signal });
-        return this.#finish(key, entry, { status: "ranked", result, error: undefined });
+        return this.#finish(entry, { status: "ranked", result, error: undefined });
       } catch (thrown) {
         signal.throwIfAborted();
-        const {
-          message,
-          reason,
-          status,
-          retryAfter = 0,
-        } = /** @type {ServerError} */ (Object(thrown));
+        const { message, reason, status, retryAfter } = /** @type {ServerError} */ (Object(thrown));
         const error = { message, reason, status };
-        if (isFinal(thrown, entry.run))
-          return this.#finish(key, entry, { status: "rejected", error });
+        if (isFinal(thrown, entry.run)) return this.#finish(entry, { status: "rejected", error });
         this.#change(entry, { status: "retrying", error });
-        await pause(1000 * retryAfter, signal);
-        // Spread out, so that a server which comes back does not get everyone at once.
-        const backOff = Math.min(
-          FIRST_PAUSE_MILLISECONDS * 2 ** failures++,
-          LONGEST_PAUSE_MILLISECONDS,
-        );
-        delay = Math.max(0, backOff * (0.5 + Math.random() / 2) - 1000 * retryAfter);
+        const asked = 1000 * (retryAfter ?? 0);
+        await pause(asked, signal);
+        delay = Math.max(0, backOff(failures++) - asked);
       }
     }
   }
 
-  /** @type {(key: string, entry: Entry, verdict: Partial<OutboxRun>) => void} */
-  #finish(key, entry, verdict) {
-    // Other tabs hear the first of these.
-    write(key, verdict);
-    write(key, undefined);
+  /** Whether the run may be sent with this token. @type {(entry: Entry, token: string) => boolean} */
+  #claim(entry, token) {
+    // A token without a subject changes when it is renewed, so only this page knows that it was.
+    const isRenewed = entry.isAddedHere && subjectOf(token) === undefined;
+    if (this.#isAnothers(entry) && !isRenewed) return false;
+    this.#assign(entry);
+    return true;
+  }
+
+  /** @type {(entry: Entry, verdict: Partial<OutboxRun>) => void} */
+  #finish(entry, verdict) {
+    if (hasVerdict(entry.run)) return;
     this.#change(entry, verdict);
+    // Other tabs hear of the verdict by this write. Only a rejection that nobody awaits stays stored.
+    const { board, period, addedAt, replay } = entry.run;
+    const outline = { ...replay, actions: [], repeats: undefined, checkpoints: undefined };
+    const { account } = entry;
+    write(entry.key, { board, period, addedAt, replay: outline, account, ...verdict });
+    if (entry.isAddedHere || verdict.status === "ranked") write(entry.key, undefined);
   }
 
   /** @type {(entry: Entry, change: Partial<OutboxRun>) => void} */
@@ -213,12 +311,31 @@ export class Outbox {
   }
 }
 
+/** Gives whether it could. @param {Entry} entry */
+function store({ key, account, run: { board, period, replay, ticket, addedAt } }) {
+  return write(key, { board, period, replay, ticket, addedAt, account });
+}
+
 /** @param {Pick<OutboxRun, "status">} run */
 const hasVerdict = ({ status }) => status === "ranked" || status === "rejected";
 
-/** What a proxy or a hotel's network says has no `detail`, and never is. @type {(error: unknown, run: OutboxRun) => boolean} */
+/**
+ * The pause after some failures. It is spread out, so that a server which comes back does not get
+ * everyone at once.
+ * @param {number} failures
+ */
+function backOff(failures) {
+  const longest = Math.min(FIRST_PAUSE_MILLISECONDS * 2 ** failures, LONGEST_PAUSE_MILLISECONDS);
+  return longest * (0.5 + Math.random() / 2);
+}
+
+/**
+ * Whether an error is the server's last word on a run. The answer of a proxy or of a hotel's network
+ * has no `detail`, and never is.
+ * @type {(error: unknown, run: OutboxRun) => boolean}
+ */
 function isFinal(error, { addedAt }) {
   if (!(error instanceof ServerError) || error.detail === undefined) return false;
   if ([400, 404].includes(error.status)) return Date.now() - addedAt > UNKNOWN_BOARD_MILLISECONDS;
-  return [403, 413, 422].includes(error.status) || error.reason === "set-aside";
+  return [403, 413, 422].includes(error.status);
 }

@@ -29,6 +29,17 @@ export class ServerError extends Error {
 }
 
 /**
+ * Whether the server itself has said no, so that asking again would not help.
+ * @param {unknown} error
+ * @returns {error is ServerError}
+ */
+export const isRefusal = (error) =>
+  error instanceof ServerError &&
+  error.detail !== undefined &&
+  error.status < 500 &&
+  ![408, 429].includes(error.status);
+
+/**
  * @typedef {object} Request
  * @property {number} timeout In milliseconds.
  * @property {string} [method]
@@ -36,7 +47,6 @@ export class ServerError extends Error {
  * @property {string} [token]
  * @property {AbortSignal} [signal]
  * @property {Record<string, string>} [headers]
- * @property {boolean} [mayPack]
  */
 
 /**
@@ -44,9 +54,9 @@ export class ServerError extends Error {
  * @param {Request} request
  * @returns {Promise<{status: number, headers: Headers, answer: any}>}
  */
-export async function send(url, { timeout, method, body, token, signal, headers, mayPack }) {
+export async function send(url, { timeout, method, body, token, signal, headers }) {
   const text = body && JSON.stringify(body);
-  const packed = mayPack && text && text.length >= PACKED_FROM ? await gzipped(text) : undefined;
+  const packed = text && text.length >= PACKED_FROM ? await gzipped(text) : undefined;
   const sending = (1000 * (packed?.byteLength ?? text?.length ?? 0)) / SLOWEST_BYTES_A_SECOND;
   return within(timeout + sending, signal, async (signal) => {
     const response = await fetch(url, {
@@ -73,7 +83,7 @@ export async function send(url, { timeout, method, body, token, signal, headers,
 }
 
 /** A proxy may give a date. @param {string | null} retryAfter */
-function secondsOf(retryAfter) {
+export function secondsOf(retryAfter) {
   const seconds = /^\d*$/.test(retryAfter ?? "")
     ? Number(retryAfter)
     : (Date.parse(`${retryAfter}`) - Date.now()) / 1000;
@@ -81,8 +91,7 @@ function secondsOf(retryAfter) {
 }
 
 /** @param {string} text */
-async function gzipped(text) {
-  if (typeof CompressionStream === "undefined") return undefined;
+function gzipped(text) {
   return new Response(
     new Blob([text]).stream().pipeThrough(new CompressionStream("gzip")),
   ).arrayBuffer();

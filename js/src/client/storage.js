@@ -1,5 +1,7 @@
 // The browser's storage, which may be missing, blocked, full or damaged.
 
+/** @typedef {"localStorage" | "sessionStorage"} Area */
+
 /** @param {string | null | undefined} text */
 export function parsed(text) {
   try {
@@ -7,12 +9,15 @@ export function parsed(text) {
   } catch {}
 }
 
-/** @param {string} key */
-export function read(key) {
+/** @type {(key: string, area?: Area) => string | undefined} */
+export function readText(key, area = "localStorage") {
   try {
-    return parsed(localStorage.getItem(key));
+    return globalThis[area].getItem(key) ?? undefined;
   } catch {}
 }
+
+/** @param {string} key */
+export const read = (key) => parsed(readText(key));
 
 /** @param {string} prefix */
 export function keysFrom(prefix) {
@@ -23,13 +28,19 @@ export function keysFrom(prefix) {
   }
 }
 
-/** Gives whether it could. `undefined` removes the key. @type {(key: string, value: unknown) => boolean} */
-export function write(key, value) {
+/**
+ * Gives whether it could. `undefined` removes the key.
+ * @type {(key: string, text: string | undefined, area?: Area) => boolean}
+ */
+export function writeText(key, text, area = "localStorage") {
   try {
-    if (value === undefined) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(value));
+    if (text === undefined) globalThis[area].removeItem(key);
+    else globalThis[area].setItem(key, text);
     return true;
   } catch {
     return false;
   }
 }
+
+/** @type {(key: string, value: unknown) => boolean} */
+export const write = (key, value) => writeText(key, JSON.stringify(value));

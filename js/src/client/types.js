@@ -17,6 +17,8 @@
  * @property {"shared" | "per-player"} [dealing]
  * @property {true} [local] The day turns at each player's own midnight.
  * @property {true} [issued] Each run needs a `ticket`, which has its seed.
+ * @property {true} [replaced] A newer version has taken over its period, whose name then ends in `.vN`.
+ * @property {true} [stored_rules] Only the server's copy of this version plays as the board does.
  * @property {string | null} [commitment] To the deal. With a deal per player it needs the token.
  */
 
@@ -51,7 +53,10 @@
  * @typedef {{rank: number, name: string, score: number, run: number, player: number, at: string, tiebreak?: number}} BoardRow
  */
 
-/** @typedef {{scores: BoardRow[], next: string | null}} BoardRows */
+/**
+ * `players` counts those of the whole board.
+ * @typedef {{scores: BoardRow[], next: string | null, players: number}} BoardRows
+ */
 
 /** What every release gives of a page. @typedef {{scores: {rank: number, name: string, score: number, run: number}[], next: string | null}} BoardPage */
 
