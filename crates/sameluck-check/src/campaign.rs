@@ -82,7 +82,7 @@ impl Campaign {
     ) -> Result<Self, CheckError> {
         let mut campaign = Self::default();
         let examine = |index| examiner.examine(&plan(index), Effort::Sampled);
-        if plan(0).info.sealed {
+        if !plan(0).info.loads_state() {
             return Self::of_sealed_games(examiner, plan, (games, max_steps), progress);
         }
         let first_games = games.min(FIRST_GAMES.max(2 * plan(0).info.bots.len()));

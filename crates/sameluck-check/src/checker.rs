@@ -118,7 +118,7 @@ impl Checker {
 
     /// Fits the check of a sealed game to about this time, by playing fewer and shorter games.
     pub fn time(self, time: Duration) -> Self {
-        Self { time: Some(time).filter(|_| self.rules.info().sealed), ..self }
+        Self { time: Some(time).filter(|_| !self.rules.info().loads_state()), ..self }
     }
 
     /// Has [`record_golden`](Self::record_golden) refuse to replace replays of this version that no

@@ -30,7 +30,7 @@ pub enum Detail {
 impl Effort {
     pub fn covers(self, plan: &Plan, frame: usize) -> bool {
         let is_sampled = |every| frame < FIRST_FRAMES || (frame + plan.index).is_multiple_of(every);
-        if !plan.info.sealed {
+        if plan.info.loads_state() {
             return self != Self::Sampled || is_sampled(SAMPLED_EVERY);
         }
         // A recheck ends at the sample that showed the fault. The sample before was sound, so only
@@ -45,9 +45,9 @@ impl Effort {
     /// A sealed game's whole state can have megabytes, so it is kept only to name a fault's field.
     pub fn detail(self, plan: &Plan, frame: usize, is_last: bool) -> Detail {
         let names_field = self == Self::Repeated && frame == plan.last_frame();
-        match plan.info.sealed {
+        match !plan.info.loads_state() {
             false => Detail::Whole,
-            true if names_field && !plan.info.parts.has_fingerprint => Detail::Whole,
+            true if names_field && !plan.info.abilities.has_fingerprint => Detail::Whole,
             true if is_last || self.covers(plan, frame) => Detail::Fingerprint,
             true => Detail::Nothing,
         }

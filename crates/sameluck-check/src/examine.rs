@@ -85,8 +85,9 @@ impl Examiner<'_> {
         effort: Effort,
         mut examined: Examined,
     ) -> Result<Examined, CheckError> {
-        let has_hashes =
-            effort == Effort::Repeated && plan.info.sealed && !plan.info.parts.has_fingerprint;
+        let has_hashes = effort == Effort::Repeated
+            && !plan.info.loads_state()
+            && !plan.info.abilities.has_fingerprint;
         for fault in examined.faults.iter_mut().filter(|_| has_hashes) {
             for _ in 0..2 {
                 if fault.path.as_deref() == Some(FINGERPRINT) {
@@ -109,12 +110,12 @@ impl Examiner<'_> {
         let mut faults = Vec::from_iter(found(require_determinism(&case))?);
         if faults.is_empty() {
             let rounded =
-                if plan.info.parts.has_only_floats { None } else { found(wide::check(&case))? };
+                if plan.info.abilities.has_only_floats { None } else { found(wide::check(&case))? };
             // A rounded action is also refused, but the rounding is the cause to report.
             faults.extend(rounded.or(observed.fault.clone()));
             faults.extend(found(leak::check_seed(&case))?);
             faults.extend(found(leak::check_redeals(&case, &mut secrecy, &mut clues))?);
-            let tries_sorts = !plan.info.sealed && (!is_sampled || plan.index < FIRST_GAMES);
+            let tries_sorts = plan.info.loads_state() && (!is_sampled || plan.index < FIRST_GAMES);
             let sort = if tries_sorts { found(sorts::check(&case))? } else { None };
             let time = if is_sampled { share } else { Duration::MAX };
             let compare = |it| found(platform::check(&case, it, time, &mut compared_steps));
@@ -153,5 +154,5 @@ fn require_determinism(case: &Case) -> Checked {
         return Err(fault.clone().into());
     }
     purity::check(case, &unasked)?;
-    if case.plan.info.sealed { Ok(()) } else { resume::check(case) }
+    if !case.plan.info.loads_state() { Ok(()) } else { resume::check(case) }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sameluck::host::{Chance, GameInfo, Parts, Rules};
+use sameluck::host::{Abilities, Chance, GameInfo, Rules};
 use sameluck::rng::cyrb128;
 use sameluck::{GeneratorSpec, Json, OptionSpec, Options, Replay};
 
@@ -27,7 +27,7 @@ pub enum Player {
 /// What is known of the game before it is played.
 pub struct Subject {
     info: GameInfo,
-    pub parts: Parts,
+    pub abilities: Abilities,
 }
 
 impl Subject {
@@ -35,7 +35,7 @@ impl Subject {
         let info = rules.info().clone();
         info.validate()?;
         info.require_bot("random")?;
-        Ok(Arc::new(Self { info, parts: rules.open()?.parts()? }))
+        Ok(Arc::new(Self { info, abilities: rules.open()?.abilities()? }))
     }
 }
 

@@ -24,7 +24,7 @@ pub fn check(rules: &Arc<dyn Rules>, example: &Plan, report: &mut Report) {
     if !info.points && !info.merge_key {
         return;
     }
-    if info.sealed {
+    if !info.loads_state() {
         let why = "`points` and `mergeKey` serve exact odds, which take no sealed game";
         return report.coverage.push(Coverage::untested(Check::Rules, why));
     }

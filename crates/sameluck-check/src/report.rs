@@ -116,13 +116,13 @@ fn coverage(
         Coverage::tested(Check::Setup, "each seed set up twice"),
         Coverage::tested(
             Check::Replay,
-            match (info.sealed, info.parts.has_fingerprint) {
+            match (!info.loads_state(), info.abilities.has_fingerprint) {
                 (false, _) => "each game played again, also after another game",
                 (true, false) => "each game played again, comparing all that the state reaches",
                 (true, true) => "each game played again, comparing its `fingerprint`",
             },
         ),
-        match info.sealed {
+        match !info.loads_state() {
             true => Coverage::untested(
                 Check::Resume,
                 "a sealed game is saved as its replay, so no state is loaded",
@@ -139,7 +139,7 @@ fn coverage(
                 Check::Leak,
                 "the game has no `redeal`, so secrets in its views and actions would go unnoticed",
             ),
-            0 if info.sealed && info.parts.lacks_view => Coverage::untested(
+            0 if !info.loads_state() && info.abilities.lacks_view => Coverage::untested(
                 Check::Leak,
                 "the game has no `view`, so it hides nothing from any seat",
             ),
@@ -151,7 +151,9 @@ fn coverage(
         },
         Coverage::tested(Check::Rules, format!("listed actions tried; {ended}")),
         match platform.map(|platform| platform.names) {
-            Ok([first, second]) if info.sealed && campaign.compared_steps < campaign.steps => {
+            Ok([first, second])
+                if !info.loads_state() && campaign.compared_steps < campaign.steps =>
+            {
                 let steps = count(campaign.compared_steps, "step");
                 Coverage::tested(
                     Check::Platform,
@@ -175,7 +177,7 @@ fn coverage(
             format!("a secret in an event or an id shows only over {ENOUGH_GAMES} games or more"),
         )),
     }
-    if info.sealed && !info.parts.has_fingerprint {
+    if !info.loads_state() && !info.abilities.has_fingerprint {
         let closed =
             "private fields, closures and WebAssembly's memory, unless a `fingerprint` shows them";
         coverage.push(Coverage::untested(Check::Replay, closed));
@@ -208,7 +210,7 @@ fn notes(info: &Subject, campaign: &Campaign, max_steps: usize) -> Vec<String> {
         notes.push(format!("{path} is not always finite. Such a state is saved as its replay, and so comes back more slowly and was not loaded here."));
     }
     notes.extend(campaign.paying_loop.clone());
-    for key in &info.parts.ignored_keys {
+    for key in &info.abilities.ignored_keys {
         notes.push(format!("The game's `{key}` is no function, so it is taken for the game's own data, and ignored."));
     }
     if campaign.too_large > 0 {

@@ -93,7 +93,7 @@ impl<'a> Play<'a> {
             host,
             conditions,
             chance,
-            has_views: !(plan.info.sealed && plan.info.parts.lacks_view),
+            has_views: !(!plan.info.loads_state() && plan.info.abilities.lacks_view),
         })
     }
 

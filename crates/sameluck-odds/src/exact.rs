@@ -42,7 +42,7 @@ pub(crate) fn solve_rules(
     check_copies: impl FnOnce() -> Result<(), Refusal>,
 ) -> Result<Solved, Refusal> {
     let (info, mut pool) = (rules.info(), Pool::new(rules, &plan.conditions, budget)?);
-    let lacks_view = pool.host().parts()?.lacks_view;
+    let lacks_view = pool.host().abilities()?.lacks_view;
     // Only one state of each key is explored, and the others may have different views.
     let hides_by_keys = info.merge_key && !lacks_view && plan.policy == Policy::Best;
     let is_alone = plan.conditions.seats == 1;
@@ -110,7 +110,7 @@ fn shows_whole_state(
     };
     let host = pool.host();
     host.load(&running.text)?;
-    Ok(!host.parts()?.has_view
+    Ok(!host.abilities()?.has_view
         && (plan.wants_views || is_state(&host.view(0)?, &running.text))
         && exploration.choices.iter().all(|((_, view), choice)| is_state(view, &choice.text)))
 }

@@ -83,7 +83,7 @@ impl Question {
 
     /// The odds, which are exact unless they are asked for [in floats](Self::in_floats).
     pub fn solve(&self) -> Result<Report, Refusal> {
-        if self.rules.info().sealed {
+        if !self.rules.info().loads_state() {
             return Err(Cause::Sealed.or_simulate(
                 "exact odds copy the state, and a sealed game, like a Rust game with a fingerprint, may keep more of it",
                 "If its state is plain JSON, use defineGame in place of sealGame",
@@ -171,7 +171,8 @@ impl Question {
             }
             counts => counts?,
         };
-        let extremes = search_for_extremes(&mut simulator, games, seed, self.rules.info().sealed);
+        let extremes =
+            search_for_extremes(&mut simulator, games, seed, !self.rules.info().loads_state());
         let endings: Vec<_> =
             counts.into_iter().map(|(scores, count)| (scores, ratio(count, games))).collect();
         let report =

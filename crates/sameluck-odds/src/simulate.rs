@@ -112,7 +112,7 @@ impl<'a> Simulator<'a> {
             return Ok(actions.pop());
         }
         if self.strategy.is_none() {
-            let state = (!host.info().sealed).then(|| host.state()).transpose()?;
+            let state = (host.info().loads_state()).then(|| host.state()).transpose()?;
             self.strategy = (self.solve)()?;
             // Solving took the wall-clock time that a sandbox allows this game.
             state.map_or(Ok(()), |state| host.load(&state))?;

@@ -34,6 +34,11 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
     const FINGERPRINT: Option<Fingerprint<Self>> = None;
     /// The bot whose moves every seat but the first must make in a ranked run.
     const OPPONENTS: Option<&str> = None;
+    /// Whether one player makes every seat's moves in a ranked run, on purpose. A server refuses a game of
+    /// several seats that has neither this nor [opponents](Self::OPPONENTS), unless it is hidden.
+    const PLAYS_ALL_SEATS: bool = false;
+    /// Whether a server gives out the code of this game although it is [hidden](Self::HIDDEN).
+    const PUBLIC_RULES: bool = false;
     /// The game's real pace, by which a server times the runs on its tickets.
     const TICKS_PER_SECOND: Option<f64> = None;
 

@@ -80,7 +80,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
     /// state's layout must be unchanged. A save that holds no state is resumed.
     pub fn restore_on(host: Box<H>, save: &str) -> Result<Self, Error> {
         let (Save { state, generators, .. }, replay) = Save::read(save)?;
-        let Some(state) = state.filter(|_| !host.info().sealed) else {
+        let Some(state) = state.filter(|_| host.info().loads_state()) else {
             return Self::resume_on(host, save);
         };
         require_same_game(host.info(), &replay)?;

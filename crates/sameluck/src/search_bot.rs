@@ -7,7 +7,7 @@
 
 use std::cell::Cell;
 
-use crate::host::{Chance, GameInfo, Host};
+use crate::host::{Chance, GameInfo, Host, KeptState};
 use crate::session::set_up;
 use crate::{Error, Events, HostedSession, Json, Ranking, Reason};
 
@@ -66,14 +66,14 @@ impl<H: Host + ?Sized> HostedSession<H> {
         if let [only] = &actions[..] {
             return Ok(only.clone());
         }
-        let state = self.host.whole_state()?;
+        let state = self.host.snapshot()?;
         let mut tree = Tree { nodes: vec![Node::default()], range: None };
         let searched = (0..playouts).try_for_each(|number| {
             let seed = format!("{}\0search\0{}\0{number}", self.record.seed, self.steps);
-            self.return_to(state.as_deref())?;
+            self.return_to(state.as_ref())?;
             self.play_out(&mut tree, seat, &seed)
         });
-        self.return_to(state.as_deref()).inspect_err(|fault| self.failure = Some(fault.clone()))?;
+        self.return_to(state.as_ref()).inspect_err(|fault| self.failure = Some(fault.clone()))?;
         searched?;
         let tried =
             tree.nodes[0].children.iter().rev().filter(|(action, ..)| actions.contains(action));
@@ -83,9 +83,9 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 
     /// A state that no text can hold is reached by playing the game again.
-    fn return_to(&mut self, state: Option<&str>) -> Result<(), Error> {
+    fn return_to(&mut self, state: Option<&KeptState>) -> Result<(), Error> {
         if let Some(state) = state {
-            return self.host.load(state);
+            return self.host.restore(state);
         }
         let (_, mut chance, _) = set_up(&mut *self.host, &self.record, &mut Events::default())?;
         self.host.play(

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::host::{Chance, Host};
+use crate::host::{Chance, Host, KeptState};
 use crate::past::Past;
 use crate::session::set_up;
 use crate::{ActionLog, Error, Events, HostedSession, Reason, Replay};
@@ -13,8 +13,8 @@ pub struct Snapshot {
     /// With the checkpoints, and no actions.
     record: Replay,
     past: Past,
-    /// `None` if JSON would not bring it back whole.
-    state: Option<String>,
+    /// `None` if the host cannot keep it.
+    state: Option<KeptState>,
     chance: Chance,
     steps: u64,
     scores: Option<Vec<i64>>,
@@ -38,7 +38,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
     /// the game is.
     pub fn snapshot(&mut self) -> Result<Snapshot, Error> {
         self.require_intact()?;
-        let state = self.host.whole_state()?;
+        let state = self.host.snapshot()?;
         self.past.push(std::mem::take(&mut self.record.actions));
         Ok(Snapshot {
             record: self.record.clone(),
@@ -64,7 +64,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
         (self.record, self.past) = (snapshot.record.clone(), snapshot.past.clone());
         self.events.take();
         let rewound = match &snapshot.state {
-            Some(state) => self.host.load(state),
+            Some(state) => self.host.restore(state),
             None => self.play_again(),
         };
         (self.chance, self.scores) = (snapshot.chance.clone(), snapshot.scores.clone());

@@ -83,8 +83,9 @@
  *   end it equals `scores`.
  * @property {((state: State) => unknown) | OwnData} [mergeKey] JSON by which exact odds merge states. Equal
  *   keys promise the same actions, and the same future apart from the `points` already won.
- * @property {string | OwnData} [opponents] The bot whose moves every seat but the first must make in
- *   a ranked run.
+ * @property {boolean | OwnData} [publicRules] A server gives out the code of this `hidden` game.
+ * @property {string | false | OwnData} [opponents] The bot whose moves every seat but the first must make in
+ *   a ranked run, or `false` if one player makes every seat's moves.
  * @property {number | OwnData} [ticksPerSecond] The game's real pace.
  * @property {Record<string, Board> | OwnData} [boards] By name. There is always one called `daily`.
  */

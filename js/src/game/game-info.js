@@ -55,7 +55,10 @@ const LATER_PARTS = {
   points: isFunction,
   mergeKey: isFunction,
   opponents: (name, game) =>
-    name === "random" || (typeof name === "string" && Object.hasOwn(game.bots ?? {}, name)),
+    name === false ||
+    name === "random" ||
+    (typeof name === "string" && Object.hasOwn(game.bots ?? {}, name)),
+  publicRules: (value) => typeof value === "boolean",
   ticksPerSecond: (pace) => Number.isFinite(pace) && pace > 0,
   boards: (boards) => isPlainObject(boards) && Object.values(boards).every(isBoard),
 };
@@ -79,7 +82,9 @@ function laterParts(game) {
     ...(has("tiebreak") && { tiebreak: true }),
     ...(has("points") && { points: true }),
     ...(has("mergeKey") && { mergeKey: true }),
-    ...(has("opponents") && { opponents: game.opponents }),
+    ...(has("opponents") &&
+      (game.opponents === false ? { playsAllSeats: true } : { opponents: game.opponents })),
+    ...(game.publicRules === true && { publicRules: true }),
     ...(has("ticksPerSecond") && { ticksPerSecond: game.ticksPerSecond }),
     ...(has("boards") && {
       boards: frozenCopy(Object.fromEntries(Object.entries(game.boards).map(known))),

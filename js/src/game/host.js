@@ -8,7 +8,7 @@
 /**
  * What a game says about itself.
  * @typedef {{id: string, version: number, options: OptionSpecs, hidden: boolean, ranking: "highest" | "lowest", bots: string[],
- *   sealed?: boolean, tiebreak?: boolean, points?: boolean, mergeKey?: boolean, opponents?: string, ticksPerSecond?: number, boards?: Record<string, Board>}} GameInfo
+ *   sealed?: boolean, tiebreak?: boolean, points?: boolean, mergeKey?: boolean, opponents?: string, playsAllSeats?: boolean, publicRules?: boolean, ticksPerSecond?: number, boards?: Record<string, Board>}} GameInfo
  */
 
 /** @typedef {{seats: number, generator: GeneratorSpec, stake: number | null}} Conditions */

@@ -71,7 +71,7 @@ impl Secrecy {
 /// A game that has ended may show all, so it is not redealt.
 pub fn check_redeals(case: &Case, secrecy: &mut Secrecy, clues: &mut Vec<Clue>) -> Checked {
     let Case { plan, effort, observed, .. } = *case;
-    let (is_sealed, parts) = (plan.info.sealed, &plan.info.parts);
+    let (is_sealed, parts) = (!plan.info.loads_state(), &plan.info.abilities);
     let covered = || observed.answered().filter(|&(at, ..)| effort.covers(plan, at));
     secrecy.view_differs_from_state = covered().any(|(_, state, answers)| {
         let differs = |state| answers.views.iter().any(|view| *view != state);

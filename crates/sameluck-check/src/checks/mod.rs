@@ -31,7 +31,7 @@ pub struct Case<'a> {
 impl Case<'_> {
     /// Brings `host` to a frame of the first play: by loading it or, if it cannot be loaded, by playing.
     pub fn go_to(&self, host: &mut dyn Host, frame: usize) -> Result<(), Error> {
-        if !self.plan.info.sealed && !self.observed.unloadable.contains_key(&frame) {
+        if self.plan.info.loads_state() && !self.observed.unloadable.contains_key(&frame) {
             return host.load(&self.observed.trace.frames[frame].state);
         }
         let mut play = Play::new(host, self.plan).map_err(|failed| failed.error)?;

@@ -107,12 +107,12 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
     observed.conditions = Some(play.conditions.clone());
     observed.chances.push(play.chance.clone());
     let (mut effects, mut bytes) = (observed.note(0, FAILS, play.set_up(plan))?, 0);
-    let (started, is_sealed) = (Instant::now(), plan.info.sealed);
+    let (started, is_sealed) = (Instant::now(), !plan.info.loads_state());
     for at in 0.. {
         let frame = play.frame(effects, effort.detail(plan, at, false));
         let is_covered = effort.covers(plan, at);
         // Inspect before reporting a failure to save, since inspecting can name the field.
-        let may_not_load = !plan.info.parts.has_only_floats
+        let may_not_load = !plan.info.abilities.has_only_floats
             && frame.as_ref().is_ok_and(|it| it.state.contains("null"));
         let inspects = !is_sealed && (is_covered || may_not_load || frame.is_err());
         let inspected = if inspects { inspect(&play, at, observed) } else { Ok(()) };

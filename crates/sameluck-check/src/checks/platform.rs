@@ -33,7 +33,7 @@ pub fn check(case: &Case, platform: &Platform, time: Duration, compared: &mut u6
     let Case { plan, effort, observed, .. } = *case;
     let (rules, last) = (&*platform.rules, observed.actions.len());
     let is_brief =
-        effort == Effort::Sampled && plan.index >= GAMES_STEP_BY_STEP && !plan.info.sealed;
+        effort == Effort::Sampled && plan.index >= GAMES_STEP_BY_STEP && plan.info.loads_state();
     if is_brief && on_fresh_host(rules, |host| Checked::Ok(ends_alike(case, host) == Some(true)))? {
         *compared += last as u64;
         return Ok(());

@@ -30,7 +30,7 @@ pub const REPLAY: Kind = Kind {
 pub fn check(case: &Case) -> Checked<Trace> {
     let Case { rules, plan, effort, observed } = *case;
     // Sealed rules have no outside chance, and each game has modules of its own.
-    let is_sealed = plan.info.sealed;
+    let is_sealed = !plan.info.loads_state();
     let repeats = if effort == Effort::Repeated && !is_sealed { REPEATS } else { 1 };
     on_fresh_host(rules, |host| -> Checked {
         let first = follow(host, (plan, effort), &[], ASK_NOTHING)?;

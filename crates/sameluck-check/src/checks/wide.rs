@@ -22,9 +22,9 @@ pub fn check(case: &Case) -> Checked {
         let mut texts = vec![("state".to_owned(), frame.state.as_str())];
         // Only the state's text tells a float from a whole number. A sealed game's has been through f64.
         let has_huge_float = numbers(&frame.state).any(|(_, digits, size)| {
-            size >= HUGE_FLOAT && (case.plan.info.sealed || !is_whole(digits))
+            size >= HUGE_FLOAT && (!case.plan.info.loads_state() || !is_whole(digits))
         });
-        if case.plan.info.sealed {
+        if !case.plan.info.loads_state() {
             texts.clear();
         }
         if let Some(answers) = frame.answers.as_ref().filter(|_| !has_huge_float) {

@@ -188,7 +188,7 @@ impl Check {
             Ok((second, names)) => checker.second_engine(second, names),
             Err(why) => checker.one_platform(&why),
         };
-        Ok((checker, rules.info().sealed))
+        Ok((checker, !rules.info().loads_state()))
     }
 
     /// The rules to check, and those to compare them with or the reason why there are none.

@@ -12,7 +12,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sameluck::host::{Chance, Conditions, GameInfo, Host, Parts, Rules, Unsaved};
+use sameluck::host::{
+    Abilities, Chance, Conditions, GameInfo, Hooks, Host, Rules, StateForm, Unsaved,
+};
 use sameluck::{ActionLog, Error, Events, HostedSession, Json, Options, Reason, Setup};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -70,7 +72,9 @@ fn load_with(
         false => Arc::new(InQuickJs { program: Arc::new(program), budget: *budget, console }),
     };
     let mut info: GameInfo = Running::start(&compiled, budget)?.ask("info", &[])?;
-    info.sealed = sealed;
+    if sealed {
+        info.state_form = StateForm::Sealed;
+    }
     Ok(Arc::new(ScriptRules { compiled, budget: *budget, info: Arc::new(info) }))
 }
 
@@ -91,7 +95,7 @@ impl Rules for ScriptRules {
     }
 
     fn divergence_advice(&self) -> Option<&'static str> {
-        (!self.info.sealed).then_some(DIVERGENCE_ADVICE)
+        (!self.info.is_sealed()).then_some(DIVERGENCE_ADVICE)
     }
 }
 
@@ -199,7 +203,7 @@ impl Host for ScriptHost {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
-        if std::mem::replace(&mut self.has_set_up, true) && self.info.sealed {
+        if std::mem::replace(&mut self.has_set_up, true) && self.info.is_sealed() {
             self.running.stop(Reason::RulesFailed.because("no game has been set up"));
         }
         self.running.restart()?;
@@ -216,7 +220,7 @@ impl Host for ScriptHost {
     }
 
     fn fingerprint(&self) -> Result<String, Error> {
-        if self.info.sealed {
+        if self.info.is_sealed() {
             self.running.call("fingerprint", &[], None, None)
         } else {
             self.state()
@@ -230,10 +234,6 @@ impl Host for ScriptHost {
     fn load(&mut self, state: &str) -> Result<(), Error> {
         self.running.restart()?;
         self.running.call("load", &[state], None, None).map(drop)
-    }
-
-    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        self.running.ask("unsaved", &[])
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {
@@ -250,14 +250,6 @@ impl Host for ScriptHost {
 
     fn tiebreak(&self) -> Result<i64, Error> {
         self.running.ask("tiebreak", &[])
-    }
-
-    fn points(&self) -> Result<Vec<i64>, Error> {
-        self.running.ask("points", &[])
-    }
-
-    fn merge_key(&self) -> Result<String, Error> {
-        self.running.call("mergeKey", &[], None, None)
     }
 
     fn actions(&self) -> Result<Vec<Json>, Error> {
@@ -293,6 +285,29 @@ impl Host for ScriptHost {
         })
     }
 
+    fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
+        self.info.require_bot(name)?;
+        decode("bot", &self.running.call("bot", &[name], Some(chance), None)?)
+    }
+
+    fn abilities(&self) -> Result<Abilities, Error> {
+        self.running.ask("parts", &[])
+    }
+}
+
+impl Hooks for ScriptHost {
+    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
+        self.running.ask("unsaved", &[])
+    }
+
+    fn points(&self) -> Result<Vec<i64>, Error> {
+        self.running.ask("points", &[])
+    }
+
+    fn merge_key(&self) -> Result<String, Error> {
+        self.running.call("mergeKey", &[], None, None)
+    }
+
     fn play_randomly(
         &mut self,
         seed: &str,
@@ -313,20 +328,11 @@ impl Host for ScriptHost {
         decode("redeal", &self.running.call("redeal", &[&seat.to_string()], Some(chance), None)?)
     }
 
-    fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
-        self.info.require_bot(name)?;
-        decode("bot", &self.running.call("bot", &[name], Some(chance), None)?)
-    }
-
-    fn parts(&self) -> Result<Parts, Error> {
-        self.running.ask("parts", &[])
-    }
-
     fn refuse_unsound_sorts(&mut self) -> Result<bool, Error> {
-        if !self.info.sealed {
+        if !self.info.is_sealed() {
             self.running.call("watchSorts", &[], None, None)?;
         }
-        Ok(!self.info.sealed)
+        Ok(!self.info.is_sealed())
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {

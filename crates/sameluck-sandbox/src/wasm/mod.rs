@@ -8,7 +8,7 @@ mod running;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use sameluck::host::{Chance, Conditions, GameInfo, Host, Parts, Rules, Unsaved};
+use sameluck::host::{Abilities, Chance, Conditions, GameInfo, Hooks, Host, Rules, Unsaved};
 use sameluck::host::{Reply, Request};
 use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::de::DeserializeOwned;
@@ -162,15 +162,9 @@ impl Host for WasmHost {
         self.ask(with_text("load", state))
     }
 
-    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        // A module of release 0.1.0 answers with its state.
-        let answer: serde_json::Value = self.ask(with_text("state", "unsaved"))?;
-        Ok(serde_json::from_value(answer).unwrap_or_default())
-    }
-
-    fn parts(&self) -> Result<Parts, Error> {
-        let mut parts = Parts::default();
-        parts.has_fingerprint = self.info().sealed;
+    fn abilities(&self) -> Result<Abilities, Error> {
+        let mut parts = Abilities::default();
+        parts.has_fingerprint = !self.info().loads_state();
         Ok(parts)
     }
 
@@ -188,14 +182,6 @@ impl Host for WasmHost {
 
     fn tiebreak(&self) -> Result<i64, Error> {
         self.ask(request("tiebreak"))
-    }
-
-    fn points(&self) -> Result<Vec<i64>, Error> {
-        self.ask(request("points"))
-    }
-
-    fn merge_key(&self) -> Result<String, Error> {
-        self.ask(request("merge_key"))
     }
 
     fn actions(&self) -> Result<Vec<Json>, Error> {
@@ -233,13 +219,29 @@ impl Host for WasmHost {
         })
     }
 
-    fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
-        self.advance(Request { seat, ..request("redeal") }, chance, &mut Events::default())
-    }
-
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
         self.rules.info.require_bot(name)?;
         self.advance(with_text("bot", name), chance, &mut Events::default())
+    }
+}
+
+impl Hooks for WasmHost {
+    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
+        // A module of release 0.1.0 answers with its state.
+        let answer: serde_json::Value = self.ask(with_text("state", "unsaved"))?;
+        Ok(serde_json::from_value(answer).unwrap_or_default())
+    }
+
+    fn points(&self) -> Result<Vec<i64>, Error> {
+        self.ask(request("points"))
+    }
+
+    fn merge_key(&self) -> Result<String, Error> {
+        self.ask(request("merge_key"))
+    }
+
+    fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
+        self.advance(Request { seat, ..request("redeal") }, chance, &mut Events::default())
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {

@@ -114,7 +114,7 @@ impl Games {
     pub fn warn(&self) {
         for (game, rules) in self.current() {
             let (info, Ok(host)) = (rules.info(), rules.open()) else { continue };
-            for key in host.parts().map(|parts| parts.ignored_keys).unwrap_or_default() {
+            for key in host.abilities().map(|parts| parts.ignored_keys).unwrap_or_default() {
                 tracing::warn!(
                     game,
                     key,

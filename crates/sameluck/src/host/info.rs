@@ -24,9 +24,9 @@ pub struct GameInfo {
     pub ranking: Ranking,
     /// The bots' names, with `random` among them.
     pub bots: Vec<String>,
-    /// Whether its state is reached only by playing: sealed JavaScript, or Rust with a fingerprint.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub sealed: bool,
+    /// What its state is made of.
+    #[serde(default, rename = "sealed", skip_serializing_if = "StateForm::is_data")]
+    pub state_form: StateForm,
     /// Whether it orders equal scores.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tiebreak: bool,
@@ -39,6 +39,12 @@ pub struct GameInfo {
     /// The bot whose moves every seat but the first must make in a ranked run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opponents: Option<String>,
+    /// Whether one player makes every seat's moves on purpose, as `opponents: false` says.
+    #[serde(default, rename = "playsAllSeats", skip_serializing_if = "std::ops::Not::not")]
+    pub plays_all_seats: bool,
+    /// Whether a server gives out the code of this game although it is hidden.
+    #[serde(default, rename = "publicRules", skip_serializing_if = "std::ops::Not::not")]
+    pub public_rules: bool,
     /// The game's real pace.
     #[serde(default, rename = "ticksPerSecond", skip_serializing_if = "Option::is_none")]
     pub ticks_per_second: Option<f64>,
@@ -47,7 +53,49 @@ pub struct GameInfo {
     pub boards: BTreeMap<String, Board>,
 }
 
+/// What a game's state is made of. In JSON it is the flag `sealed`, which a Rust module sets if it has a
+/// fingerprint.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "bool", into = "bool")]
+pub enum StateForm {
+    /// JSON data, which a host can load.
+    #[default]
+    Data,
+    /// Rust values that only the game's fingerprint shows.
+    Fingerprinted,
+    /// The objects and module variables of sealed JavaScript.
+    Sealed,
+}
+
+impl StateForm {
+    fn is_data(&self) -> bool {
+        *self == Self::Data
+    }
+}
+
+impl From<bool> for StateForm {
+    fn from(has_fingerprint: bool) -> Self {
+        if has_fingerprint { Self::Fingerprinted } else { Self::Data }
+    }
+}
+
+impl From<StateForm> for bool {
+    fn from(form: StateForm) -> Self {
+        !form.is_data()
+    }
+}
+
 impl GameInfo {
+    /// Whether a host can load a state from its JSON.
+    pub fn loads_state(&self) -> bool {
+        self.state_form.is_data()
+    }
+
+    /// Whether these are sealed JavaScript rules.
+    pub fn is_sealed(&self) -> bool {
+        self.state_form == StateForm::Sealed
+    }
+
     /// Finds an option whose default is not among its values.
     pub fn validate(&self) -> Result<(), Error> {
         self.options.iter().try_for_each(|(name, spec)| {
@@ -71,10 +119,10 @@ pub(super) fn require_bot(id: &str, bots: &[String], name: &str) -> Result<(), E
     Err(Reason::BadOptions.because(format!("{id} has no bot {name}; bots: {known}")))
 }
 
-/// What is known of a game's optional parts.
+/// What a host knows its rules to be able to do.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[non_exhaustive]
-pub struct Parts {
+pub struct Abilities {
     /// Each seat sees the whole state.
     pub lacks_view: bool,
     /// It has a view of its own. A host that cannot tell sets neither this nor `lacks_view`.

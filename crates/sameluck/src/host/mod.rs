@@ -30,7 +30,9 @@
 pub(crate) mod as_generator;
 mod chance;
 mod draws;
+mod hooks;
 mod info;
+mod kept;
 mod log;
 pub(crate) mod native;
 pub(crate) mod portrait;
@@ -42,7 +44,9 @@ use std::cell::Cell;
 
 pub use chance::Chance;
 pub use draws::Draws;
-pub use info::{Conditions, GameInfo, Parts};
+pub use hooks::Hooks;
+pub use info::{Abilities, Conditions, GameInfo, StateForm};
+pub use kept::KeptState;
 pub use log::{Draw, MAX_LOGGED_DRAWS, Odds};
 pub use native::Native;
 pub use random_bot::RandomBot;
@@ -76,7 +80,7 @@ pub trait Rules: Send + Sync {
 /// Errors have the reason `RulesFailed`, `OverLimit` or `OutOfTime`, and no step. After one,
 /// only [`setup`](Self::setup) or [`load`](Self::load) gives a state to rely on. Those two also
 /// restart a sandbox's time budget.
-pub trait Host {
+pub trait Host: Hooks {
     /// What the game says about itself.
     fn info(&self) -> &GameInfo;
 
@@ -95,7 +99,7 @@ pub trait Host {
     ) -> Result<(), Error>;
 
     /// The state as JSON text. It is not canonical, so that a 64-bit number keeps every digit.
-    /// For a [sealed](GameInfo::sealed) game it is a portrait, which cannot be loaded.
+    /// Unless the game [loads its state](GameInfo::loads_state), it can only be compared.
     fn state(&self) -> Result<String, Error>;
 
     /// The JSON text that a checkpoint hashes.
@@ -105,7 +109,7 @@ pub trait Host {
 
     /// The [`state`](Self::state), if [`load`](Self::load) would bring all of it back.
     fn whole_state(&self) -> Result<Option<String>, Error> {
-        let Some(state) = (!self.info().sealed).then(|| self.state().ok()).flatten() else {
+        let Some(state) = self.info().loads_state().then(|| self.state().ok()).flatten() else {
             return Ok(None);
         };
         // All that JSON loses of a Rust state becomes `null`.
@@ -115,9 +119,16 @@ pub trait Host {
     /// Replaces the state with one that [`state`](Self::state) gave.
     fn load(&mut self, state: &str) -> Result<(), Error>;
 
-    /// What the live state holds and its [JSON](Self::state) does not, as far as the host can see.
-    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        Ok(Vec::new())
+    /// The present state, kept for [`restore`](Self::restore). `None` if the only way back to it is to
+    /// play the game again.
+    fn snapshot(&self) -> Result<Option<KeptState>, Error> {
+        Ok(self.whole_state()?.map(KeptState::Json))
+    }
+
+    /// Goes back to a state that [`snapshot`](Self::snapshot) kept.
+    fn restore(&mut self, kept: &KeptState) -> Result<(), Error> {
+        let KeptState::Json(state) = kept;
+        self.load(state)
     }
 
     /// What `seat` may see.
@@ -131,12 +142,6 @@ pub trait Host {
 
     /// What orders equal scores, once a game that has a [tiebreak](GameInfo::tiebreak) has ended.
     fn tiebreak(&self) -> Result<i64, Error>;
-
-    /// The scores so far, in a game that has [points](GameInfo::points).
-    fn points(&self) -> Result<Vec<i64>, Error>;
-
-    /// The state's key, in a game that has [one](GameInfo::merge_key).
-    fn merge_key(&self) -> Result<String, Error>;
 
     /// The actions that the rules list.
     fn actions(&self) -> Result<Vec<Json>, Error>;
@@ -161,52 +166,13 @@ pub trait Host {
         steps: &Cell<u64>,
     ) -> Result<(), Error>;
 
-    /// The batch path for the bot `random` in the running game of `seed`, from step `steps` until
-    /// the game ends or `steps` is `limit`. It may stop earlier, such as before an illegal action,
-    /// and leave the rest to [`bot`](Self::bot) and [`step`](Self::step).
-    fn play_randomly(
-        &mut self,
-        _seed: &str,
-        _chance: &mut Chance,
-        _steps: &Cell<u64>,
-        _limit: u64,
-    ) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// The batch path of exact odds, for a host that is slow to call: it follows every branch of many
-    /// steps by itself. The odds crate describes the request and the reply.
-    /// `None` if the host has no such path.
-    fn branch_out(
-        &mut self,
-        _request: &str,
-        _chance: &mut Chance,
-    ) -> Result<Option<String>, Error> {
-        Ok(None)
-    }
-
-    /// Draws again all that `seat` has not seen. False if the game has no `redeal`.
-    fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error>;
-
     /// The action that one of [`GameInfo::bots`] chooses for the seat whose turn it is.
     /// `chance` is the bot's own.
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error>;
 
-    /// Which parts the game has, as far as the host can tell without calling them.
-    fn parts(&self) -> Result<Parts, Error> {
-        Ok(Parts::default())
-    }
-
-    /// From now on, a sort whose order may differ by engine fails the call with a message that
-    /// holds "a sort's comparator". False if these rules can have no such sort.
-    fn refuse_unsound_sorts(&mut self) -> Result<bool, Error> {
-        Ok(false)
-    }
-
-    /// Whether a bot may have kept something in its memory since [`setup`](Self::setup).
-    /// Exact odds merge equal states, which is right only if none has.
-    fn bots_remember(&self) -> Result<bool, Error> {
-        Ok(true)
+    /// What the rules can do, as far as the host can tell without calling them.
+    fn abilities(&self) -> Result<Abilities, Error> {
+        Ok(Abilities::default())
     }
 }
 

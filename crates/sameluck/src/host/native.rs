@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::info::require_bot;
 use super::portrait::loss_in;
-use super::{Chance, Conditions, GameInfo, Host, Parts, RandomBot, Rules, Unsaved};
+use super::{Abilities, Chance, Conditions, GameInfo, Hooks, Host, RandomBot, Rules, Unsaved};
 use crate::failure::guard;
 use crate::game::{Memory, legal_actions, list_actions_into};
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
@@ -53,11 +53,13 @@ impl<G: Game> Definition<G> {
             hidden: G::HIDDEN,
             ranking: G::RANKING,
             bots: self.bot_names.clone(),
-            sealed: G::FINGERPRINT.is_some(),
+            state_form: G::FINGERPRINT.is_some().into(),
             tiebreak: G::TIEBREAK.is_some(),
             points: G::POINTS.is_some(),
             merge_key: G::MERGE_KEY.is_some(),
             opponents: G::OPPONENTS.map(str::to_owned),
+            plays_all_seats: G::PLAYS_ALL_SEATS,
+            public_rules: G::PUBLIC_RULES,
             ticks_per_second: G::TICKS_PER_SECOND,
             boards: G::boards().into_iter().map(|(name, board)| (name.to_owned(), board)).collect(),
         })
@@ -158,10 +160,6 @@ impl<G: Game> Host for Native<G> {
         Ok(())
     }
 
-    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        self.ask(|game| Vec::from_iter(loss_in("state", game)))
-    }
-
     fn view(&self, seat: usize) -> Result<Json, Error> {
         self.ask(|game| match (game.view(seat), G::FINGERPRINT) {
             (view, Some(_)) => Json::portrait(&view).map_err(|error| not_json("the view", error)),
@@ -179,14 +177,6 @@ impl<G: Game> Host for Native<G> {
 
     fn tiebreak(&self) -> Result<i64, Error> {
         self.ask(G::TIEBREAK.ok_or_else(|| lacks("tiebreak"))?)
-    }
-
-    fn points(&self) -> Result<Vec<i64>, Error> {
-        self.ask(G::POINTS.ok_or_else(|| lacks("points"))?)
-    }
-
-    fn merge_key(&self) -> Result<String, Error> {
-        self.ask(G::MERGE_KEY.ok_or_else(|| lacks("merge key"))?)
     }
 
     fn actions(&self) -> Result<Vec<Json>, Error> {
@@ -242,6 +232,56 @@ impl<G: Game> Host for Native<G> {
         })
     }
 
+    fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
+        require_bot(G::ID, self.bot_names(), name)?;
+        let game = self.state.as_ref().ok_or_else(no_game)?;
+        guard(|| {
+            let (actions, mut luck) = (legal_actions(game), Luck::new(chance, G::HIDDEN));
+            match self.definition.bots.iter().enumerate().find(|(_, bot)| bot.name == name) {
+                Some((index, bot)) => {
+                    let owner = (index, game.turn());
+                    let memory = match self.memories.iter().position(|(known, _)| *known == owner) {
+                        Some(place) => &mut self.memories[place].1,
+                        None => &mut self.memories.push_mut((owner, None)).1,
+                    };
+                    encode_exactly::<G>(
+                        &(bot.choose)(game, &actions, &mut luck, memory),
+                        Reason::RulesFailed,
+                    )
+                }
+                None if actions.is_empty() => {
+                    Err(Reason::RulesFailed.because("the game runs, and lists no action"))
+                }
+                None => encode_exactly::<G>(luck.pick(&actions), Reason::RulesFailed),
+            }
+        })?
+    }
+
+    fn abilities(&self) -> Result<Abilities, Error> {
+        // The default view is a reference to the state.
+        let is_own =
+            |game: &G| std::any::type_name_of_val(&game.view(0)) != std::any::type_name::<&G>();
+        Ok(Abilities {
+            has_view: self.ask(is_own).unwrap_or(false),
+            has_fingerprint: G::FINGERPRINT.is_some(),
+            ..Abilities::default()
+        })
+    }
+}
+
+impl<G: Game> Hooks for Native<G> {
+    fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
+        self.ask(|game| Vec::from_iter(loss_in("state", game)))
+    }
+
+    fn points(&self) -> Result<Vec<i64>, Error> {
+        self.ask(G::POINTS.ok_or_else(|| lacks("points"))?)
+    }
+
+    fn merge_key(&self) -> Result<String, Error> {
+        self.ask(G::MERGE_KEY.ok_or_else(|| lacks("merge key"))?)
+    }
+
     fn play_randomly(
         &mut self,
         seed: &str,
@@ -273,42 +313,6 @@ impl<G: Game> Host for Native<G> {
         let game = self.game_mut()?;
         guard(|| game.redeal(seat, &mut Luck::new(chance, G::HIDDEN)))?;
         Ok(!std::mem::take(&mut chance.no_redeal))
-    }
-
-    fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
-        require_bot(G::ID, self.bot_names(), name)?;
-        let game = self.state.as_ref().ok_or_else(no_game)?;
-        guard(|| {
-            let (actions, mut luck) = (legal_actions(game), Luck::new(chance, G::HIDDEN));
-            match self.definition.bots.iter().enumerate().find(|(_, bot)| bot.name == name) {
-                Some((index, bot)) => {
-                    let owner = (index, game.turn());
-                    let memory = match self.memories.iter().position(|(known, _)| *known == owner) {
-                        Some(place) => &mut self.memories[place].1,
-                        None => &mut self.memories.push_mut((owner, None)).1,
-                    };
-                    encode_exactly::<G>(
-                        &(bot.choose)(game, &actions, &mut luck, memory),
-                        Reason::RulesFailed,
-                    )
-                }
-                None if actions.is_empty() => {
-                    Err(Reason::RulesFailed.because("the game runs, and lists no action"))
-                }
-                None => encode_exactly::<G>(luck.pick(&actions), Reason::RulesFailed),
-            }
-        })?
-    }
-
-    fn parts(&self) -> Result<Parts, Error> {
-        // The default view is a reference to the state.
-        let is_own =
-            |game: &G| std::any::type_name_of_val(&game.view(0)) != std::any::type_name::<&G>();
-        Ok(Parts {
-            has_view: self.ask(is_own).unwrap_or(false),
-            has_fingerprint: G::FINGERPRINT.is_some(),
-            ..Parts::default()
-        })
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {

@@ -11,7 +11,7 @@ use std::cell::{Cell, RefCell};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::host::{Chance, Host, Native};
+use crate::host::{Chance, Hooks, Host, Native};
 use crate::{ActionLog, Error, Events, Game, Json, Options, Reason};
 use text::{Part, array, object, or_null};
 

@@ -35,6 +35,12 @@ pub(super) fn info<G: Game>(bots: &[String]) -> String {
     if let Some(bot) = G::OPPONENTS {
         more += &format!(r#","opponents":{}"#, Json::text(bot));
     }
+    if G::PLAYS_ALL_SEATS {
+        more += r#","playsAllSeats":true"#;
+    }
+    if G::PUBLIC_RULES {
+        more += r#","publicRules":true"#;
+    }
     if let Some(pace) = G::TICKS_PER_SECOND {
         more += &format!(r#","ticksPerSecond":{pace:?}"#);
     }

@@ -201,7 +201,7 @@ fn is_action_admits_shapes_that_no_sample_shows() {
     }
     act(r#"{"say":"yes","loudly":true}"#).unwrap();
     assert_eq!(session.state_json().unwrap(), r#"{"said":["🐍é7","yes"]}"#);
-    assert_eq!(rules.open().unwrap().parts().unwrap().ignored_keys, ["fingerprint"]);
+    assert_eq!(rules.open().unwrap().abilities().unwrap().ignored_keys, ["fingerprint"]);
 }
 
 #[test]
