@@ -5,7 +5,7 @@ use std::any::Any;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::failure::fail;
-use crate::{Board, Events, GameOption, GeneratorSpec, Json, Luck, Options, Ranking};
+use crate::{Board, Events, GameOption, GeneratorSpec, Json, Luck, Options, Ranking, Snapshots};
 
 /// The rules of a game, implemented on its state.
 ///
@@ -30,8 +30,11 @@ pub trait Game: Serialize + DeserializeOwned + 'static {
     /// keys must offer the same actions, and the same future apart from the [points](Self::POINTS) won.
     const MERGE_KEY: Option<fn(&Self) -> String> = None;
     /// For a state that JSON cannot hold, such as an ECS world in a skipped field: what checkpoints and
-    /// checks compare, as in `Some(Json::portrait)`. Saves and snapshots then come back by replay.
+    /// checks compare, as in `Some(Json::portrait)`. Saves then come back by replay.
     const FINGERPRINT: Option<Fingerprint<Self>> = None;
+    /// How undo and rollback keep the state. By default that is `clone`, or replay if there is none. For
+    /// a state that is not `Clone`, such as an ECS world, name your own function: `Snapshots::by(copy)`.
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::AUTOMATIC;
     /// The bot whose moves every seat but the first must make in a ranked run.
     const OPPONENTS: Option<&str> = None;
     /// Whether one player makes every seat's moves in a ranked run, on purpose. A server refuses a game of
@@ -195,7 +198,7 @@ impl<G: Game> Bot<G> {
 }
 
 fn read_view<G: Game, View: DeserializeOwned>(state: &G) -> View {
-    serde_json::to_string(&state.view(state.turn()))
+    crate::json::write(&state.view(state.turn()))
         .and_then(|json| crate::json::read(&json))
         .unwrap_or_else(|error| fail(format!("the view does not fit the bot's type: {error}")))
 }

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Number, Value};
 
 use crate::number::{MAX_SAFE_INTEGER, write_number};
+use crate::sorted_sets::SortedSets;
 
 /// A JSON value as canonical text: numbers are f64, −0 is 0, and keys are sorted.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,7 +28,7 @@ impl Json {
 
     /// The JSON of `value`.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
-        Self::parse(&serde_json::to_string(value)?)
+        Self::parse(&write(value)?)
     }
 
     /// The JSON string that holds `text`.
@@ -194,6 +195,11 @@ impl<'de> Visitor<'de> for CanonicalWriter<'_> {
 /// then come as maps with this one key.
 const HAS_TEXT_NUMBERS: bool = std::mem::needs_drop::<Number>();
 const NUMBER_KEY: &str = "$serde_json::private::Number";
+
+/// Writes one of a game's own types. The text is not canonical, so a 64-bit number keeps every digit.
+pub(crate) fn write(value: &(impl Serialize + ?Sized)) -> Result<String, serde_json::Error> {
+    serde_json::to_string(&SortedSets(value))
+}
 
 /// Reads one of a game's own types.
 pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {

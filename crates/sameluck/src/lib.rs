@@ -11,7 +11,7 @@
 //! | To | See |
 //! |---|---|
 //! | write rules | [`Game`], with [`Luck`] for chance, [`Events`] for the page and [`Options`] for settings |
-//! | play, save and undo | [`Session`], [`Setup`], [`Snapshot`] |
+//! | play, save and undo | [`Session`], [`Setup`], [`Snapshot`], [`Snapshots`] |
 //! | store and judge a run | [`Replay`], [`ReplayFile`], [`verify`], [`Verdict`] |
 //! | declare leaderboards | [`Board`] |
 //! | keep a 64-bit number exact | [`Wide`] |
@@ -21,6 +21,7 @@
 
 mod board;
 mod catalog;
+mod copying;
 mod error;
 mod events;
 mod failure;
@@ -41,6 +42,7 @@ mod save;
 mod search_bot;
 mod session;
 mod snapshot;
+mod sorted_sets;
 mod typed_session;
 mod verify;
 // What `export_game!` calls.
@@ -50,6 +52,7 @@ pub mod wide;
 
 pub use board::{Board, Period, Replays};
 pub use catalog::Catalog;
+pub use copying::Snapshots;
 pub use error::{Error, Reason};
 pub use events::{Event, Events};
 pub use game::{Actions, Bot, Fingerprint, Game};

@@ -54,7 +54,8 @@ impl<H: Host + ?Sized> HostedSession<H> {
     /// A state that JSON would not bring back whole is left out, and comes back by replay.
     pub fn save(&self) -> Result<String, Error> {
         self.require_intact()?;
-        let (replay, generators) = (self.replay(), self.chance.positions());
+        let replay = self.replay();
+        let generators = self.chance.positions();
         let state = self.host.whole_state()?.map(|state| format!(r#""state":{state},"#));
         let state = state.unwrap_or_default();
         Ok(format!(
@@ -76,8 +77,11 @@ impl<H: Host + ?Sized> HostedSession<H> {
         Ok(session)
     }
 
-    /// Continues from a save's state without playing its replay. It trusts the save, and the
-    /// state's layout must be unchanged. A save that holds no state is resumed.
+    /// Continues from a save's state. It trusts the save, and the state's layout must be unchanged. A
+    /// save that holds no state is resumed.
+    ///
+    /// A Rust state may have fields that no save holds. So unless the game keeps its snapshots
+    /// [by JSON](crate::Snapshots::BY_JSON), the replay is played too, which brings those back.
     pub fn restore_on(host: Box<H>, save: &str) -> Result<Self, Error> {
         let (Save { state, generators, .. }, replay) = Save::read(save)?;
         let Some(state) = state.filter(|_| host.info().loads_state()) else {
@@ -85,14 +89,31 @@ impl<H: Host + ?Sized> HostedSession<H> {
         };
         require_same_game(host.info(), &replay)?;
         let mut session = Self::start_unrecorded(host, Setup::of(&replay))?;
-        session.host.load(state.get())?;
-        session.chance.restore(&generators)?;
-        session.scores = session.conditions.scores(&*session.host)?;
         session.steps = replay.actions.steps();
         session.record.actions = replay.actions;
+        session.return_to_saved(state.get())?;
+        session.chance.restore(&generators)?;
+        session.scores = session.conditions.scores(&*session.host)?;
         session.record.checkpoints = replay.checkpoints;
         session.record.checkpoints.retain(|checkpoint| is_checkpoint(checkpoint.steps));
         Ok(session)
+    }
+
+    /// Reaches a saved state by playing if that could bring back more of it, and otherwise loads it.
+    /// The actions do not lead to a state that was edited, or saved under other rules.
+    fn return_to_saved(&mut self, saved: &str) -> Result<(), Error> {
+        self.host.load(saved)?;
+        if !self.host.may_hide_state() {
+            return Ok(());
+        }
+        let state_of = |host: &H| Json::parse(&host.state().ok()?).ok();
+        // They differ if the state has gained a field since, or has one that is written and not read.
+        let saved_and_loaded = [Json::parse(saved).ok(), state_of(&self.host)];
+        let played = self.return_to(None).ok().and_then(|()| state_of(&self.host));
+        if played.is_some() && saved_and_loaded.contains(&played) {
+            return Ok(());
+        }
+        self.host.load(saved)
     }
 
     /// Whether playing a save's actions again has led to where it was made. Streams that differ

@@ -7,8 +7,7 @@
 
 use std::cell::Cell;
 
-use crate::host::{Chance, GameInfo, Host, KeptState};
-use crate::session::set_up;
+use crate::host::{Chance, GameInfo, Host};
 use crate::{Error, Events, HostedSession, Json, Ranking, Reason};
 
 const NAME: &str = "search";
@@ -80,19 +79,6 @@ impl<H: Host + ?Sized> HostedSession<H> {
         let best = tried.max_by_key(|&&(_, _, node)| tree.nodes[node].visits);
         best.map(|(action, ..)| action.clone())
             .ok_or_else(|| Reason::RulesFailed.because("the game runs, and lists no action"))
-    }
-
-    /// A state that no text can hold is reached by playing the game again.
-    fn return_to(&mut self, state: Option<&KeptState>) -> Result<(), Error> {
-        if let Some(state) = state {
-            return self.host.restore(state);
-        }
-        let (_, mut chance, _) = set_up(&mut *self.host, &self.record, &mut Events::default())?;
-        self.host.play(
-            &self.past.followed_by(self.record.actions.clone()),
-            &mut chance,
-            &Cell::new(0),
-        )
     }
 
     fn play_out(&mut self, tree: &mut Tree, seat: usize, seed: &str) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::list_briefly;
-use crate::host::{Chance, Conditions, GameInfo, Host};
+use crate::host::{Chance, Conditions, GameInfo, Host, KeptState};
 use crate::past::Past;
 use crate::{
     ActionLog, Checkpoint, Error, Event, Events, GeneratorSpec, Json, Options, Reason, Replay,
@@ -95,7 +95,8 @@ impl<H: Host + ?Sized> HostedSession<H> {
     pub fn from_replay_on(host: Box<H>, replay: &Replay) -> Result<Self, Error> {
         require_same_game(host.info(), replay)?;
         let mut session = Self::start_on(host, Setup::of(replay))?;
-        let (total, mut cursor) = (replay.actions.steps(), replay.actions.cursor());
+        let total = replay.actions.steps();
+        let mut cursor = replay.actions.cursor();
         for steps in (2..32).map(|power| 4_u64.pow(power)).take_while(|&steps| steps <= total) {
             session.play(&cursor.take(steps - session.steps))?;
             session.add_checkpoint();
@@ -258,9 +259,31 @@ impl<H: Host + ?Sized> HostedSession<H> {
         replay
     }
 
+    /// Takes the host back to a kept state or, without one, plays the recorded actions again. Only the
+    /// host's state changes.
+    pub(crate) fn return_to(&mut self, state: Option<&KeptState>) -> Result<(), Error> {
+        if let Some(state) = state {
+            return self.host.restore(state);
+        }
+        let generator = self.record.generator.as_ref().unwrap_or(&self.conditions.generator);
+        let mut chance = Chance::new(&self.record.seed, generator)?;
+        self.host.set_up_again(&self.record.options, &mut chance)?;
+        let actions = self.past.followed_by(self.record.actions.clone());
+        let played = Cell::new(0);
+        if actions.steps() > 0 {
+            self.host.play(&actions, &mut chance, &played)?;
+        }
+        if played.get() < actions.steps() {
+            let cause = "the game went otherwise when it was played again";
+            return Err(Reason::Diverged.because(cause).at_step(played.get()));
+        }
+        Ok(())
+    }
+
     /// Plays all of `actions` on the batch path, without recording them.
     pub(crate) fn play(&mut self, actions: &ActionLog) -> Result<(), Error> {
-        let (first, played) = (self.steps, Cell::new(0));
+        let first = self.steps;
+        let played = Cell::new(0);
         let failed = |offset: u64, fault: Error| match actions.get(offset) {
             Some(action) => failed_at(first + offset, action, fault),
             None => fault.at_step(first + offset),
@@ -290,16 +313,14 @@ impl<H: Host + ?Sized> HostedSession<H> {
 
     /// Says why `action` cannot be played now.
     fn refusal(&self, action: &Json) -> Result<Error, Error> {
-        let action = action.brief();
-        let refusal = match self.scores {
-            Some(_) => {
-                Reason::AfterEnd.because(format!("{action} comes after the end of the game"))
-            }
-            None => {
-                let legal = list_briefly(self.host.actions()?.iter().map(Json::brief));
-                Reason::IllegalAction
-                    .because(format!("{action} is not legal; legal actions: {legal}"))
-            }
+        let shown = action.brief();
+        let refusal = if self.scores.is_some() {
+            Reason::AfterEnd.because(format!("{shown} comes after the end of the game"))
+        } else if let Some(cause) = self.host.misreading(action) {
+            Reason::IllegalAction.because(format!("{shown} is not legal: {cause}"))
+        } else {
+            let legal = list_briefly(self.host.actions()?.iter().map(Json::brief));
+            Reason::IllegalAction.because(format!("{shown} is not legal; legal actions: {legal}"))
         };
         Ok(refusal.at_step(self.steps))
     }
@@ -315,7 +336,7 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 }
 
-pub(crate) fn set_up(
+fn set_up(
     host: &mut (impl Host + ?Sized),
     record: &Replay,
     events: &mut Events,

@@ -4,8 +4,7 @@ use std::fmt;
 
 use crate::host::{Chance, Host, KeptState};
 use crate::past::Past;
-use crate::session::set_up;
-use crate::{ActionLog, Error, Events, HostedSession, Reason, Replay};
+use crate::{Error, HostedSession, Reason, Replay};
 
 /// A moment of a session, for [`HostedSession::rewind`].
 #[derive(Clone)]
@@ -34,11 +33,18 @@ impl fmt::Debug for Snapshot {
 }
 
 impl<H: Host + ?Sized> HostedSession<H> {
-    /// This moment, for [`rewind`](Self::rewind). It costs one copy of the state, however long
+    /// This moment, for [`rewind`](Self::rewind). It costs at most one copy of the state, however long
     /// the game is.
     pub fn snapshot(&mut self) -> Result<Snapshot, Error> {
+        self.snapshot_with(H::snapshot)
+    }
+
+    pub(crate) fn snapshot_with(
+        &mut self,
+        keep: impl FnOnce(&H) -> Result<Option<KeptState>, Error>,
+    ) -> Result<Snapshot, Error> {
         self.require_intact()?;
-        let state = self.host.snapshot()?;
+        let state = keep(&self.host)?;
         self.past.push(std::mem::take(&mut self.record.actions));
         Ok(Snapshot {
             record: self.record.clone(),
@@ -53,29 +59,27 @@ impl<H: Host + ?Sized> HostedSession<H> {
     /// Takes the state, the generators and the recording to a snapshot, as often as you like. The
     /// same luck then comes again, and events that were not taken are dropped.
     ///
-    /// A state that JSON cannot hold, or a sealed game's, is played again from its start.
+    /// A state that could not be [copied](crate::Snapshots) is played again from its start.
     pub fn rewind(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        let (ours, theirs) = (&self.record, &snapshot.record);
-        if (&ours.game, ours.version, &ours.seed, &ours.options, &ours.generator)
-            != (&theirs.game, theirs.version, &theirs.seed, &theirs.options, &theirs.generator)
-        {
+        if !begin_alike(&self.record, &snapshot.record) {
             return Err(Reason::Malformed.because("the snapshot is of another game or seed"));
         }
-        (self.record, self.past) = (snapshot.record.clone(), snapshot.past.clone());
+        self.record = snapshot.record.clone();
+        self.past = snapshot.past.clone();
+        self.chance = snapshot.chance.clone();
+        self.scores = snapshot.scores.clone();
+        self.steps = snapshot.steps;
         self.events.take();
-        let rewound = match &snapshot.state {
-            Some(state) => self.host.restore(state),
-            None => self.play_again(),
-        };
-        (self.chance, self.scores) = (snapshot.chance.clone(), snapshot.scores.clone());
-        (self.steps, self.failure) = (snapshot.steps, rewound.clone().err());
+        let rewound = self.return_to(snapshot.state.as_ref());
+        self.failure = rewound.clone().err();
         rewound
     }
+}
 
-    fn play_again(&mut self) -> Result<(), Error> {
-        (self.conditions, self.chance, self.scores) =
-            set_up(&mut *self.host, &self.record, &mut Events::default())?;
-        self.steps = 0;
-        self.play(&self.past.followed_by(ActionLog::default()))
-    }
+fn begin_alike(one: &Replay, other: &Replay) -> bool {
+    one.game == other.game
+        && one.version == other.version
+        && one.seed == other.seed
+        && one.options == other.options
+        && one.generator == other.generator
 }

@@ -1,6 +1,6 @@
 //! What Rust games hold and JSON does not: wide numbers, odd maps and skipped fields.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use sameluck::{
     ActionLog, Actions, Events, Fingerprint, Game, Json, Luck, Options, Reason, Session, Setup,
@@ -195,4 +195,72 @@ fn luck_feeds_rand_with_the_generators_own_words() {
     assert_eq!((*word, **wide), (a, u64::from(b) + (u64::from(c) << 32)));
     assert_eq!(bytes[..], [d.to_le_bytes(), e.to_le_bytes()].concat()[..6]);
     assert_eq!(f64::from(*float), f64::from(f / 256) / 16_777_216.0);
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Range {
+    seen: Vec<HashSet<(u8, u8)>>,
+    angle: f32,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Throw {
+    angle: f32,
+    exact: f64,
+}
+
+impl Game for Range {
+    const ID: &str = "range";
+    const VERSION: u32 = 1;
+    type Action = Throw;
+
+    fn setup(_: &mut Luck, _: &Options, _: &mut Events) -> Self {
+        Self { seen: vec![(0..9).rev().map(|x| (x, 0)).collect(), [(9, 9)].into()], angle: 0.0 }
+    }
+
+    fn actions(&self, _: &mut Actions<Throw>) {}
+
+    fn allows(&self, throw: &Throw) -> bool {
+        throw.angle < 7.0
+    }
+
+    fn step(&mut self, throw: &Throw, _: &mut Luck, _: &mut Events) {
+        self.angle = throw.angle;
+    }
+
+    fn scores(&self) -> Option<Vec<i64>> {
+        None
+    }
+}
+
+#[test]
+fn a_hash_set_is_written_in_order_and_a_list_as_it_is() {
+    let session = Session::<Range>::new("sets").unwrap();
+    let seen = "[[[0,0],[1,0],[2,0],[3,0],[4,0],[5,0],[6,0],[7,0],[8,0]],[[9,9]]]";
+    assert!(session.state_json().unwrap().contains(seen));
+    assert!(session.view(0).unwrap().as_str().contains(seen));
+    assert!(Json::portrait(session.state()).unwrap().as_str().contains(seen));
+    verify_strictly(&*rules::<Range>(), &session.replay()).unwrap();
+    let queue = std::collections::VecDeque::from([HashSet::from([2]), HashSet::from([1])]);
+    assert_eq!(Json::of(&queue).unwrap().as_str(), "[[2],[1]]");
+}
+
+#[test]
+fn an_f32_may_be_sent_by_its_exact_value_and_any_other_number_is_told_why_not() {
+    let mut session = Session::<Range>::new("f32").unwrap();
+    let mut act = |angle: &str, more: &str| {
+        let action = format!(r#"{{"angle":{angle},"exact":0.1{more}}}"#);
+        let played = session.act_json(&Json::parse(&action).unwrap());
+        played.map(|()| session.state().angle).map_err(|error| error.message)
+    };
+    // As JavaScript prints Math.fround(0.1), Math.fround(-1e-10) and Math.fround(-3e30).
+    assert_eq!(act("0.10000000149011612", ""), Ok(0.1));
+    assert_eq!(act("-1.000000013351432e-10", ""), Ok(-1e-10));
+    assert_eq!(act("-2.999999894026671e+30", ""), Ok(-3e30));
+    assert_eq!(act("0.1", ""), Ok(0.1));
+    for refused in [act("0.10000000149", ""), act("0.1", r#","spin":1"#)] {
+        assert!(refused.unwrap_err().contains(r#"would read it as {"angle":0.1,"exact":0.1}"#));
+    }
+    assert!(act("7.5", "").unwrap_err().contains("legal actions"));
+    verify_strictly(&*rules::<Range>(), &session.replay()).unwrap();
 }

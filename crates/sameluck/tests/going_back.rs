@@ -1,11 +1,12 @@
 //! Snapshots and saves, also of a state that JSON cannot hold.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use sameluck::rng::{Generator, Seeded, Sfc32};
 use sameluck::{
-    Actions, Events, Game, GameOption, Luck, Options, Reason, Session, Setup, Text, rules,
-    verify_strictly,
+    Actions, Bot, Events, Game, GameOption, HostedSession, Luck, Options, Reason, Session, Setup,
+    Snapshots, Text, rules, verify_strictly,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,7 +19,7 @@ thread_local! {
     static SPARKS: Cell<u32> = const { Cell::new(1) };
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Quiver {
     title: String,
     hits: Vec<i64>,
@@ -139,4 +140,132 @@ fn rules_read_the_seed_and_a_text_option() {
     assert_eq!(after(&[]).state().title, "Ann of 4711");
     assert_eq!(start("Zoë").unwrap().state().title, "Zoë of 4711");
     assert!(start("Barbara").err().unwrap().to_string().contains("hero"));
+}
+
+/// Its `wounds` are skipped, deep in the state and in what would otherwise be padding.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Monster {
+    level: u32,
+    kind: u8,
+    #[serde(skip)]
+    wounds: u8,
+}
+
+/// `Extra` decides whether it is `Clone` and `Send`, and `WAY` how its snapshots are kept.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(bound = "Extra: Default")]
+struct Dungeon<Extra, const WAY: char = 'a'> {
+    rooms: Vec<Option<Box<Monster>>>,
+    #[serde(skip)]
+    _extra: Extra,
+}
+
+#[derive(Default)]
+struct NotClone;
+
+impl<Extra, const WAY: char> Dungeon<Extra, WAY> {
+    fn wounds(&self) -> u8 {
+        self.rooms[0].as_ref().unwrap().wounds
+    }
+}
+
+macro_rules! dungeons {
+    ($($dungeon:ty: $snapshots:expr;)*) => {$(
+        impl Game for $dungeon {
+            const ID: &str = "dungeon";
+            const VERSION: u32 = 1;
+            const SNAPSHOTS: Snapshots<Self> = $snapshots;
+            type Action = u8;
+
+            fn setup(_: &mut Luck, _: &Options, _: &mut Events) -> Self {
+                Self { rooms: vec![Some(Box::default())], ..Self::default() }
+            }
+
+            fn actions(&self, legal: &mut Actions<u8>) {
+                legal.extend([1, 2]);
+            }
+
+            fn step(&mut self, blow: &u8, _: &mut Luck, _: &mut Events) {
+                STEPS_RUN.set(STEPS_RUN.get() + 1);
+                self.rooms[0].as_mut().unwrap().wounds += blow;
+                self.rooms.push(None);
+            }
+
+            fn scores(&self) -> Option<Vec<i64>> {
+                (self.rooms.len() > 4).then(|| vec![self.wounds().into()])
+            }
+
+            fn bots() -> Vec<Bot<Self>> {
+                vec![Bot::new("counting", |_: &Value, _: &[u8], _: &mut Luck, calls: &mut u8| {
+                    *calls += 1;
+                    *calls
+                })]
+            }
+        }
+    )*};
+}
+
+dungeons! {
+    Dungeon<()>: Snapshots::AUTOMATIC;
+    Dungeon<NotClone>: Snapshots::AUTOMATIC;
+    Dungeon<Rc<()>>: Snapshots::AUTOMATIC;
+    Dungeon<NotClone, 'f'>: Snapshots::by(|game| Self { rooms: game.rooms.clone(), _extra: NotClone });
+    Dungeon<(), 'r'>: Snapshots::BY_REPLAY;
+    Dungeon<(), 'j'>: Snapshots::BY_JSON;
+}
+
+/// The wounds after going back to the second step, and the steps that this took: by `rewind`, then by `restore`.
+macro_rules! going_back {
+    ($dungeon:ty) => {{
+        let mut session = Session::<$dungeon>::new("1").unwrap();
+        session.act(1).unwrap();
+        session.act(2).unwrap();
+        let snapshot = session.snapshot().unwrap();
+        let save = session.save().unwrap();
+        session.act(2).unwrap();
+        session.rewind(&snapshot).unwrap();
+        session.act(1).unwrap();
+        STEPS_RUN.set(0);
+        session.rewind(&snapshot).unwrap();
+        let rewound = (session.state().wounds(), STEPS_RUN.take());
+        let restored = Session::<$dungeon>::restore(&save).unwrap();
+        [rewound, (restored.state().wounds(), STEPS_RUN.take())]
+    }};
+}
+
+#[test]
+fn going_back_keeps_a_skipped_field_and_copies_the_state_where_it_can() {
+    assert_eq!(going_back!(Dungeon<()>), [(3, 0), (3, 2)]);
+    assert_eq!(going_back!(Dungeon<NotClone, 'f'>), [(3, 0), (3, 2)]);
+    assert_eq!(going_back!(Dungeon<NotClone>), [(3, 2), (3, 2)]);
+    assert_eq!(going_back!(Dungeon<Rc<()>>), [(3, 2), (3, 2)]);
+    assert_eq!(going_back!(Dungeon<(), 'r'>), [(3, 2), (3, 2)]);
+    // This game's promise is false.
+    assert_eq!(going_back!(Dungeon<(), 'j'>), [(0, 0), (0, 0)]);
+}
+
+#[test]
+fn restore_trusts_a_state_that_was_edited() {
+    let save = Session::<Dungeon<()>>::new("1").unwrap().save().unwrap();
+    let edited = Session::<Dungeon<()>>::restore(&save.replace(r#""level":0"#, r#""level":9"#));
+    assert_eq!(edited.unwrap().state().rooms[0].as_ref().unwrap().level, 9);
+}
+
+#[test]
+fn a_search_leaves_a_skipped_field_and_the_memory_of_other_bots_as_they_were() {
+    let host = rules::<Dungeon<NotClone>>().open().unwrap();
+    let mut session = HostedSession::start_on(host, Setup::new("1")).unwrap();
+    let blows = ["counting", "search:50", "counting", "search:50"].map(|bot| {
+        let action = session.bot_action_json(bot).unwrap();
+        session.act_json(&action).unwrap();
+        action.to::<i64>().unwrap()
+    });
+    assert_eq!([blows[0], blows[2]], [1, 2]);
+    assert_eq!(session.scores(), Some(&[blows.iter().sum()][..]));
+}
+
+#[test]
+fn a_snapshot_can_be_held_by_a_game_engine() {
+    fn is_shareable(_: impl Send + Sync + 'static) {}
+    is_shareable(after(&[]).snapshot().unwrap());
 }

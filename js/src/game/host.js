@@ -38,6 +38,7 @@
  * @property {() => number[] | null} scores
  * @property {() => Json[]} actions
  * @property {(action: Json) => boolean} allows
+ * @property {(action: Json) => string | undefined} [misreading] Why an illegal action is at fault in its form, if it is.
  * @property {(action: Json, chance: Chance, events: Events) => void} step
  * @property {(actions: readonly Json[], repeats: readonly number[], chance: Chance, progress: {steps: number}) => void} play
  *   Plays a running game until the actions run out, the game ends or one is illegal.

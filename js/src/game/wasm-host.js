@@ -2,10 +2,12 @@
 
 import { GameError } from "./error.js";
 import { canonical } from "./json.js";
+import { copyMemory, pasteMemory } from "./wasm-memory.js";
 
 /** @import { Chance } from "./chance.js" */
 /** @import { Events, GameInfo, Host } from "./host.js" */
 /** @import { Json, JsonObject } from "./json.js" */
+/** @import { MemoryCopy } from "./wasm-memory.js" */
 
 const ABI = 1;
 const DOWNLOAD_MILLISECONDS = 60_000;
@@ -41,9 +43,14 @@ async function download(url) {
 class WasmHost {
   /** @type {any} */
   #exports;
+  #module;
+  /** The last one that was made or pasted. @type {MemoryCopy | undefined} */
+  #latestCopy;
+  #hasTrapped = false;
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
+    this.#module = module;
     if (WebAssembly.Module.imports(module).length === 0) {
       this.#exports = new WebAssembly.Instance(module).exports;
     }
@@ -94,13 +101,21 @@ class WasmHost {
     return lost && `${lost.path} is ${lost.value ?? lost.number}`;
   }
 
+  /** The state's JSON would lack its skipped fields, so this is a copy of the whole memory. */
   copy() {
-    return this.loss() ? undefined : this.state();
+    this.#latestCopy = copyMemory(this.#exports.memory, this.#latestCopy);
+    return this.#latestCopy;
   }
 
-  /** @param {string} text */
-  paste(text) {
-    this.load(text);
+  /** @param {MemoryCopy} copy */
+  paste(copy) {
+    // A memory cannot shrink, and a trap leaves the stack pointer wherever it was.
+    if (this.#hasTrapped || this.#exports.memory.buffer.byteLength > copy.bytes) {
+      this.#exports = new WebAssembly.Instance(this.#module).exports;
+      this.#hasTrapped = false;
+    }
+    pasteMemory(this.#exports.memory, copy);
+    this.#latestCopy = copy;
   }
 
   /** @param {number} seat */
@@ -123,6 +138,16 @@ class WasmHost {
   /** @param {Json} action */
   allows(action) {
     return this.#call({ call: "allows", text: canonical(action) });
+  }
+
+  /** @param {Json} action */
+  misreading(action) {
+    try {
+      return this.#call({ call: "misreading", text: canonical(action) }) ?? undefined;
+    } catch {
+      // This call is optional in a module.
+      return undefined;
+    }
   }
 
   /** @type {Host["step"]} */
@@ -168,6 +193,7 @@ class WasmHost {
       module.sameluck_call();
     } catch (trap) {
       cause = trap;
+      this.#hasTrapped = true;
     }
     const reply = this.#reply();
     if (typeof reply?.error === "string")
@@ -182,10 +208,8 @@ class WasmHost {
   #reply() {
     const module = this.#exports;
     try {
-      const [address, length] = [
-        module.sameluck_reply() >>> 0,
-        module.sameluck_reply_length() >>> 0,
-      ];
+      const address = module.sameluck_reply() >>> 0;
+      const length = module.sameluck_reply_length() >>> 0;
       return JSON.parse(
         new TextDecoder().decode(new Uint8Array(module.memory.buffer, address, length)),
       );

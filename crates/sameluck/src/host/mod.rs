@@ -27,6 +27,7 @@
 //! }
 //! ```
 
+pub(crate) mod action_json;
 pub(crate) mod as_generator;
 mod chance;
 mod draws;
@@ -56,7 +57,7 @@ pub use unsaved::Unsaved;
 pub use crate::replay::Run;
 #[doc(inline)]
 pub use crate::wasm::{ABI, Reply, Request};
-use crate::{ActionLog, Error, Events, Json, Options};
+use crate::{ActionLog, Error, Events, Json, Options, Reason};
 
 /// A loaded game in any language, shared between threads. Only sameluck implements it.
 pub trait Rules: Send + Sync {
@@ -98,6 +99,12 @@ pub trait Host: Hooks {
         events: &mut Events,
     ) -> Result<(), Error>;
 
+    /// Starts the present game again, in order to play back to one of its states. Unlike
+    /// [`setup`](Self::setup), it leaves the bots their memory if it can.
+    fn set_up_again(&mut self, options: &Options, chance: &mut Chance) -> Result<(), Error> {
+        self.setup(options, chance, &mut Events::default())
+    }
+
     /// The state as JSON text. It is not canonical, so that a 64-bit number keeps every digit.
     /// Unless the game [loads its state](GameInfo::loads_state), it can only be compared.
     fn state(&self) -> Result<String, Error>;
@@ -107,7 +114,13 @@ pub trait Host: Hooks {
         self.state()
     }
 
-    /// The [`state`](Self::state), if [`load`](Self::load) would bring all of it back.
+    /// Whether the state may have parts that neither its JSON nor [`unsaved`](Hooks::unsaved) shows. A
+    /// Rust state may, since serde's skipped fields leave no trace.
+    fn may_hide_state(&self) -> bool {
+        false
+    }
+
+    /// The [`state`](Self::state), unless the host sees that [`load`](Self::load) would lose some of it.
     fn whole_state(&self) -> Result<Option<String>, Error> {
         let Some(state) = self.info().loads_state().then(|| self.state().ok()).flatten() else {
             return Ok(None);
@@ -122,13 +135,18 @@ pub trait Host: Hooks {
     /// The present state, kept for [`restore`](Self::restore). `None` if the only way back to it is to
     /// play the game again.
     fn snapshot(&self) -> Result<Option<KeptState>, Error> {
+        if self.may_hide_state() {
+            return Ok(None);
+        }
         Ok(self.whole_state()?.map(KeptState::Json))
     }
 
     /// Goes back to a state that [`snapshot`](Self::snapshot) kept.
     fn restore(&mut self, kept: &KeptState) -> Result<(), Error> {
-        let KeptState::Json(state) = kept;
-        self.load(state)
+        match kept {
+            KeptState::Json(state) => self.load(state),
+            KeptState::Copy(_) => Err(Reason::Malformed.because("the snapshot is of native rules")),
+        }
     }
 
     /// What `seat` may see.
@@ -148,6 +166,11 @@ pub trait Host: Hooks {
 
     /// Whether `action` is legal.
     fn allows(&self, action: &Json) -> Result<bool, Error>;
+
+    /// Why an action that is not allowed is at fault in its form, whatever the state, if it is.
+    fn misreading(&self, _action: &Json) -> Option<String> {
+        None
+    }
 
     /// Plays an action without asking whether it is legal.
     fn step(

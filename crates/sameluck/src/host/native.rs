@@ -3,9 +3,13 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+use super::action_json::{decode_exactly, encode_exactly, misreading};
 use super::info::require_bot;
 use super::portrait::loss_in;
-use super::{Abilities, Chance, Conditions, GameInfo, Hooks, Host, RandomBot, Rules, Unsaved};
+use super::{
+    Abilities, Chance, Conditions, GameInfo, Hooks, Host, KeptState, RandomBot, Rules, Unsaved,
+};
+use crate::copying::Method;
 use crate::failure::guard;
 use crate::game::{Memory, legal_actions, list_actions_into};
 use crate::{ActionLog, Bot, Error, Events, Game, Json, Luck, Options, Reason};
@@ -104,6 +108,24 @@ impl<G: Game> Native<G> {
         self.state.as_mut().ok_or_else(no_game)
     }
 
+    fn start(
+        &mut self,
+        options: &Options,
+        chance: &mut Chance,
+        events: &mut Events,
+    ) -> Result<(), Error> {
+        self.state = Some(guard(|| G::setup(&mut Luck::new(chance, G::HIDDEN), options, events))?);
+        Ok(())
+    }
+
+    pub(crate) fn snapshot_by(&self, method: Method<G>) -> Result<Option<KeptState>, Error> {
+        match method {
+            Method::Automatic | Method::Replay => Ok(None),
+            Method::Json => Ok(self.whole_state()?.map(KeptState::Json)),
+            Method::Copy { copy, keep } => self.ask(|game| Some(KeptState::Copy(keep(game, copy)))),
+        }
+    }
+
     fn ask<T>(&self, question: impl FnOnce(&G) -> T) -> Result<T, Error> {
         let game = self.game()?;
         guard(|| question(game))
@@ -134,8 +156,11 @@ impl<G: Game> Host for Native<G> {
         events: &mut Events,
     ) -> Result<(), Error> {
         self.memories.clear();
-        self.state = Some(guard(|| G::setup(&mut Luck::new(chance, G::HIDDEN), options, events))?);
-        Ok(())
+        self.start(options, chance, events)
+    }
+
+    fn set_up_again(&mut self, options: &Options, chance: &mut Chance) -> Result<(), Error> {
+        self.start(options, chance, &mut Events::default())
     }
 
     fn state(&self) -> Result<String, Error> {
@@ -143,7 +168,7 @@ impl<G: Game> Host for Native<G> {
             Some(fingerprint) => fingerprint(game)
                 .map(Json::into_string)
                 .map_err(|error| not_json("the fingerprint", error)),
-            None => serde_json::to_string(game).map_err(|error| not_json_at("state", game, error)),
+            None => crate::json::write(game).map_err(|error| not_json_at("state", game, error)),
         })?
     }
 
@@ -157,6 +182,24 @@ impl<G: Game> Host for Native<G> {
             Reason::RulesFailed.because(format!("the state does not fit the rules: {error}"))
         };
         self.state = Some(guard(|| crate::json::read(state))?.map_err(unfit)?);
+        Ok(())
+    }
+
+    fn may_hide_state(&self) -> bool {
+        !matches!(G::SNAPSHOTS.0, Method::Json)
+    }
+
+    fn snapshot(&self) -> Result<Option<KeptState>, Error> {
+        self.snapshot_by(G::SNAPSHOTS.0)
+    }
+
+    fn restore(&mut self, kept: &KeptState) -> Result<(), Error> {
+        let copy = match kept {
+            KeptState::Json(state) => return self.load(state),
+            KeptState::Copy(copy) => guard(|| copy())?.downcast(),
+        };
+        let copy = copy.map_err(|_| Reason::Malformed.because("the snapshot is of other rules"))?;
+        self.state = Some(*copy);
         Ok(())
     }
 
@@ -189,6 +232,10 @@ impl<G: Game> Host for Native<G> {
         self.ask(|game| decode_exactly::<G>(action).is_some_and(|action| game.allows(&action)))
     }
 
+    fn misreading(&self, action: &Json) -> Option<String> {
+        guard(|| misreading::<G>(action)).ok()?
+    }
+
     fn step(
         &mut self,
         action: &Json,
@@ -214,7 +261,8 @@ impl<G: Game> Host for Native<G> {
         let game = self.game_mut()?;
         guard(|| {
             let decoded: Vec<_> = actions.table().iter().map(decode_exactly::<G>).collect();
-            let (mut luck, mut events) = (Luck::new(chance, G::HIDDEN), Events::default());
+            let mut luck = Luck::new(chance, G::HIDDEN);
+            let mut events = Events::default();
             for run in actions.runs() {
                 let Some(Some(action)) = decoded.get(run.action as usize) else { return };
                 for _ in 0..run.count {
@@ -236,7 +284,8 @@ impl<G: Game> Host for Native<G> {
         require_bot(G::ID, self.bot_names(), name)?;
         let game = self.state.as_ref().ok_or_else(no_game)?;
         guard(|| {
-            let (actions, mut luck) = (legal_actions(game), Luck::new(chance, G::HIDDEN));
+            let actions = legal_actions(game);
+            let mut luck = Luck::new(chance, G::HIDDEN);
             match self.definition.bots.iter().enumerate().find(|(_, bot)| bot.name == name) {
                 Some((index, bot)) => {
                     let owner = (index, game.turn());
@@ -294,8 +343,10 @@ impl<G: Game> Hooks for Native<G> {
         }
         let game = self.game_mut()?;
         guard(|| {
-            let (mut luck, mut events) = (Luck::new(chance, G::HIDDEN), Events::default());
-            let (mut bot, mut listed) = (RandomBot::new(seed), Vec::new());
+            let mut luck = Luck::new(chance, G::HIDDEN);
+            let mut events = Events::default();
+            let mut bot = RandomBot::new(seed);
+            let mut listed = Vec::new();
             for step in steps.get()..limit {
                 if game.scores().is_some() {
                     return;
@@ -318,29 +369,6 @@ impl<G: Game> Hooks for Native<G> {
     fn bots_remember(&self) -> Result<bool, Error> {
         Ok(self.memories.iter().flat_map(|(_, memory)| memory).any(|mind| size_of_val(&**mind) > 0))
     }
-}
-
-/// serde skips unknown fields and rounds to `f32`, so an action counts only if it is written
-/// back as it came.
-fn decode_exactly<G: Game>(json: &Json) -> Option<G::Action> {
-    let is_same = |written: String| {
-        written == json.as_str() || Json::parse(&written).is_ok_and(|written| written == *json)
-    };
-    json.to().ok().filter(|action| serde_json::to_string(action).is_ok_and(is_same))
-}
-
-/// The JSON of an action, if a replay would play that same action.
-pub(crate) fn encode_exactly<G: Game>(action: &G::Action, reason: Reason) -> Result<Json, Error> {
-    let json = Json::of(action)
-        .map_err(|error| reason.because(format!("the action is not JSON: {error}")))?;
-    if json.to::<G::Action>().is_ok_and(|read| read == *action) {
-        return Ok(json);
-    }
-    Err(reason.because(format!(
-        "the action would be recorded as {}, which does not read back as itself: use sameluck::Wide for \
-         whole numbers beyond 2^53, and no NaN or skipped field",
-        json.brief()
-    )))
 }
 
 /// Names the field at fault, and the remedy.

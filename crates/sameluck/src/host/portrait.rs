@@ -8,6 +8,7 @@ use super::Unsaved;
 use crate::Json;
 use crate::json::close;
 use crate::number::MAX_SAFE_INTEGER;
+use crate::sorted_sets::SortedSets;
 
 type Written = Result<(), serde_json::Error>;
 type Name = &'static str;
@@ -16,7 +17,7 @@ impl Json {
     /// JSON that tells `value` from any other, where [`of`](Self::of) would fail or round: whole numbers
     /// beyond 2⁵³, floats that are not finite and a map's keys become text. It cannot be read back.
     pub fn portrait(value: &(impl Serialize + ?Sized)) -> Result<Self, serde_json::Error> {
-        Self::parse(&text_of(value)?)
+        Self::parse(&text_of(&SortedSets(value))?)
     }
 }
 
@@ -321,9 +322,10 @@ parts! {
             if self.key.starts_with(['[', '{', 'n']) {
                 self.portrait.lose(format!("a map with the key {} (in JSON a key must be a string)", self.key));
             }
-            match self.key.starts_with('"') {
-                true => self.portrait.put(&format_args!("{}:", self.key)),
-                false => self.portrait.put_key(&self.key),
+            if self.key.starts_with('"') {
+                self.portrait.put(&format_args!("{}:", self.key))
+            } else {
+                self.portrait.put_key(&self.key)
             }
         }
 

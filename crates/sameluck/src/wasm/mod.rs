@@ -168,6 +168,7 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
         "info" => write::info::<G>(host.bot_names()),
         "table" => write::conditions(&host.conditions(&options)?),
         "daily" => object(host.daily(&text)?.iter()),
+        "setup" if text == "again" => null(host.set_up_again(&options, chance?)?),
         "setup" => null(host.setup(&options, chance?, &mut events)?),
         // A module of an earlier release ignores the text, and so a host can ask any module.
         "state" if text == "unsaved" => array(host.unsaved()?.iter().map(write::unsaved)),
@@ -180,6 +181,9 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
         "points" if G::POINTS.is_some() => array(host.points()?),
         "merge_key" if G::MERGE_KEY.is_some() => Json::text(&host.merge_key()?).into_string(),
         "actions" => array(&host.actions()?),
+        "misreading" => {
+            or_null(&host.misreading(&action()?).as_deref().map(Json::text)).to_string()
+        }
         "allows" => host.allows(&action()?)?.to_string(),
         "step" => null(host.step(&action()?, chance?, &mut events)?),
         "play" => {
@@ -194,6 +198,7 @@ fn answer<G: Game>(host: &mut Native<G>, request: &str) -> Result<String, Error>
     };
     let chance = lent.as_ref().map(write::chance);
     let events = events.is_listening().then(|| array(events.take().iter().map(write::event)));
-    let (chance, events) = (or_null(&chance), or_null(&events));
+    let chance = or_null(&chance);
+    let events = or_null(&events);
     Ok(format!(r#"{{"value":{value},"error":null,"chance":{chance},"events":{events}}}"#))
 }
