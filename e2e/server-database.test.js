@@ -24,7 +24,13 @@ import {
   serve,
   temporaryFolder,
 } from "./support/binary.js";
-import { startPostgres, startRelay, withoutPostgres } from "./support/postgres.js";
+import {
+  startPooler,
+  startPostgres,
+  startRelay,
+  withoutPooler,
+  withoutPostgres,
+} from "./support/postgres.js";
 
 const LIMIT = { timeout: 180_000 };
 const ON_POSTGRES = { ...LIMIT, skip: withoutPostgres };
@@ -111,6 +117,32 @@ test(
   },
 );
 
+test("behind a pooler, every write is durable and no setting leaks", {
+  ...LIMIT,
+  skip: withoutPooler,
+}, async (t) => {
+  const postgres = await startPostgres(t);
+  postgres.sql("ALTER DATABASE postgres SET synchronous_commit = off");
+  await (await serve(temporaryFolder(), ["--db", postgres.url])).stop();
+  postgres.sql(`
+    CREATE TABLE seen (name TEXT, setting TEXT);
+    CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      INSERT INTO seen VALUES (TG_TABLE_NAME, current_setting('synchronous_commit')); RETURN NULL;
+    END $$;
+    CREATE TRIGGER see AFTER INSERT ON players EXECUTE FUNCTION see();
+    CREATE TRIGGER see AFTER INSERT ON runs EXECUTE FUNCTION see();`);
+  for (const resets of [true, false]) {
+    const pooler = await startPooler(t, postgres.url, resets);
+    const server = await serve(temporaryFolder(), ["--db", pooler]);
+    const submit = await submitterOf(server);
+    await Promise.all(Array.from({ length: 8 }, submit));
+    assert.equal(await health(server), 200);
+    assert.equal(postgres.sql("SHOW synchronous_commit; SHOW lock_timeout", pooler), "off\n0");
+    await server.stop();
+  }
+  assert.equal(postgres.sql("SELECT DISTINCT * FROM seen ORDER BY 1"), "players|on\nruns|on");
+});
+
 test("a full disk gives 503, and a backup that it cuts short leaves no file", LIMIT, async () => {
   const cwd = temporaryFolder();
   await (await serve(cwd)).stop();
@@ -174,7 +206,8 @@ test(
 );
 
 test("a URL connects where it does for psql, and nowhere else", ON_POSTGRES, async (t) => {
-  const [postgres, cwd] = [await startPostgres(t), temporaryFolder()];
+  const postgres = await startPostgres(t);
+  const cwd = temporaryFolder();
   const agree = (cases) => {
     for (const [query, connects, host = "127.0.0.1"] of cases) {
       const url = `${postgres.url.replace("127.0.0.1", host)}?${query}`;

@@ -1,13 +1,14 @@
 // A PostgreSQL of a test's own, which it may stop and start.
 
-import { execFile, execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { ROOT } from "./binary.js";
+import { eventually, ROOT, temporaryFolder } from "./binary.js";
+import { freePort } from "./network.js";
 
 const SCRIPT = join(ROOT, "scripts/postgres");
 
@@ -24,7 +25,8 @@ export async function startPostgres(test) {
     await run("stop").catch(() => {});
     rmSync(folder, { recursive: true, force: true });
   });
-  const [url, psql] = [await run("start"), join(await run("find"), "psql")];
+  const url = await run("start");
+  const psql = join(await run("find"), "psql");
   return {
     url,
     data: join(folder, "data"),
@@ -36,9 +38,56 @@ export async function startPostgres(test) {
   };
 }
 
+// Debian puts it where only root's PATH looks.
+const PGBOUNCER = ["pgbouncer", "/usr/sbin/pgbouncer"].find(
+  (program) => spawnSync(program, ["--version"]).status === 0,
+);
+
+export const withoutPooler =
+  withoutPostgres ||
+  (!process.env.CI && !PGBOUNCER && "PGBOUNCER IS MISSING: scripts/test installs it");
+
+/**
+ * Starts PgBouncer in transaction mode in front of the database at `url`, and gives its own URL.
+ * All its clients take turns on one connection, which it resets after each transaction if it `resets`.
+ */
+export async function startPooler(test, url, resets) {
+  const target = new URL(url);
+  const port = await freePort();
+  const folder = temporaryFolder();
+  chmodSync(folder, 0o755);
+  writeFileSync(join(folder, "users"), `"${target.username}" "${target.password}"\n`);
+  const settings = [
+    "[databases]",
+    `* = host=${target.hostname} port=${target.port}`,
+    "[pgbouncer]",
+    "listen_addr = 127.0.0.1",
+    `listen_port = ${port}`,
+    "unix_socket_dir =",
+    "auth_type = plain",
+    "auth_file = users",
+    "pool_mode = transaction",
+    "default_pool_size = 1",
+    `server_reset_query_always = ${Number(resets)}`,
+  ];
+  writeFileSync(join(folder, "pgbouncer.ini"), settings.join("\n"));
+  // It refuses to run as root.
+  const user = process.getuid() === 0 ? ["--user", "nobody"] : [];
+  const pooler = spawn(PGBOUNCER, [...user, "pgbouncer.ini"], { cwd: folder });
+  test.after(() => pooler.kill("SIGKILL"));
+  let log = "";
+  pooler.stderr.on("data", (text) => {
+    log += text;
+  });
+  await eventually(() => log.includes("process up"));
+  return Object.assign(target, { port }).href;
+}
+
 /** Stands between a server and the database at `url`, and can make a connection fall silent. */
 export async function startRelay(test, url) {
-  const [target, traps, sockets] = [new URL(url), [], new Set()];
+  const target = new URL(url);
+  const traps = [];
+  const sockets = new Set();
   const relay = createServer({ noDelay: true }, (near) => {
     const far = connect({ port: target.port, host: target.hostname, noDelay: true });
     let isSilent = false;

@@ -122,7 +122,11 @@ impl Connection {
 
     pub async fn begin(mut self, statement: &'static str) -> Result<Self> {
         self.is_in_transaction = true;
-        self.run(statement, Vec::new()).await.map(|()| self)
+        match self.loan.as_ref().map(|loan| &loan.link) {
+            Some(Link::Postgres(_)) => self.run_script(postgres::beginning(statement)).await?,
+            _ => self.run(statement, Vec::new()).await?,
+        }
+        Ok(self)
     }
 
     pub async fn commit(mut self) -> Result<()> {
@@ -144,6 +148,7 @@ impl Connection {
         let bytes: usize = values.iter().flatten().map(Value::bytes).sum();
         let time = self.time_limit + Duration::from_secs((bytes / BYTES_A_SECOND) as u64);
         let commits = statement == "COMMIT" || !self.is_in_transaction;
+        let is_lone_write = !self.is_in_transaction && !is_query(&statement);
         let sending = async {
             match link {
                 Link::Sqlite(link) => {
@@ -151,7 +156,11 @@ impl Connection {
                     Ok((Link::Sqlite(link), rows))
                 }
                 Link::Postgres(link) => {
-                    let rows = link.send(&statement, values).await;
+                    let rows = if is_lone_write {
+                        link.send_alone(&statement, values).await
+                    } else {
+                        link.send(&statement, values).await
+                    };
                     Ok((Link::Postgres(link), rows))
                 }
             }
@@ -174,6 +183,11 @@ impl Connection {
     }
 }
 
+/// Whether a statement only reads. Any other is taken for a write, which is safe but slower.
+fn is_query(statement: &str) -> bool {
+    statement.starts_with("SELECT")
+}
+
 impl Drop for Connection {
     fn drop(&mut self) {
         let Some(loan) = self.loan.take() else { return };
@@ -187,11 +201,12 @@ impl Drop for Connection {
             (&loan.link, tokio::runtime::Handle::try_current())
             && !is_clean
         {
-            let mut rest =
-                Self { loan: Some(loan), is_in_transaction: false, time_limit: STATEMENT_TIME };
             runtime.spawn(async move {
-                if rest.run("ROLLBACK", Vec::new()).await.is_err() {
-                    drop(rest.loan.take());
+                let mut rest =
+                    Self { loan: Some(loan), is_in_transaction: true, time_limit: STATEMENT_TIME };
+                match rest.run("ROLLBACK", Vec::new()).await {
+                    Ok(()) => rest.is_in_transaction = false,
+                    Err(_) => drop(rest.loan.take()),
                 }
             });
         }

@@ -13,11 +13,19 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::{DatabaseError, ErrorKind, Result, Value, postgres_tls, postgres_url};
 
-/// With `off`, a commit returns before it is on disk. A client that falls silent within a
-/// transaction must not keep a board locked, and one that has given up must not wait for a lock.
+/// Each transaction makes these settings for itself. Behind a pooler, a session's settings would
+/// leak to other clients, and be missing from our next transaction.
+///
+/// With `synchronous_commit` off, a commit returns before it is on disk. A client that falls silent
+/// must not keep a board locked, and one that has given up must not go on waiting for a lock.
 const SETTINGS: &str = "
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
-    SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '7s'";
+    SET LOCAL idle_in_transaction_session_timeout = '5s'; SET LOCAL lock_timeout = '7s';
+    SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
+
+/// The script that opens a transaction with the statement `begin`.
+pub(super) fn beginning(begin: &str) -> String {
+    format!("{begin}; {SETTINGS}")
+}
 
 pub(crate) struct Server {
     config: Config,
@@ -34,13 +42,13 @@ impl Server {
 
     pub(super) async fn connect(&self, usual_wait: Duration) -> Result<Link> {
         let hosts = self.config.get_hosts().len().max(1) as u32;
-        let (mut config, each) = (self.config.clone(), self.config.get_connect_timeout());
-        let each = each.copied().unwrap_or(usual_wait);
+        let mut config = self.config.clone();
+        let each = config.get_connect_timeout().copied().unwrap_or(usual_wait);
         let connecting = async {
             let (client, talk) = config.connect_timeout(each).connect(self.tls.clone()).await?;
             let mut socket = JoinSet::new();
             socket.spawn(talk);
-            client.batch_execute(SETTINGS).await.map(|()| Link { client, _socket: socket })
+            Ok::<_, tokio_postgres::Error>(Link { client, _socket: socket })
         };
         let connected = timeout(each * hosts, connecting).await;
         let connected =
@@ -58,6 +66,21 @@ pub(super) struct Link {
 impl Link {
     pub fn is_closed(&self) -> bool {
         self.client.is_closed()
+    }
+
+    /// Sends a write that is a transaction by itself, and so needs the settings of one.
+    pub async fn send_alone(
+        &self,
+        statement: &str,
+        values: Option<Vec<Value>>,
+    ) -> Result<Vec<Vec<Value>>> {
+        self.client.batch_execute(&beginning("BEGIN")).await?;
+        let rows = self.send(statement, values).await;
+        // After a statement that failed, this rolls back.
+        let ending = self.client.batch_execute("END").await;
+        let rows = rows?;
+        ending?;
+        Ok(rows)
     }
 
     /// Without `values`, the statement is a script.
