@@ -5,6 +5,7 @@ WORKDIR /game
 COPY . .
 RUN npm ci && npm run build && cp node_modules/sameluck-linux-*/sameluck build/
 
+# The package must hold the static binary, since this image may have an older C library than yours.
 # Node stays, since it runs the rules. The binary brings its own time zones.
 FROM node:22-slim
 COPY --from=build /game/build/sameluck /usr/local/bin/sameluck

@@ -7,6 +7,9 @@ x-sameluck: &sameluck
   init: true
   stop_grace_period: 20s
   environment:
+    # The port is open to this machine alone, so requests come from its proxy, by way of Docker's
+    # gateway. Take this out if you open the port to others.
+    SAMELUCK_TRUSTED_PROXY: 172.16.0.0/12,192.168.0.0/16,10.0.0.0/8
     SAMELUCK_DB: postgres://sameluck@database:5432/sameluck
     PGPASSWORD: ${DATABASE_PASSWORD:?put it into .env}
   depends_on:

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { createHmac, generateKeyPairSync, sign } from "node:crypto";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Client } from "../js/src/node.js";
-import { sameluck, serve, temporaryFolder } from "./support/binary.js";
+import { ROOT, sameluck, serve, temporaryFolder } from "./support/binary.js";
 
 const SECRET = "only for tests, and long enough for HS256";
 const now = () => Math.floor(Date.now() / 1000);
@@ -31,7 +31,7 @@ function keyOf(kid, alg, ...generating) {
     publicKey,
     signer,
     jwk: { ...publicKey.export({ format: "jwk" }), kid, alg },
-    token: (claims) => jwt({ alg, kid }, claims, signer),
+    token: (claims) => jwt({ alg, kid }, { iss: "us", ...claims }, signer),
   };
 }
 
@@ -46,7 +46,8 @@ test("a token that is signed with the secret is a player, and no other is", asyn
     "game",
     "--accounts-only",
   ]);
-  const [client, ours] = [new Client(server.url), { iss: "us", aud: ["site", "game"] }];
+  const client = new Client(server.url);
+  const ours = { iss: "us", aud: ["site", "game"] };
   assert.deepEqual(await client.me(shared(ours)), { id: 1, name: "Ada" });
   assert.deepEqual(await client.me(shared({ ...ours, name: "Other" })), { id: 1, name: "Ada" });
   assert.equal((await client.me(shared({ ...ours, sub: 2, name: undefined }))).name, "Player");
@@ -66,6 +67,7 @@ test("a token that is signed with the secret is a player, and no other is", asyn
     "another audience": shared({ ...ours, aud: "site" }),
     "no issuer": shared({ aud: "game" }),
     "no audience": shared({ iss: "us" }),
+    "no expiry": shared({ ...ours, exp: undefined }),
     "no subject": shared({ ...ours, sub: undefined }),
     rubbish: "a.b.c",
   };
@@ -91,18 +93,18 @@ test("a key set is read again when its keys change, and not for every unknown ke
     keyOf("d", "EdDSA", "ed25519"),
   ];
   const open = { kty: "oct", kid: "o", k: Buffer.from(SECRET).toString("base64url") };
-  let [published, readings] = [[keys[0].jwk, open, { kty: "future" }], 0];
+  let published = [keys[0].jwk, open, { kty: "future" }];
+  let readings = 0;
   const signIn = createServer((_, response) => {
     readings++;
     response.writeHead(published ? 200 : 500).end(JSON.stringify({ keys: published }));
   });
   await once(signIn.listen(0, "127.0.0.1"), "listening");
   t.after(() => signIn.close());
-  const client = new Client(
-    (await serve(temporaryFolder(), ["--jwks", `http://127.0.0.1:${signIn.address().port}/keys`]))
-      .url,
-  );
-  assert.equal((await client.me(keys[0].token({ aud: "any" }))).id, 1);
+  const flags = ["--jwt-issuer", "us", "--jwks", `http://127.0.0.1:${signIn.address().port}/keys`];
+  const client = new Client((await serve(temporaryFolder(), flags)).url);
+  assert.equal((await client.me(keys[0].token())).id, 1);
+  await assert.rejects(client.me(keys[0].token({ aud: "another app" })), { status: 401 });
 
   const pem = keys[0].publicKey.export({ type: "spki", format: "pem" });
   for (const swapped of [
@@ -124,26 +126,96 @@ test("a key set is read again when its keys change, and not for every unknown ke
   await assert.rejects(client.me(keys[0].token()), { status: 503 });
   assert.equal((await client.me(keys[1].token())).id, 1);
 
-  const folder = temporaryFolder();
-  await assert.rejects(serve(folder, ["--jwks", "keys.json"]), /cannot read the key set/);
-  writeFileSync(join(folder, "keys.json"), `\ufeff${JSON.stringify({ keys: [keys[2].jwk] })}\r\n`);
-  assert.equal(
-    (await new Client((await serve(folder, ["--jwks", "keys.json"])).url).me(keys[2].token())).name,
-    "Ada",
-  );
+  // A sign-in that is down does not stop a start, and one without keys does.
+  await (await serve(temporaryFolder(), flags)).stop();
+  published = [];
+  await assert.rejects(serve(temporaryFolder(), flags), /no usable key/);
 });
 
-test("a start warns of seats with no opponents, and of a part that it ignores", async () => {
+test("a server does not start with settings that would let strangers in", async () => {
+  const folder = temporaryFolder();
+  const write = (name, set) => writeFileSync(join(folder, name), JSON.stringify(set));
+  write("keys.json", { keys: [keyOf("d", "EdDSA", "ed25519").jwk] });
+  write("secret.json", { keys: [{ kty: "oct", k: Buffer.from(SECRET).toString("base64url") }] });
+  write("certificates.json", { kid: "-----BEGIN CERTIFICATE-----" });
+  for (const [flags, why] of [
+    [["--jwks", "keys.json"], /needs --jwt-issuer or --jwt-audience/],
+    [["--jwks", "keys.json", "--jwt-audience", ""], /cannot be empty/],
+    [["--jwks", "secret.json", "--jwt-issuer", "us"], /no usable key/],
+    [["--jwks", "certificates.json", "--jwt-issuer", "us"], /no JSON Web Key Set/],
+    [["--jwks", "missing.json", "--jwt-issuer", "us"], /cannot read the key set/],
+    [["--jwt-secret", SECRET.slice(0, 31)], /under 32 bytes/],
+  ]) {
+    await assert.rejects(serve(folder, flags), why);
+  }
+});
+
+/**
+ * Serves with the flags that the manual gives for a sign-in, and a key of ours in place of its own.
+ * `me` gives the name of a token's player, or the status with which the token is refused.
+ */
+async function serveFor(signIn, ...more) {
+  const manual = readFileSync(join(ROOT, "docs/reference/accounts.md"), "utf8");
+  const row = manual.split("\n").find((line) => line.startsWith(`| ${signIn} |`));
+  const flags = row.match(/`(--jwks .*?)`/)[1].split(" ");
+  const folder = temporaryFolder();
+  const key = keyOf("k", "RS256", "rsa", { modulusLength: 2048 });
+  writeFileSync(join(folder, "keys.json"), `\ufeff${JSON.stringify({ keys: [key.jwk] })}\r\n`);
+  const server = await serve(folder, [...flags.with(1, "keys.json"), "--accounts-only", ...more]);
+  return (claims) =>
+    new Client(server.url).me(key.token({ name: undefined, ...claims })).then(
+      (player) => player.name,
+      (error) => error.status,
+    );
+}
+
+test("Firebase: another project's token and an anonymous one are refused", async () => {
+  const me = await serveFor("Firebase");
+  const of = (project) => ({ iss: `https://securetoken.google.com/${project}`, aud: project });
+  const google = { identities: { "google.com": ["1"] }, sign_in_provider: "google.com" };
+  const anonymous = { identities: {}, sign_in_provider: "anonymous" };
+  assert.equal(await me({ ...of("PROJECT"), name: "Ada", firebase: google }), "Ada");
+  assert.equal(await me({ ...of("other"), name: "Ada", firebase: google }), 401);
+  assert.equal(await me({ ...of("PROJECT"), sub: "u2", firebase: anonymous }), 403);
+});
+
+test("Supabase: the name lies in an object, and an anonymous token is refused", async () => {
+  const me = await serveFor("Supabase");
+  const ours = { iss: "https://PROJECT.supabase.co/auth/v1", aud: "authenticated" };
+  const user = { role: "authenticated", email: "ada@example.com", is_anonymous: false };
+  assert.equal(await me({ ...ours, ...user, user_metadata: { full_name: "Ada" } }), "Ada");
+  assert.equal(await me({ ...ours, ...user, sub: "u2", user_metadata: {} }), "Player");
+  assert.equal(await me({ ...ours, ...user, sub: "u3", is_anonymous: true }), 403);
+});
+
+test("Auth0: an address in `name` is not published, and a custom claim can be chosen", async () => {
+  const ours = { iss: "https://DOMAIN/", aud: "CLIENT_ID", sub: "auth0|1" };
+  const me = await serveFor("Auth0");
+  for (const name of ["ada@example.com", `${"a".repeat(40)}@example.com`, "+15555550123"]) {
+    assert.equal(await me({ ...ours, sub: name, name }), "Player");
+  }
+  const claim = "https://example.com/handle";
+  const other = await serveFor("Auth0", "--jwt-audience", "API", "--jwt-name-claim", claim);
+  const access = { aud: ["API", "https://DOMAIN/userinfo"], azp: "CLIENT_ID", [claim]: "Ada" };
+  assert.equal(await other({ ...ours, ...access }), "Ada");
+  assert.equal(await other(ours), "Ada");
+});
+
+test("Cognito: an access token names its app in `client_id`", async () => {
+  const me = await serveFor("Cognito");
+  const iss = "https://cognito-idp.REGION.amazonaws.com/POOL_ID";
+  assert.equal(await me({ iss, token_use: "id", aud: "CLIENT_ID", name: "Ada" }), "Ada");
+  assert.equal(await me({ iss, token_use: "access", client_id: "CLIENT_ID" }), "Ada");
+  assert.equal(await me({ iss, token_use: "access", client_id: "other" }), 401);
+  assert.equal(await me({ iss, token_use: "id", aud: "other", client_id: "CLIENT_ID" }), 401);
+});
+
+test("a start warns of a part that it ignores", async () => {
   const folder = temporaryFolder();
   const rules =
-    'export default { id: "duel", version: 1, seats: 2, opponents: "typo", setup: () => ({}), actions: () => [], step() {}, scores: () => null };';
+    'export default { id: "duel", version: 1, opponents: "typo", setup: () => ({}), actions: () => [], step() {}, scores: () => null };';
   writeFileSync(join(folder, "duel.js"), rules);
   const server = await serve(folder, ["--game", "duel.js"]);
   await server.stop();
-  const warnings = server
-    .log()
-    .split("\n")
-    .filter((line) => line.includes("WARN"));
-  assert.equal(warnings.length, 2, server.log());
-  assert.match(warnings.join(), /ignored.*"key":"opponents".*several seats/);
+  assert.match(server.log(), /WARN.*ignored.*"key":"opponents"/);
 });

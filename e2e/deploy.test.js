@@ -91,7 +91,13 @@ test("the Compose file's server and worker share their database", {
   );
   const settingsOf = ({ environment }) => {
     const url = environment.SAMELUCK_DB.replace("database:5432", new URL(postgres.url).host);
-    return { ...image.env, ...environment, SAMELUCK_DB: url.replaceAll(user, `${user}_own`) };
+    return {
+      ...image.env,
+      ...environment,
+      SAMELUCK_DB: url.replaceAll(user, `${user}_own`),
+      // Here loopback stands in for the range of Docker's gateway.
+      SAMELUCK_TRUSTED_PROXY: environment.SAMELUCK_TRUSTED_PROXY.replace("172.16.", "127.0."),
+    };
   };
   // Compose starts both at once, on an empty database.
   const listen = ["--metrics-listen", `127.0.0.1:${await freePort()}`];
@@ -99,7 +105,10 @@ test("the Compose file's server and worker share their database", {
     start(server.command ?? image.command, settingsOf(server)),
     start([...worker.command, ...listen], settingsOf(worker)),
   ]);
+  const headers = { "x-forwarded-for": "192.0.2.1" };
+  await fetch(`${serving.url}/api/games`, { headers });
   await assertRanks(t, serving);
+  assert.doesNotMatch(serving.log(), /--trusted-proxy/);
   await eventually(async () => (await fetch(`${working.url}/healthz`)).ok);
   assert.equal(await working.stop(), 0);
 });

@@ -71,6 +71,38 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
     }
   });
 
+  test("serves the bundled games only without --game, or with --arcade", async () => {
+    const game = ["--game", join(ROOT, "examples/orbit/rules.ts")];
+    for (const [flags, hasArcade] of [
+      [[], true],
+      [game, false],
+      [[...game, "--arcade"], true],
+    ]) {
+      const { url } = await serve(temporaryFolder(), flags);
+      const ids = (await new Client(url).games()).map(({ id }) => id);
+      assert.equal(ids.includes("slots"), hasArcade);
+      for (const path of ["/boards", "/sameluck/elements/modules/slots.wasm"]) {
+        assert.equal((await fetch(url + path)).ok, hasArcade, path);
+      }
+    }
+  });
+
+  test("logs that a proxy has not been named, and that clients get 429", async () => {
+    const server = await serve(temporaryFolder(), ["--rate-limit", "1"]);
+    for (const [player, status] of [
+      ["192.0.2.1", 200],
+      ["192.0.2.2", 429],
+      ["192.0.2.3", 429],
+    ]) {
+      const headers = { "x-forwarded-for": player };
+      assert.equal((await fetch(`${server.url}/api/games`, { headers })).status, status);
+    }
+    await server.stop();
+    assert.equal(server.log().match(/--trusted-proxy 127\.0\.0\.1/g).length, 1);
+    assert.equal(server.log().match(/gets 429/g).length, 1);
+    assert.doesNotMatch(server.log(), /192\.0\.2/);
+  });
+
   test("lists names so that a spreadsheet shows them as text", async () => {
     const cwd = temporaryFolder();
     const client = new Client((await serve(cwd)).url);

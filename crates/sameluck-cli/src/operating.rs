@@ -62,9 +62,10 @@ impl Log {
             .with_default(self.log_level.min(LevelFilter::ERROR));
         let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
         let log = tracing_subscriber::registry().with(filter);
-        match self.log_format.as_ref().map_or(is_for_people, |format| format == "text") {
-            true => log.with(lines).init(),
-            false => log.with(lines.json().flatten_event(true)).init(),
+        if self.log_format.as_ref().map_or(is_for_people, |format| format == "text") {
+            log.with(lines).init();
+        } else {
+            log.with(lines.json().flatten_event(true)).init();
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Config {
     budget: Budget,
     engine: Engine,
     static_folder: Option<PathBuf>,
+    #[cfg(feature = "arcade")]
+    has_arcade: bool,
     clock: Clock,
     time_zone: String,
     grace: Duration,
@@ -59,6 +61,8 @@ impl Config {
             budget: Budget::default(),
             engine: Engine::default(),
             static_folder: None,
+            #[cfg(feature = "arcade")]
+            has_arcade: false,
             clock: Box::new(SystemTime::now),
             time_zone: "UTC".to_owned(),
             grace: Self::DEFAULT_GRACE,
@@ -85,7 +89,7 @@ impl Config {
                 sameluck_games::module(&rules.info().id).map(|bytes| Source::wasm(bytes.to_vec()));
             self.offers.push(OfferedGame::Linked(rules.clone(), module));
         }
-        self
+        Self { has_arcade: true, ..self }
     }
 
     /// Serves a game that is linked into this program, such as `sameluck::rules::<MyGame>()`.
@@ -271,6 +275,8 @@ impl Config {
         let app = App {
             service: Arc::new(service),
             static_folder: self.static_folder,
+            #[cfg(feature = "arcade")]
+            has_arcade: self.has_arcade,
             cors,
             clients: Arc::new(clients),
             uploads: MemoryPools::new(&limits),

@@ -27,7 +27,8 @@ impl DevServer {
 
     /// Answers requests until Ctrl-C or SIGTERM.
     pub fn serve(&self, listener: TcpListener) -> impl Future<Output = Result<(), Error>> {
-        let (stop, current) = (stop_signal(), self.current.clone());
+        let stop = stop_signal();
+        let current = self.current.clone();
         let router = Router::new().fallback(async move |request: Request| {
             let router = current.read().await.1.clone();
             router.oneshot(request).await

@@ -24,8 +24,8 @@
 //! - [`Config::admin`] gives an [`Admin`], which reads boards, removes runs and makes backups.
 //! - [`DevServer::open`] gives a server that keeps nothing and can reload its rules.
 //!
-//! The default feature `arcade` adds the bundled games and their site. A server of your own games
-//! can leave it out.
+//! The default feature `arcade` adds `Config::bundled_games`, which serves the bundled games and
+//! their site. A server of your own games can leave it out.
 
 // Each of these folders uses only those before it: boards, storage, judging, service, http.
 mod boards;

@@ -27,6 +27,9 @@ pub struct Serve {
     /// Serve this folder's files in place of the home page
     #[arg(long = "static", value_name = "DIR")]
     static_folder: Option<PathBuf>,
+    /// Serve the bundled games too; without --game they are served anyway
+    #[arg(long, value_parser = BoolishValueParser::new())]
+    arcade: bool,
     /// For your own machine: reload the rules on save, keep nothing, let local pages use the API,
     /// and print why a run was rejected
     #[arg(long, value_parser = BoolishValueParser::new())]
@@ -75,16 +78,19 @@ struct SignIn {
     /// Take JSON Web Tokens that are signed with this secret; best given as a variable
     #[arg(long, value_name = "SECRET")]
     jwt_secret: Option<String>,
-    /// Take those that are signed with a key of this JSON Web Key Set
+    /// Take those that are signed with a key of this JSON Web Key Set; it needs an issuer or an audience
     #[arg(long, value_name = "URL|FILE")]
     jwks: Option<String>,
     /// The `iss` that they must have
     #[arg(long, value_name = "ISSUER")]
     jwt_issuer: Option<String>,
-    /// The `aud` that they must have
-    #[arg(long, value_name = "AUDIENCE")]
-    jwt_audience: Option<String>,
-    /// Make no players without an account
+    /// An `aud` or `client_id` that they may have; repeatable
+    #[arg(long, value_name = "AUDIENCE", value_delimiter = ',')]
+    jwt_audience: Vec<String>,
+    /// The claim that gives a new player's name, such as user_metadata.nickname [default: name]
+    #[arg(long, value_name = "CLAIM")]
+    jwt_name_claim: Option<String>,
+    /// Refuse guests and anonymous sign-ins
     #[arg(long, value_parser = BoolishValueParser::new())]
     accounts_only: bool,
 }
@@ -92,8 +98,11 @@ struct SignIn {
 impl SignIn {
     fn accounts(&self) -> Accounts {
         let mut accounts = Accounts::default();
-        (accounts.secret, accounts.key_set) = (self.jwt_secret.clone(), self.jwks.clone());
-        (accounts.issuer, accounts.audience) = (self.jwt_issuer.clone(), self.jwt_audience.clone());
+        accounts.secret = self.jwt_secret.clone();
+        accounts.key_set = self.jwks.clone();
+        accounts.issuer = self.jwt_issuer.clone();
+        accounts.audiences = self.jwt_audience.iter().map(|name| name.trim().to_owned()).collect();
+        accounts.name_claim = self.jwt_name_claim.clone();
         accounts.refuses_guests = self.accounts_only;
         accounts
     }
@@ -160,15 +169,15 @@ impl Serve {
     fn config(&self, sources: Vec<Source>) -> Config {
         let Self { challenges, clients, pending, .. } = self;
         let mut limits = PendingLimits::default();
-        (limits.in_all, limits.per_player, limits.per_client) =
-            (pending.max_pending, pending.max_pending_per_player, pending.max_pending_per_client);
+        limits.in_all = pending.max_pending;
+        limits.per_player = pending.max_pending_per_player;
+        limits.per_client = pending.max_pending_per_client;
         let mut config = self
             .judging
             .apply(Config::new(&self.db))
             .pending_limits(limits)
             .accounts(self.sign_in.accounts())
             .idle_timeout(clients.idle_timeout.unwrap_or(Config::DEFAULT_IDLE_TIMEOUT))
-            .bundled_games()
             .limits(self.limits.limits())
             .budget(self.games.budget())
             .engine(self.games.engine())
@@ -177,6 +186,9 @@ impl Serve {
             .secret_seeds(challenges.secret_seeds)
             .dealing(if challenges.deal_per_player { Dealing::PerPlayer } else { Dealing::Shared })
             .rate_limit(clients.rate_limit);
+        if self.arcade || sources.is_empty() {
+            config = config.bundled_games();
+        }
         config = challenges.max_lateness.into_iter().fold(config, Config::max_lateness);
         config = sources.into_iter().fold(config, Config::source);
         config = self.static_folder.iter().fold(config, Config::static_folder);

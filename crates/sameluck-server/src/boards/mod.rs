@@ -16,7 +16,9 @@ pub use challenge::Dealing;
 pub(crate) use challenge::{Challenge, Settings};
 pub(crate) use declared::{DAILY, boards_of, require_sound_boards};
 pub(crate) use fault::{Fault, Refusal};
-pub(crate) use names::{clean_name, fold_name, shortened_name};
+pub(crate) use names::{
+    NAMELESS, clean_name, fold_name, holds_address, shortened_name, shown_name,
+};
 pub(crate) use outcome::{Outcome, Ranked, Rejection};
 pub(crate) use period::{BoardPeriod, PeriodName};
 pub(crate) use run::{NewRun, SortKey};

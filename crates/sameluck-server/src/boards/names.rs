@@ -7,6 +7,10 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 use super::{Fault, Refusal};
 
 const MAX_NAME_CHARACTERS: usize = 32;
+/// What a player is called whose own name is missing or cannot be shown.
+pub(crate) const NAMELESS: &str = "Player";
+/// The shortest phone numbers have so many digits, with their country's code.
+const LEAST_PHONE_DIGITS: usize = 7;
 
 /// The name as it is shown: trimmed, and with nothing that could disturb the text around it.
 pub(crate) fn clean_name(name: &str) -> Result<&str, Fault> {
@@ -23,14 +27,36 @@ pub(crate) fn clean_name(name: &str) -> Result<&str, Fault> {
     Err(Refusal::UnfitName.because(fault))
 }
 
-/// As much of an account's name as a board can show.
+/// As much of an account's name as a board can show, unless it is a way to reach its owner.
 pub(crate) fn shortened_name(name: &str) -> Option<String> {
-    let fitting = name
-        .trim()
-        .chars()
-        .filter(|&character| !steers_layout(character))
-        .take(MAX_NAME_CHARACTERS);
-    clean_name(&String::from_iter(fitting)).ok().map(str::to_owned)
+    let name = name.trim().replace(steers_layout, "");
+    let fitting: String = name.chars().take(MAX_NAME_CHARACTERS).collect();
+    if holds_address(&name) || holds_address(&fitting) {
+        return None;
+    }
+    clean_name(&fitting).ok().map(str::to_owned)
+}
+
+/// A stored name as others may see it. Earlier releases stored addresses as names.
+pub(crate) fn shown_name(name: String) -> String {
+    if holds_address(&name) { NAMELESS.to_owned() } else { name }
+}
+
+/// Whether a name holds an email address or is a phone number. Some sign-ins give those as the name
+/// of an account that has no other.
+pub(crate) fn holds_address(name: &str) -> bool {
+    // A name that was cut to fit may have lost the end of its domain.
+    let may_be_cut = name.chars().count() == MAX_NAME_CHARACTERS;
+    let is_email = |word: &str| {
+        let Some((mailbox, domain)) = word.rsplit_once('@') else { return false };
+        let has_ending =
+            domain.split('.').skip(1).any(|part| part.starts_with(char::is_alphabetic));
+        !mailbox.is_empty() && (has_ending || (may_be_cut && name.ends_with(word)))
+    };
+    let is_phone_number = name.starts_with('+')
+        && !name.contains(char::is_alphabetic)
+        && name.chars().filter(char::is_ascii_digit).count() >= LEAST_PHONE_DIGITS;
+    is_phone_number || name.split_whitespace().any(is_email)
 }
 
 /// What is left of a name without its case, accents, spaces, punctuation and fancy forms of letters.

@@ -15,6 +15,9 @@ pub(super) type AppState = State<Arc<App>>;
 pub(crate) struct App {
     pub service: Arc<Service>,
     pub static_folder: Option<PathBuf>,
+    /// Whether the bundled games are served, and so their pages and modules.
+    #[cfg(feature = "arcade")]
+    pub has_arcade: bool,
     pub cors: Option<CorsLayer>,
     pub clients: Arc<Clients>,
     pub uploads: MemoryPools,

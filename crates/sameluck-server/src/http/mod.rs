@@ -2,11 +2,13 @@
 
 mod api;
 mod app;
+mod assets;
 mod files;
 mod monitoring;
 mod net;
 mod private;
 mod problem;
+mod site;
 
 use std::sync::Arc;
 

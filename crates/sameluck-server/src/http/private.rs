@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::read::{DeflateDecoder, GzDecoder};
 
@@ -32,20 +32,23 @@ const SIGNATURES: &[&[u8]] = &[
 const PHRASES: &[&str] =
     &["-- PostgreSQL database", "PRAGMA foreign_keys=OFF;\nBEGIN", "_sqlx_migrations"];
 
-/// It reads the file's start, so it blocks.
-pub(super) fn is_private(folder: &Path, url_path: &str, secret: &str) -> bool {
+/// The file that `url_path` names in `folder`, if it exists and may be served. It reads the file's
+/// start, so it blocks.
+pub(super) fn public_file(folder: &Path, url_path: &str, secret: &str) -> Option<PathBuf> {
     let path = percent_encoding::percent_decode_str(url_path).decode_utf8_lossy();
     if path.to_ascii_lowercase().split(['/', '\\']).any(has_private_name) {
-        return true;
+        return None;
     }
-    // There a file has other names too: `GIT~1` for `.git`, a stream after `:`, or a path that starts anew.
+    // On Windows a file has other names too: `GIT~1` for `.git`, a stream after `:`, or a path that
+    // starts anew.
     if cfg!(windows) && path.contains(['~', ':', '\\']) {
-        return true;
+        return None;
     }
     let file = folder.join(path.trim_start_matches('/'));
     let file = if file.is_dir() { file.join("index.html") } else { file };
-    // Opening a pipe would wait for its writer.
-    !file.is_file() || holds_database(&file, secret).unwrap_or(true)
+    // Only a regular file is opened, since opening a pipe would wait for its writer.
+    let is_public = file.is_file() && !holds_database(&file, secret).unwrap_or(true);
+    is_public.then_some(file)
 }
 
 fn has_private_name(name: &str) -> bool {
@@ -111,7 +114,8 @@ fn is_database_entry(name: &[u8], content: impl Read, secret: &str) -> bool {
 
 /// Each entry is a header of 512 bytes, with its size in octal, and its content in such blocks.
 fn tar_holds_database(archive: impl Read, secret: &str) -> bool {
-    let (mut archive, mut header) = (archive.take(TAR_BYTES), [0; 512]);
+    let mut archive = archive.take(TAR_BYTES);
+    let mut header = [0; 512];
     while archive.read_exact(&mut header).is_ok() && header[257..].starts_with(b"ustar") {
         let size = u64::from_str_radix(
             String::from_utf8_lossy(&header[124..136]).trim_matches([' ', '\0']),

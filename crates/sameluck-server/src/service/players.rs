@@ -4,22 +4,17 @@ use sameluck::Reason;
 
 use super::Service;
 use super::accounts::Account;
-use crate::boards::{Fault, Refusal, clean_name, fold_name, shortened_name};
+use crate::boards::{
+    Fault, NAMELESS, Refusal, clean_name, fold_name, holds_address, shortened_name, shown_name,
+};
 use crate::storage::{Identity, Removal};
-
-/// For an account whose own name is missing or refused.
-const NAMELESS: &str = "Player";
 
 impl Service {
     /// Gives the new player's token.
     pub async fn add_guest(&self, name: &str) -> Result<String, Fault> {
-        if !self.authenticator.admits_guests() {
-            return Err(
-                Refusal::Forbidden.because("this server takes only the game's own accounts")
-            );
-        }
-        let (name, token) =
-            (self.fit_name(name).await?, sameluck_rng::fresh_seed().map_err(Fault::internal)?);
+        self.require_guests_admitted()?;
+        let name = self.fit_name(name).await?;
+        let token = sameluck_rng::fresh_seed().map_err(Fault::internal)?;
         self.store.add_player(name, Identity::Token(&token.to_string()), self.judge.now()).await?;
         Ok(token.to_string())
     }
@@ -27,6 +22,9 @@ impl Service {
     /// An account becomes a player when it is first seen.
     pub async fn player_with(&self, token: &str) -> Result<i64, Fault> {
         let account = self.authenticator.account_of(token).await?;
+        if account.as_ref().is_some_and(|account| account.is_anonymous) {
+            self.require_guests_admitted()?;
+        }
         let identity = account
             .as_ref()
             .map_or(Identity::Token(token), |account| Identity::Account(&account.subject));
@@ -49,7 +47,7 @@ impl Service {
     }
 
     pub async fn name_of(&self, player: i64) -> Result<String, Fault> {
-        self.store.name_of(player).await?.ok_or_else(gone)
+        self.store.name_of(player).await?.map(shown_name).ok_or_else(gone)
     }
 
     pub async fn rename(&self, player: i64, name: &str) -> Result<(), Fault> {
@@ -68,10 +66,21 @@ impl Service {
 
     async fn fit_name<'a>(&self, name: &'a str) -> Result<&'a str, Fault> {
         let name = clean_name(name)?;
-        match self.is_refused(name).await? {
-            true => Err(Refusal::UnfitName.because("this name is not allowed here")),
-            false => Ok(name),
+        if holds_address(name) {
+            let why = "a name is public, so it cannot be an email address or a phone number";
+            return Err(Refusal::UnfitName.because(why));
         }
+        if self.is_refused(name).await? {
+            return Err(Refusal::UnfitName.because("this name is not allowed here"));
+        }
+        Ok(name)
+    }
+
+    fn require_guests_admitted(&self) -> Result<(), Fault> {
+        if self.authenticator.admits_guests() {
+            return Ok(());
+        }
+        Err(Refusal::Forbidden.because("this server takes only the game's own accounts"))
     }
 
     async fn is_refused(&self, name: &str) -> Result<bool, Fault> {

@@ -4,7 +4,7 @@ use sameluck_wire::{BoardPage, BoardRow, Standing};
 
 use super::sql::{Connection, Result, Value, rows_of, values};
 use super::{Store, bests, tallies};
-use crate::boards::SortKey;
+use crate::boards::{SortKey, shown_name};
 
 /// The last row of a page. Unlike an offset, it holds its place while scores arrive.
 #[derive(Clone, Copy)]
@@ -144,6 +144,7 @@ impl Store {
              (SELECT created_at FROM runs WHERE id = run) FROM bests WHERE {condition} ORDER BY 1, 2, 3 {limit}"
         );
         let read = |(key, run, score, player, name, at): (SortKey, _, _, _, _, _)| {
+            let name = shown_name(name);
             (
                 key,
                 BoardRow { rank: 0, name, score, tiebreak: key.shown_tiebreak(), run, player, at },

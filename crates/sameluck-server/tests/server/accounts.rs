@@ -18,9 +18,36 @@ impl Site {
     }
 }
 
+#[tokio::test]
+async fn no_address_is_shown_as_a_name() {
+    let site = Site::open(claim).await;
+    let token = site.player("a").await;
+    site.claim(&token, TODAY, 1).await;
+    for (name, is_address) in [
+        ("ada@example.com", true),
+        ("Ada <ada@example.co.uk>", true),
+        // An earlier release cut this one to 32 characters.
+        ("augusta.ada.king.lovelace@exampl", true),
+        ("+1 555 555 0123", true),
+        ("@ada.example.com", false),
+        ("P@ul", false),
+        ("Ada @ home.", false),
+        ("+100", false),
+    ] {
+        let renaming = site.me("PATCH", &token, json!({"name": name})).await;
+        assert_eq!(renaming.0, if is_address { 422 } else { 200 }, "{name}");
+        site.database.sql(&format!("UPDATE players SET name = '{name}'")).await;
+        let shown = if is_address { "Player" } else { name };
+        assert_eq!(site.board("claim", 9).await[0].1, shown);
+        assert_eq!(site.me("GET", &token, json!({})).await.1["name"], shown);
+    }
+}
+
 async fn players_are_renamed_erased_and_banned(database: Database) {
     let site = Site::on(database, claim).await;
-    let (a, b, admin) = (site.player("a").await, site.player("b").await, site.admin().await);
+    let a = site.player("a").await;
+    let b = site.player("b").await;
+    let admin = site.admin().await;
     for (token, score) in [(&a, 2), (&a, 3), (&b, 1)] {
         site.claim(token, TODAY, score).await;
     }

@@ -1,6 +1,7 @@
-//! `--static` serves no database, whatever it is called.
+//! `--static` serves no database, whatever it is called, and no stale file.
 
 use std::fs;
+use std::time::{Duration, UNIX_EPOCH};
 
 use axum::body::Body;
 use axum::http::Request;
@@ -77,6 +78,30 @@ async fn no_database_journal_or_dump_is_served() {
         let request = Request::get(format!("/{name}")).header("range", "bytes=100-");
         assert_eq!(site.exchange(request.body(Body::empty()).unwrap()).await.0, 404, "{name}");
     }
+}
+
+#[tokio::test]
+async fn a_changed_file_is_sent_again_even_with_its_old_time_and_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let site = Site::open(|config| config.static_folder(folder.path())).await;
+    let deploy = |content: &str| {
+        let path = folder.path().join("level");
+        fs::write(&path, content).unwrap();
+        let file = fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(1)).unwrap();
+    };
+    let get = async |name: &str, value: &str| {
+        site.exchange(Request::get("/level").header(name, value).body(Body::empty()).unwrap()).await
+    };
+    deploy("old");
+    let (_, headers, _) = get("accept", "*/*").await;
+    let tag = headers["etag"].to_str().unwrap();
+    assert_eq!(get("if-none-match", tag).await.0, 304);
+    assert_eq!(get("range", "bytes=1-").await.2, "ld");
+
+    deploy("new");
+    assert_eq!(get("if-none-match", tag).await.2, "new");
+    assert_eq!(get("if-modified-since", "Thu, 01 Jan 1970 00:00:01 GMT").await.2, "new");
 }
 
 #[tokio::test]

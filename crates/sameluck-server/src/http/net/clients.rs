@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use ipnet::IpNet;
 
 use crate::Error;
@@ -17,6 +17,7 @@ use crate::http::problem::Problem;
 const MINUTE: Duration = Duration::from_mins(1);
 /// Bounds the table's memory, whatever number of addresses a client has.
 const MAX_CLIENTS: usize = 100_000;
+const FORWARDING_HEADERS: [&str; 3] = ["x-forwarded-for", "forwarded", "x-real-ip"];
 
 pub(crate) struct Clients {
     requests_a_minute: u32,
@@ -25,6 +26,9 @@ pub(crate) struct Clients {
     pub idle_time: Duration,
     /// When each client's allowance will be whole again.
     refilled_at: Mutex<HashMap<IpAddr, Instant>>,
+    /// When a refusal was last logged.
+    logged_at: Mutex<Option<Instant>>,
+    unnamed_proxy_warning: Once,
 }
 
 impl Clients {
@@ -40,7 +44,14 @@ impl Clients {
             })
         };
         let proxies = proxies.iter().map(network).collect::<Result<_, _>>()?;
-        Ok(Self { requests_a_minute, proxies, idle_time, refilled_at: Mutex::default() })
+        Ok(Self {
+            requests_a_minute,
+            proxies,
+            idle_time,
+            refilled_at: Mutex::default(),
+            logged_at: Mutex::default(),
+            unnamed_proxy_warning: Once::new(),
+        })
     }
 
     /// Whom a connection counts against: nobody if it is a proxy's, or clients are not limited.
@@ -68,6 +79,32 @@ impl Clients {
             client = next;
         }
         client_key(client)
+    }
+
+    /// Warns once of a neighbour that forwards requests and has not been named as a proxy.
+    fn note_unnamed_proxy(&self, peer: IpAddr, headers: &HeaderMap) {
+        let is_forwarded = FORWARDING_HEADERS.iter().any(|&name| headers.contains_key(name));
+        if is_forwarded && is_nearby(peer) && !self.is_proxy(peer) {
+            self.unnamed_proxy_warning.call_once(|| {
+                tracing::warn!(
+                    "requests come through a proxy that has not been named, so all players share \
+                     one client's limits; pass --trusted-proxy {}",
+                    peer.to_canonical()
+                );
+            });
+        }
+    }
+
+    /// Logs that a client has been given 429, at most once a minute.
+    pub(super) fn note_refusal(&self) {
+        let mut logged_at = self.logged_at.lock().unwrap_or_else(PoisonError::into_inner);
+        if logged_at.is_none_or(|then| then.elapsed() >= MINUTE) {
+            *logged_at = Some(Instant::now());
+            tracing::warn!(
+                "a client has reached a limit, and gets 429. Behind a proxy, all players are one \
+                 client unless --trusted-proxy names it and it sets X-Forwarded-For"
+            );
+        }
     }
 
     /// A minute's requests may come at once, and the allowance then refills evenly. The error is
@@ -100,18 +137,33 @@ pub(crate) async fn limit_rate(
     State(clients): State<Arc<Clients>>,
     mut request: Request,
     next: Next,
-) -> Result<Response, Problem> {
-    let peer = request.extensions().get::<ConnectInfo<SocketAddr>>();
-    let client = peer.map(|peer| clients.of_request(peer.ip(), request.headers()));
+) -> Response {
+    let peer = request.extensions().get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip());
+    if let Some(peer) = peer {
+        clients.note_unnamed_proxy(peer, request.headers());
+    }
+    let client = peer.map(|peer| clients.of_request(peer, request.headers()));
     request.extensions_mut().insert(Client(client));
-    if let Some(client) = client {
-        clients.admit(client, Instant::now()).map_err(|wait| {
+    let response = match client.map(|client| clients.admit(client, Instant::now())) {
+        Some(Err(wait)) => {
             let detail = format!("the limit is {} requests a minute", clients.requests_a_minute);
             let seconds = wait.as_secs_f64().ceil() as u64;
-            Problem::new(StatusCode::TOO_MANY_REQUESTS, detail).retry_after(seconds)
-        })?;
+            Problem::new(StatusCode::TOO_MANY_REQUESTS, detail).retry_after(seconds).into_response()
+        }
+        _ => next.run(request).await,
+    };
+    if response.status() == StatusCode::TOO_MANY_REQUESTS {
+        clients.note_refusal();
     }
-    Ok(next.run(request).await)
+    response
+}
+
+/// Whether an address is on this machine or its own network, and so is no player's from outside.
+pub(super) fn is_nearby(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(address) => address.is_loopback() || address.is_private(),
+        IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
+    }
 }
 
 /// Some proxies add the port, and some put brackets around an IPv6 address even with none.

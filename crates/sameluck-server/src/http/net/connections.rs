@@ -50,8 +50,10 @@ pub(crate) async fn serve(
     listener: TcpListener,
     stop: impl Future<Output = ()>,
 ) {
-    let (stopping, mut stop) = (watch::Sender::new(()), pin!(stop));
-    let (mut connections, is_crowded) = (JoinSet::new(), Arc::new(AtomicBool::new(false)));
+    let stopping = watch::Sender::new(());
+    let mut stop = pin!(stop);
+    let mut connections = JoinSet::new();
+    let is_crowded = Arc::new(AtomicBool::new(false));
     let mut owners: HashMap<tokio::task::Id, IpAddr> = HashMap::new();
     loop {
         metrics.connections.set(connections.len() as i64);
@@ -73,6 +75,7 @@ pub(crate) async fn serve(
         if owners.values().filter(|&&owner| Some(owner) == client).count()
             >= MAX_CONNECTIONS_A_CLIENT
         {
+            clients.note_refusal();
             refuse(stream);
             continue;
         }
@@ -145,8 +148,9 @@ async fn handle_connection(
     mut stopping: watch::Receiver<()>,
 ) {
     let _ = stream.set_nodelay(true);
-    let (router, opened, stage) =
-        (TowerToHyperService::new(router), Instant::now(), Mutex::new(Stage::New));
+    let router = TowerToHyperService::new(router);
+    let opened = Instant::now();
+    let stage = Mutex::new(Stage::New);
     let stage = &|| stage.lock().unwrap_or_else(PoisonError::into_inner);
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));

@@ -1,9 +1,9 @@
-use std::net::IpAddr;
 use std::time::Duration;
 
 use axum::http::{HeaderName, HeaderValue, Method, Uri, header};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
+use super::clients::is_nearby;
 use crate::Error;
 
 /// Lets pages of `origins` use the server. Tokens travel in a header, so cookies stay forbidden.
@@ -14,11 +14,12 @@ pub(crate) fn cors(origins: &[String], allows_local: bool) -> Result<Option<Cors
     let listed =
         origins.iter().filter(|&origin| origin != "*").map(|origin| as_browsers_send(origin));
     let listed: Vec<_> = listed.collect::<Result<_, _>>()?;
-    let allowed = match listed.len() < origins.len() {
-        true => AllowOrigin::any(),
-        false => AllowOrigin::predicate(move |origin, _| {
+    let allowed = if origins.iter().any(|origin| origin == "*") {
+        AllowOrigin::any()
+    } else {
+        AllowOrigin::predicate(move |origin, _| {
             listed.contains(origin) || (allows_local && is_local(origin) == Some(true))
-        }),
+        })
     };
     let layer = CorsLayer::new()
         .allow_origin(allowed)
@@ -39,8 +40,7 @@ pub(crate) fn cors(origins: &[String], allows_local: bool) -> Result<Option<Cors
 fn is_local(origin: &HeaderValue) -> Option<bool> {
     let uri: Uri = origin.to_str().ok()?.parse().ok()?;
     Some(match uri.host()?.trim_matches(['[', ']']).parse() {
-        Ok(IpAddr::V4(address)) => address.is_loopback() || address.is_private(),
-        Ok(IpAddr::V6(address)) => address.is_loopback() || address.is_unique_local(),
+        Ok(address) => is_nearby(address),
         Err(_) => matches!(uri.host()?.rsplit('.').next()?, "localhost" | "local"),
     })
 }
@@ -49,7 +49,8 @@ fn is_local(origin: &HeaderValue) -> Option<bool> {
 fn as_browsers_send(origin: &str) -> Result<HeaderValue, Error> {
     let normal = || {
         let uri: Uri = origin.trim().to_ascii_lowercase().parse().ok()?;
-        let (scheme, host) = (uri.scheme_str()?, uri.authority()?.as_str());
+        let scheme = uri.scheme_str()?;
+        let host = uri.authority()?.as_str();
         let host =
             host.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(host);
         let is_origin = uri.path_and_query()? == "/" && !host.contains(['*', '@']);
