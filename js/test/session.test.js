@@ -192,6 +192,47 @@ test("events arrive after their step, and a view is a copy", () => {
   assert.throws(() => session.view(1), /no seat 1/);
 });
 
+test("roll and deal give the numbers of single draws, in order", () => {
+  const drawn = (draw) => {
+    const setup = (luck) => ({ drawn: [draw(luck), luck.below(1e9)] });
+    const game = { id: "g", version: 1, setup, actions: () => [0], step() {}, scores: () => [0] };
+    return new Session(game, { seed: "sets" }).view(0).drawn;
+  };
+  const times = (count, draw) => Array.from({ length: count }, draw);
+  const bySize = (one, other) => one - other;
+  assert.deepEqual(
+    drawn((luck) => luck.roll(9, 20)),
+    drawn((luck) => times(9, () => luck.int(1, 20)).sort(bySize)),
+  );
+  const dealt = (deal) =>
+    drawn((luck) => ((deck) => [deal(luck, deck), deck])([...Array(52).keys()]));
+  assert.deepEqual(
+    dealt((luck, deck) => luck.deal(deck, 9, (card) => card % 4)),
+    dealt((luck, deck) =>
+      times(9, () => luck.take(deck)).sort((one, other) => (one % 4) - (other % 4) || one - other),
+    ),
+  );
+  const sorted = [
+    null,
+    false,
+    true,
+    2,
+    10,
+    "10",
+    "2",
+    [2],
+    [2, 1],
+    [10],
+    { a: 2, b: 9 },
+    { b: 1, a: 10 },
+  ];
+  assert.deepEqual(drawn((luck) => luck.deal([...sorted], sorted.length))[0], sorted);
+  assert.deepEqual(drawn((luck) => [luck.roll(0, 6), luck.deal([], 0)])[0], [[], []]);
+  assert.throws(() => drawn((luck) => luck.deal([1], 2)), /luck.deal: cannot deal 2 of 1 items/);
+  assert.throws(() => drawn((luck) => luck.roll(2, 0)), /luck.roll: cannot roll 2 dice of 0 sides/);
+  assert.throws(() => drawn((luck) => luck.roll(2)), /luck.roll: undefined is not a whole number/);
+});
+
 test("take deals the cards that shuffle and then pop would", () => {
   const dealt = (deal) => {
     const setup = (luck) => ({ hand: deal(luck, [..."abcdefghij"]) });

@@ -1,10 +1,14 @@
+mod kinds;
+
 use std::cmp::Ordering;
-use std::ops::Range;
 
 use sameluck_rng::{DrawError, LootTable};
 
 use crate::failure::fail;
 use crate::host::{Chance, Draws, as_generator::AsGenerator};
+
+/// For exact odds, dice with more sides are rolled one by one.
+const MAX_GATHERED_SIDES: i64 = 1000;
 
 /// A primitive whole-number type.
 pub trait Whole: Copy + TryInto<i64> + TryFrom<i64> {}
@@ -99,35 +103,69 @@ impl Luck<'_> {
     /// Like [`pick`](Self::pick). Exact odds branch once for all items that have one `key`, so the
     /// rules must treat those alike.
     pub fn pick_by<'a, T, K: Ord>(&mut self, items: &'a [T], key: impl Fn(&T) -> K) -> &'a T {
-        if !self.draws.gathers() {
+        if !self.draws.gathers() || items.is_empty() {
             return self.pick(items);
         }
-        let mut sorted = Vec::from_iter(items);
-        let kind = self.kind("pick", &mut sorted, |one, other| key(one).cmp(&key(other)));
-        sorted[kind.start]
+        kinds::pick(&mut self.draws, items, |one, other| key(one).cmp(&key(other)))
     }
 
     /// Removes a random item and returns it. It deals what [`shuffle`](Self::shuffle) and then `pop`
     /// would. The order of what is left means nothing, and exact odds branch once for equal items.
     pub fn take<T: Ord>(&mut self, items: &mut Vec<T>) -> T {
-        if !self.draws.gathers() {
+        if !self.draws.gathers() || items.is_empty() {
             return items.swap_remove(self.index("take", items.len()));
         }
-        let kind = self.kind("take", items, T::cmp);
-        items.remove(kind.start)
+        kinds::deal(&mut self.draws, "take", items, 1, T::cmp, |_| None).remove(0)
     }
 
     /// Like [`take`](Self::take). Exact odds branch once for all items that have one `key`, so the
     /// rules must treat those alike.
     pub fn take_by<T: Clone, K: Ord>(&mut self, items: &mut Vec<T>, key: impl Fn(&T) -> K) -> T {
-        if !self.draws.gathers() {
+        if !self.draws.gathers() || items.is_empty() {
             return items.swap_remove(self.index("take", items.len()));
         }
-        let kind = self.kind("take", items, |one, other| key(one).cmp(&key(other)));
-        // Always the same item, or a seat could tell from its card how many others were dealt.
-        let first = items[kind.start].clone();
-        items.remove(kind.end - 1);
-        first
+        let by_key = |one: &T, other: &T| key(one).cmp(&key(other));
+        kinds::deal(&mut self.draws, "take_by", items, 1, by_key, |first| Some(first.clone()))
+            .remove(0)
+    }
+
+    /// The items of `count` calls of [`take`](Self::take), in ascending order. Exact odds branch once
+    /// for each possible hand, and not for each order in which it can be dealt.
+    pub fn deal<T: Ord>(&mut self, deck: &mut Vec<T>, count: usize) -> Vec<T> {
+        let mut hand = self.hand("deal", deck, count, T::cmp, |_| None);
+        kinds::sort(&mut hand, T::cmp);
+        hand
+    }
+
+    /// Like [`deal`](Self::deal), sorted by `key` and then by value. Exact odds branch once for all
+    /// items that have one key, so the rules must treat those alike.
+    pub fn deal_by<T: Clone + Ord, K: Ord>(
+        &mut self,
+        deck: &mut Vec<T>,
+        count: usize,
+        key: impl Fn(&T) -> K,
+    ) -> Vec<T> {
+        let by_key = |one: &T, other: &T| key(one).cmp(&key(other));
+        let mut hand = self.hand("deal_by", deck, count, by_key, |first| Some(first.clone()));
+        kinds::sort(&mut hand, |one, other| by_key(one, other).then_with(|| one.cmp(other)));
+        hand
+    }
+
+    /// The numbers of `count` calls of `int(1, sides)`, in ascending order. Exact odds branch once for
+    /// each possible set of numbers: 252 times for five dice, and not 7,776 times.
+    pub fn roll<T: Whole>(&mut self, count: usize, sides: T) -> Vec<T> {
+        let sides = widen(sides);
+        if sides < 1 {
+            return drawn("roll", Err(DrawError::Empty));
+        }
+        let mut dice: Vec<i64> = if self.draws.gathers() && sides <= MAX_GATHERED_SIDES {
+            let faces = kinds::roll(&mut self.draws, count, sides as usize);
+            faces.into_iter().map(|face| face as i64 + 1).collect()
+        } else {
+            (0..count).map(|_| drawn("roll", self.draws.int("roll", 1, sides))).collect()
+        };
+        kinds::sort(&mut dice, i64::cmp);
+        dice.into_iter().map(narrow).collect()
     }
 
     /// An index, each as likely as its weight.
@@ -192,28 +230,22 @@ impl Luck<'_> {
         self.draws.note_no_redeal();
     }
 
-    /// Sorts `items`, and draws one run of equal ones, each as likely as it is long.
-    fn kind<T>(
+    /// Removes `count` items, and gives them in no particular order.
+    fn hand<T>(
         &mut self,
         name: &'static str,
-        items: &mut [T],
+        deck: &mut Vec<T>,
+        count: usize,
         order: impl Fn(&T, &T) -> Ordering,
-    ) -> Range<usize> {
-        if items.is_empty() {
-            return drawn(name, Err(DrawError::Empty));
+        stand_in: impl Fn(&T) -> Option<T>,
+    ) -> Vec<T> {
+        if count > deck.len() {
+            return drawn(name, Err(DrawError::TooFew));
         }
-        // Only exact odds come here, and the standard sort would add kilobytes to a module.
-        for next in 1..items.len() {
-            if order(&items[next - 1], &items[next]).is_gt() {
-                let place = items[..next].partition_point(|item| order(item, &items[next]).is_le());
-                items[place..=next].rotate_right(1);
-            }
+        if self.draws.gathers() {
+            return kinds::deal(&mut self.draws, name, deck, count, order, stand_in);
         }
-        let runs = items.chunk_by(|one, other| order(one, other).is_eq());
-        let counts = Vec::from_iter(runs.map(|run| run.len() as u32));
-        let chosen = drawn(name, self.draws.weighted_as(name, &counts));
-        let start = counts[..chosen].iter().sum::<u32>() as usize;
-        start..start + counts[chosen] as usize
+        (0..count).map(|_| deck.swap_remove(self.index(name, deck.len()))).collect()
     }
 
     fn composed<T>(

@@ -2,6 +2,7 @@ import { loot } from "../rng/loot.js";
 import { exponential, normal } from "../rng/variates.js";
 import { weightedFloat } from "../rng/weights.js";
 import { wideInt } from "../rng/wide.js";
+import { sortHand } from "./hand.js";
 import { brief } from "./json.js";
 
 /** @import { Draws as GeneratorDraws } from "../rng/draws.js" */
@@ -20,11 +21,15 @@ import { brief } from "./json.js";
 /**
  * The rules' only source of chance. It never rewinds. Calling it is `next()`, so it can stand in
  * for `Math.random`. `take(list, key)` removes a random item and returns it; `key` says which items the
- * rules treat alike. `stream(name)` continues where that stream stopped, and its draws never shift
+ * rules treat alike. `deal(deck, count, key)` takes `count` items, sorted by key and then by value, and
+ * `roll(count, sides)` gives dice in ascending order; exact odds branch once for each such set.
+ * `stream(name)` continues where that stream stopped, and its draws never shift
  * another's. `seed` is the seed's text, for a game that has a generator of its own.
  * @typedef {(() => number) & Omit<GeneratorDraws, "word" | "state"> & ComposedDraws
  *   & {stream: (name: string) => Luck, readonly seed: string,
- *   take: <T>(list: T[], key?: (item: T) => unknown) => T}} Luck
+ *   take: <T>(list: T[], key?: (item: T) => unknown) => T,
+ *   deal: <T>(deck: T[], count: number, key?: (item: T) => unknown) => T[],
+ *   roll: (count: number, sides: number) => number[]}} Luck
  */
 
 /**
@@ -41,6 +46,8 @@ import { brief } from "./json.js";
  * @property {() => string} seed
  * @property {(list: any) => any} [pick] Exact odds have their own, which branch once for items that are alike.
  * @property {(list: any[], key?: (item: any) => unknown) => any} [take]
+ * @property {(deck: any[], count: number, key?: (item: any) => unknown) => any[]} [deal] In any order.
+ * @property {(count: number, sides: number) => number[]} [roll] In any order.
  */
 
 /**
@@ -83,17 +90,25 @@ function lengthOf(list) {
   throw new RangeError(`${brief(list)} is not a list`);
 }
 
+/** @type {(list: unknown, key: unknown) => void} */
+function requireDeck(list, key) {
+  if (!Array.isArray(list)) throw new RangeError(`${brief(list)} is not a list`);
+  if (key !== undefined && typeof key !== "function") {
+    throw new RangeError(`the key ${brief(key)} is not a function`);
+  }
+}
+
 /**
  * @param {Draws} draws
  * @param {Gate} gate
  * @returns {Luck}
  */
 export function createLuck(draws, gate) {
-  /** @type {(kind: string, draw: (a: any, b: any) => any) => (a?: any, b?: any) => any} */
-  const guarded = (kind, draw) => (a, b) => {
+  /** @type {(kind: string, draw: (a: any, b: any, c: any) => any) => (a?: any, b?: any, c?: any) => any} */
+  const guarded = (kind, draw) => (a, b, c) => {
     try {
       if (!gate.open) throw new RangeError("it works only in the call that was given it");
-      return draw(a, b);
+      return draw(a, b, c);
     } catch (error) {
       gate.fault ??= new RangeError(`luck.${kind}: ${/** @type {Error} */ (error)?.message}`);
       throw gate.fault;
@@ -103,6 +118,14 @@ export function createLuck(draws, gate) {
   const below = (kind, n) => {
     if (n < 1) throw new RangeError("there is nothing to choose from");
     return draws.int(kind, 0, n - 1);
+  };
+  /** @type {(kind: string, list: unknown[]) => unknown} */
+  const remove = (kind, list) => {
+    const index = below(kind, list.length);
+    const item = list[index];
+    list[index] = list[list.length - 1];
+    list.pop();
+    return item;
   };
   /** @type {(kind: string, draw: (generator: any, a: any, b: any) => number) => unknown} */
   const composed = (kind, draw) => {
@@ -134,16 +157,26 @@ export function createLuck(draws, gate) {
       draws.pick && lengthOf(list) > 0 ? draws.pick(list) : list[below("pick", lengthOf(list))],
     ),
     take: guarded("take", (list, key) => {
-      if (!Array.isArray(list)) throw new RangeError(`${brief(list)} is not a list`);
-      if (key !== undefined && typeof key !== "function") {
-        throw new RangeError(`the key ${brief(key)} is not a function`);
+      requireDeck(list, key);
+      return draws.take && list.length > 0 ? draws.take(list, key) : remove("take", list);
+    }),
+    deal: guarded("deal", (deck, count, key) => {
+      requireDeck(deck, key);
+      if (whole(count) < 0 || count > deck.length) {
+        throw new RangeError(`cannot deal ${count} of ${deck.length} items`);
       }
-      if (draws.take && list.length > 0) return draws.take(list, key);
-      const index = below("take", list.length);
-      const item = list[index];
-      list[index] = list[list.length - 1];
-      list.pop();
-      return item;
+      const hand =
+        draws.deal?.(deck, count, key) ?? Array.from({ length: count }, () => remove("deal", deck));
+      return sortHand(hand, key);
+    }),
+    roll: guarded("roll", (count, sides) => {
+      if (whole(count) < 0 || whole(sides) < 1) {
+        throw new RangeError(`cannot roll ${count} dice of ${sides} sides`);
+      }
+      const dice =
+        draws.roll?.(count, sides) ??
+        Array.from({ length: count }, () => draws.int("roll", 1, sides));
+      return sortHand(dice);
     }),
     weighted: guarded("weighted", (weights) =>
       draws.weighted(Array.from({ length: lengthOf(weights) }, (_, i) => weight(weights[i]))),

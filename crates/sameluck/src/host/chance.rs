@@ -60,12 +60,18 @@ impl Chance {
     /// Starts a new log of draws. The first draws have the outcomes on `tape`, whatever the
     /// generators say.
     pub fn watch(&mut self, tape: Vec<u32>) {
-        self.watch = Some(Watch { tape, log: Vec::new(), gathers: false });
+        self.watch = Some(Watch { tape, log: Vec::new(), gathers: false, faithful: false });
     }
 
     /// Like [`watch`](Self::watch), for exact odds: in Rust rules, items that are alike are one outcome.
     pub fn branch(&mut self, tape: Vec<u32>) {
-        self.watch = Some(Watch { tape, log: Vec::new(), gathers: true });
+        self.watch = Some(Watch { tape, log: Vec::new(), gathers: true, faithful: false });
+    }
+
+    /// Makes the draws of [`branch`](Self::branch), but deals the items that real play would. Rules
+    /// that treat alike what their keys call alike end the same way under both.
+    pub fn branch_faithfully(&mut self, tape: Vec<u32>) {
+        self.watch = Some(Watch { tape, log: Vec::new(), gathers: true, faithful: true });
     }
 
     /// Stops watching, and gives the log.
@@ -123,15 +129,12 @@ impl Chance {
 
     fn move_to(&mut self, positions: Positions) -> Result<(), String> {
         let kind = self.spec.kind();
-        let generator = |position: Position| match position.generator == kind.name() {
-            true => {
-                AnyGenerator::from_state(kind, &position.state).map_err(|error| error.to_string())
+        let generator = |position: Position| {
+            if position.generator != kind.name() {
+                let found = Json::text(&position.generator).brief();
+                return Err(format!("expected {}, not {found}", kind.name()));
             }
-            false => Err(format!(
-                "expected {}, not {}",
-                kind.name(),
-                Json::text(&position.generator).brief()
-            )),
+            AnyGenerator::from_state(kind, &position.state).map_err(|error| error.to_string())
         };
         self.generators = vec![(String::new(), generator(positions.main)?)];
         self.stream_indices.clear();
@@ -154,7 +157,8 @@ struct Wire {
 
 impl Serialize for Chance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (seed, generator) = (self.seed.clone(), self.spec.clone());
+        let seed = self.seed.clone();
+        let generator = self.spec.clone();
         Wire { seed, generator, positions: Some(self.to_positions()), watch: self.watch.clone() }
             .serialize(serializer)
     }

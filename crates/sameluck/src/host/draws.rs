@@ -87,17 +87,26 @@ impl Draws<'_> {
 
     /// An index, each as likely as its weight.
     pub fn weighted(&mut self, weights: &[u32]) -> Result<usize, DrawError> {
-        self.weighted_as("weighted", weights)
-    }
-
-    pub(crate) fn weighted_as(
-        &mut self,
-        kind: &'static str,
-        weights: &[u32],
-    ) -> Result<usize, DrawError> {
         let index = self.generator().weighted(weights)? as u32;
         let odds = || Odds::Weighted(weights.iter().copied().map(u64::from).collect());
-        Ok(self.observe(kind, index, 0.0, odds) as usize)
+        Ok(self.observe("weighted", index, 0.0, odds) as usize)
+    }
+
+    /// For exact odds: an index, each as likely as its number of ways. Not all of them may be 0.
+    pub(crate) fn weighted_by_ways(&mut self, kind: &'static str, ways: Vec<u64>) -> usize {
+        let total: u64 = ways.iter().sum();
+        let mut rest = ((self.generator().next() * total as f64) as u64).min(total - 1);
+        let mut index = 0;
+        while rest >= ways[index] {
+            rest -= ways[index];
+            index += 1;
+        }
+        self.observe(kind, index as u32, 0.0, || Odds::Weighted(ways)) as usize
+    }
+
+    /// An index below `length` that neither the log nor the tape knows of.
+    pub(crate) fn unlogged_index(&mut self, length: usize) -> usize {
+        (self.generator().next() * length as f64) as usize
     }
 
     /// The seed's text. The log shows the reading as a draw whose results cannot be listed.
@@ -108,6 +117,10 @@ impl Draws<'_> {
 
     pub(crate) fn gathers(&self) -> bool {
         self.chance.watch.as_ref().is_some_and(|watch| watch.gathers)
+    }
+
+    pub(crate) fn is_faithful(&self) -> bool {
+        self.chance.watch.as_ref().is_some_and(|watch| watch.faithful)
     }
 
     pub(crate) fn note_no_redeal(&mut self) {

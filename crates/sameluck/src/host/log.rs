@@ -45,4 +45,7 @@ pub(crate) struct Watch {
     /// Whether `take` draws a kind of item, and leaves the rest sorted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gathers: bool,
+    /// Whether it then removes any item of that kind, and leaves the rest as real play does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub faithful: bool,
 }
