@@ -38,6 +38,7 @@ impl Game for Guess {
     const VERSION: u32 = 1;
     const OPTIONS: &[&dyn GameOption] = &[&MAX];
     const HIDDEN: bool = true;
+    const PUBLIC_RULES: bool = true;
     const RANKING: Ranking = Ranking::Lowest;
     type Action = i64;
 

@@ -51,6 +51,7 @@ impl Game for Memory {
     const VERSION: u32 = 1;
     const OPTIONS: &[&dyn GameOption] = &[&DEALER];
     const HIDDEN: bool = true;
+    const PUBLIC_RULES: bool = true;
     const RANKING: Ranking = Ranking::Lowest;
     type Action = usize;
 

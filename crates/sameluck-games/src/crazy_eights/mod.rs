@@ -85,6 +85,7 @@ impl Game for CrazyEights {
     const VERSION: u32 = 1;
     const OPTIONS: &[&dyn GameOption] = &[&SEATS];
     const HIDDEN: bool = true;
+    const PUBLIC_RULES: bool = true;
     type Action = Action;
 
     fn seats(options: &Options) -> usize {
