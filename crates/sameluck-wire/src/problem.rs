@@ -11,7 +11,7 @@ pub struct Problem {
     pub status: u16,
     /// The cause, in words.
     pub detail: String,
-    /// A verdict's.
+    /// A verdict's, or `banned`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The step at which a run was rejected.

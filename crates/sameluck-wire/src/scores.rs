@@ -68,6 +68,9 @@ pub struct BoardPage {
     pub scores: Vec<BoardRow>,
     /// Pass it as `after` for the rows that follow.
     pub next: Option<String>,
+    /// How many players the whole board has.
+    #[serde(default)]
+    pub players: i64,
 }
 
 /// A player's best run on a board.

@@ -23,6 +23,7 @@ pub(crate) enum Refusal {
     /// The token is no good.
     Unauthorized,
     Forbidden,
+    Banned,
     OutOfTurn,
     /// The sender has had their share for now.
     TooMany,

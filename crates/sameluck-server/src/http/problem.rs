@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use crate::boards::{Fault, Refusal, Rejection};
 
 const MEDIA_TYPE: &str = "application/problem+json";
+const BANNED: &str = "banned";
 
 #[derive(Debug)]
 pub(crate) struct Problem {
@@ -42,6 +43,10 @@ impl Problem {
         problem
     }
 
+    pub fn is_ban(&self) -> bool {
+        self.body.reason.as_deref() == Some(BANNED)
+    }
+
     pub fn retry_after(self, seconds: u64) -> Self {
         Self { retry_after_seconds: seconds, ..self }
     }
@@ -51,6 +56,10 @@ impl<F: Into<Fault>> From<F> for Problem {
     fn from(fault: F) -> Self {
         match fault.into() {
             Fault::Rejected(error) => Self::rejection(StatusCode::UNPROCESSABLE_ENTITY, error),
+            Fault::Refused(Refusal::Banned, message) => {
+                let ban = Rejection { reason: BANNED.to_owned(), step: None, message };
+                Self::rejection(StatusCode::FORBIDDEN, ban)
+            }
             Fault::Refused(refusal, detail) => Self::new(status_of(refusal), detail),
             Fault::Internal => Self::new(
                 StatusCode::INTERNAL_SERVER_ERROR,
@@ -66,7 +75,7 @@ fn status_of(refusal: Refusal) -> StatusCode {
         Refusal::UnfitName => StatusCode::UNPROCESSABLE_ENTITY,
         Refusal::NotFound => StatusCode::NOT_FOUND,
         Refusal::Unauthorized => StatusCode::UNAUTHORIZED,
-        Refusal::StillPrivate | Refusal::Forbidden => StatusCode::FORBIDDEN,
+        Refusal::StillPrivate | Refusal::Forbidden | Refusal::Banned => StatusCode::FORBIDDEN,
         Refusal::OutOfTurn => StatusCode::CONFLICT,
         Refusal::TooMany => StatusCode::TOO_MANY_REQUESTS,
         Refusal::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

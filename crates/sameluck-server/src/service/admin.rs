@@ -243,7 +243,7 @@ impl Admin {
         &self,
         listing: impl Future<Output = Result<Vec<T>, DatabaseError>>,
     ) -> Result<Vec<T>, Error> {
-        Ok(if self.store.is_migrated() { listing.await? } else { Vec::new() })
+        Ok(if self.store.has_schema(3) { listing.await? } else { Vec::new() })
     }
 
     /// For a change, which needs today's tables.

@@ -40,7 +40,7 @@ impl Service {
         match player {
             Some(player) => Ok(player),
             None if self.store.is_banned(identity).await? => {
-                Err(Refusal::Forbidden.because("this player is banned"))
+                Err(Refusal::Banned.because("this player is banned"))
             }
             None => Err(gone()),
         }

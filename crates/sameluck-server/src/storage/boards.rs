@@ -82,12 +82,22 @@ impl Store {
         self.page(&mut snapshot, challenge, after, rows).await.map(Some)
     }
 
+    pub async fn player_of_run(&self, challenge: i64, run: i64) -> Result<Option<i64>> {
+        let statement = "SELECT player FROM runs WHERE challenge = $1 AND id = $2";
+        self.reading().await?.first(statement, values![challenge, run]).await
+    }
+
     /// The rows of those of `players` who are on the board.
     pub async fn rows_of_players(&self, challenge: i64, players: &[i64]) -> Result<BoardPage> {
         let mut snapshot = self.begin_snapshot().await?;
+        let count = tallies::players(&mut snapshot, challenge).await?;
+        let empty = BoardPage { players: count, ..BoardPage::default() };
+        if players.is_empty() {
+            return Ok(empty);
+        }
         let bests = bests::of_players(&mut snapshot, challenge, players).await?;
         if bests.is_empty() {
-            return Ok(BoardPage::default());
+            return Ok(empty);
         }
         let (runs, values) = rows_of(bests.values().map(|best| [best.run]));
         let (keys, mut scores) =
@@ -97,7 +107,7 @@ impl Store {
         {
             row.rank = rank;
         }
-        Ok(BoardPage { scores, next: None })
+        Ok(BoardPage { scores, ..empty })
     }
 
     async fn page(
@@ -128,7 +138,8 @@ impl Store {
             }
             (row.rank, last) = (rank, Cursor { key, run: row.run });
         }
-        Ok(BoardPage { scores, next: has_more.then(|| last.to_text()) })
+        let players = tallies::players(snapshot, challenge).await?;
+        Ok(BoardPage { scores, next: has_more.then(|| last.to_text()), players })
     }
 
     async fn unranked(

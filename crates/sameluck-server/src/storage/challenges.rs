@@ -51,9 +51,10 @@ fn challenge_in(row: Row) -> Result<Challenge> {
 
 impl Store {
     pub async fn challenge(&self, game: &str, name: &BoardPeriod) -> Result<Option<Challenge>> {
-        let statement = match self.is_migrated() {
-            true => select!("game = $1 AND date = $2"),
-            false => select!("0, '{}'", "game = $1 AND date = $2"),
+        let statement = if self.has_schema(3) {
+            select!("game = $1 AND date = $2")
+        } else {
+            select!("0, '{}'", "game = $1 AND date = $2")
         };
         Ok(self.challenges(statement, values![game, name.clone()]).await?.pop())
     }

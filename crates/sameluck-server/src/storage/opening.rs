@@ -15,6 +15,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("daily boards", include_str!("../../migrations/0001_daily_boards.sql")),
     ("queue", include_str!("../../migrations/0002_queue.sql")),
     ("boards", include_str!("../../migrations/0003_boards.sql")),
+    ("bounds", include_str!("../../migrations/0004_bounds.sql")),
 ];
 
 /// Migrations are written for SQLite. These go into the checksums too, so only add to them.
@@ -81,15 +82,19 @@ impl Store {
         }
     }
 
-    /// If not, an operator has opened it as it is, and only the first migration's columns are sure
-    /// to exist.
     pub fn is_migrated(&self) -> bool {
-        self.schema.load(Ordering::Relaxed) == MIGRATIONS.len()
+        self.has_schema(MIGRATIONS.len())
+    }
+
+    /// Whether the database has had the migration of this number. An operator may have opened an
+    /// older database as it is.
+    pub fn has_schema(&self, number: usize) -> bool {
+        self.schema.load(Ordering::Relaxed) >= number
     }
 
     /// The column `tiebreak`, or what stands in for it.
     pub(super) fn tiebreak_column(&self) -> &'static str {
-        if self.is_migrated() { "tiebreak" } else { "(0 - 9007199254740992)" }
+        if self.has_schema(3) { "tiebreak" } else { "(0 - 9007199254740992)" }
     }
 
     /// All in one transaction, so that a kill leaves the database as it was.

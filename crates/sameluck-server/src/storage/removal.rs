@@ -6,7 +6,7 @@ use super::{Store, queue};
 use crate::boards::Outcome;
 
 const RUN: &str =
-    "id, challenge, player, replay_sha256, score, place, tiebreak, created_at, replay";
+    "id, challenge, player, replay_sha256, score, place, tiebreak, created_at, replay, packed";
 const PLAYER: &str = "id, name, token_sha256, created_at";
 const ATTEMPT: &str = "challenge, player, mixed_text, step, actions";
 

@@ -36,7 +36,7 @@ impl Store {
 
     /// The code that this version had before it last changed.
     pub async fn earlier_source(&self, game: &str, version: u32) -> Result<Option<Vec<u8>>> {
-        if !self.is_migrated() {
+        if !self.has_schema(2) {
             return Ok(None);
         }
         let statement = "SELECT earlier_source FROM rules WHERE game = $1 AND version = $2";

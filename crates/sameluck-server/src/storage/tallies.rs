@@ -11,7 +11,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::sql::{Connection, Result, rows_of};
+use super::sql::{Connection, Result, rows_of, values};
 use crate::boards::SortKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +67,13 @@ pub(super) async fn add(
         }
     }
     Ok(())
+}
+
+/// How many players a board has. Each is in one of the 64 buckets of the top level.
+pub(super) async fn players(connection: &mut Connection, challenge: i64) -> Result<i64> {
+    let statement = "SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM tallies
+                     WHERE challenge = $1 AND shift = 48";
+    connection.one(statement, values![challenge]).await
 }
 
 /// For each of `keys`: 1 plus the number of better players.

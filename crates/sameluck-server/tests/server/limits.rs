@@ -100,7 +100,7 @@ async fn only_configured_origins_are_allowed() {
 
 #[tokio::test]
 async fn pages_allow_no_inline_or_foreign_script_and_no_framing() {
-    let site = Site::open(claim).await;
+    let site = Site::open(sameluck_server::Config::bundled_games).await;
     let (_, headers, _) = site.exchange(Request::get("/").body(Body::empty()).unwrap()).await;
     let policy = headers["content-security-policy"].to_str().unwrap();
     for part in

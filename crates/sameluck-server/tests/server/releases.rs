@@ -72,7 +72,8 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
                     && row.remove("at").unwrap().as_str().unwrap().starts_with(date)
             );
         }
-        assert_eq!(board, facts["boards"][game]);
+        assert_eq!(board["scores"], facts["boards"][game]["scores"]);
+        assert_eq!(board["players"], board["scores"].as_array().unwrap().len());
     }
     let action = json!({"step": 1, "action": facts["secret"]}).to_string();
     let (_, game) =

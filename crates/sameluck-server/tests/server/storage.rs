@@ -128,6 +128,10 @@ async fn follow_model(site: Site, sign: i64) {
             runs.retain(|run| *run != (name.clone(), best));
         }
         assert_eq!(site.board("claim", 1 + round / 10).await, expected_board(&runs, sign));
+        for query in ["limit=1", "players=", "players=1,2"] {
+            let (_, page) = site.get(&format!("{SCORES}?{query}")).await;
+            assert_eq!(page["players"], expected_board(&runs, sign).len(), "{query}");
+        }
     }
     assert_eq!(site.board("claim", 2).await, expected_board(&runs, sign));
 }
@@ -215,6 +219,34 @@ async fn a_removed_score_gives_no_second_attempt_and_a_removed_player_no_access(
     admin.remove_player(1).await.unwrap();
     assert_eq!(site.join(&token, "guess", json!({})).await.0, 401);
     assert_eq!(admin.remove_player(1).await.unwrap_err().to_string(), "there is no player 1");
+}
+
+#[tokio::test]
+async fn a_runs_id_leads_to_its_players_row() {
+    let site = Site::open(claim).await;
+    let token = site.player("a").await;
+    site.claim(&token, TODAY, 1).await;
+    site.claim(&token, TODAY, 2).await;
+    site.claim(&site.player("b").await, TODAY, 3).await;
+    let (_, page) = site.get(&format!("{SCORES}?run=1")).await;
+    let row = &page["scores"][0];
+    assert_eq!(
+        json!([row["name"], row["rank"], row["run"], page["players"]]),
+        json!(["a", 2, 2, 2])
+    );
+    assert_eq!(site.get(&format!("{SCORES}?run=4")).await.0, 404);
+}
+
+#[tokio::test]
+async fn a_banned_player_is_told_when_they_ask_for_a_challenge() {
+    let site = Site::open(claim).await;
+    let token = site.player("a").await;
+    site.admin().await.ban_player(1).await.unwrap();
+    for path in ["/api/games/claim/daily", "/api/games/claim/boards/daily", "/api/players/me"] {
+        let (status, problem) = site.get_as(&token, path).await;
+        assert_eq!((status, &problem["reason"]), (403, &json!("banned")), "{path}");
+    }
+    assert_eq!(site.get_as("unknown", "/api/games/claim/daily").await.0, 200);
 }
 
 async fn verifying_a_board_finds_what_was_tampered_with(database: Database) {

@@ -24,24 +24,28 @@ pub(super) struct Paging {
     after: Option<String>,
     around: Option<String>,
     players: Option<String>,
+    run: Option<i64>,
 }
 
 enum Rows {
     After(Cursor),
     AroundMe,
     Of(Vec<i64>),
+    /// That of the player who made this run.
+    OfRun(i64),
 }
 
 impl Paging {
     fn rows(&self) -> Result<Rows, String> {
-        match (self.after.as_deref(), self.around.as_deref(), self.players.as_deref()) {
-            (None, None, None) => Ok(Rows::After(Cursor::START)),
-            (Some(after), None, None) => Cursor::parse(after)
+        match (self.after.as_deref(), self.around.as_deref(), self.players.as_deref(), self.run) {
+            (None, None, None, Some(run)) => Ok(Rows::OfRun(run)),
+            (None, None, None, None) => Ok(Rows::After(Cursor::START)),
+            (Some(after), None, None, None) => Cursor::parse(after)
                 .map(Rows::After)
                 .ok_or("after must be the `next` of the page before".to_owned()),
-            (None, Some("me"), None) => Ok(Rows::AroundMe),
-            (None, Some(_), None) => Err("around must be `me`".to_owned()),
-            (None, None, Some(players)) => {
+            (None, Some("me"), None, None) => Ok(Rows::AroundMe),
+            (None, Some(_), None, None) => Err("around must be `me`".to_owned()),
+            (None, None, Some(players), None) => {
                 let ids = players
                     .split(',')
                     .map(str::trim)
@@ -54,13 +58,17 @@ impl Paging {
                     "players must be up to {MAX_PAGE_ROWS} ids, with commas between"
                 ))
             }
-            _ => Err("give only one of after, around and players".to_owned()),
+            _ => Err("give only one of after, around, players and run".to_owned()),
         }
     }
 }
 
 fn not_on_board() -> Fault {
     Refusal::NotFound.because("this player is not on this board")
+}
+
+fn no_such_run() -> Fault {
+    Refusal::NotFound.because("this board has no such run")
 }
 
 pub(super) async fn page(
@@ -82,10 +90,13 @@ pub(super) async fn page(
                 .await?
                 .ok_or_else(not_on_board)?
         }
-        (Rows::After(cursor), Some(challenge)) => store.board(challenge, cursor, limit).await?,
-        (Rows::Of(players), Some(challenge)) if !players.is_empty() => {
-            store.rows_of_players(challenge, &players).await?
+        (Rows::OfRun(run), _) => {
+            let challenge = challenge.ok_or_else(no_such_run)?;
+            let player = store.player_of_run(challenge, run).await?.ok_or_else(no_such_run)?;
+            store.rows_of_players(challenge, &[player]).await?
         }
+        (Rows::After(cursor), Some(challenge)) => store.board(challenge, cursor, limit).await?,
+        (Rows::Of(players), Some(challenge)) => store.rows_of_players(challenge, &players).await?,
         _ => BoardPage::default(),
     }))
 }
@@ -110,11 +121,10 @@ pub(super) async fn replay(
     BoardPath { game, name }: BoardPath,
     Path(Run { run }): Path<Run>,
 ) -> Result<impl IntoResponse, Problem> {
-    let absent = || Refusal::NotFound.because("this board has no such run");
-    let challenge = app.service.stored_challenge(&game, &name).await?.ok_or_else(absent)?;
+    let challenge = app.service.stored_challenge(&game, &name).await?.ok_or_else(no_such_run)?;
     app.service.require_public(&challenge).await?;
-    let bytes = app.service.store.replay_bytes(challenge.id, run).await?.ok_or_else(absent)?;
+    let bytes = app.service.store.replay_bytes(challenge.id, run).await?.ok_or_else(no_such_run)?;
     let download = Download::reserve(&app.downloads, bytes as usize)?;
-    let replay = app.service.store.replay(run).await?.ok_or_else(absent)?;
+    let replay = app.service.store.replay(run).await?.ok_or_else(no_such_run)?;
     Ok(([(header::CONTENT_TYPE, "application/json")], download.of(replay)))
 }

@@ -42,6 +42,12 @@ pub(super) async fn open(
     headers: HeaderMap,
 ) -> Result<Json<Daily>, Problem> {
     current_rules(&app, &id)?;
+    // A banned player learns of it before they play. Any other token may see the challenge.
+    if let Err(problem) = authenticate(&app, &headers).await
+        && problem.is_ban()
+    {
+        return Err(problem);
+    }
     let period = wanted
         .period
         .map(|period| board_period(&board, &period))

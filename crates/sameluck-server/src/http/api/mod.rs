@@ -78,7 +78,7 @@ fn of_a_period(prefix: &str, suffix: &str) -> Vec<Operation> {
             .answers::<Challenge>(200, "The challenge of a period that has begun, and whether it shows its replays"),
         Operation::get(&path("/scores"), &name("board"), boards::page)
             .token(Token::Optional)
-            .query(&["limit", "after", "around", "players"])
+            .query(&["limit", "after", "around", "players", "run"])
             .answers::<BoardPage>(200, "One page of each player's best"),
         Operation::post(&path("/scores"), &name("submit"), submitting::submit)
             .token(Token::Required)
