@@ -22,13 +22,13 @@ const STOPPING_TIME: Duration = Duration::from_millis(250);
 static SCRIPTS: LazyLock<serde_json::Value> = LazyLock::new(|| {
     let code_of = |name: &str| {
         Some(String::from(match name {
-            "/node/context.js" => include_str!("js/context.js"),
-            "/node/draws.js" => include_str!("js/draws.js"),
-            "/node/lines.js" => include_str!("js/lines.js"),
-            "/node/link.js" => include_str!("js/link.js"),
-            "/node/memory.js" => include_str!("js/memory.js"),
-            "/node/module.js" => include_str!("js/module.js"),
-            "/node/worker.js" => include_str!("js/worker.js"),
+            "/node/context.js" => include_str!("../../js/worker/context.js"),
+            "/node/draws.js" => include_str!("../../js/worker/draws.js"),
+            "/node/lines.js" => include_str!("../../js/worker/lines.js"),
+            "/node/link.js" => include_str!("../../js/worker/link.js"),
+            "/node/memory.js" => include_str!("../../js/worker/memory.js"),
+            "/node/module.js" => include_str!("../../js/worker/module.js"),
+            "/node/worker.js" => include_str!("../../js/worker/worker.js"),
             _ => sameluck_js::file(name.strip_prefix(PACKAGE_FOLDER)?)?,
         }))
     };
@@ -108,7 +108,8 @@ impl Worker {
     pub fn start(size: Size) -> Result<Self, Error> {
         let flags =
             ["--no-warnings", "--disallow-code-generation-from-strings", "--input-type=module"];
-        let arguments = [&flags[..], &["--eval", include_str!("js/watchdog.js")]].concat();
+        let arguments =
+            [&flags[..], &["--eval", include_str!("../../js/worker/watchdog.js")]].concat();
         let process = Process::start(&arguments).map_err(|error| {
             Reason::OutOfTime.because(match error.kind() {
                 ErrorKind::NotFound => "Node is not installed".to_owned(),
@@ -116,7 +117,7 @@ impl Worker {
             })
         })?;
         let mut worker = Self { process, size, games: Vec::new(), is_alive: true };
-        let linker = include_str!("js/link.js").replace("export ", "");
+        let linker = include_str!("../../js/worker/link.js").replace("export ", "");
         let start = json!({"scripts": *SCRIPTS, "linker": linker, "size": size, "parent": std::process::id()});
         worker
             .prepare(&start.to_string())

@@ -125,13 +125,13 @@ pub(super) fn built_in(name: &str) -> Option<String> {
     let mut guarded = GUARDED.lock().unwrap_or_else(PoisonError::into_inner);
     if !guarded.contains_key(name) {
         let code = match name {
-            "/sandbox/bridge.js" => include_str!("js/bridge.js"),
-            "/sandbox/branches.js" => include_str!("js/branches.js"),
-            "/sandbox/survey.js" => include_str!("js/survey.js"),
-            "/sandbox/globals.js" => include_str!("js/globals.js"),
-            "/sandbox/guard.js" => include_str!("js/guard.js"),
-            "/sandbox/sorts.js" => include_str!("js/sorts.js"),
-            "/sandbox/newer.js" => include_str!("js/newer.js"),
+            "/sandbox/bridge.js" => include_str!("../../js/realm/bridge.js"),
+            "/sandbox/branches.js" => include_str!("../../js/realm/branches.js"),
+            "/sandbox/survey.js" => include_str!("../../js/realm/survey.js"),
+            "/sandbox/globals.js" => include_str!("../../js/realm/globals.js"),
+            "/sandbox/guard.js" => include_str!("../../js/realm/guard.js"),
+            "/sandbox/sorts.js" => include_str!("../../js/realm/sorts.js"),
+            "/sandbox/newer.js" => include_str!("../../js/realm/newer.js"),
             // Rust validates it, and knows every generator.
             "/sandbox/generator-spec.js" => "export const readGeneratorSpec = (spec) => spec;",
             // Importing it only registers the generator, and here draws are made outside the rules.
