@@ -25,30 +25,15 @@ impl GameArgument {
         self.game.contains(['.', '/', '\\']).then(|| Path::new(&self.game))
     }
 
-    /// For a command that plays the game a call at a time.
     pub fn load(&self) -> Result<Arc<dyn Rules>> {
-        self.load_in_process_if(|source| self.is_light(source))
-    }
-
-    /// For exact odds. JavaScript rules follow their branches in batches, which Node does far sooner.
-    pub fn load_for_branching(&self) -> Result<Arc<dyn Rules>> {
-        let is_module =
-            self.path().is_some_and(|path| path.extension().is_some_and(|it| it == "wasm"));
-        self.load_in_process_if(|source| is_module && self.is_light(source))
-    }
-
-    fn load_in_process_if(&self, is_wanted: impl Fn(&Source) -> bool) -> Result<Arc<dyn Rules>> {
         let Some(path) = self.path() else {
             return Ok(sameluck_games::catalog().latest(&self.game)?.clone());
         };
-        let source = Source::read(path)?;
-        let engine = if is_wanted(&source) { Engine::QuickJs } else { self.engine() };
-        load(path, &source, engine, &self.budget())
+        load(path, &Source::read(path)?, self.engine(), &self.budget())
     }
 
-    /// Whether `auto` is to keep the rules in this process, where a call costs next to nothing.
-    pub fn is_light(&self, source: &Source) -> bool {
-        self.engine() == Engine::Auto && source.is_light()
+    pub fn is_light(&self, _: &Source) -> bool {
+        false
     }
 
     pub fn budget(&self) -> Budget {
@@ -98,7 +83,8 @@ impl GameFiles {
             let (first, first_source) =
                 seen.entry((id.clone(), *version)).or_insert((path, source.clone()));
             if *first_source != source {
-                let (first, second) = (first.display(), path.display());
+                let first = first.display();
+                let second = path.display();
                 bail!("{first} and {second} are both version {version} of {id}; give only one");
             }
             catalog.add(rules);
@@ -113,19 +99,19 @@ fn load(path: &Path, source: &Source, engine: Engine, budget: &Budget) -> Result
 
 #[derive(clap::Args)]
 struct BudgetArguments {
-    /// What runs a game file's rules: node, quickjs, or auto for Node where it is installed
+    /// What runs a game file's rules: node, quickjs, or auto for Node where it is usable
     #[arg(long, value_name = "ENGINE", default_value = "auto")]
     engine: Engine,
-    /// The time that they may take for one replay [default: 10, and --step-budget for each step]
+    /// The CPU time that they may take for one replay [default: 10, and --step-budget for each step]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_budget: Option<Duration>,
     /// The time that each completed step adds [default: 20, or 0 with --time-budget]
     #[arg(long, value_name = "MILLISECONDS", value_parser = milliseconds)]
     step_budget: Option<Duration>,
-    /// Steps add no time beyond this [default: 600]
+    /// Steps add no time beyond this [default: 3600]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_cap: Option<Duration>,
-    /// The memory that they may use, in MiB [default: 64]
+    /// The memory that they may use, in MiB [default: 512]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u16).range(1..=4095))]
     memory_budget: Option<u16>,
 }

@@ -29,18 +29,22 @@
 //!
 //! [`Source::load`] uses interpreters in this process. [`Source::load_on`] takes an [`Engine`], and
 //! can use Node, which is faster. [`Source::to_bytes`] gives a form to store.
+//!
+//! The crate's own JavaScript is in `js/`, whose README has the protocol between the two sides.
 
 mod budget;
 mod edits;
 mod engine;
 mod graph;
 mod node;
+mod package;
 mod relay;
 mod script;
 mod sealed;
 mod source;
+mod stopwatch;
 mod wasm;
 
-pub use budget::Budget;
-pub use engine::Engine;
+pub use budget::{Budget, Shortage};
+pub use engine::{Choice, Engine};
 pub use source::Source;

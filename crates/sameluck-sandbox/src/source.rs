@@ -3,15 +3,14 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use sameluck::host::Rules;
 use sameluck::{Error, Reason};
 
 use crate::budget::MAX_CODE_BYTES;
-use crate::graph::Graph;
+use crate::graph::{Graph, PAGE_ADVICE};
 use crate::script::Program;
-use crate::{Budget, Engine, node, script, sealed, wasm};
+use crate::{Budget, Engine, script, sealed, wasm};
 
 /// The stored form is this, a byte for the format's number, a byte for the kind, and the code.
 const MAGIC: &[u8] = b"sameluck source\n";
@@ -20,17 +19,7 @@ const WASM: u8 = b'w';
 const SCRIPT: u8 = b'j';
 const SEALED: u8 = b's';
 
-/// About what the calls for one step cost when they go to another process.
-const LIGHT_STEP: Duration = Duration::from_micros(300);
-
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
-
-/// QuickJS has these, and not every Node, so `Auto` runs plain rules that name one in QuickJS.
-#[rustfmt::skip]
-const ONLY_IN_QUICKJS: &[&str] = &[
-    "Array.fromAsync", "DisposableStack", "Float16", "Iterator.concat", "Iterator.zip", "JSON.rawJSON",
-    "Math.f16round", "Math.sumPrecise", "RegExp.escape", "Uint8Array.fromBase64", "Uint8Array.fromHex", ".toBase64()", ".toHex()", ".transfer(",
-];
 
 /// The whole code of one game: a WebAssembly module, JavaScript modules with no types left, or
 /// sealed rules as they were built.
@@ -62,11 +51,12 @@ impl Source {
     pub fn read_with_files(path: impl AsRef<Path>) -> Result<(Self, Vec<PathBuf>), Error> {
         let path = path.as_ref();
         let in_file = |cause: String| format!("{}: {cause}", path.display());
-        let read = match path.extension().and_then(|extension| extension.to_str()) {
+        let read = match sameluck_source::extension_of(path).as_deref() {
             Some("wasm") => read_wasm(path)
                 .map(|it| (Code::Wasm(it.into()), vec![path.to_owned()]))
                 .map_err(in_file),
             Some(extension) if Self::EXTENSIONS.contains(&extension) => read_script(path),
+            Some("html" | "htm") => Err(in_file(PAGE_ADVICE.to_owned())),
             _ => Err(in_file("a game is a .js, .mjs, .ts, .mts or .wasm file".to_owned())),
         };
         read.map(|(code, files)| (Self(code), files))
@@ -76,6 +66,12 @@ impl Source {
     /// Whether these are sealed rules.
     pub fn is_sealed(&self) -> bool {
         matches!(self.0, Code::Sealed(_))
+    }
+
+    /// For sealed rules, the number of the format in which they were built.
+    pub fn sealed_format(&self) -> Option<u32> {
+        let Code::Sealed(text) = &self.0 else { return None };
+        text.strip_prefix(sameluck_source::BUILT_HEADER)?.lines().next()?.parse().ok()
     }
 
     /// A module made with [`sameluck::export_game!`]. [`load`](Self::load) validates it.
@@ -123,42 +119,11 @@ impl Source {
 
     /// Like [`load`](Self::load), on the engine of your choice.
     pub fn load_on(&self, engine: Engine, budget: &Budget) -> Result<Arc<dyn Rules>, Error> {
-        match engine {
-            Engine::QuickJs => self.load_in(false, budget),
-            Engine::Node => self.load_in(true, budget),
-            Engine::Auto if self.needs_quickjs() || node::require_installed(budget).is_err() => {
-                self.load_in(false, budget)
-            }
-            // An older Node lacks some of the syntax that QuickJS has.
-            Engine::Auto => self.load_in(true, budget).or_else(|error| match error.reason {
-                Reason::Malformed => self.load_in(false, budget).or(Err(error)),
-                _ => Err(error),
-            }),
-        }
-    }
-
-    /// Whether these are plain rules whose steps take less time in QuickJS than calls to a Node
-    /// worker would. A tool that plays a call at a time is quicker with those in its own process.
-    ///
-    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
-    pub fn is_light(&self) -> bool {
-        let Code::Script(graph) = &self.0 else { return false };
-        let usual_step = Program::plain(graph).and_then(script::usual_step_time);
-        usual_step.is_ok_and(|time| time < LIGHT_STEP)
-    }
-
-    fn needs_quickjs(&self) -> bool {
-        let Code::Script(graph) = &self.0 else { return false };
-        graph.modules.iter().any(|it| ONLY_IN_QUICKJS.iter().any(|name| it.code.contains(name)))
-    }
-
-    fn load_in(&self, in_node: bool, budget: &Budget) -> Result<Arc<dyn Rules>, Error> {
+        let engine = engine.choose(budget)?.engine;
         let rules = match &self.0 {
-            Code::Wasm(module) => wasm::load(module, budget, in_node)?,
-            Code::Sealed(text) => script::load(Program::sealed(text)?, budget, in_node)?,
-            Code::Script(graph) => {
-                script::load(Program::plain(graph)?, budget, in_node).map_err(advise_on_exports)?
-            }
+            Code::Wasm(module) => wasm::load(module, budget, engine)?,
+            Code::Sealed(text) => script::load(Program::sealed(text)?, budget, engine)?,
+            Code::Script(graph) => script::load(Program::plain(graph)?, budget, engine)?,
         };
         rules.info().validate()?;
         Ok(rules)
@@ -200,15 +165,6 @@ fn read_script(path: &Path) -> Result<(Code, Vec<PathBuf>), String> {
         Some((graph, files)) => Ok((Code::Script(Arc::new(graph)), files)),
         None => sealed::build(path).map(|(text, files)| (Code::Sealed(text.into()), files)),
     }
-}
-
-/// Each file is compiled alone, so a re-export of a type looks like that of a missing value.
-fn advise_on_exports(mut error: Error) -> Error {
-    if error.message.contains("Could not find export") {
-        error.message +=
-            &format!("; if it is a type, pass it on with `export type`; {}", sealed::ADVICE);
-    }
-    error
 }
 
 fn read_wasm(path: &Path) -> Result<Vec<u8>, String> {

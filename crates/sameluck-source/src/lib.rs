@@ -29,7 +29,7 @@ mod stack;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub use parse::{is_sealed, line_and_column, parse};
+pub use parse::{extension_of, is_sealed, line_and_column, parse};
 pub use read::{read, read_up_to};
 pub use resolve::{Resolver, TypeScriptConfig, is_sameluck_import};
 pub use stack::{stack_bytes_for, with_stack_for};

@@ -15,7 +15,7 @@ pub fn parse<'a>(
     path: &Path,
     text: &'a str,
 ) -> Result<ParserReturn<'a>, Error> {
-    let language = SourceType::from_path(path)
+    let language = SourceType::from_path(path.to_string_lossy().to_ascii_lowercase())
         .map_err(|_| Error::new(path, "not a JavaScript or TypeScript file"))?;
     let language = if language.is_unambiguous() { language.with_module(true) } else { language };
     let parsed = Parser::new(allocator, text, language).parse();
@@ -25,6 +25,11 @@ pub fn parse<'a>(
         position: label.map(|label| line_and_column(text, label.offset() as usize)),
         ..Error::new(path, format!("syntax error: {}", error.message))
     })
+}
+
+/// A file's extension in small letters, since `RULES.JS` is JavaScript too.
+pub fn extension_of(path: &Path) -> Option<String> {
+    Some(path.extension()?.to_str()?.to_ascii_lowercase())
 }
 
 /// The line and the column in characters, each from 1, of a byte offset.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::list_briefly;
-use crate::host::{Chance, Conditions, GameInfo, Host, KeptState};
+use crate::host::{Chance, Conditions, GameInfo, Host, KeptState, Question};
 use crate::past::Past;
 use crate::{
     ActionLog, Checkpoint, Error, Event, Events, GeneratorSpec, Json, Options, Reason, Replay,
@@ -129,7 +129,10 @@ impl<H: Host + ?Sized> HostedSession<H> {
         self.require_intact()?;
         let allowed = if self.scores.is_some() { Ok(false) } else { self.host.allows(action) };
         let played = match allowed {
-            Ok(true) => self.host.step(action, &mut self.chance, &mut self.events),
+            Ok(true) => {
+                self.host.foresee(&[Question::Scores]);
+                self.host.step(action, &mut self.chance, &mut self.events)
+            }
             Ok(false) => match self.refusal(action) {
                 Ok(refusal) => return Err(refusal),
                 Err(fault) => Err(fault),
@@ -345,6 +348,7 @@ fn set_up(
     conditions.validate()?;
     let mut chance =
         Chance::new(&record.seed, record.generator.as_ref().unwrap_or(&conditions.generator))?;
+    host.foresee(&[Question::Scores]);
     host.setup(&record.options, &mut chance, events)?;
     let scores = conditions.scores(host)?;
     Ok((conditions, chance, scores))

@@ -61,11 +61,7 @@ pub struct Odds {
 
 impl Odds {
     pub fn run(self) -> Result<Status> {
-        let rules = if self.simulate.is_some() {
-            self.game.load()?
-        } else {
-            self.game.load_for_branching()?
-        };
+        let rules = self.game.load()?;
         let (options, policy) = (self.options.resolve(rules.info())?, self.policy.as_deref());
         ensure!(
             !self.strategy || policy.is_none_or(|policy| policy == "best"),

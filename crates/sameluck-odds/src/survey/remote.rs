@@ -22,13 +22,21 @@ use std::time::{Duration, Instant};
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 use sameluck::Json;
-use sameluck::host::{Chance, Host};
+use sameluck::host::{Chance, Host, Script};
 use serde_json::json;
 
 use super::obstacle::Obstacle;
 use super::{Arrival, OnWork, Running, SurveyBuilder, with_location};
 use crate::fraction::{add_to, product, simplest};
 use crate::{Cause, Policy, Refusal};
+
+static SURVEY: Script = Script {
+    name: "odds",
+    modules: &[
+        ("survey.js", include_str!("../../js/survey.js")),
+        ("branches.js", include_str!("../../js/branches.js")),
+    ],
+};
 
 /// Replies grow while they take less than this, which keeps them far from a sandbox's limit.
 const QUICK_REPLY: Duration = Duration::from_millis(50);
@@ -65,8 +73,9 @@ pub(super) fn survey(
     };
     loop {
         let started = Instant::now();
-        let reply =
-            host.branch_out(&request, chance).map_err(|error| locate(&reader, error.into()))?;
+        let reply = host
+            .run_script(&SURVEY, &request, chance)
+            .map_err(|error| locate(&reader, error.into()))?;
         let Some(reply) = reply else { return Ok(false) };
         let was_quick = started.elapsed() < QUICK_REPLY;
         reader.arrivals.clear();

@@ -1,10 +1,14 @@
 // What the checks that `guards.rs` adds to every module call, as the global `__sameluck`.
 
+import { OR_SEAL } from "./refusals.js";
+
 /** @import { Natives } from "./bridge.js" */
 
-export const OR_SEAL = 'or wrap the game in sealGame from "sameluck/sealed"';
+/** The memory is counted each time the rules have made this many bytes of buffers. */
+const BYTES_BETWEEN_COUNTS = 1 << 20;
 
 const { isInteger, isSafeInteger } = Number;
+const { isView } = ArrayBuffer;
 
 /**
  * `base ** exponent` where nothing needs rounding, or only one product does, so that all engines
@@ -36,8 +40,11 @@ const exactPower = (base, exponent) => {
   return isPowerOfTwo && isNormal ? (exponent > 0 ? result : 1 / result) : undefined;
 };
 
-/** @param {Natives} natives */
-export const createGuard = ({ refuse, inspect, exhaust, memoryBytes }) => {
+/**
+ * Every native is wrapped, since one of Node's would lead the rules out of their realm.
+ * @param {Natives} natives
+ */
+export function createGuard({ refuse, inspect, countMemory, noteOverflow, newRealm }) {
   /** @type {(base: any, exponent: any) => any} */
   const power = (base, exponent) =>
     typeof base === "bigint" || typeof exponent === "bigint"
@@ -46,14 +53,17 @@ export const createGuard = ({ refuse, inspect, exhaust, memoryBytes }) => {
         refuse(
           `engines round ${base} ** ${exponent} differently: use pow from "sameluck/math", ${OR_SEAL}`,
         ));
+  let uncountedBytes = 0;
 
-  return {
+  const guard = {
     /** The overflow or failed allocation that a `try` caught. */
     limit: /** @type {unknown} */ (undefined),
-    /** The same. Setting it may be a call, for which the stack may have no room. */
-    alarm: /** @type {unknown} */ (undefined),
-    /** Given up for the error that stops the rules: without memory it would be one that they can catch. */
-    reserve: new ArrayBuffer(1 << 16),
+    /** Tells Node of it at once. Unlike `limit` this is a call, for which the stack may have no room. */
+    set alarm(/** @type {unknown} */ overflow) {
+      noteOverflow?.(overflow);
+    },
+    /** QuickJS frees this for the error that stops the rules, which without memory they could catch. */
+    reserve: noteOverflow ? undefined : new ArrayBuffer(1 << 16),
     /** The steps that `play` has completed, and how many it had at a fault that may be swallowed. */
     steps: 0,
     stoppedAt: /** @type {number | undefined} */ (undefined),
@@ -61,11 +71,18 @@ export const createGuard = ({ refuse, inspect, exhaust, memoryBytes }) => {
     thrown: /** @type {unknown} */ (undefined),
     file: "",
     line: 0,
-    /** Wrapped, since a native function would lead the rules out of their context. */
     inspect: (/** @type {unknown} */ thrown) => inspect(thrown),
-    /** @type {(length: unknown, itemBytes: number) => unknown} */
-    sized: (length, itemBytes) =>
-      typeof length === "number" && length * itemBytes > memoryBytes ? exhaust() : length,
+    /** Node keeps buffers outside its heap, where nothing else limits them. @param {object} object */
+    made(object) {
+      if (countMemory && (isView(object) || object instanceof ArrayBuffer)) {
+        uncountedBytes += object.byteLength;
+        if (uncountedBytes >= BYTES_BETWEEN_COUNTS) {
+          uncountedBytes = 0;
+          countMemory();
+        }
+      }
+      return object;
+    },
     power,
     /** @type {(object: any, key: any, exponent: any) => any} */
     raise(object, key, exponent) {
@@ -73,5 +90,23 @@ export const createGuard = ({ refuse, inspect, exhaust, memoryBytes }) => {
       return object[key];
     },
     import: () => refuse("rules cannot use import(): use an import statement"),
+    /** Built files call this, so it never changes. The README describes it. */
+    newRealm:
+      newRealm &&
+      (() => {
+        const run = newRealm();
+        return (/** @type {string} */ text, /** @type {string} */ filename) => run(text, filename);
+      }),
+    /** Forgets the last game. */
+    reset() {
+      guard.thrown = undefined;
+      guard.file = "";
+      uncountedBytes = 0;
+      // This replaces the match that `RegExp.$1` and its kin would show.
+      /(?:)/.test("");
+    },
   };
-};
+  // When the setter is needed, the stack will have no room to compile it.
+  guard.alarm = undefined;
+  return Object.seal(guard);
+}

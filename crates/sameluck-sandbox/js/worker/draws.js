@@ -28,20 +28,39 @@ const streams = new Map();
 
 /** @param {Wire} wire */
 export function borrowChance(wire) {
+  endBot();
   watch = wire.watch;
   if (JSON.stringify([wire.seed, wire.generator, wire.positions]) !== returned) {
     chance = new Chance(wire.seed, wire.generator);
     chance.restore(wire.positions);
-    streams.clear();
   }
   returned = "";
 }
 
 /** @returns {Wire} */
 export function returnChance() {
-  const [{ seed, generator }, positions] = [chance, chance.positions()];
+  endBot();
+  const { seed, generator } = chance;
+  const positions = chance.positions();
   returned = JSON.stringify([seed, generator, positions]);
   return { seed, generator, positions, watch };
+}
+
+/** The game's generators while a bot has its own. @type {[Chance, Watch | null] | undefined} */
+let setAside;
+
+/** @type {(seed: string, step: number) => void} */
+export function beginBot(seed, step) {
+  setAside = [chance, watch];
+  chance = Chance.forBot(seed, step);
+  watch = null;
+  streams.clear();
+}
+
+export function endBot() {
+  if (setAside) [chance, watch] = setAside;
+  setAside = undefined;
+  streams.clear();
 }
 
 /** @param {string} name */
@@ -70,8 +89,9 @@ export function drawsOn(stream) {
   };
   return {
     int(kind, low, high) {
-      const [drawn, count] = [draws().int(kind, low, high), high - low + 1];
+      const drawn = draws().int(kind, low, high);
       if (!watch) return drawn;
+      const count = high - low + 1;
       if (count > 2 ** 32) return drawn + logged(kind, 0, drawn, "Continuous");
       return low + logged(kind, drawn - low, low, { Uniform: count }, count);
     },
@@ -90,7 +110,8 @@ export function drawsOn(stream) {
       return logged("chance", +hit, 0, { Chance: Math.min(Math.max(probability, 0), 1) }, 2) === 1;
     },
     ratio(times, outOf) {
-      const [hit, hits] = [draws().ratio(times, outOf), Math.min(Math.max(times, 0), outOf)];
+      const hit = draws().ratio(times, outOf);
+      const hits = Math.min(Math.max(times, 0), outOf);
       return watch ? logged("ratio", +hit, 0, { Weighted: [outOf - hits, hits] }, 2) === 1 : hit;
     },
     weighted(weights) {

@@ -1,17 +1,33 @@
-// The lines that the rules' thread reads and writes. It waits for each, since it has nothing else to do.
+// The lines that the rules' thread reads and writes. It blocks on each, having nothing else to do.
+
+/** @import { Cause, Outcome, Request } from "./main.js" */
 
 const { readSync, writeSync } = process.getBuiltinModule("node:fs");
+const { workerData } = process.getBuiltinModule("node:worker_threads");
+const { cpuBefore, PLACES, restingBytes } = workerData;
 
-/** @type {{shared: Int32Array}} */
-export const { shared } = process.getBuiltinModule("node:worker_threads").workerData;
-// Its places, as in `watchdog.js`.
-const WRITER = 0;
-export const [STEPS, OVERFLOWED] = [1, 2];
-const IN_CALL = 3;
+/** What the watchdog reads while the rules run. @type {Int32Array} */
+export const shared = workerData.shared;
+/** @type {{steps: number, overflowed: number}} */
+export const { steps: STEPS, overflowed: OVERFLOWED } = PLACES;
+
+/** A request that takes less CPU time than this cannot have grown the process by much. */
+const QUICK_MICROSECONDS = 1000;
 
 const chunk = Buffer.allocUnsafeSlow(1 << 16);
+let isFailing = false;
+/** The CPU time of all requests so far, in microseconds. */
+export let cpuInRequests = 0;
 
-/** The next request, or undefined at the end. One comes only after the last was answered. */
+function cpuTime() {
+  const { user, system } = process.cpuUsage();
+  return user + system;
+}
+
+/**
+ * The next request, or undefined at the end. One comes only after the last was answered.
+ * @returns {Request | undefined}
+ */
 export function readRequest() {
   const earlier = [];
   for (let length = readSync(0, chunk); length > 0; length = readSync(0, chunk)) {
@@ -22,8 +38,11 @@ export function readRequest() {
     const text = earlier.length
       ? Buffer.concat([...earlier, chunk.subarray(0, length)]).toString()
       : chunk.toString("utf8", 0, length);
-    shared[STEPS] = shared[OVERFLOWED] = 0;
-    Atomics.store(shared, IN_CALL, 1);
+    isFailing = false;
+    shared[STEPS] = 0;
+    shared[OVERFLOWED] = 0;
+    cpuBefore[0] = cpuTime();
+    Atomics.store(shared, PLACES.inRequest, 1);
     return JSON.parse(text);
   }
   return undefined;
@@ -32,11 +51,33 @@ export function readRequest() {
 /** @param {object} line */
 export function write(line) {
   const bytes = Buffer.from(`${JSON.stringify(line)}\n`);
-  while (Atomics.compareExchange(shared, WRITER, 0, 1) !== 0) Atomics.wait(shared, WRITER, 1, 1);
+  while (Atomics.compareExchange(shared, PLACES.writer, 0, 1) !== 0) {
+    Atomics.wait(shared, PLACES.writer, 1, 1);
+  }
   try {
-    if ("done" in line) Atomics.store(shared, IN_CALL, 0);
+    if ("done" in line) Atomics.store(shared, PLACES.inRequest, 0);
     for (let at = 0; at < bytes.length; ) at += writeSync(1, bytes, at);
   } finally {
-    shared[WRITER] = 0;
+    shared[PLACES.writer] = 0;
   }
 }
+
+/** Answers the request. @param {(Outcome | null)[]} outcomes */
+export function writeDone(outcomes) {
+  const cpu = cpuTime() - cpuBefore[0];
+  cpuInRequests += cpu;
+  const isBloated = cpu > QUICK_MICROSECONDS && process.memoryUsage.rss() > restingBytes;
+  write({ done: { outcomes, progress: { steps: shared[STEPS], cpu }, isBloated } });
+}
+
+/**
+ * Fails the request, whatever the rules go on to do. Only the first cause counts.
+ * @type {(cause: Cause, steps?: number) => void}
+ */
+export function fail(cause, steps = shared[STEPS]) {
+  if (!isFailing) write({ fatal: { cause: shared[OVERFLOWED] ? "stack" : cause, steps } });
+  isFailing = true;
+}
+
+/** Whether the request is bound to fail. */
+export const hasFailed = () => isFailing || shared[OVERFLOWED] !== 0;

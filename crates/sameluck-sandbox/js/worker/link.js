@@ -6,17 +6,17 @@
  * @property {string[]} imported
  * @property {Map<string, () => unknown>} getters
  * @property {string[]} stars
- * @property {object} [namespace]
+ * @property {any} [namespace]
  * @property {boolean} [hasRun]
  */
 
 /**
- * Gives a function that runs a module, with all that it imports, and gives its exports.
+ * Runs a module and all that it imports, unless `modules` has them already, and adds them to it.
+ * @param {string} entry
+ * @param {Map<string, Module>} modules
  * @param {(name: string) => (importer: Function) => AsyncGenerator<any>} runScript
  */
-export function createLinker(runScript) {
-  /** @type {Map<string, Module>} */
-  const modules = new Map();
+export async function importModule(entry, modules, runScript) {
   const moduleOf = (/** @type {string} */ name) => /** @type {Module} */ (modules.get(name));
 
   /** @type {(name: string, passed?: Set<string>) => [string, () => unknown][]} */
@@ -29,13 +29,15 @@ export function createLinker(runScript) {
 
   /** @param {string} name */
   function namespaceOf(name) {
-    const sorted = () => [...new Map(exportsOf(name))].sort(([a], [b]) => (a < b ? -1 : 1));
     const module = moduleOf(name);
-    module.namespace ??= sorted().reduce(
-      (all, [key, get]) => Object.defineProperty(all, key, { get, enumerable: true }),
-      Object.setPrototypeOf({}, null),
-    );
-    return /** @type {any} */ (module.namespace);
+    if (!module.namespace) {
+      module.namespace = Object.setPrototypeOf({}, null);
+      for (const [key, get] of [...new Map(exportsOf(name))].sort(([a], [b]) => (a < b ? -1 : 1))) {
+        Object.defineProperty(module.namespace, key, { get, enumerable: true });
+      }
+      Object.preventExtensions(module.namespace);
+    }
+    return module.namespace;
   }
 
   /** @type {(name: string, key?: string) => () => unknown} */
@@ -49,22 +51,20 @@ export function createLinker(runScript) {
   /** @param {string} name */
   async function run(name) {
     const module = moduleOf(name);
-    if (module.hasRun) return;
     module.hasRun = true;
-    for (const other of module.imported) await run(other);
+    for (const other of module.imported) if (!moduleOf(other).hasRun) await run(other);
     await module.stages.next();
   }
 
-  return async (/** @type {string} */ entry) => {
-    const added = new Set([entry]);
-    for (const name of added) {
-      const stages = runScript(name)(getterOf);
-      const [imported, getters, stars] = (await stages.next()).value;
-      modules.set(name, { stages, imported, getters: new Map(getters), stars });
-      for (const other of imported) if (!modules.has(other)) added.add(other);
-    }
-    for (const name of added) await moduleOf(name).stages.next();
-    await run(entry);
-    return { exports: namespaceOf(entry) };
-  };
+  const added = new Set(modules.has(entry) ? [] : [entry]);
+  for (const name of added) {
+    const stages = runScript(name)(getterOf);
+    const [imported, getters, stars] = (await stages.next()).value;
+    modules.set(name, { stages, imported, getters: new Map(getters), stars });
+    for (const other of imported) if (!modules.has(other)) added.add(other);
+  }
+  for (const name of added) await moduleOf(name).stages.next();
+  await run(entry);
+  // It is wrapped, since a module may export a `then`.
+  return { exports: namespaceOf(entry) };
 }

@@ -1,42 +1,42 @@
-// Holds the rules to their budget of memory between calls. Within one, the watchdog does, more loosely.
+// Holds the rules to their budget of memory. Only what they can still reach counts, and it is
+// counted at points that the run alone decides, so the same run gets the same answer.
 
 const v8 = process.getBuiltinModule("node:v8");
 
-/** @type {{memoryBytes: number, restingBytes: number}} */
-export const { memoryBytes, restingBytes } =
-  process.getBuiltinModule("node:worker_threads").workerData;
+/** @type {{memoryBytes: number}} */
+export const { memoryBytes } = process.getBuiltinModule("node:worker_threads").workerData;
 
-/** @type {(() => void) | undefined} */
-let collect;
+/** V8 frees buffers, old contexts and the classes of old games only after further collections. */
+const MOST_COLLECTIONS = 4;
 
-function collectGarbage() {
-  if (!collect) {
-    // For this one context, so that no game finds it among its globals.
-    v8.setFlagsFromString("--expose-gc");
-    collect = process.getBuiltinModule("node:vm").runInNewContext("gc");
-    v8.setFlagsFromString("--no-expose-gc");
-  }
-  // Buffers are counted as free only after the next collection has begun.
-  collect?.();
-  collect?.();
-}
+/** What is kept only to save time, by game. It is given up before a count. @type {Map<unknown, any>} */
+export const spares = new Map();
+
+// The flag is set for this one context, so that no game finds `gc` among its globals.
+v8.setFlagsFromString("--expose-gc");
+const collectGarbage = process.getBuiltinModule("node:vm").runInNewContext("gc");
+v8.setFlagsFromString("--no-expose-gc");
 
 function usedBytes() {
   const { used_heap_size: heap, external_memory: buffers } = v8.getHeapStatistics();
   return heap + buffers;
 }
 
-let usedBefore = 0;
+/** What the worker and the games' code take, with no game loaded and no garbage. */
+let emptyBytes = 0;
 
-export function startCounting() {
-  usedBefore = usedBytes();
+export function noteEmptyHeap() {
+  const collections = emptyBytes === 0 ? 1 : MOST_COLLECTIONS;
+  spares.clear();
+  for (let done = 0; done < collections; done++) collectGarbage();
+  emptyBytes = usedBytes();
 }
 
 export function isOverBudget() {
-  if (usedBytes() - usedBefore <= memoryBytes) return false;
-  collectGarbage();
-  return usedBytes() - usedBefore > memoryBytes;
+  for (let done = 0; usedBytes() - emptyBytes > memoryBytes; done++) {
+    if (done === MOST_COLLECTIONS) return true;
+    spares.clear();
+    collectGarbage();
+  }
+  return false;
 }
-
-/** Whether earlier games have left so much behind that the next could be blamed for it. */
-export const isBloated = () => process.memoryUsage.rss() > restingBytes;

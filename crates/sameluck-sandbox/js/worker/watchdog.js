@@ -1,19 +1,26 @@
-// A worker's main thread. The rules run on another, so this one can always report their progress,
-// stop them at the limit of memory, and end with the parent.
+// A worker's main thread. The rules run on another thread, so this one can always report their
+// progress, stop them at the limit of memory, and end the process when its parent has gone.
 
-import { readSync, writeSync } from "node:fs";
-import { constants } from "node:vm";
+import { readFileSync, readSync, writeSync } from "node:fs";
+import v8 from "node:v8";
+import vm from "node:vm";
 import { Worker } from "node:worker_threads";
 
 const WATCH_MILLISECONDS = 25;
 const MEBIBYTE = 2 ** 20;
-// The places in the memory that the threads share, as in `lines.js`.
-const [WRITER, STEPS, OVERFLOWED, IN_CALL] = [0, 1, 2, 3];
+/** The places in the array that the threads share. */
+const PLACES = { writer: 0, steps: 1, overflowed: 2, inRequest: 3 };
 
-if (!constants?.DONT_CONTEXTIFY) {
+if (!vm.constants?.DONT_CONTEXTIFY) {
   writeSync(2, `it is ${process.version}, and must be 20.19 or later`);
   process.exit(1);
 }
+
+// V8 gives up early when collecting takes most of the time, which depends on the machine's load.
+v8.setFlagsFromString("--no-detect-ineffective-gcs-near-heap-limit");
+// Browsers and QuickJS have these, and Node 20 keeps them behind flags.
+if (!("rawJSON" in JSON)) v8.setFlagsFromString("--harmony-json-parse-with-source");
+if (!("transfer" in ArrayBuffer.prototype)) v8.setFlagsFromString("--harmony-rab-gsab-transfer");
 
 /** @type {Buffer[]} */
 const chunks = [];
@@ -24,19 +31,22 @@ while (chunks.at(-1)?.at(-1) !== 10) {
   chunks.push(chunk.subarray(0, length));
 }
 const { scripts, linker, size, parent } = JSON.parse(Buffer.concat(chunks).toString());
+const { memoryBytes, codeBytes } = size;
 
 const shared = new Int32Array(new SharedArrayBuffer(16));
+/** The CPU time that the process had used when the request came, in microseconds. */
+const cpuBefore = new Float64Array(new SharedArrayBuffer(8));
 /** Beside the rules' own memory, the heap holds Node's, and the code as text and compiled. */
-const heapBytes = size.memoryBytes + 8 * size.codeBytes + 16 * MEBIBYTE;
-const restingBytes = process.memoryUsage.rss() + 8 * size.codeBytes + 128 * MEBIBYTE;
+const heapBytes = memoryBytes + 8 * codeBytes + 16 * MEBIBYTE;
+const restingBytes = process.memoryUsage.rss() + 8 * codeBytes + 128 * MEBIBYTE;
 /** Buffers and WebAssembly lie outside the heap, and garbage takes room too. */
-const mostBytes = restingBytes + 2 * size.memoryBytes + 96 * MEBIBYTE;
+const mostBytes = restingBytes + 2 * memoryBytes + 96 * MEBIBYTE;
 
 const rules = new Worker(
   `${linker}
   const { scripts } = require("node:worker_threads").workerData;
   const run = (filename) => require("node:vm").runInThisContext(scripts[filename], { filename });
-  createLinker(run)("/node/worker.js");`,
+  importModule("/sandbox/worker/main.js", new Map(), run);`,
   {
     eval: true,
     execArgv: [],
@@ -44,7 +54,7 @@ const rules = new Worker(
     // Otherwise Node would open the pipes as streams, after which writing to them may not wait.
     stdout: true,
     stderr: true,
-    workerData: { scripts, shared, memoryBytes: size.memoryBytes, restingBytes },
+    workerData: { scripts, shared, cpuBefore, PLACES, memoryBytes, restingBytes },
     resourceLimits: { maxOldGenerationSizeMb: Math.ceil(heapBytes / MEBIBYTE), stackSizeMb: 2 },
   },
 );
@@ -52,20 +62,41 @@ const rules = new Worker(
 /** `exit` would wait for a thread that is reading. */
 const die = () => process.kill(process.pid, "SIGKILL");
 
-/** Writes within a call, unless the other thread is writing. @param {object} line */
+/** Writes within a request. False if the other thread is writing. @param {object} line */
 function report(line) {
-  if (Atomics.compareExchange(shared, WRITER, 0, 1) !== 0) return false;
+  if (Atomics.compareExchange(shared, PLACES.writer, 0, 1) !== 0) return false;
   try {
-    if (Atomics.load(shared, IN_CALL)) writeSync(1, `${JSON.stringify(line)}\n`);
+    if (Atomics.load(shared, PLACES.inRequest)) writeSync(1, `${JSON.stringify(line)}\n`);
   } catch {
     die();
   }
-  Atomics.store(shared, WRITER, 0);
+  Atomics.store(shared, PLACES.writer, 0);
   return true;
 }
 
+function progress() {
+  const { user, system } = process.cpuUsage();
+  return { steps: shared[PLACES.steps], cpu: Math.max(user + system - cpuBefore[0], 0) };
+}
+
 /** @param {"stack" | "memory"} cause */
-const doom = (cause) => report({ doomed: { cause, steps: shared[STEPS] } });
+const reportFatal = (cause) => report({ fatal: { cause, steps: shared[PLACES.steps] } });
+
+/** What the process has asked for, touched or not. Only Linux tells, and only through /proc. */
+function claimedBytes() {
+  try {
+    return Number(/VmData:\s*(\d+)/.exec(readFileSync("/proc/self/status", "latin1"))?.[1]) * 1024;
+  } catch {
+    return 0;
+  }
+}
+
+let claimedAtRest = Infinity;
+rules.on("online", () => {
+  claimedAtRest = claimedBytes();
+});
+const isFarOverBudget = () =>
+  process.memoryUsage.rss() > mostBytes || claimedBytes() - claimedAtRest > 2 * mostBytes;
 
 const firstParent = process.ppid;
 function hasParent() {
@@ -78,15 +109,15 @@ function hasParent() {
 
 setInterval(() => {
   if (!hasParent()) die();
-  if (!Atomics.load(shared, IN_CALL)) return;
-  if (process.memoryUsage.rss() > mostBytes && doom("memory")) die();
-  if (shared[OVERFLOWED]) doom("stack");
-  else report({ steps: shared[STEPS] });
+  if (!Atomics.load(shared, PLACES.inRequest)) return;
+  if (isFarOverBudget() && reportFatal("memory")) die();
+  if (shared[PLACES.overflowed]) reportFatal("stack");
+  else report({ progress: progress() });
 }, WATCH_MILLISECONDS);
 
 rules.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
-  if (error?.code === "ERR_WORKER_OUT_OF_MEMORY") doom("memory");
-  else if (/^Maximum call stack/.test(error?.message)) doom("stack");
+  if (error?.code === "ERR_WORKER_OUT_OF_MEMORY") reportFatal("memory");
+  else if (/^Maximum call stack/.test(error?.message)) reportFatal("stack");
   else writeSync(2, `${error}\n`);
 });
 rules.on("exit", die);

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::budget::MAX_CODE_BYTES;
 use crate::edits::Lines;
+use crate::package::PACKAGE_FOLDER;
 use crate::sealed;
 
-/// Where modules find the `sameluck` package, in the sandbox as on the server's pages.
-pub(crate) const PACKAGE_FOLDER: &str = "/sameluck/";
+pub(crate) use strip::PAGE_ADVICE;
 
 const PACKAGE_ENTRIES: [(&str, &str); 7] = [
     ("sameluck", "index.js"),
@@ -51,7 +51,9 @@ impl Graph {
         let mut files = Files::default();
         let label = PathBuf::from(path.file_name().unwrap_or_default());
         files.add(path, label);
-        let (mut modules, mut bytes, mut configs) = (Vec::new(), 0, BTreeSet::new());
+        let mut modules = Vec::new();
+        let mut bytes = 0;
+        let mut configs = BTreeSet::new();
         while let Some(found) = files.found.get(modules.len()).cloned() {
             let label = found.label.to_string_lossy().replace('\\', "/");
             // A path that the user can open from where they are.
@@ -61,7 +63,9 @@ impl Graph {
                 _ => entry.with_file_name(&found.label),
             };
             let config = files.resolver.typescript_config(&found.path);
-            let stripped = strip::read(&found.path, &config, |name| files.import(&found, name));
+            let stripped = strip::read(&found.path, modules.is_empty(), &config, |name| {
+                files.import(&found, name)
+            });
             let stripped = stripped.map_err(|mut error| {
                 error.file = shown;
                 error.to_string()
@@ -70,7 +74,8 @@ impl Graph {
             configs.extend(config.files);
             bytes += code.len();
             if bytes > MAX_CODE_BYTES {
-                let (entry, limit) = (entry.display(), MAX_CODE_BYTES >> 20);
+                let entry = entry.display();
+                let limit = MAX_CODE_BYTES >> 20;
                 return Err(format!("{entry}: with its imports, over the limit of {limit} MiB"));
             }
             modules.push(Module { file: found.file, label, code, lines });
@@ -123,13 +128,13 @@ impl Files {
                 format!("cannot import {specifier:?}: of that package, rules can use {known}")
             });
         }
-        let path =
-            self.resolver.resolve(&importer.path, specifier).map_err(|error| {
-                match specifier.starts_with(['.', '/']) {
-                    true => error.message,
-                    false => format!("{}; {}", error.message, sealed::ADVICE),
-                }
-            })?;
+        let path = self.resolver.resolve(&importer.path, specifier).map_err(|error| {
+            if specifier.starts_with(['.', '/']) {
+                error.message
+            } else {
+                format!("{}; {}", error.message, sealed::ADVICE)
+            }
+        })?;
         // The resolver spells paths in its own way on Windows.
         let path = dunce::canonicalize(&path).unwrap_or(path);
         let label = if specifier.starts_with(['.', '/', '#']) {

@@ -15,6 +15,9 @@ use super::typescript;
 use crate::edits::{Lines, lines_of};
 use crate::sealed::ADVICE;
 
+pub(crate) const PAGE_ADVICE: &str =
+    "a game that is written for a page runs as it is with sealPage from \"sameluck/page\"";
+
 /// The code, and its lines.
 type Stripped = (String, Lines);
 
@@ -22,11 +25,12 @@ type Stripped = (String, Lines);
 /// `None` for one that makes its game a sealed one.
 pub(super) fn read(
     path: &Path,
+    is_entry: bool,
     config: &TypeScriptConfig,
     import: impl FnMut(&str) -> Result<String, String> + Send,
 ) -> Result<Option<Stripped>, Error> {
     let text = sameluck_source::read(path)?.replace("\r\n", "\n");
-    match path.extension().and_then(|extension| extension.to_str()) {
+    match sameluck_source::extension_of(path).as_deref() {
         Some("cjs" | "cts") => Err(commonjs(path)),
         Some("json") => {
             serde_json::from_str::<serde::de::IgnoredAny>(&text)
@@ -36,7 +40,7 @@ pub(super) fn read(
         Some("wasm") => {
             Err(Error::new(path, format!("plain rules cannot import WebAssembly; {ADVICE}")))
         }
-        _ => with_stack_for(path, &text, || strip(path, &text, config, import))?,
+        _ => with_stack_for(path, &text, || strip(path, &text, is_entry, config, import))?,
     }
 }
 
@@ -50,6 +54,7 @@ fn commonjs(path: &Path) -> Error {
 fn strip(
     path: &Path,
     original: &str,
+    is_entry: bool,
     config: &TypeScriptConfig,
     import: impl FnMut(&str) -> Result<String, String>,
 ) -> Result<Option<Stripped>, Error> {
@@ -84,10 +89,16 @@ fn strip(
     let analysed =
         SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(true).build(&program);
     let globals = analysed.semantic.scoping().root_unresolved_references();
-    if !parsed.module_record.has_module_syntax
-        && globals.keys().any(|name| matches!(name.as_str(), "module" | "exports" | "require"))
-    {
-        return Err(commonjs(path));
+    if !parsed.module_record.has_module_syntax {
+        let names = |names: &[&str]| globals.keys().any(|name| names.contains(&name.as_str()));
+        let is_commonjs = names(&["module", "exports", "require"]);
+        if is_entry && (!is_commonjs || names(&["window", "document"])) {
+            let fault = "it has no default export, as if it were written for a <script> tag";
+            return Err(Error::new(path, format!("{fault}; {PAGE_ADVICE}")));
+        }
+        if is_commonjs {
+            return Err(commonjs(path));
+        }
     }
     refuse(analysed.diagnostics.errors().next(), "")?;
     let scoping = analysed.semantic.into_scoping();

@@ -1,4 +1,4 @@
-//! Turns a module into a script, for `js/link.js` to run.
+//! Turns a module into a script, for `js/worker/link.js` to run.
 //!
 //! Node compiles a script once for all contexts. It compiles a module anew in each, and never frees
 //! it. The script is a generator: it names its exports, waits, finds its imports, waits, and runs.
@@ -36,8 +36,12 @@ pub(crate) fn to_script(
     let (edits, imported) = with_stack_for(path, code, || {
         let allocator = Allocator::default();
         let parsed = parse(&allocator, path, code)?;
-        let (edits, imported, bindings) = Default::default();
-        let mut linker = Linker { resolve, edits, imported, bindings };
+        let mut linker = Linker {
+            resolve,
+            edits: Edits::default(),
+            imported: Vec::new(),
+            bindings: String::new(),
+        };
         linker.link(&parsed.program, &parsed.module_record);
         linker.edits.insert(code.len() as u32, "\n})");
         Ok((linker.edits, linker.imported))
@@ -151,7 +155,8 @@ impl Linker<'_> {
     }
 
     fn strip_default(&mut self, export: &ExportDefaultDeclaration) {
-        let (start, value) = (export.span.start, export.declaration.span());
+        let start = export.span.start;
+        let value = export.declaration.span();
         match &export.declaration {
             ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
                 self.edits.replace(start, value.start, "");
@@ -174,23 +179,6 @@ impl Visit<'_> for Linker<'_> {
     fn visit_import_meta(&mut self, it: &ImportMeta) {
         self.edits.replace(it.span.start, it.span.end, "({})");
     }
-}
-
-/// The module that `importer` means by `name`.
-pub(crate) fn join(importer: &str, name: &str) -> String {
-    if !name.starts_with('.') {
-        return name.to_owned();
-    }
-    let mut path: Vec<_> = importer.split('/').collect();
-    path.pop();
-    for part in name.split('/') {
-        match part {
-            "." => {}
-            ".." => drop(path.pop()),
-            _ => path.push(part),
-        }
-    }
-    path.join("/")
 }
 
 /// The scripts of the `wanted` modules and of all that they import, by name.

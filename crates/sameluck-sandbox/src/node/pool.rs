@@ -2,28 +2,30 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use sameluck::{Error, Reason};
-use serde::Serialize;
+use sameluck::Error;
+use serde_json::value::{RawValue, to_raw_value};
 
-use super::worker::{Answer, Size, Worker};
-use crate::budget::{Budget, Stopwatch};
+use super::protocol::{Call, Request, Size};
+use super::worker::{Answer, Stopped, Worker};
+use crate::budget::{Budget, Shortage};
+use crate::stopwatch::Stopwatch;
 
 /// Games with less code than this share their workers.
 const LEAST_CODE_BYTES: usize = 4 << 20;
 
 /// A tool may hold two hosts on each core, and a server lets a few quick runs pass its slow ones.
-static MAX_WORKERS: LazyLock<usize> =
+static MOST_IDLE_WORKERS: LazyLock<usize> =
     LazyLock::new(|| 2 * std::thread::available_parallelism().map_or(1, NonZero::get) + 8);
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { idle: Vec::new(), leased: 0 });
-static RETURNED: Condvar = Condvar::new();
+static POOL: Mutex<Pool> = Mutex::new(Pool { idle: Vec::new(), version: None });
 
 struct Pool {
     /// The longest idle comes first.
     idle: Vec<Worker>,
-    leased: usize,
+    /// Node's, unless the last start of a worker has failed.
+    version: Option<String>,
 }
 
 fn pool() -> MutexGuard<'static, Pool> {
@@ -33,102 +35,116 @@ fn pool() -> MutexGuard<'static, Pool> {
 /// A game's code, which each worker gets once.
 pub(crate) struct Payload {
     id: u64,
-    json: String,
+    code: Box<RawValue>,
 }
 
 impl Payload {
-    pub fn new(game: &serde_json::Value) -> Self {
+    pub fn new(code: &serde_json::Value) -> Self {
         static IDS: AtomicU64 = AtomicU64::new(0);
-        Self { id: IDS.fetch_add(1, Ordering::Relaxed), json: game.to_string() }
+        let code = to_raw_value(code).expect("a value is always JSON");
+        Self { id: IDS.fetch_add(1, Ordering::Relaxed), code }
     }
 }
 
-/// Says why Node cannot run rules here, if it cannot. The worker that shows it stays warm.
-pub(crate) fn require_installed(budget: &Budget) -> Result<(), Error> {
-    let size = Size { memory_bytes: budget.memory_bytes, code_bytes: LEAST_CODE_BYTES };
-    let has_worked = {
-        let pool = pool();
-        pool.leased > 0 || !pool.idle.is_empty()
-    };
-    if !has_worked {
-        Lease::wait(size, None, budget)?.worker(size)?;
-    }
-    Ok(())
+/// Node's version, or why it cannot run rules. A worker that is started to find out stays warm.
+pub(crate) fn version(budget: &Budget) -> Result<String, Error> {
+    let known = pool().version.clone();
+    known.map_or_else(|| Lease::start(size_for(0, budget)).map(|(_, version)| version), Ok)
 }
 
-/// One host's worker, or its right to start one.
+/// Shows that a worker answers now, or says why none does.
+pub(crate) fn probe(budget: &Budget) -> Result<(), Error> {
+    version(budget)?;
+    let size = size_for(0, budget);
+    while let Some(mut lease) = Lease::of_idle(size, None) {
+        if lease.worker().prepare(&Request::Calls { calls: &[] }).is_ok() {
+            return Ok(());
+        }
+    }
+    Lease::start(size).map(drop)
+}
+
+fn size_for(code_bytes: usize, budget: &Budget) -> Size {
+    let code_bytes = code_bytes.next_power_of_two().max(LEAST_CODE_BYTES);
+    Size { memory_bytes: budget.memory_bytes, code_bytes }
+}
+
+/// One host's worker, which goes back to the pool when this is dropped.
 pub(crate) struct Lease(Option<Worker>);
 
 impl Lease {
-    /// A worker that is ready to load the game.
-    pub fn take(game: &Payload, budget: &Budget) -> Result<Self, Error> {
-        let code_bytes = game.json.len().next_power_of_two().max(LEAST_CODE_BYTES);
-        let size = Size { memory_bytes: budget.memory_bytes, code_bytes };
-        let mut lease = Self::wait(size, Some(game.id), budget)?;
-        // A worker that died while idle, or has grown too large, must not fail this replay.
-        if lease.0.as_mut().is_some_and(|used| choose(used, game).is_ok_and(|it| it == "ready")) {
-            return Ok(lease);
-        }
-        lease.0 = None;
-        choose(lease.worker(size)?, game)?;
-        Ok(lease)
-    }
-
-    fn wait(size: Size, game: Option<u64>, budget: &Budget) -> Result<Self, Error> {
-        let max_wait = budget.time_for(u64::MAX).max(Budget::new().time_cap);
-        let waited = RETURNED.wait_timeout_while(pool(), max_wait, |it| it.leased >= *MAX_WORKERS);
-        let (mut pool, wait) = waited.unwrap_or_else(PoisonError::into_inner);
-        if wait.timed_out() {
-            let message = format!("all {} Node workers stay busy", *MAX_WORKERS);
-            return Err(Reason::OutOfTime.because(message));
-        }
-        pool.leased += 1;
-        let fitting = pool.idle.iter().enumerate().filter(|(_, worker)| worker.size == size);
-        let best =
-            fitting.max_by_key(|(_, worker)| worker.games.iter().any(|it| Some(it.0) == game));
-        let worker = best.map(|(index, _)| index).map(|index| pool.idle.remove(index));
-        if worker.is_none() && pool.leased + pool.idle.len() > *MAX_WORKERS {
-            pool.idle.remove(0);
-        }
-        Ok(Self(worker))
-    }
-
-    fn worker(&mut self, size: Size) -> Result<&mut Worker, Error> {
-        let worker = self.0.take().map_or_else(|| Worker::start(size), Ok)?;
-        Ok(self.0.insert(worker))
-    }
-
-    /// Makes a call, which must happen inside [`Stopwatch::time`].
-    pub fn ask(
-        &mut self,
-        call: &impl Serialize,
+    /// A worker that has loaded the game, in the time of `stopwatch`.
+    pub fn open(
+        game: &Payload,
+        console_room: usize,
         stopwatch: &Stopwatch,
         print: &dyn Fn(&str),
-    ) -> Answer {
-        let worker = self.0.as_mut().expect("`take` gives a lease with a worker");
-        worker.ask(serde_json::to_vec(call).expect("a call is always JSON"), stopwatch, print)
+    ) -> Result<Self, Stopped> {
+        let size = size_for(game.code.get().len(), &stopwatch.budget);
+        let load = |mut lease: Self| {
+            lease.send_code(game).map_err(Stopped::Worker)?;
+            let request = Request::Open { open: game.id, console_room };
+            lease.worker().ask(&request, stopwatch, print).result?;
+            Ok(lease)
+        };
+        match Self::of_idle(size, Some(game.id)).map(load) {
+            // A worker that died while it was idle must not fail this replay.
+            Some(Err(Stopped::Worker(error)))
+                if Shortage::of(&error) == Some(Shortage::Machine) => {}
+            Some(loaded) => return loaded,
+            None => {}
+        }
+        load(Self::start(size).map_err(Stopped::Worker)?.0)
     }
-}
 
-/// Tells a worker which game comes next, with its code if the worker lacks it.
-fn choose(worker: &mut Worker, Payload { id, json }: &Payload) -> Result<String, Error> {
-    if worker.games.iter().any(|(known, _)| known == id) {
-        return worker.prepare(&format!(r#"{{"game":{id}}}"#));
+    /// Makes the calls in order, which must happen inside [`Stopwatch::time`].
+    pub fn ask(&mut self, calls: &[Call], stopwatch: &Stopwatch, print: &dyn Fn(&str)) -> Answer {
+        self.worker().ask(&Request::Calls { calls }, stopwatch, print)
     }
-    let held: usize = worker.games.iter().map(|(_, bytes)| bytes).sum();
-    let forget = held + json.len() > worker.size.code_bytes;
-    worker.games.retain(|_| !forget);
-    let answer = worker.prepare(&format!(r#"{{"game":{id},"forget":{forget},"code":{json}}}"#))?;
-    worker.games.push((*id, json.len()));
-    Ok(answer)
+
+    /// It prefers a worker that has the game's code, and then the one that was used last.
+    fn of_idle(size: Size, game: Option<u64>) -> Option<Self> {
+        let idle = &mut pool().idle;
+        let fitting = (0..idle.len()).filter(|&index| idle[index].size == size);
+        let has_game = |index: &usize| idle[*index].games.iter().any(|(id, _)| Some(*id) == game);
+        let best = fitting.max_by_key(has_game)?;
+        Some(Self(Some(idle.remove(best))))
+    }
+
+    fn start(size: Size) -> Result<(Self, String), Error> {
+        let started = Worker::start(size);
+        pool().version = started.as_ref().ok().map(|(_, version)| version.clone());
+        started.map(|(worker, version)| (Self(Some(worker)), version))
+    }
+
+    fn worker(&mut self) -> &mut Worker {
+        self.0.as_mut().expect("only `drop` takes the worker")
+    }
+
+    fn send_code(&mut self, Payload { id, code }: &Payload) -> Result<(), Error> {
+        let worker = self.worker();
+        if worker.games.iter().any(|(known, _)| known == id) {
+            return Ok(());
+        }
+        let held: usize = worker.games.iter().map(|(_, bytes)| bytes).sum();
+        let forget = held + code.get().len() > worker.size.code_bytes;
+        if forget {
+            worker.games.clear();
+        }
+        worker.prepare(&Request::Compile { compile: *id, forget, code })?;
+        worker.games.push((*id, code.get().len()));
+        Ok(())
+    }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let worker = self.0.take().filter(|worker| worker.is_alive);
+        let worker = self.0.take().filter(|worker| worker.is_alive && !worker.is_bloated);
         let mut pool = pool();
-        pool.leased -= 1;
         pool.idle.extend(worker);
-        RETURNED.notify_one();
+        let surplus = (pool.idle.len() > *MOST_IDLE_WORKERS).then(|| pool.idle.remove(0));
+        // Ending a process takes a moment, in which others may use the pool.
+        drop(pool);
+        drop(surplus);
     }
 }

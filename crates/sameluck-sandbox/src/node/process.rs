@@ -49,6 +49,7 @@ pub(crate) fn kill(child: &mut Child) {
 struct Watched {
     child: Child,
     deadline: Option<Instant>,
+    was_late: bool,
 }
 
 pub(super) struct Process {
@@ -65,8 +66,8 @@ impl Process {
         let mut child = command.spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), mut error_pipe) = pipes.expect("all three are piped");
-        let (watched, (sender, errors)) =
-            (Arc::new(Mutex::new(Watched { child, deadline: None })), mpsc::channel());
+        let watched = Arc::new(Mutex::new(Watched { child, deadline: None, was_late: false }));
+        let (sender, errors) = mpsc::channel();
         let weak = Arc::downgrade(&watched);
         let process = Self { watched, input, output: BufReader::new(output), errors };
         thread::Builder::new().name("node errors".into()).spawn(move || {
@@ -80,6 +81,7 @@ impl Process {
             while let Some(watched) = weak.upgrade() {
                 let mut locked = lock(&watched);
                 if locked.deadline.take_if(|deadline| *deadline <= Instant::now()).is_some() {
+                    locked.was_late = true;
                     kill(&mut locked.child);
                 }
                 drop(locked);
@@ -93,6 +95,10 @@ impl Process {
     /// Kills the process after `time`, unless this is called again first.
     pub fn allow(&self, time: Option<Duration>) {
         lock(&self.watched).deadline = time.and_then(|time| Instant::now().checked_add(time));
+    }
+
+    pub fn missed_its_deadline(&self) -> bool {
+        lock(&self.watched).was_late
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! Adds checks to a module's text, where the engines offer no hook.
 //!
 //! A stack overflow is an ordinary `RangeError`, and in QuickJS a failed allocation can be a thrown
-//! `null`, so each `try` first shows what it caught to `js/guard.js`. That check sets its flag
+//! `null`, so each `try` first shows what it caught to `js/realm/guard.js`. That check sets its flag
 //! without a call, since the stack may have no room for one.
 
 use std::path::Path;
@@ -85,7 +85,8 @@ impl<'a> Visit<'a> for Guards<'_> {
         if self.author == Author::Package {
             return walk::walk_throw_statement(self, it);
         }
-        let (file, line) = (sameluck::Json::text(self.file), line_at(self.lines, it.span.start));
+        let file = sameluck::Json::text(self.file);
+        let line = line_at(self.lines, it.span.start);
         self.edits.insert(it.argument.span().start, "(__sameluck.thrown=(");
         walk::walk_throw_statement(self, it);
         let location =
@@ -110,20 +111,14 @@ impl<'a> Visit<'a> for Guards<'_> {
         }
     }
 
-    /// Node takes a buffer's memory from outside its heap, where nothing limits it.
+    /// Node takes a buffer's memory from outside its heap. Its class may go by any name.
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
-        let item_bytes =
-            it.callee.get_identifier_reference().and_then(|class| item_bytes(&class.name));
-        let length = it.arguments.first().and_then(|first| first.as_expression());
-        let Some((item_bytes, length)) =
-            item_bytes.zip(length).filter(|_| self.author != Author::Package)
-        else {
+        if self.author == Author::Package || it.arguments.len() != 1 {
             return walk::walk_new_expression(self, it);
-        };
-        self.edits.insert(length.span().start, "__sameluck.sized(");
-        self.visit_expression(length);
-        self.edits.insert(length.span().end, &format!(",{item_bytes})"));
-        it.arguments.iter().skip(1).for_each(|argument| self.visit_argument(argument));
+        }
+        self.edits.insert(it.span.start, "(__sameluck.made(");
+        walk::walk_new_expression(self, it);
+        self.edits.insert(it.span.end, "))");
     }
 
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
@@ -187,15 +182,5 @@ impl<'a> Visit<'a> for Guards<'_> {
         }
         self.visit_expression(&it.right);
         self.edits.insert(it.span.end, ")");
-    }
-}
-
-fn item_bytes(class: &str) -> Option<u8> {
-    match class {
-        "ArrayBuffer" | "Int8Array" | "Uint8Array" | "Uint8ClampedArray" => Some(1),
-        "Int16Array" | "Uint16Array" => Some(2),
-        "Int32Array" | "Uint32Array" | "Float32Array" => Some(4),
-        "BigInt64Array" | "BigUint64Array" | "Float64Array" => Some(8),
-        _ => None,
     }
 }

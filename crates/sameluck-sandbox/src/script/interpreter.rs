@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use sameluck::Error;
-use sameluck::host::Chance;
+use sameluck::host::{Chance, Question, Script};
 
-use crate::budget::Stopwatch;
+use crate::stopwatch::Stopwatch;
 
 /// A game's code, made ready for one engine.
 pub(super) trait Compiled: Send + Sync {
@@ -14,7 +14,7 @@ pub(super) trait Compiled: Send + Sync {
     fn start(self: Arc<Self>, stopwatch: &Rc<Stopwatch>) -> Result<Box<dyn Interpreter>, Error>;
 }
 
-/// One load of a game's modules, behind `js/bridge.js`.
+/// One load of a game's modules, behind `js/realm/bridge.js`.
 pub(super) trait Interpreter {
     /// Calls a method of the bridge, which must happen inside [`Stopwatch::time`].
     fn call(
@@ -23,6 +23,12 @@ pub(super) trait Interpreter {
         arguments: &[&str],
         chance: Option<&mut Chance>,
     ) -> Result<String, Error>;
+
+    /// Announces the calls that will follow the next one.
+    fn foresee(&self, _questions: &[Question]) {}
+
+    /// Loads a tool's script beside the rules, likewise inside [`Stopwatch::time`].
+    fn add_tool(&self, script: &'static Script) -> Result<(), Error>;
 
     /// Whether a call was cut short past its `finally` blocks, or left work behind.
     fn is_poisoned(&self) -> bool;

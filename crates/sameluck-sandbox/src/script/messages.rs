@@ -9,20 +9,11 @@ const MAX_MESSAGE_CHARACTERS: usize = 2000;
 /// What one loaded game may write through `console`, over all its replays.
 const MAX_CONSOLE_BYTES: usize = 1 << 20;
 
-/// Globals that only some engines have. They stay undefined, so that a library can ask `typeof`.
-#[rustfmt::skip]
-const OUTSIDE_WORLD: &[&str] = &[
-    "Bun", "Deno", "XMLHttpRequest", "__dirname", "__filename", "document", "indexedDB",
-    "localStorage", "location", "navigator", "process", "require", "sessionStorage", "window",
-];
-
-/// The globals whose absence the rules may not catch. Sealed rules may, as they can in a page.
-pub(super) fn outside_world(is_sealed: bool) -> &'static [&'static str] {
-    if is_sealed { &[] } else { OUTSIDE_WORLD }
-}
-
-pub(super) fn reached_outside(name: &str) -> Error {
-    failed(&format!("rules cannot use {name}: they have no page, files or network"))
+/// It is no verdict, since the player's browser and QuickJS have the built-in.
+pub(super) fn node_lacks(name: &str) -> Error {
+    Reason::OutOfTime.because(format!(
+        "the rules use {name}, which this Node lacks; install a newer one, or give --engine quickjs"
+    ))
 }
 
 pub(super) fn left_work() -> Error {
@@ -54,10 +45,6 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub fn silent() -> Self {
-        Self { printed_bytes: AtomicUsize::new(MAX_CONSOLE_BYTES + 1) }
-    }
-
     pub fn bytes_left(&self) -> usize {
         MAX_CONSOLE_BYTES.saturating_sub(self.printed_bytes.load(Ordering::Relaxed))
     }

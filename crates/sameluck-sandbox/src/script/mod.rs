@@ -6,75 +6,41 @@ mod interpreter;
 mod messages;
 mod program;
 mod quickjs;
+mod running;
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use sameluck::host::{
-    Abilities, Chance, Conditions, GameInfo, Hooks, Host, Rules, StateForm, Unsaved,
+    Abilities, Chance, Conditions, GameInfo, Hooks, Host, Question, Rules, Script, Unsaved,
 };
-use sameluck::{ActionLog, Error, Events, HostedSession, Json, Options, Reason, Setup};
+use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use crate::budget::{Budget, Stopwatch};
-use crate::relay::{play_in_batches, relay_events};
+use crate::relay::play_in_batches;
+use crate::{Budget, Engine};
 use in_node::InNode;
-use interpreter::{Compiled, Interpreter};
-use messages::Console;
+use interpreter::Compiled;
 pub(crate) use program::Program;
 use quickjs::InQuickJs;
+use running::{Running, decode};
 
 const DIVERGENCE_ADVICE: &str = "if the run is honest, give it to sameluck check --replay; \
     rules that play differently from engine to engine can be sealed, with sealGame from \
     \"sameluck/sealed\"";
 
-/// A trial ends before the first checkpoint, which would count as a slow step.
-const TRIAL_STEPS: usize = 15;
-
 pub(crate) fn load(
     program: Program,
     budget: &Budget,
-    in_node: bool,
+    engine: Engine,
 ) -> Result<Arc<dyn Rules>, Error> {
-    load_with(Console::default(), program, budget, in_node)
-}
-
-/// The median time of a random game's first steps in QuickJS. The rules print nothing meanwhile.
-pub(crate) fn usual_step_time(program: Program) -> Result<Duration, Error> {
-    let budget = Budget::new().with_time(Duration::from_secs(1));
-    let rules = load_with(Console::silent(), program, &budget, false)?;
-    let (mut session, mut times) =
-        (HostedSession::start_on(rules.open()?, Setup::new("trial"))?, Vec::new());
-    while session.scores().is_none() && times.len() < TRIAL_STEPS {
-        let (action, started) = (session.bot_action_json("random")?, Instant::now());
-        let played = session.act_json(&action);
-        times.push(started.elapsed());
-        if played.is_err() {
-            break;
-        }
-    }
-    times.sort();
-    Ok(times.get(times.len() / 2).copied().unwrap_or_default())
-}
-
-fn load_with(
-    console: Console,
-    program: Program,
-    budget: &Budget,
-    in_node: bool,
-) -> Result<Arc<dyn Rules>, Error> {
-    let (sealed, console) = (program.is_sealed(), Arc::new(console));
-    let compiled: Arc<dyn Compiled> = match in_node {
-        true => Arc::new(InNode::new(program, budget, console)?),
-        false => Arc::new(InQuickJs { program: Arc::new(program), budget: *budget, console }),
+    let state_form = program.state_form;
+    let compiled: Arc<dyn Compiled> = match engine {
+        Engine::Node => Arc::new(InNode::new(program)?),
+        _ => Arc::new(InQuickJs::new(program)),
     };
     let mut info: GameInfo = Running::start(&compiled, budget)?.ask("info", &[])?;
-    if sealed {
-        info.state_form = StateForm::Sealed;
-    }
+    info.state_form = state_form;
     Ok(Arc::new(ScriptRules { compiled, budget: *budget, info: Arc::new(info) }))
 }
 
@@ -91,7 +57,12 @@ impl Rules for ScriptRules {
 
     fn open(&self) -> Result<Box<dyn Host>, Error> {
         let running = Running::start(&self.compiled, &self.budget)?;
-        Ok(Box::new(ScriptHost { running, info: self.info.clone(), has_set_up: false }))
+        Ok(Box::new(ScriptHost {
+            running,
+            info: self.info.clone(),
+            has_set_up: false,
+            foreseen: RefCell::default(),
+        }))
     }
 
     fn divergence_advice(&self) -> Option<&'static str> {
@@ -99,89 +70,19 @@ impl Rules for ScriptRules {
     }
 }
 
-/// An interpreter, timed, and replaced once a limit has stopped it.
-struct Running {
-    compiled: Arc<dyn Compiled>,
-    /// The interpreter, or the error that stopped it. It cannot be used again, since whatever
-    /// filled the memory may still be in a module's variables.
-    interpreter: RefCell<Result<Box<dyn Interpreter>, Error>>,
-    stopwatch: Rc<Stopwatch>,
-}
-
-impl Running {
-    fn start(compiled: &Arc<dyn Compiled>, budget: &Budget) -> Result<Self, Error> {
-        let stopwatch = Rc::new(Stopwatch::new(budget));
-        let interpreter = RefCell::new(Ok(compiled.clone().start(&stopwatch)?));
-        Ok(Self { compiled: compiled.clone(), interpreter, stopwatch })
-    }
-
-    fn stop(&self, cause: Error) {
-        *self.interpreter.borrow_mut() = Err(cause);
-    }
-
-    /// Gives a new budget, and a new interpreter if the old one was stopped.
-    fn restart(&self) -> Result<(), Error> {
-        self.stopwatch.reset();
-        if self.interpreter.borrow().is_err() {
-            *self.interpreter.borrow_mut() = Ok(self.compiled.clone().start(&self.stopwatch)?);
-        }
-        Ok(())
-    }
-
-    /// Adds the steps that a batch completed to `steps`, even if it fails.
-    fn call(
-        &self,
-        method: &str,
-        arguments: &[&str],
-        chance: Option<&mut Chance>,
-        steps: Option<&Cell<u64>>,
-    ) -> Result<String, Error> {
-        let running = self.interpreter.borrow();
-        let interpreter = running.as_ref().map_err(Error::clone)?;
-        // Forgets where an earlier call was stopped.
-        steps.inspect(|_| _ = interpreter.take_steps());
-        let result = self.stopwatch.time(|| interpreter.call(method, arguments, chance));
-        steps.inspect(|steps| steps.set(steps.get() + interpreter.take_steps()));
-        let is_poisoned = result.is_err() && interpreter.is_poisoned();
-        drop(running);
-        result.inspect_err(|error| {
-            if is_poisoned || error.reason != Reason::RulesFailed {
-                self.stop(error.clone());
-            }
-        })
-    }
-
-    /// For a method that draws nothing, and answers in JSON text.
-    fn ask<T: DeserializeOwned>(&self, method: &str, arguments: &[&str]) -> Result<T, Error> {
-        decode(method, &self.call(method, arguments, None, None)?)
-    }
-
-    /// Asks what does not depend on the game in progress.
-    fn ask_apart<T: DeserializeOwned>(&self, method: &str, argument: &str) -> Result<T, Error> {
-        self.stopwatch.apart(|| self.restart().and_then(|()| self.ask(method, &[argument])))
-    }
-
-    /// For `setup` and `step`.
-    fn advance(
-        &self,
-        method: &str,
-        argument: &str,
-        chance: &mut Chance,
-        events: &mut Events,
-    ) -> Result<(), Error> {
-        let listens = if events.is_listening() { "listens" } else { "" };
-        let emitted = self.call(method, &[argument, listens], Some(chance), None)?;
-        if events.is_listening() {
-            relay_events(decode("emit", &emitted)?, events);
-        }
-        Ok(())
-    }
-}
-
 struct ScriptHost {
     running: Running,
     info: Arc<GameInfo>,
     has_set_up: bool,
+    /// What will be asked after the next set-up or step.
+    foreseen: RefCell<Vec<Question>>,
+}
+
+impl ScriptHost {
+    fn read_state(&self, method: &str) -> Result<String, Error> {
+        let state = Some(self.running.call(method, &[], None)?).filter(|text| !text.is_empty());
+        state.ok_or_else(|| Reason::RulesFailed.because("there is no state"))
+    }
 }
 
 impl Host for ScriptHost {
@@ -204,27 +105,18 @@ impl Host for ScriptHost {
         events: &mut Events,
     ) -> Result<(), Error> {
         if std::mem::replace(&mut self.has_set_up, true) && self.info.is_sealed() {
-            self.running.stop(Reason::RulesFailed.because("no game has been set up"));
+            self.running.reload()?;
         }
         self.running.restart()?;
-        self.running.advance("setup", &encode(options), chance, events)
+        self.running.advance("setup", &encode(options), &self.foreseen.take(), chance, events)
     }
 
     fn state(&self) -> Result<String, Error> {
-        let state = self.running.call("state", &[], None, None)?;
-        if state.is_empty() {
-            Err(Reason::RulesFailed.because("there is no state"))
-        } else {
-            Ok(state)
-        }
+        self.read_state("state")
     }
 
     fn fingerprint(&self) -> Result<String, Error> {
-        if self.info.is_sealed() {
-            self.running.call("fingerprint", &[], None, None)
-        } else {
-            self.state()
-        }
+        self.read_state("fingerprint")
     }
 
     fn whole_state(&self) -> Result<Option<String>, Error> {
@@ -233,7 +125,7 @@ impl Host for ScriptHost {
 
     fn load(&mut self, state: &str) -> Result<(), Error> {
         self.running.restart()?;
-        self.running.call("load", &[state], None, None).map(drop)
+        self.running.call("load", &[state], None).map(drop)
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {
@@ -266,8 +158,8 @@ impl Host for ScriptHost {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
-        self.running.advance("step", action.as_str(), chance, events)?;
-        self.running.stopwatch.add_steps(1);
+        self.running.advance("step", action.as_str(), &self.foreseen.take(), chance, events)?;
+        self.running.stopwatch.add_step();
         Ok(())
     }
 
@@ -281,17 +173,17 @@ impl Host for ScriptHost {
             let (indices, repeats): (Vec<_>, Vec<_>) =
                 batch.runs().iter().map(|run| (run.action, run.count)).unzip();
             let arguments = [&*encode(batch.table()), &encode(&indices), &encode(&repeats)];
-            self.running.call("play", &arguments, Some(chance), Some(steps)).map(drop)
+            self.running.play("play", &arguments, chance, steps)
         })
     }
 
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
         self.info.require_bot(name)?;
-        decode("bot", &self.running.call("bot", &[name], Some(chance), None)?)
+        decode("bot", &self.running.call("bot", &[name], Some(chance))?)
     }
 
     fn abilities(&self) -> Result<Abilities, Error> {
-        self.running.ask("parts", &[])
+        self.running.ask("abilities", &[])
     }
 }
 
@@ -305,7 +197,7 @@ impl Hooks for ScriptHost {
     }
 
     fn merge_key(&self) -> Result<String, Error> {
-        self.running.call("mergeKey", &[], None, None)
+        self.running.call("mergeKey", &[], None)
     }
 
     fn play_randomly(
@@ -316,21 +208,54 @@ impl Hooks for ScriptHost {
         limit: u64,
     ) -> Result<(), Error> {
         let arguments = [seed, &steps.get().to_string(), &limit.to_string()];
-        self.running.call("playRandomly", &arguments, Some(chance), Some(steps)).map(drop)
+        self.running.play("playRandomly", &arguments, chance, steps)
     }
 
-    fn branch_out(&mut self, request: &str, chance: &mut Chance) -> Result<Option<String>, Error> {
-        self.running.restart()?;
-        self.running.call("branchOut", &[request], Some(chance), None).map(Some)
+    fn play_bots(
+        &mut self,
+        bots: &[&str],
+        seed: &str,
+        chance: &mut Chance,
+        steps: &Cell<u64>,
+        limit: u64,
+    ) -> Result<(), Error> {
+        let first = steps.get();
+        if bots.iter().all(|bot| *bot == "random") {
+            self.play_randomly(seed, chance, steps, limit)?;
+        }
+        // That stops at once for a game that has a bot `random` of its own.
+        if steps.get() > first {
+            return Ok(());
+        }
+        let range = [first.to_string(), limit.to_string()];
+        self.running.play(
+            "playBots",
+            &[&[seed, &range[0], &range[1]], bots].concat(),
+            chance,
+            steps,
+        )
+    }
+
+    fn run_script(
+        &mut self,
+        script: &'static Script,
+        request: &str,
+        chance: &mut Chance,
+    ) -> Result<Option<String>, Error> {
+        self.running.run_tool(script, request, chance).map(Some)
+    }
+
+    fn foresee(&self, questions: &[Question]) {
+        self.foreseen.replace(questions.to_vec());
     }
 
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
-        decode("redeal", &self.running.call("redeal", &[&seat.to_string()], Some(chance), None)?)
+        decode("redeal", &self.running.call("redeal", &[&seat.to_string()], Some(chance))?)
     }
 
     fn refuse_unsound_sorts(&mut self) -> Result<bool, Error> {
         if !self.info.is_sealed() {
-            self.running.call("watchSorts", &[], None, None)?;
+            self.running.call("watchSorts", &[], None)?;
         }
         Ok(!self.info.is_sealed())
     }
@@ -342,16 +267,4 @@ impl Hooks for ScriptHost {
 
 fn encode(value: &(impl Serialize + ?Sized)) -> String {
     serde_json::to_string(value).expect("options, actions and counts are always JSON")
-}
-
-fn decode<T: DeserializeOwned>(source: &str, json: &str) -> Result<T, Error> {
-    serde_json::from_str(json).map_err(|error| {
-        // A position in text that the user never saw would only mislead.
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        Reason::RulesFailed.because(match source {
-            "conditions" | "info" => cause.to_owned(),
-            _ => format!("what {source} gave cannot be used: {cause}"),
-        })
-    })
 }

@@ -3,21 +3,43 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use sameluck::host::{Script, StateForm};
 use sameluck::{Error, Reason};
 
 use super::guards::{self, Author};
 use crate::edits::line_at;
-use crate::graph::{Graph, Module, PACKAGE_FOLDER};
+use crate::graph::{Graph, Module, PAGE_ADVICE};
+use crate::package::{self, PACKAGE_FOLDER};
 use crate::sealed;
 
+pub(super) const BRIDGE: &str = "/sandbox/realm/bridge.js";
 const SEALED_FILE: &str = "rules.js";
 
-/// A game's guarded modules, by file name.
-#[derive(Clone)]
+/// Globals that only some engines have. They stay undefined, so that a library can ask `typeof`.
+#[rustfmt::skip]
+const OUTSIDE_WORLD: &[&str] = &[
+    "Bun", "Deno", "XMLHttpRequest", "__dirname", "__filename", "document", "indexedDB",
+    "localStorage", "location", "navigator", "process", "require", "sessionStorage", "window",
+];
+
+/// Globals whose use shows that the code was written for a page.
+#[rustfmt::skip]
+const OF_A_PAGE: &[&str] = &[
+    "Audio", "AudioContext", "HTMLElement", "Image", "addEventListener", "alert", "document",
+    "innerHeight", "innerWidth", "localStorage", "location", "navigator", "screen", "window",
+];
+
+/// JavaScript rules of any kind, as an engine takes them.
 pub(crate) struct Program {
     pub entry: String,
+    /// The game's guarded modules, by file name.
     pub modules: HashMap<String, Module>,
-    /// For sealed rules, the `file:line` that each number in their module's lines stands for.
+    /// The module that sets up the rules' globals, and gets the game from the entry's export.
+    pub surroundings: &'static str,
+    /// The globals whose absence the rules may not catch.
+    pub refused_globals: &'static [&'static str],
+    pub state_form: StateForm,
+    /// For a built file, the `file:line` that each number in its lines stands for.
     locations: Option<Vec<String>>,
 }
 
@@ -31,23 +53,29 @@ pub(crate) enum Columns {
 impl Program {
     pub fn plain(graph: &Graph) -> Result<Self, Error> {
         let modules = graph.modules.iter().map(|module| guarded(module.clone(), Author::User));
-        let modules = modules.collect::<Result<_, _>>()?;
-        Ok(Self { entry: graph.modules[0].file.clone(), modules, locations: None })
+        Ok(Self {
+            entry: graph.modules[0].file.clone(),
+            modules: modules.collect::<Result<_, _>>()?,
+            surroundings: "/sandbox/realm/plain.js",
+            refused_globals: OUTSIDE_WORLD,
+            state_form: StateForm::Data,
+            locations: None,
+        })
     }
 
     pub fn sealed(text: &str) -> Result<Self, Error> {
         let (code, lines, locations) = sealed::unpack(text);
-        let [file, label, code] = [SEALED_FILE, "the built rules", code].map(str::to_owned);
-        let module = guarded(Module { file, label, code, lines }, Author::Builder)?;
+        let file = SEALED_FILE.to_owned();
+        let module = Module { file, label: "the built rules".into(), code: code.into(), lines };
         Ok(Self {
             entry: SEALED_FILE.to_owned(),
-            modules: [module].into(),
+            modules: [guarded(module, Author::Builder)?].into(),
+            surroundings: "/sandbox/realm/sealed.js",
+            // Sealed rules may catch any, as they can in a page.
+            refused_globals: &[],
+            state_form: StateForm::Sealed,
             locations: Some(locations),
         })
-    }
-
-    pub fn is_sealed(&self) -> bool {
-        self.locations.is_some()
     }
 
     /// `file:line` in the user's own text, for one of a module's [lines](Module::lines).
@@ -77,7 +105,8 @@ impl Program {
     fn location_of_frame(&self, frame: &str, columns: Columns) -> Option<String> {
         let mut parts = frame.trim_end_matches(')').rsplit([':', '(', ' ']);
         let mut number = || parts.next()?.parse::<usize>().ok()?.checked_sub(1);
-        let (column, line) = (number()?, number()?);
+        let column = number()?;
+        let line = number()?;
         let module = self.modules.get(parts.next()?)?;
         let line_start: usize = module.code.split_inclusive('\n').take(line).map(str::len).sum();
         let text = &module.code[line_start..];
@@ -94,8 +123,26 @@ impl Program {
         self.location_of_line(&module.file, line_at(&module.lines, offset))
     }
 
-    /// Names the user's files in a message of the engine's.
-    pub fn relabel(&self, message: &str) -> String {
+    /// An engine's message in the user's terms, with advice where the cause is a common one.
+    pub fn reword(&self, message: &str) -> String {
+        let missing = message.strip_prefix("ReferenceError: ");
+        let missing = missing.and_then(|rest| rest.strip_suffix(" is not defined")).unwrap_or("");
+        let refusal = format!("rules cannot use {missing}: they have no page, files or network");
+        if OF_A_PAGE.contains(&missing) {
+            format!("{refusal}; {PAGE_ADVICE}")
+        } else if self.refused_globals.contains(&missing) {
+            refusal
+        } else if message.contains("Could not find export") {
+            // Each file is compiled alone, so a re-export of a type looks like that of a missing value.
+            let advice = "if it is a type, pass it on with `export type`";
+            format!("{}; {advice}; {}; {PAGE_ADVICE}", self.relabel(message), sealed::ADVICE)
+        } else {
+            self.relabel(message)
+        }
+    }
+
+    /// Names the user's files.
+    fn relabel(&self, message: &str) -> String {
         let parts = message.split('\'').map(|part| match part.strip_prefix(PACKAGE_FOLDER) {
             Some("index.js") => "sameluck",
             Some("math/index.js") => "sameluck/math",
@@ -116,7 +163,7 @@ pub(super) fn resolve(importer: &str, name: &str) -> String {
     if (importer, name) == ("/sameluck/game/plain-host.js", "./generator-spec.js") {
         return "/sandbox/generator-spec.js".to_owned();
     }
-    crate::node::join(importer, name)
+    package::join(importer, name)
 }
 
 /// Guarded when first used, and then kept.
@@ -125,20 +172,18 @@ pub(super) fn built_in(name: &str) -> Option<String> {
     let mut guarded = GUARDED.lock().unwrap_or_else(PoisonError::into_inner);
     if !guarded.contains_key(name) {
         let code = match name {
-            "/sandbox/bridge.js" => include_str!("../../js/realm/bridge.js"),
-            "/sandbox/branches.js" => include_str!("../../js/realm/branches.js"),
-            "/sandbox/survey.js" => include_str!("../../js/realm/survey.js"),
-            "/sandbox/globals.js" => include_str!("../../js/realm/globals.js"),
-            "/sandbox/guard.js" => include_str!("../../js/realm/guard.js"),
-            "/sandbox/sorts.js" => include_str!("../../js/realm/sorts.js"),
-            "/sandbox/newer.js" => include_str!("../../js/realm/newer.js"),
             // Rust validates it, and knows every generator.
             "/sandbox/generator-spec.js" => "export const readGeneratorSpec = (spec) => spec;",
             // Importing it only registers the generator, and here draws are made outside the rules.
             "/sameluck/chacha20.js" => "",
-            _ => sameluck_js::file(name.strip_prefix(PACKAGE_FOLDER)?)?,
+            _ => package::module(name)?,
         };
         guarded.insert(name.to_owned(), guards::add(name, code, &mut [], Author::Package).ok()?);
     }
     guarded.get(name).cloned()
+}
+
+/// The names by which an engine knows the modules of a tool's script, and their texts.
+pub(super) fn modules_of(script: &Script) -> impl Iterator<Item = (String, &'static str)> {
+    script.modules.iter().map(|(file, code)| (format!("/tools/{}/{file}", script.name), *code))
 }

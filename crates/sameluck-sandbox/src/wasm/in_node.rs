@@ -7,8 +7,9 @@ use sameluck::{Error, Reason};
 use serde_json::json;
 
 use super::running::{Running, damaged};
-use crate::budget::{Budget, Stopwatch};
-use crate::node::{Fault, Lease, Payload, Stopped};
+use crate::Budget;
+use crate::node::{Call, Fault, Lease, Payload, Stopped};
+use crate::stopwatch::Stopwatch;
 
 /// A module's steps cannot be counted while it runs in Node, so time is added after each batch.
 pub(super) const BATCH_STEPS: u64 = 400;
@@ -24,27 +25,29 @@ pub(super) struct InNode {
 
 impl InNode {
     pub fn new(module: &Payload, budget: &Budget) -> Result<Self, Error> {
-        Ok(Self { lease: Lease::take(module, budget)?, steps: 0 })
+        let lease = Lease::open(module, 0, &Stopwatch::new(budget), &|_| ()).map_err(explain)?;
+        Ok(Self { lease, steps: 0 })
     }
 }
 
 impl Running for InNode {
     fn exchange(&mut self, request: &Request, stopwatch: &Stopwatch) -> Result<Reply, Error> {
         let text = serde_json::to_string(request).expect("a request is always JSON");
-        let call = json!({ "method": request.call, "texts": [text] });
-        let answer = self.lease.ask(&call, stopwatch, &|_| ());
+        let call = Call { method: &request.call, texts: vec![&text], ..Call::default() };
+        let answer = self.lease.ask(&[call], stopwatch, &|_| ());
         self.steps = answer.steps;
-        match answer.result {
-            Ok(reply) => serde_json::from_str(&reply).map_err(|_| damaged()),
-            Err(Stopped::Worker(error)) => Err(error),
-            Err(Stopped::Rules(Fault::Threw { message, .. })) => {
-                Err(Reason::RulesFailed.because(message))
-            }
-            Err(Stopped::Rules(_)) => Err(damaged()),
-        }
+        serde_json::from_str(&answer.result.map_err(explain)?).map_err(|_| damaged())
     }
 
     fn steps(&mut self) -> u64 {
         self.steps
+    }
+}
+
+fn explain(stopped: Stopped) -> Error {
+    match stopped {
+        Stopped::Worker(error) => error,
+        Stopped::Rules(Fault::Threw { message, .. }) => Reason::RulesFailed.because(message),
+        Stopped::Rules(_) => damaged(),
     }
 }

@@ -9,7 +9,8 @@ use wasmi::{
 
 use super::limiter::Limiter;
 use super::running::{Running, damaged};
-use crate::budget::{Budget, Stopwatch, out_of_stack};
+use crate::budget::{Budget, out_of_stack};
+use crate::stopwatch::Stopwatch;
 
 /// The clock is read each time this much fuel has been used: about a millisecond's worth.
 const FUEL_SLICE: u64 = 1 << 20;
@@ -60,9 +61,11 @@ impl Running for Instance {
         let is_batch = request.call == "play";
         let request = serde_json::to_vec(request).expect("a request is always JSON");
         let length = u32::try_from(request.len()).map_err(|_| self.budget.out_of_memory())?;
-        let address = self.run(self.request, length, stopwatch, false)?;
-        self.memory.write(&mut self.store, address as usize, &request).map_err(|_| damaged())?;
-        self.run(self.call, (), stopwatch, is_batch)?;
+        stopwatch.on_this_thread(|| {
+            let address = self.run(self.request, length, stopwatch, false)? as usize;
+            self.memory.write(&mut self.store, address, &request).map_err(|_| damaged())?;
+            self.run(self.call, (), stopwatch, is_batch)
+        })?;
         self.reply().ok_or_else(damaged)
     }
 
@@ -137,7 +140,7 @@ impl Instance {
                     // Until the module has read a batch, it still has the count of the one before.
                     let steps = if is_batch { self.steps() } else { 0 };
                     stopwatch.reach_step(if steps == steps_before { 0 } else { steps });
-                    stopwatch.time_left()?;
+                    stopwatch.look_at_this_thread()?;
                     refuel(&mut self.store, paused.required_fuel());
                     progress = paused.resume(&mut self.store);
                 }

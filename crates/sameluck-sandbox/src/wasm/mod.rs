@@ -14,21 +14,24 @@ use sameluck::{ActionLog, Error, Events, Json, Options, Reason};
 use serde::de::DeserializeOwned;
 use wasmi::CompilationMode;
 
-use crate::budget::{Budget, Stopwatch};
 use crate::node::Payload;
 use crate::relay::{play_in_batches, relay_events};
+use crate::stopwatch::Stopwatch;
+use crate::{Budget, Engine};
 use in_node::InNode;
 use instance::Instance;
 use running::{Running, damaged};
 
 /// wasmi reads every module first, so that both engines refuse the same ones in the same words.
-pub(crate) fn load(bytes: &[u8], budget: &Budget, in_node: bool) -> Result<Arc<dyn Rules>, Error> {
+pub(crate) fn load(bytes: &[u8], budget: &Budget, engine: Engine) -> Result<Arc<dyn Rules>, Error> {
+    let in_node = engine == Engine::Node;
     let mode = if in_node { CompilationMode::LazyTranslation } else { CompilationMode::Eager };
     let module = instance::compile(bytes, mode)?;
     Instance::new(&module, budget)?;
     let code =
         if in_node { Code::Node(Arc::new(in_node::payload(bytes))) } else { Code::Wasmi(module) };
-    let (mut running, stopwatch) = (code.start(budget)?, Stopwatch::new(budget));
+    let mut running = code.start(budget)?;
+    let stopwatch = Stopwatch::new(budget);
     let info = value(&stopwatch.time(|| running.exchange(&request("info"), &stopwatch))?)?;
     Ok(Arc::new(WasmRules { code, budget: *budget, info: Arc::new(info) }))
 }
@@ -152,6 +155,22 @@ impl Host for WasmHost {
         self.advance(Request { options: options.clone(), ..request("setup") }, chance, events)
     }
 
+    fn set_up_again(&mut self, options: &Options, chance: &mut Chance) -> Result<(), Error> {
+        self.revive()?;
+        self.stopwatch.reset();
+        let request = Request { options: options.clone(), ..with_text("setup", "again") };
+        self.advance(request, chance, &mut Events::default())
+    }
+
+    fn may_hide_state(&self) -> bool {
+        true
+    }
+
+    fn misreading(&self, action: &Json) -> Option<String> {
+        // A module need not know this call.
+        self.ask(with_text("misreading", action.as_str())).ok()?
+    }
+
     fn state(&self) -> Result<String, Error> {
         self.ask(request("state"))
     }
@@ -163,9 +182,9 @@ impl Host for WasmHost {
     }
 
     fn abilities(&self) -> Result<Abilities, Error> {
-        let mut parts = Abilities::default();
-        parts.has_fingerprint = !self.info().loads_state();
-        Ok(parts)
+        let mut abilities = Abilities::default();
+        abilities.has_fingerprint = !self.info().loads_state();
+        Ok(abilities)
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {
@@ -199,7 +218,7 @@ impl Host for WasmHost {
         events: &mut Events,
     ) -> Result<(), Error> {
         self.advance::<()>(with_text("step", action.as_str()), chance, events)?;
-        self.stopwatch.add_steps(1);
+        self.stopwatch.add_step();
         Ok(())
     }
 

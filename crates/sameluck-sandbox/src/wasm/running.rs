@@ -1,7 +1,7 @@
 use sameluck::host::{Reply, Request};
 use sameluck::{Error, Reason};
 
-use crate::budget::Stopwatch;
+use crate::stopwatch::Stopwatch;
 
 /// One instance of a module, in either engine.
 pub(super) trait Running {

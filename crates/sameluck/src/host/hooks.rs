@@ -5,8 +5,32 @@ use std::cell::Cell;
 use super::{Chance, Unsaved};
 use crate::Error;
 
-/// The calls that only the check, the odds engine and the search bot make. Sessions, the verifier and
-/// the server need none of them.
+/// A tool's own JavaScript, which runs beside JavaScript rules to save a call for each question.
+///
+/// The default export of its first module takes `{ host, game, draws }`, and gives a function from a
+/// request to a reply. The modules import each other as `./name`, and the package as `/sameluck/…`.
+#[derive(Debug)]
+pub struct Script {
+    /// A name that no other script has.
+    pub name: &'static str,
+    /// The name and the text of each ES module.
+    pub modules: &'static [(&'static str, &'static str)],
+}
+
+/// A method of [`Host`](super::Host) that a caller can [announce](Hooks::foresee).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is the method of its name")]
+pub enum Question {
+    State,
+    Fingerprint,
+    Scores,
+    Turn,
+    Actions,
+    View(usize),
+}
+
+/// The calls that the check, the odds engine and the search bot make. A game can be played and
+/// verified without them.
 pub trait Hooks {
     /// What the live state holds and its [JSON](super::Host::state) does not, as far as the host can see.
     fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
@@ -32,16 +56,36 @@ pub trait Hooks {
         Ok(())
     }
 
-    /// The batch path of exact odds, for a host that is slow to call: it follows every branch of many
-    /// steps by itself. The odds crate describes the request and the reply.
-    /// `None` if the host has no such path.
-    fn branch_out(
+    /// Like [`play_randomly`](Self::play_randomly), with a bot for each seat, or one for all.
+    fn play_bots(
         &mut self,
+        bots: &[&str],
+        seed: &str,
+        chance: &mut Chance,
+        steps: &Cell<u64>,
+        limit: u64,
+    ) -> Result<(), Error> {
+        if bots.iter().all(|bot| *bot == "random") {
+            self.play_randomly(seed, chance, steps, limit)?;
+        }
+        Ok(())
+    }
+
+    /// Gives `request` to a tool's script, with a new time budget. `None` unless the rules are
+    /// JavaScript.
+    fn run_script(
+        &mut self,
+        _script: &'static Script,
         _request: &str,
         _chance: &mut Chance,
     ) -> Result<Option<String>, Error> {
         Ok(None)
     }
+
+    /// Announces what the caller will ask right after its next `setup` or `step`, in this order, so
+    /// that a host in another process can answer it all at once. Once the scores have shown the
+    /// game's end, the turn and the actions are left out.
+    fn foresee(&self, _questions: &[Question]) {}
 
     /// Draws again all that `seat` has not seen. False if the game has no `redeal`.
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error>;

@@ -45,7 +45,7 @@ use std::cell::Cell;
 
 pub use chance::Chance;
 pub use draws::Draws;
-pub use hooks::Hooks;
+pub use hooks::{Hooks, Question, Script};
 pub use info::{Abilities, Conditions, GameInfo, StateForm};
 pub use kept::KeptState;
 pub use log::{Draw, MAX_LOGGED_DRAWS, Odds};

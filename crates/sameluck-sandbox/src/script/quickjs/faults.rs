@@ -47,13 +47,6 @@ impl Faults {
         stop(ctx)
     }
 
-    /// Ends the call as `over-limit`.
-    pub fn exhaust(&self, ctx: &Ctx) -> rquickjs::Error {
-        self.record(self.budget.out_of_memory());
-        note_step(ctx);
-        stop(ctx)
-    }
-
     /// Records a thrown value that the rules may not catch.
     pub fn inspect(&self, thrown: &Value) {
         if let Some(fault) = self.uncatchable(thrown) {
@@ -106,13 +99,13 @@ impl Faults {
         let message = error.message().unwrap_or_default();
         match (text(error, "name").as_deref(), message.as_str()) {
             (_, "Maximum call stack size exceeded") => Some(out_of_stack()),
-            (Some("InternalError"), _) | (Some("RangeError"), "invalid string length") => {
+            (Some("InternalError"), _)
+            | (Some("RangeError"), "invalid string length" | "invalid array buffer length") => {
                 Some(self.budget.out_of_memory())
             }
             (Some("ReferenceError"), message) => {
                 let name = message.strip_suffix(" is not defined")?;
-                let is_outside = messages::outside_world(self.program.is_sealed()).contains(&name);
-                is_outside.then(|| messages::reached_outside(name))
+                self.program.refused_globals.contains(&name).then(|| failed(&self.describe(thrown)))
             }
             _ => None,
         }
@@ -121,11 +114,11 @@ impl Faults {
     fn describe(&self, thrown: &Value) -> String {
         let ctx = thrown.ctx();
         if let Some(error) = thrown.as_exception() {
-            let message = self.program.relabel(&error.message().unwrap_or_default());
-            return match text(error, "name") {
+            let message = error.message().unwrap_or_default();
+            return self.program.reword(&match text(error, "name") {
                 Some(name) if name != "GameError" => format!("{name}: {message}"),
                 _ => message,
-            };
+            });
         }
         let json = ctx.json_stringify(thrown).ok().flatten().and_then(|json| json.to_string().ok());
         let shown = json.or_else(|| Some(Coerced::<String>::from_js(ctx, thrown.clone()).ok()?.0));
@@ -147,7 +140,7 @@ pub(super) fn stop(ctx: &Ctx) -> rquickjs::Error {
     Exception::throw_internal(ctx, "stopped")
 }
 
-/// The object of `js/guard.js`.
+/// The object of `js/realm/guard.js`.
 fn guard<'js>(ctx: &Ctx<'js>) -> Option<Object<'js>> {
     ctx.globals().get("__sameluck").ok()
 }

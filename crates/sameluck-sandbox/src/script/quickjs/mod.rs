@@ -4,6 +4,7 @@ mod faults;
 mod natives;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -13,13 +14,13 @@ use rquickjs::context::intrinsic;
 use rquickjs::function::Rest;
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Context, Ctx, Function, Module, Object, Persistent, Promise, Runtime, Value};
-use sameluck::host::Chance;
+use sameluck::host::{Chance, Script};
 use sameluck::{Error, Json, Reason};
 
 use super::interpreter::{Compiled, Interpreter};
 use super::messages::{self, Console};
-use super::program::{Program, built_in, resolve};
-use crate::budget::{Budget, Stopwatch};
+use super::program::{BRIDGE, Program, built_in, modules_of, resolve};
+use crate::stopwatch::Stopwatch;
 use faults::Faults;
 use natives::{LentChance, natives};
 
@@ -42,25 +43,33 @@ type Intrinsics = (
 );
 
 pub(super) struct InQuickJs {
-    pub program: Arc<Program>,
-    pub budget: Budget,
-    pub console: Arc<Console>,
+    program: Arc<Program>,
+    console: Arc<Console>,
+}
+
+impl InQuickJs {
+    pub fn new(program: Program) -> Self {
+        Self { program: Arc::new(program), console: Arc::default() }
+    }
 }
 
 impl Compiled for InQuickJs {
     fn start(self: Arc<Self>, stopwatch: &Rc<Stopwatch>) -> Result<Box<dyn Interpreter>, Error> {
-        Ok(Box::new(stopwatch.time(|| Engine::new(&self, stopwatch))?))
+        let start = || stopwatch.on_this_thread(|| Engine::new(&self, stopwatch));
+        Ok(Box::new(stopwatch.time(start)?))
     }
 }
 
 /// The fields are dropped in this order, and values must go before their context.
 struct Engine {
-    methods: Vec<(String, Persistent<Function<'static>>)>,
+    methods: HashMap<String, Persistent<Function<'static>>>,
     guard: Persistent<Object<'static>>,
     context: Context,
     faults: Rc<Faults>,
     chance: LentChance,
     stack: RefCell<DefaultStack>,
+    stopwatch: Rc<Stopwatch>,
+    modules: Modules,
 }
 
 impl Engine {
@@ -68,18 +77,18 @@ impl Engine {
         let chance = Rc::new(RefCell::new(Chance::for_bot("", 0)));
         let mut stack =
             DefaultStack::new(RULES_STACK_BYTES + SPARE_STACK_BYTES).map_err(cannot_start)?;
-        let faults = Rc::new(Faults::new(script.program.clone(), script.budget));
+        let faults = Rc::new(Faults::new(script.program.clone(), stopwatch.budget));
+        let modules = Modules { program: script.program.clone(), of_tools: Rc::default() };
         let (methods, guard, context) = corosensei::on_stack(&mut stack, || {
-            let runtime = watched_runtime(script, &faults, stopwatch).map_err(cannot_start)?;
+            let runtime = watched_runtime(&modules, &faults, stopwatch).map_err(cannot_start)?;
             let context = Context::custom::<Intrinsics>(&runtime).map_err(cannot_start)?;
             let (connect, guard) = context.with(|ctx| {
-                let InQuickJs { program, budget, console } = script;
-                natives(&ctx, &faults, &chance, stopwatch, program, budget, console)
+                natives(&ctx, &faults, &chance, stopwatch, &script.console)
                     .and_then(|natives| prepare(&ctx, script, natives))
                     .map_err(|error| faults.explain(&ctx, error))
             })?;
             // To QuickJS, 0 means no limit.
-            runtime.set_memory_limit(script.budget.memory_bytes.max(1));
+            runtime.set_memory_limit(stopwatch.budget.memory_bytes.max(1));
             let (methods, guard) = context.with(|ctx| {
                 let guard = guard.restore(&ctx).map_err(cannot_start)?;
                 let methods = faults.settle(&guard, run_modules(&ctx, script, connect))?;
@@ -87,7 +96,27 @@ impl Engine {
             })?;
             Ok((methods, guard, context))
         })?;
-        Ok(Self { methods, guard, context, faults, chance, stack: RefCell::new(stack) })
+        let stack = RefCell::new(stack);
+        let stopwatch = stopwatch.clone();
+        Ok(Self { methods, guard, context, faults, chance, stack, stopwatch, modules })
+    }
+
+    /// Gives `call` one of the bridge's methods, on the engine's stack and in the rules' time.
+    fn with_method(
+        &self,
+        method: &str,
+        call: impl for<'js> FnOnce(Function<'js>) -> rquickjs::Result<Option<String>>,
+    ) -> Result<String, Error> {
+        let function = self.methods.get(method).expect("the bridge has the method").clone();
+        let in_context = |ctx: Ctx| {
+            let result = function.restore(&ctx).and_then(call);
+            let guard = self.guard.clone().restore(&ctx).map_err(cannot_start)?;
+            self.faults.settle(&guard, result)
+        };
+        let text = self.stopwatch.on_this_thread(|| {
+            corosensei::on_stack(&mut *self.stack.borrow_mut(), || self.context.with(in_context))
+        })?;
+        if self.has_jobs() { Err(messages::left_work()) } else { Ok(text.unwrap_or_default()) }
     }
 
     /// Whether an `await` or a `then` is waiting, which a browser would run between steps.
@@ -103,26 +132,25 @@ impl Interpreter for Engine {
         arguments: &[&str],
         mut chance: Option<&mut Chance>,
     ) -> Result<String, Error> {
-        let (_, function) = self
-            .methods
-            .iter()
-            .find(|(name, _)| name == method)
-            .expect("the bridge has the method");
         let mut exchange_chance = || {
             chance.iter_mut().for_each(|theirs| mem::swap(*theirs, &mut self.chance.borrow_mut()))
         };
         exchange_chance();
-        let result = corosensei::on_stack(&mut *self.stack.borrow_mut(), || {
-            self.context.with(|ctx| {
-                let arguments = (Rest(arguments.to_vec()),);
-                let result = function.clone().restore(&ctx).and_then(|it| it.call(arguments));
-                let guard = self.guard.clone().restore(&ctx).map_err(cannot_start)?;
-                self.faults.settle::<Option<String>>(&guard, result)
-            })
-        });
+        let result =
+            self.with_method(method, |function| function.call((Rest(arguments.to_vec()),)));
         exchange_chance();
-        let text = result?.unwrap_or_default();
-        if self.has_jobs() { Err(messages::left_work()) } else { Ok(text) }
+        result
+    }
+
+    fn add_tool(&self, script: &'static Script) -> Result<(), Error> {
+        self.modules.of_tools.borrow_mut().extend(modules_of(script));
+        let entry = modules_of(script).map(|(name, _)| name).next().unwrap_or_default();
+        let added = self.with_method("addTool", |add| {
+            let start: Function = import(add.ctx(), &entry)?.get("default")?;
+            add.ctx().drain_jobs().map_err(|_| rquickjs::Error::Unknown)?;
+            add.call((script.name, start))
+        });
+        added.map(drop)
     }
 
     fn is_poisoned(&self) -> bool {
@@ -146,8 +174,8 @@ fn prepare<'js>(
     script: &InQuickJs,
     natives: Object<'js>,
 ) -> rquickjs::Result<(Persistent<Function<'static>>, Persistent<Object<'static>>)> {
-    let prepare: Function = import(ctx, "/sandbox/bridge.js")?.get("prepare")?;
-    let connect: Function = prepare.call((natives,))?;
+    let prepare: Function = import(ctx, BRIDGE)?.get("prepare")?;
+    let connect: Function = prepare.call((natives, import(ctx, script.program.surroundings)?))?;
     // Compiles every module before memory is limited, since the compiler copes badly without it.
     let root = format!("import {};", Json::text(&script.program.entry));
     Module::declare(ctx.clone(), "/sandbox/root.js", root)?;
@@ -161,7 +189,7 @@ fn run_modules(
     ctx: &Ctx,
     script: &InQuickJs,
     connect: Persistent<Function<'static>>,
-) -> rquickjs::Result<Vec<(String, Persistent<Function<'static>>)>> {
+) -> rquickjs::Result<HashMap<String, Persistent<Function<'static>>>> {
     let game: Value = import(ctx, &script.program.entry)?.get("default")?;
     let drain_jobs = || ctx.drain_jobs().map_err(|_| rquickjs::Error::Unknown);
     drain_jobs()?;
@@ -171,16 +199,17 @@ fn run_modules(
 }
 
 fn watched_runtime(
-    script: &InQuickJs,
+    modules: &Modules,
     faults: &Rc<Faults>,
     stopwatch: &Rc<Stopwatch>,
 ) -> rquickjs::Result<Runtime> {
     let runtime = Runtime::new()?;
     runtime.set_max_stack_size(RULES_STACK_BYTES);
-    runtime.set_loader(Modules(script.program.clone()), Modules(script.program.clone()));
-    let (watcher, stopwatch) = (faults.clone(), stopwatch.clone());
+    runtime.set_loader(modules.clone(), modules.clone());
+    let watcher = faults.clone();
+    let stopwatch = stopwatch.clone();
     runtime.set_interrupt_handler(Some(Box::new(move || {
-        if let Err(out_of_time) = stopwatch.time_left() {
+        if let Err(out_of_time) = stopwatch.look_at_this_thread() {
             watcher.record(out_of_time);
         }
         watcher.is_fatal()
@@ -201,7 +230,11 @@ fn cannot_start(error: impl std::fmt::Display) -> Error {
     Reason::OutOfTime.because(format!("the JavaScript engine cannot start: {error}"))
 }
 
-struct Modules(Arc<Program>);
+#[derive(Clone)]
+struct Modules {
+    program: Arc<Program>,
+    of_tools: Rc<RefCell<HashMap<String, &'static str>>>,
+}
 
 impl Resolver for Modules {
     fn resolve<'js>(
@@ -222,7 +255,8 @@ impl Loader for Modules {
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> rquickjs::Result<Module<'js>> {
-        let code = self.0.modules.get(name).map(|module| module.code.clone());
+        let code = self.program.modules.get(name).map(|module| module.code.clone());
+        let code = code.or_else(|| self.of_tools.borrow().get(name).map(|&code| code.to_owned()));
         let code = code.or_else(|| built_in(name));
         Module::declare(ctx.clone(), name, code.ok_or_else(|| rquickjs::Error::new_loading(name))?)
     }

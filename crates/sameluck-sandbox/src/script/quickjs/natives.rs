@@ -1,6 +1,6 @@
-//! The functions that `js/bridge.js` gets from Rust.
+//! The functions that `js/realm/bridge.js` gets from Rust.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,9 +10,8 @@ use sameluck::host::{Chance, Draws, RandomBot};
 use sameluck::rng::DrawError;
 
 use super::faults::{Faults, stop};
-use crate::budget::{Budget, Stopwatch};
 use crate::script::messages::Console;
-use crate::script::program::Program;
+use crate::stopwatch::Stopwatch;
 
 const DRAW_KINDS: &[&str] = &[
     "int",
@@ -36,8 +35,6 @@ pub(super) fn natives<'js>(
     faults: &Rc<Faults>,
     chance: &LentChance,
     stopwatch: &Rc<Stopwatch>,
-    program: &Program,
-    budget: &Budget,
     console: &Arc<Console>,
 ) -> Result<Object<'js>> {
     let natives = Object::new(ctx.clone())?;
@@ -54,7 +51,6 @@ pub(super) fn natives<'js>(
         faults.inspect(&thrown);
         if faults.is_fatal() { Err(stop(thrown.ctx())) } else { Ok(()) }
     });
-    native!("exhaust", faults, move |ctx: Ctx<'js>| -> Result<()> { Err(faults.exhaust(&ctx)) });
     native!("reachStep", stopwatch, move |steps: f64| stopwatch.reach_step(steps as u64));
     native!("print", console, move |line: String| console.print(&line));
     native!("openStream", chance, move |name: String| {
@@ -63,10 +59,17 @@ pub(super) fn natives<'js>(
     native!("draws", chance, move |ctx: Ctx<'js>, Opt(stream): Opt<String>| {
         draws(&ctx, Rc::new(Stream { chance: chance.clone(), name: stream }))
     });
+    // While a bot draws, the game's generators wait here.
+    let set_aside = Rc::new(Cell::new(None));
+    let lent = chance.clone();
+    native!("beginBot", set_aside, move |seed: String, step: f64| {
+        set_aside.set(Some(lent.replace(Chance::for_bot(&seed, step as u64))));
+    });
+    native!("endBot", chance, move || {
+        set_aside.take().into_iter().for_each(|own| drop(chance.replace(own)));
+    });
     natives.set("randomBot", Function::new(ctx.clone(), random_bot)?)?;
     natives.set("inexactMath", sameluck_source::INEXACT_MATH.join(" "))?;
-    natives.set("isSealed", program.is_sealed())?;
-    natives.set("memoryBytes", budget.memory_bytes as f64)?;
     Ok(natives)
 }
 

@@ -1,5 +1,7 @@
 //! What must come out the same on every engine.
 
+mod batches;
+mod isolation;
 mod library_generators;
 mod modules;
 mod sandboxed_globals;
@@ -16,14 +18,14 @@ use std::time::Duration;
 
 use sameluck::host::Rules;
 use sameluck::{Error, HostedSession, Json, Outcome, Reason, Replay, Setup};
-use sameluck_sandbox::{Budget, Engine, Source};
+use sameluck_sandbox::{Budget, Engine, Shortage, Source};
 use tempfile::TempDir;
 
 use super::ENGINE;
 
-/// No test but those of the time budget may depend on how busy the machine is.
-const PATIENT: Budget = Budget::new().with_time(Duration::from_secs(600));
-const HASTY: Budget = PATIENT.with_time(Duration::from_secs(2));
+const PATIENT: Budget =
+    Budget::new().with_time(Duration::from_secs(600)).with_memory_bytes(64 << 20);
+const HASTY: Budget = PATIENT.with_time(Duration::from_millis(500));
 
 trait OnEngine {
     fn on_engine(&self, budget: &Budget) -> Result<Arc<dyn Rules>, Error>;

@@ -50,6 +50,13 @@ fn a_fault_names_the_imported_file() {
 }
 
 #[test]
+fn an_extension_may_be_in_capitals() {
+    let text = rules_text("import four from './FOUR.JSON';", "state.result = four;");
+    let source = read(&[("RULES.TS", &text), ("FOUR.JSON", "4")]).unwrap();
+    assert_eq!(result_of(&*source.on_engine(&PATIENT).unwrap()), "4");
+}
+
+#[test]
 fn the_whole_package_can_be_imported() {
     let top = r#"import { defineGame, createGenerator } from "sameluck"; defineGame;"#;
     let body = "state.result = createGenerator('mulberry32', '4711').int(1, 100);";
@@ -136,7 +143,7 @@ fn a_file_that_cannot_be_loaded_says_why() {
     let deep = format!("export default {}1{};", "[".repeat(20_000), "]".repeat(20_000));
     for (text, words) in [
         ("\nconst x: = 1;", &["rules.ts:2:", "syntax error"][..]),
-        ("let a;\nlet a;", &["rules.ts:2:", "already been declared"]),
+        ("export let a;\nlet a;", &["rules.ts:2:", "already been declared"]),
         ("\n\nimport './gone.ts';", &["rules.ts:3:", "no such file"]),
         ("import 'node:fs';", &["rules.ts:1:", "part of Node"]),
         ("import 'left-pad';", &["is the package installed?"]),
@@ -149,6 +156,8 @@ fn a_file_that_cannot_be_loaded_says_why() {
         ("import { tau } from 'sameluck/math'; tau();", &["'tau'", "'sameluck/math'"]),
         ("export const game = {};", &["default export"]),
         ("", &["default export"]),
+        ("var score = 0; function tick() { score++; }", &["<script>", "sealPage"]),
+        ("new Image(); export default {};", &["Image", "sealPage", "(rules.ts:1)"]),
         ("export default { id: 'x', version: 1 };", &["setup must be a function"]),
         (&deep, &["nest"]),
     ] {
@@ -164,6 +173,7 @@ fn a_file_that_cannot_be_loaded_says_why() {
     for name in ["gone.ts", "gone.wasm"] {
         assert_says(&Source::read(name).unwrap_err(), &[name, "no such file"]);
     }
+    assert_says(&Source::read("index.html").unwrap_err(), &["sealPage"]);
     assert_says(&Source::read("rules.py").unwrap_err(), &[".js, .mjs, .ts, .mts or .wasm"]);
 }
 

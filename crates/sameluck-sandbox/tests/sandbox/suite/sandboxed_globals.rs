@@ -24,6 +24,8 @@ fn what_differs_between_runs_is_refused() {
         ("`${new Date(0)}`", "time zone"),
         ("Date.parse('2026-10-23T12:00')", "2026-10-23T12:00Z"),
         ("new Date('Oct 23 2026')", "Oct 23"),
+        ("Date.parse('2026-02-30')", "no such day"),
+        ("new Date('2100-02-29T12:00Z')", "no such day"),
         ("performance.now()", "performance.now"),
         ("globalThis.crypto.getRandomValues(new Uint8Array(1))", "crypto.getRandomValues"),
         ("setTimeout(() => {}, 1)", "setTimeout"),
@@ -95,6 +97,9 @@ fn calendar_arithmetic_stays() {
     let days = "(Date.parse('2026-10-23') - Date.UTC(2026, 0, 1)) / 864e5";
     assert_eq!(value_of(days), "295");
     assert_eq!(value_of("new Date('2026-10-23T00:00:00Z').getUTCDay()"), "5");
+    assert_eq!(value_of("new Date('2028-02-29').getUTCDate()"), "29");
+    let invalid = "['2026-00-10', '2026-02-00', '0001-13-01', '2026-01-32'].map(Date.parse)";
+    assert_eq!(value_of(invalid), "[null,null,null,null]");
     assert_eq!(value_of("new Date(0)"), r#""1970-01-01T00:00:00.000Z""#);
 }
 
@@ -166,6 +171,8 @@ fn the_newer_methods_are_there() {
         ("new Set([1, 2, 3, 4]).values().drop(1).map((n, i) => n * i).take(2).toArray()", "[0,3]"),
         ("[1, 2].values().flatMap((n) => [n, n]).reduce((a, b, i) => a + b * i)", "12"),
         ("[[5, 6].values().find((n) => n > 5), [].values().every(() => false)]", "[6,true]"),
+        ("JSON.stringify([JSON.rawJSON('1e1000')])", r#""[1e1000]""#),
+        ("new ArrayBuffer(2).transfer(5).byteLength", "5"),
         ("Object.keys(Promise.withResolvers())", r#"["promise","resolve","reject"]"#),
     ] {
         assert_eq!(value_of(expression), value, "{expression}");

@@ -145,13 +145,6 @@ fn every_part_of_a_game_is_reached() {
 }
 
 #[test]
-fn each_replay_has_fresh_module_state() {
-    let body = "state.result = [++calls, (globalThis as any).seen]; (globalThis as any).seen = 1;";
-    let rules = game("let calls = 0;", body, &PATIENT);
-    assert_eq!([result_of(&*rules), result_of(&*rules)], ["[1,null]", "[1,null]"]);
-}
-
-#[test]
 fn a_throw_names_the_line_in_the_typescript() {
     for (body, words) in [
         ("throw new Error('the dragon woke');", "the dragon woke (rules.ts:7)"),

@@ -39,10 +39,9 @@ fn an_endless_loop_runs_out_of_time() {
     thread::scope(|scope| {
         for body in bodies {
             scope.spawn(move || {
-                let budget = PATIENT.with_time(Duration::from_secs(3));
-                let error = verify(&*game("", &body, &budget), &["rest", "go"]).unwrap_err();
-                assert_eq!(error.reason, Reason::OutOfTime, "{body}: {error}");
-                assert_says(&error, &["3 s"]);
+                let error = verify(&*game("", &body, &HASTY), &["rest", "go"]).unwrap_err();
+                assert_eq!(Shortage::of(&error), Some(Shortage::Time), "{body}: {error}");
+                assert_says(&error, &["0.5 s"]);
             });
         }
     });
@@ -96,6 +95,8 @@ fn honest_recursion_goes_as_deep_as_in_a_browser_even_on_a_small_thread() {
 fn a_memory_hog_is_over_the_limit() {
     for (top, deed) in [
         ("", "new Uint8Array(5 << 20)"),
+        ("", "new Float64Array(1e12)"),
+        ("const Bytes = Uint8Array;", "for (const kept = []; ; ) kept.push(new Bytes(1e6))"),
         ("", "const all = []; for (;;) all.push(new Array(1000).fill(1))"),
         ("let list: unknown = null;", "for (;;) list = { list }"),
         ("", "let list = null; for (;;) list = [list]"),
@@ -123,6 +124,33 @@ fn running_out_of_memory_at_any_point_is_over_the_limit() {
         let error = rules.and_then(|rules| verify(&*rules, &["go"])).unwrap_err();
         assert_eq!(error.reason, Reason::OverLimit, "{memory_bytes} bytes: {error}");
     }
+}
+
+#[test]
+fn a_verdict_on_memory_does_not_depend_on_the_runs_before() {
+    // Each list takes a mebibyte or a little more, and QuickJS needs two words for a number.
+    let length = if ENGINE == Engine::Node { 1 << 17 } else { 1 << 16 };
+    let keeping = |lists| {
+        let body = format!("while (kept.length < {lists}) kept.push(Array({length}).fill(0.5));");
+        game("const kept = [];", &body, &PATIENT.with_memory_bytes(24 << 20))
+    };
+    let fitting = keeping(15);
+    let excessive = keeping(25);
+    for _ in 0..4 {
+        assert_eq!(verify(&*fitting, &["go"]).map(drop), Ok(()));
+        let error = verify(&*excessive, &["go"]).unwrap_err();
+        assert_eq!(Shortage::of(&error), Some(Shortage::Memory), "{error}");
+    }
+}
+
+#[test]
+fn the_default_memory_fits_a_large_map() {
+    let tile = "({ x, y, kind: 'floor', isSeen: false, items: [] })";
+    let body = format!(
+        "const row = (y) => Array.from({{ length: 1200 }}, (_, x) => {tile});
+        state.result = Array.from({{ length: 1200 }}, (_, y) => row(y));"
+    );
+    assert_eq!(verify(&*game("", &body, &Budget::new()), &["go"]).map(drop), Ok(()));
 }
 
 #[test]
@@ -160,6 +188,7 @@ fn a_bad_draw_or_a_forbidden_call_cannot_be_caught() {
         ("Math.random()", "Math.random"),
         ("Date.now()", "Date.now"),
         ("localStorage.getItem('best')", "localStorage"),
+        ("document.title", r#"sealPage from "sameluck/page""#),
     ] {
         assert_inescapable("", deed, &PATIENT, Reason::RulesFailed, &[words, "(rules.ts:7)"]);
     }
@@ -185,8 +214,8 @@ fn allows_hides_only_an_ordinary_throw() {
 #[test]
 fn top_level_code_has_the_same_limits() {
     for (top, budget, reason, words) in [
-        ("for (;;) {}", HASTY, Reason::OutOfTime, "2 s"),
-        ("for (;;) await 0;", HASTY, Reason::OutOfTime, "2 s"),
+        ("for (;;) {}", HASTY, Reason::OutOfTime, "0.5 s"),
+        ("for (;;) await 0;", HASTY, Reason::OutOfTime, "0.5 s"),
         ("try { (function f() { f(); })(); } catch {}", SMALL, Reason::OverLimit, "stack"),
         ("const all = []; for (;;) all.push({});", SMALL, Reason::OverLimit, "4 MiB"),
         ("const seed = Date.now();", SMALL, Reason::RulesFailed, "(rules.ts:1)"),
@@ -212,17 +241,17 @@ fn work_left_for_later_fails_the_rules() {
 #[test]
 fn each_step_earns_time_and_one_endless_call_does_not() {
     let body = "for (let i = 0; i < 1e5; i++) state.result = i % 7;";
-    let budget = HASTY.with_time(Duration::from_millis(1500)).with_time_per_step(PATIENT.time);
-    let rules = game("", body, &budget.with_time_cap(Duration::from_secs(3)));
+    let budget = HASTY.with_time_per_step(PATIENT.time);
+    let rules = game("", body, &budget.with_time_cap(Duration::from_secs(1)));
     let mut replay = replay_of(&*rules, &[]);
     replay.actions.push(&Json::text("go"), u32::MAX);
     let error = sameluck::verify(&*rules, &replay).unwrap_err();
     assert_eq!(error.reason, Reason::OutOfTime);
-    assert_says(&error, &["3 s", "--time-cap"]);
+    assert_says(&error, &["1 s", "--time-cap"]);
 
     let error = verify(&*game("", "for (;;) {}", &budget), &["rest", "rest", "go"]).unwrap_err();
     assert_eq!((error.reason, error.step), (Reason::OutOfTime, Some(2)));
-    assert_says(&error, &["one call", "1.5 s", "--time-budget"]);
+    assert_says(&error, &["one call", "0.5 s", "--time-budget"]);
 
     let stingy = game("", body, &budget.with_time_per_step(Duration::from_nanos(1)));
     assert_says(&sameluck::verify(&*stingy, &replay).unwrap_err(), &["--step-budget"]);

@@ -47,7 +47,7 @@ fn a_fault_names_the_users_file_and_line() {
             Reason::RulesFailed,
             "(node_modules/counter/index.js:3, called from rules.ts:7)",
         ),
-        ("document.title;", Reason::RulesFailed, "document is not defined (rules.ts:7)"),
+        ("document.title;", Reason::RulesFailed, r#""sameluck/page" (rules.ts:7)"#),
         ("try { luck.pick([]); } catch {}", Reason::RulesFailed, "luck.pick"),
         ("try { (function f() { f(); })(); } catch {}", Reason::OverLimit, "stack"),
     ] {

@@ -104,7 +104,7 @@ fn each_limit_stops_a_module() {
     assert_stopped(&*rules, "hog-politely", Reason::OverLimit, &["64 MiB"]);
     assert_stopped(&*rules, "panic", Reason::RulesFailed, &["the dragon woke", "lib.rs:"]);
     assert_stopped(&*rules, "bad-draw", Reason::RulesFailed, &["luck.pick"]);
-    assert_stopped(&*UNRULY.on_engine(&HASTY).unwrap(), "spin", Reason::OutOfTime, &["2 s"]);
+    assert_stopped(&*UNRULY.on_engine(&HASTY).unwrap(), "spin", Reason::OutOfTime, &["0.5 s"]);
 
     assert!(verify(&*rules, &["take20-mib"]).is_ok());
     let tight = UNRULY.on_engine(&PATIENT.with_memory_bytes(16 << 20)).unwrap();

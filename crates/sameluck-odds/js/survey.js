@@ -27,7 +27,13 @@ const TWIN_SPACING = 256;
 
 const { parse, stringify } = JSON;
 
-export class Survey {
+/** @param {{host: PlainHost, draws: Draws}} beside */
+export default function start({ host, draws }) {
+  const survey = new Survey(host, draws);
+  return (/** @type {string} */ request) => survey.answer(request);
+}
+
+class Survey {
   #host;
   #branches;
   #chance;
