@@ -87,6 +87,15 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
     }
   });
 
+  test("logs where it has made a database, since a wrong folder looks like lost scores", async () => {
+    const cwd = temporaryFolder();
+    for (const isNew of [true, false]) {
+      const server = await serve(cwd);
+      await server.stop();
+      assert.equal(/created a new database.*\/sameluck\.db/.test(server.log()), isNew);
+    }
+  });
+
   test("logs that a proxy has not been named, and that clients get 429", async () => {
     const server = await serve(temporaryFolder(), ["--rate-limit", "1"]);
     for (const [player, status] of [

@@ -10,7 +10,7 @@ use sameluck_sandbox::{Budget, Engine, Source};
 use crate::boards::Calendar;
 use crate::http::{self, App, Clients, MemoryPools};
 use crate::judging::{Clock, Games, Judge, OfferedGame, Role, Terms, Verifiers, versions};
-use crate::service::{Authenticator, Service};
+use crate::service::{Authenticator, Service, start_housekeeping};
 use crate::storage::{Batcher, Opening, Store};
 use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker};
 
@@ -259,8 +259,14 @@ impl Config {
             store.retry(None).await?;
         }
         let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
+        let fresh_secret = format!("{}{}", half()?, half()?);
+        let secret = store.secret(&fresh_secret).await?;
+        // A development server makes a database at every start, which is no news.
+        if !self.is_development {
+            start_housekeeping(&judge, secret == fresh_secret).await?;
+        }
         let service = Service {
-            secret: store.secret(&format!("{}{}", half()?, half()?)).await?,
+            secret,
             batcher: Batcher::start(store.clone()),
             store,
             judge,
@@ -323,7 +329,7 @@ impl Config {
 
     /// Opens a database that a server has set up, for an operator's work on it.
     pub async fn admin(self) -> Result<Admin, Error> {
-        let games = Games::load(self.offers, self.engine, self.budget)?;
+        let games = Arc::new(Games::load(self.offers, self.engine, self.budget)?);
         Ok(Admin { store: Store::open(&self.database, Opening::AsItIs).await?, games })
     }
 }

@@ -22,14 +22,16 @@
 //!   [`router`](Server::router).
 //! - [`Config::worker`] gives a [`Worker`], which judges the runs that servers have queued.
 //! - [`Config::admin`] gives an [`Admin`], which reads boards, removes runs and makes backups.
+//! - [`Console::open`] gives the page from which an operator does the same.
 //! - [`DevServer::open`] gives a server that keeps nothing and can reload its rules.
 //!
 //! The default feature `arcade` adds `Config::bundled_games`, which serves the bundled games and
 //! their site. A server of your own games can leave it out.
 
-// Each of these folders uses only those before it: boards, storage, judging, service, http.
+// Each of these folders uses only those before it: boards, storage, judging, service, http, console.
 mod boards;
 mod config;
+mod console;
 mod development;
 mod error;
 mod http;
@@ -46,6 +48,7 @@ use tokio::net::TcpListener;
 
 pub use boards::Dealing;
 pub use config::Config;
+pub use console::Console;
 pub use development::DevServer;
 pub use error::Error;
 pub use service::{Accounts, Admin, BoardRow, Recheck};

@@ -2,7 +2,7 @@
 
 mod api;
 mod app;
-mod assets;
+pub(crate) mod assets;
 mod files;
 mod monitoring;
 mod net;

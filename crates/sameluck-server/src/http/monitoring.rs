@@ -40,7 +40,8 @@ pub(crate) async fn observe(
     let route = request.extensions().get().map_or("other", MatchedPath::as_str).to_owned();
     let started = Instant::now();
     let response = next.run(request).await;
-    let (status, seconds) = (response.status().as_u16(), started.elapsed().as_secs_f64());
+    let status = response.status().as_u16();
+    let seconds = started.elapsed().as_secs_f64();
     tracing::debug!(method, route, status, seconds, "request");
     let metrics = &judge.metrics;
     metrics.requests.with_label_values(&[method, &route, response.status().as_str()]).inc();

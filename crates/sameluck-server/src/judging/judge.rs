@@ -116,6 +116,7 @@ impl Judge {
     pub async fn stop(&self) {
         self.begin_stopping();
         let _ = timeout(STOPPING_TIME, self.stopping.closed()).await;
+        let _ = timeout(STOPPING_TIME, self.store.write_verdict_counts()).await;
         self.store.close();
     }
 
@@ -224,7 +225,7 @@ impl Judge {
                 if let Some(Outcome::Ranked(ranked)) =
                     self.store.settle(lease.run, Ok(run.clone())).await?
                 {
-                    self.note_valid(&challenge.game, ranked.is_new);
+                    self.note_valid(challenge, ranked.is_new);
                 }
             }
             Err(error) if error.reason == Reason::OutOfTime => {
@@ -270,7 +271,11 @@ impl Judge {
         self.metrics.verdicts.with_label_values(&[game, reason]).inc();
     }
 
-    pub fn note_valid(&self, game: &str, is_new: bool) {
+    pub fn note_valid(&self, challenge: &Challenge, is_new: bool) {
+        let game = &*challenge.game;
+        if is_new {
+            self.store.count_verdict(challenge, "valid", self.now());
+        }
         self.count_verdict(game, "valid");
         self.metrics.runs.with_label_values(&[game]).inc_by(is_new.into());
         tracing::debug!(game, "a run was ranked");
@@ -285,6 +290,7 @@ impl Judge {
     ) {
         let (game, reason) = (&challenge.game, error.reason.name());
         self.count_verdict(game, reason);
+        self.store.count_verdict(challenge, reason, self.now());
         match self.role {
             Role::DevServer => self.tell_developer(error),
             _ => tracing::info!(game, reason, step = error.step, "a run was rejected"),

@@ -1,6 +1,7 @@
 //! What an operator does to a database, whether or not servers are running on it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use sameluck::{Limits, Reason, Replay, Verdict};
 use sameluck_sandbox::Source;
@@ -16,9 +17,10 @@ use crate::storage::{
 const PAGE_ROWS: u32 = 1000;
 
 /// A database that is open for an operator. [`Config::admin`](crate::Config::admin) makes one.
+#[derive(Clone)]
 pub struct Admin {
     pub(crate) store: Store,
-    pub(crate) games: Games,
+    pub(crate) games: Arc<Games>,
 }
 
 /// What verifying a stored run again has found.
@@ -53,7 +55,8 @@ impl Admin {
         mut each: impl FnMut(BoardRow) -> std::io::Result<()>,
     ) -> Result<(), Error> {
         let challenge = self.challenge(game, date).await?;
-        let (mut after, mut left) = (Some(Cursor::START), rows);
+        let mut after = Some(Cursor::START);
+        let mut left = rows;
         while let Some(cursor) = after.filter(|_| left > 0) {
             let page = self.store.board(challenge.id, cursor, PAGE_ROWS).await?;
             page.scores.into_iter().take(left).map(BoardRow::of).try_for_each(&mut each)?;
@@ -63,6 +66,18 @@ impl Admin {
         Ok(())
     }
 
+    /// A run's replay, whether it is public, private, removed or still in the queue.
+    pub async fn replay(&self, run: i64) -> Result<Vec<u8>, Error> {
+        // A run moves from the queue to its board, so in this order it cannot be missed.
+        if self.store.is_migrated()
+            && let Some(replay) = self.queued_replay(run).await?
+        {
+            return Ok(replay);
+        }
+        let replay = self.store.replay(run).await?.map(String::into_bytes);
+        replay.ok_or_else(|| Error::Refused(format!("there is no run {run}")))
+    }
+
     /// Removes a run, until [`restore_run`](Self::restore_run). Its player's next best run, if there
     /// is one, takes its row.
     pub async fn remove_run(&self, run: i64) -> Result<(), Error> {
@@ -70,7 +85,7 @@ impl Admin {
     }
 
     /// Removes a player's name, token and runs from every board, until
-    /// [`restore_player`](Self::restore_player). Their queued runs are rejected.
+    /// [`restore_player`](Self::restore_player). Their queued runs are rejected until then.
     pub async fn remove_player(&self, player: i64) -> Result<(), Error> {
         self.remove(player, Removal::Undoable).await
     }

@@ -138,7 +138,7 @@ impl Seat {
             let fresh = self.service.store.challenge_with_id(challenge).await?;
             self.challenge.is_closed = fresh.is_none_or(|fresh| fresh.is_closed);
         } else if has_ended {
-            judge.note_valid(&self.challenge.game, true);
+            judge.note_valid(&self.challenge, true);
         }
         Ok(is_stored.then_some(position))
     }

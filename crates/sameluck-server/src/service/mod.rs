@@ -5,6 +5,7 @@ mod admin;
 mod board_row;
 mod challenges;
 mod dealt;
+mod housekeeping;
 mod key_set;
 mod players;
 mod submitting;
@@ -17,6 +18,7 @@ pub(crate) use accounts::Authenticator;
 pub use admin::{Admin, Recheck};
 pub use board_row::BoardRow;
 pub(crate) use dealt::{AttemptState, Seat};
+pub(crate) use housekeeping::start_housekeeping;
 pub(crate) use submitting::{SentRun, Submitted};
 
 use crate::boards::{Calendar, Dealing, derive};

@@ -213,7 +213,7 @@ impl Service {
             Some(Outcome::Rejected(rejection)) => return Err(Fault::Rejected(rejection)),
             None => return Err(self.not_open(&challenge.game, &challenge.name).await),
         };
-        self.judge.note_valid(&challenge.game, ranked.is_new);
+        self.judge.note_valid(&challenge, ranked.is_new);
         Ok(ranked)
     }
 

@@ -2,11 +2,20 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Store;
+use super::sql::Target;
 use crate::Error;
 
 const BACKUP_TIME: Duration = Duration::from_hours(6);
 
 impl Store {
+    /// The database's file, unless it is PostgreSQL.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.writer.target {
+            Target::Sqlite { path, .. } => Some(path),
+            Target::Postgres(_) => None,
+        }
+    }
+
     /// Writes a consistent copy to `file`, which must be new. Servers may go on writing meanwhile.
     pub async fn back_up(&self, file: &Path) -> Result<(), Error> {
         let copying = self.copy_to(file).await;

@@ -1,13 +1,16 @@
 //! Storage in SQLite or PostgreSQL, by the same statements. A write returns only once it is on disk.
 
+mod activity;
 mod attempts;
 mod backup;
 mod batching;
 mod bests;
 mod boards;
 mod challenges;
+mod gathered;
 mod health;
 mod leases;
+mod listings;
 mod opening;
 mod players;
 mod queue;
@@ -15,6 +18,7 @@ mod rejections;
 mod removal;
 mod rules;
 mod runs;
+mod scrubbing;
 mod sql;
 mod submissions;
 mod tallies;
@@ -25,8 +29,9 @@ pub(crate) use attempts::Attempt;
 pub(crate) use batching::Batcher;
 pub(crate) use boards::Cursor;
 pub(crate) use leases::Lease;
+pub(crate) use listings::{ListedPlayer, ListedRun};
 pub(crate) use opening::Opening;
-pub(crate) use players::Identity;
+pub(crate) use players::{Identity, KnownPlayer};
 pub(crate) use queue::{Entry, Progress};
 pub use queue::{PendingLimits, QueuedRun};
 pub use rejections::RejectedRun;
@@ -46,6 +51,7 @@ pub(crate) struct Store {
     writer: Pool,
     readers: Pool,
     health: Arc<health::Health>,
+    gathered: Arc<gathered::Gathered>,
     /// How many migrations the database had when it was opened, or has had since.
     schema: Arc<std::sync::atomic::AtomicUsize>,
 }

@@ -16,6 +16,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("queue", include_str!("../../migrations/0002_queue.sql")),
     ("boards", include_str!("../../migrations/0003_boards.sql")),
     ("bounds", include_str!("../../migrations/0004_bounds.sql")),
+    ("operators", include_str!("../../migrations/0005_operators.sql")),
 ];
 
 /// Migrations are written for SQLite. These go into the checksums too, so only add to them.
@@ -64,7 +65,7 @@ impl Store {
         let refused = |cause: String| Error::Refused(format!("cannot open {name}: {cause}"));
         let (writer, readers) = pools.map_err(refused)?;
         let (health, schema) = Default::default();
-        let store = Self { writer, readers, health, schema };
+        let store = Self { writer, readers, health, schema, gathered: Arc::default() };
         store.prepare(opening).await.map_err(|error| refused(error.message))?;
         Ok(store)
     }

@@ -1,15 +1,26 @@
 //! Renaming, erasing, banning and refused names. `e2e/accounts.test.js` has the JSON Web Tokens.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::Command;
+
 use axum::http::Request;
+use sameluck_server::Dealing;
 use serde_json::{Value, json};
 
+use crate::dealt::guess;
 use crate::storage::claim;
-use crate::support::{Database, Site, TODAY};
+use crate::support::{Database, NOON, Site, TODAY};
 
-crate::on_both_databases!(players_are_renamed_erased_and_banned);
+crate::on_both_databases!(
+    players_are_renamed_erased_and_banned,
+    only_new_guests_who_did_nothing_expire,
+    a_restored_database_gives_no_id_and_no_deal_again,
+);
+
+const DAY: i64 = 24 * 3600;
 
 impl Site {
-    async fn me(&self, method: &str, token: &str, body: Value) -> (u16, Value) {
+    pub async fn me(&self, method: &str, token: &str, body: Value) -> (u16, Value) {
         let request = Request::builder()
             .method(method)
             .uri("/api/players/me")
@@ -41,6 +52,82 @@ async fn no_address_is_shown_as_a_name() {
         assert_eq!(site.board("claim", 9).await[0].1, shown);
         assert_eq!(site.me("GET", &token, json!({})).await.1["name"], shown);
     }
+}
+
+async fn only_new_guests_who_did_nothing_expire(database: Database) {
+    let site = Site::on(database, |config| guess(claim(config))).await;
+    let mut tokens = BTreeMap::new();
+    for name in ["idle", "ranked", "dealt", "visitor", "of an earlier release"] {
+        tokens.insert(name, site.player(name).await);
+    }
+    site.claim(&tokens["ranked"], TODAY, 1).await;
+    site.join(&tokens["dealt"], "guess", json!({})).await;
+    site.database.sql("UPDATE players SET expires_at = NULL WHERE id = 5").await;
+    site.set_time(NOON + 29 * DAY);
+    site.me("GET", &tokens["visitor"], json!({})).await;
+
+    let staying = ["ranked", "dealt", "of an earlier release"];
+    let with_visitor = ["ranked", "dealt", "visitor", "of an earlier release"];
+    for (days, names) in [(31, &with_visitor[..]), (400, &staying)] {
+        site.set_time(NOON + days * DAY);
+        site.restart(claim).await.unwrap();
+        assert_eq!(site.database.sql("SELECT name FROM players ORDER BY id").await, names);
+    }
+}
+
+async fn a_restored_database_gives_no_id_and_no_deal_again(database: Database) {
+    let dealing = |config| guess(config).dealing(Dealing::PerPlayer);
+    let mut site = Site::on(database, dealing).await;
+    let mut ids = BTreeSet::new();
+    let mut commitments = BTreeSet::new();
+    for restores in 1..=3 {
+        let token = site.player("a").await;
+        ids.insert(site.me("GET", &token, json!({})).await.1["id"].to_string());
+        let (_, daily) = site.get_as(&token, "/api/games/guess/daily").await;
+        commitments.insert(daily["commitment"].to_string());
+        // This is the state of a backup from before the first player.
+        let forgetting = if site.database.url.starts_with("sqlite") {
+            "DELETE FROM sqlite_sequence WHERE name = 'players'"
+        } else {
+            "ALTER TABLE players ALTER id RESTART"
+        };
+        site.database.sql(&format!("DELETE FROM players; {forgetting}")).await;
+        site.set_time(NOON + restores);
+        site = site.restart(dealing).await.unwrap();
+    }
+    assert_eq!((ids.len(), commitments.len()), (3, 3));
+}
+
+#[tokio::test]
+async fn an_erased_name_is_in_none_of_sqlites_files() {
+    let site = Site::open(claim).await;
+    let is_on_disk = |name: &str| {
+        let files = site.database.folder.path().read_dir().unwrap();
+        // Another program reads them, since closing a file here would drop SQLite's locks on it.
+        let mut search = Command::new("grep");
+        search.args(["-q", name]).args(files.map(|file| file.unwrap().path()));
+        search.status().unwrap().success()
+    };
+    let token = site.player("Ada Lovelace").await;
+    site.player("Grace Hopper").await;
+    site.player("Alan Turing").await;
+    site.player("Kurt Godel").await;
+    site.claim(&token, TODAY, 1).await;
+    site.me("PATCH", &token, json!({"name": "Ada, Countess of Lovelace"})).await;
+    assert!(is_on_disk("Lovelace"));
+    site.me("DELETE", &token, json!({})).await;
+    assert!(!is_on_disk("Lovelace"));
+
+    let admin = site.admin().await;
+    admin.remove_player(2).await.unwrap();
+    admin.purge().await.unwrap();
+    assert!(!is_on_disk("Hopper"));
+
+    let as_earlier_releases = "DELETE FROM players WHERE id = 3; PRAGMA user_version = 0";
+    site.database.sql(as_earlier_releases).await;
+    assert!(is_on_disk("Turing"));
+    site.restart(claim).await.unwrap();
+    assert!(!is_on_disk("Turing"));
 }
 
 async fn players_are_renamed_erased_and_banned(database: Database) {

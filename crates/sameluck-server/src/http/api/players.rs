@@ -29,7 +29,8 @@ pub(super) async fn rename(
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Me>, Problem> {
-    let (id, NewPlayer { name }) = (authenticate(&app, &headers).await?, body.parse(NAMING)?);
+    let id = authenticate(&app, &headers).await?;
+    let NewPlayer { name } = body.parse(NAMING)?;
     app.service.rename(id, &name).await?;
     Ok(Json(Me { id, name: app.service.name_of(id).await? }))
 }

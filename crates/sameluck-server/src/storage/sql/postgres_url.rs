@@ -32,7 +32,7 @@ const ALIASES: &[(&str, &str)] = &[
 
 /// Settings that ask for what happens anyway.
 #[rustfmt::skip]
-const ALREADY_SO: &[(&str, &str)] = &[
+const REDUNDANT_SETTINGS: &[(&str, &str)] = &[
     ("gssencmode", "disable"), ("gssencmode", "prefer"), ("client_encoding", "UTF8"), ("sslsni", "1"),
     ("sslcompression", "0"), ("ssl_min_protocol_version", "TLSv1.2"), ("target_session_attrs", "any"),
 ];
@@ -59,7 +59,8 @@ pub(super) fn parameters(
         })
         .map(|(host, port)| (host.trim_matches(['[', ']']), port))
         .unzip();
-    let (hosts, ports) = (hosts.join(","), ports.join(","));
+    let hosts = hosts.join(",");
+    let ports = ports.join(",");
 
     let from_variables =
         VARIABLES.iter().filter_map(|&(key, name)| Some((key.to_owned(), variable(name)?)));
@@ -94,8 +95,10 @@ pub(super) fn parameters(
         }
     }
     all.retain(|key, value| {
-        let is_so = ALREADY_SO.iter().any(|so| so.0 == key && so.1.eq_ignore_ascii_case(value));
-        !(is_so || value.is_empty() || key == "statement-cache-capacity")
+        let is_redundant = REDUNDANT_SETTINGS
+            .iter()
+            .any(|(name, usual)| name == key && usual.eq_ignore_ascii_case(value));
+        !(is_redundant || value.is_empty() || key == "statement-cache-capacity")
     });
     if !all.contains_key("host") {
         let port = all.get("port").map_or("5432", String::as_str);
@@ -151,7 +154,8 @@ fn password_in(lines: &str, parameters: &Parameters) -> Option<String> {
     let host = given("host").map(|host| if host.starts_with('/') { "localhost" } else { host });
     let wanted = [host, given("port").or(Some("5432")), given("dbname").or(user), user];
     lines.lines().find_map(|line| {
-        let (mut fields, mut characters) = (vec![String::new()], line.chars());
+        let mut fields = vec![String::new()];
+        let mut characters = line.chars();
         while let Some(character) = characters.next() {
             match character {
                 ':' => fields.push(String::new()),

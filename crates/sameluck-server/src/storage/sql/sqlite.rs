@@ -46,11 +46,11 @@ impl Link {
                 (self, statement, values, rows)
             };
             let rows;
-            (self, statement, values, rows) = match is_slow {
-                true => tokio::task::spawn_blocking(trying)
-                    .await
-                    .map_err(|error| ErrorKind::Unreachable.because(error))?,
-                false => trying(),
+            (self, statement, values, rows) = if is_slow {
+                let tried = tokio::task::spawn_blocking(trying).await;
+                tried.map_err(|error| ErrorKind::Unreachable.because(error))?
+            } else {
+                trying()
             };
             match rows {
                 Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
@@ -67,9 +67,10 @@ impl Link {
         values: Option<&[Value]>,
     ) -> rusqlite::Result<Vec<Vec<Value>>> {
         if !self.is_set_up {
+            // Without `secure_delete`, an erased player's name would stay in the file's free space.
             self.connection.execute_batch(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-                 PRAGMA foreign_keys = ON",
+                 PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
             )?;
             self.is_set_up = true;
         }

@@ -39,13 +39,14 @@ pub(crate) fn rows_of<const WIDTH: usize>(
     rows: impl Iterator<Item = [i64; WIDTH]>,
 ) -> (String, Vec<Value>) {
     const BOUND_ROWS: usize = 12;
-    let (rows, mut values) = (Vec::from_iter(rows), Vec::new());
-    let mut cell = |number: i64| match rows.len() <= BOUND_ROWS {
-        true => {
-            values.push(number.into());
-            format!("${}", values.len())
+    let rows = Vec::from_iter(rows);
+    let mut values = Vec::new();
+    let mut cell = |number: i64| {
+        if rows.len() > BOUND_ROWS {
+            return number.to_string();
         }
-        false => number.to_string(),
+        values.push(number.into());
+        format!("${}", values.len())
     };
     let text =
         Vec::from_iter(rows.iter().map(|row| format!("({})", row.map(&mut cell).join(", "))))

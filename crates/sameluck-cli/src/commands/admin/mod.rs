@@ -1,8 +1,12 @@
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+mod rechecks;
+mod tables;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use sameluck_server::{BoardRow, Config, RemovedRun};
+use sameluck_server::{Config, Console};
+use tokio::net::TcpListener;
 
 use crate::games::GameFiles;
 use crate::operating::DEFAULT_DATABASE;
@@ -21,6 +25,12 @@ pub struct Admin {
 
 #[derive(clap::Subcommand)]
 enum Task {
+    /// Serve a page for finding, watching and removing runs and players, and print its address
+    Console {
+        /// An address on loopback; port 0 takes any free one
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0")]
+        listen: String,
+    },
     /// List every game's boards and periods
     Boards,
     /// List a board, with the ids of its runs and players
@@ -30,6 +40,11 @@ enum Task {
         /// List only the first rows
         #[arg(long, value_name = "N")]
         limit: Option<usize>,
+    },
+    /// Print a run's replay, whether or not it is public
+    Export {
+        /// The run's id
+        run: i64,
     },
     /// Remove one run; its player's next best takes its row
     RemoveScore {
@@ -157,50 +172,49 @@ impl Admin {
     }
 }
 
+async fn serve_console(admin: &sameluck_server::Admin, address: &str) -> Result<()> {
+    let listener = TcpListener::bind(address).await;
+    let listener = listener.with_context(|| format!("cannot listen on {address}"))?;
+    let console = Console::open(admin.clone(), listener).await?;
+    let url = console.url().to_owned();
+    let serving = console.serve();
+    writeln!(io::stdout(), "{url}")?;
+    if io::stderr().is_terminal() {
+        writeln!(
+            io::stderr(),
+            "Open this address, and keep it to yourself. Ctrl-C stops the console."
+        )?;
+    }
+    Ok(serving.await?)
+}
+
 impl Task {
     async fn run(self, admin: &sameluck_server::Admin) -> Result<Status> {
         let mut output = io::stdout();
         match self {
+            Self::Console { listen } => serve_console(admin, &listen).await?,
+            Self::Boards => tables::boards(admin).await?,
             Self::Board { board: Day { game, date }, limit } => {
-                let mut is_first = true;
-                let listing = admin.board(&game, &date, limit.unwrap_or(usize::MAX), |row| {
-                    let (heading, tiebreak) = row
-                        .tiebreak
-                        .map(|it| ("\ttiebreak", format!("\t{it}")))
-                        .unwrap_or_default();
-                    if std::mem::take(&mut is_first) {
-                        writeln!(output, "rank\tscore\trun\tplayer\tname{heading}")?;
-                    }
-                    let BoardRow { rank, score, run, player, name, .. } = row;
-                    writeln!(output, "{rank}\t{score}\t{run}\t{player}\t{}{tiebreak}", cell(&name))
-                });
-                // Unwrapped, so that a closed pipe is recognised.
-                listing.await.map_err(|error| match error {
-                    sameluck_server::Error::Io(error) => anyhow::Error::from(error),
-                    error => error.into(),
-                })?;
+                tables::board(admin, &game, &date, limit).await?
+            }
+            Self::Export { run } => {
+                output.write_all(admin.replay(run).await?.trim_ascii_end())?;
+                writeln!(output)?;
             }
             Self::RemoveScore { run, caution: Caution { dry_run: true } } => {
-                list("would remove", &[admin.run(run).await?])?
+                tables::runs("would remove", &[admin.run(run).await?])?
             }
             Self::RemoveScore { run, .. } => {
                 admin.remove_run(run).await?;
                 writeln!(output, "removed run {run}")?;
             }
             Self::RemovePlayer { player, caution: Caution { dry_run: true } } => {
-                list(&format!("would remove player {player} and"), &admin.runs_of(player).await?)?;
+                let runs = admin.runs_of(player).await?;
+                tables::runs(&format!("would remove player {player} and"), &runs)?;
             }
             Self::RemovePlayer { player, .. } => {
                 admin.remove_player(player).await?;
                 writeln!(output, "removed player {player}")?;
-            }
-            Self::Boards => {
-                writeln!(output, "game\tboard")?;
-                admin
-                    .boards()
-                    .await?
-                    .iter()
-                    .try_for_each(|(game, board)| writeln!(output, "{game}\t{board}"))?;
             }
             Self::Ban { player } => {
                 admin.ban_player(player).await?;
@@ -214,13 +228,9 @@ impl Task {
                 for word in words {
                     admin.set_name_refused(&word, !undo).await?;
                 }
-                admin
-                    .refused_names()
-                    .await?
-                    .iter()
-                    .try_for_each(|part| writeln!(output, "{}", cell(part)))?;
+                tables::refused_names(admin).await?;
             }
-            Self::Removed => list("can restore", &admin.removed_runs().await?)?,
+            Self::Removed => tables::runs("can restore", &admin.removed_runs().await?)?,
             Self::RestoreScore { run } => {
                 admin.restore_run(run).await?;
                 writeln!(output, "restored run {run}")?;
@@ -230,22 +240,22 @@ impl Task {
                 writeln!(output, "restored player {player}")?;
             }
             Self::Purge { caution: Caution { dry_run: true } } => {
-                list("would erase the removed players and", &admin.removed_runs().await?)?
+                tables::runs("would erase the removed players and", &admin.removed_runs().await?)?
             }
             Self::Purge { .. } => {
                 admin.purge().await?;
                 writeln!(output, "erased all that had been removed")?;
             }
-            Self::Queue { out } => list_queue(admin, out.as_deref()).await?,
+            Self::Queue { out } => tables::queue(admin, out.as_deref()).await?,
             Self::Retry { run } => {
                 writeln!(output, "{} run(s) will be tried again", admin.retry(run).await?)?
             }
             Self::Drop { run, .. } => {
                 writeln!(output, "dropped {} run(s)", admin.drop_set_aside(run).await?)?
             }
-            Self::Rejected { out } => list_rejected(admin, out.as_deref()).await?,
-            Self::VerifyBoard { board, remove, caution, .. } => {
-                return verify(admin, &board, remove, caution).await;
+            Self::Rejected { out } => tables::rejected(admin, out.as_deref()).await?,
+            Self::VerifyBoard { board: Day { game, date }, remove, caution, .. } => {
+                return rechecks::verify_board(admin, &game, &date, remove, caution.dry_run).await;
             }
             Self::Backup { file } => {
                 admin.back_up(&file).await?;
@@ -254,117 +264,4 @@ impl Task {
         }
         Ok(Status::Fine)
     }
-}
-
-/// Text as a column that a spreadsheet neither runs as a formula nor reads on from.
-fn cell(text: &str) -> String {
-    let mark = if text.starts_with(['=', '+', '-', '@', '"']) { "'" } else { "" };
-    let text = format!("{mark}{}", text.replace(char::is_control, " "));
-    // Some spreadsheets split at commas and semicolons as well as at tabs.
-    let is_plain = !text.contains(['"', ',', ';']);
-    if is_plain { text } else { format!("\"{}\"", text.replace('"', "\"\"")) }
-}
-
-/// The table goes to standard output, and what it means to standard error.
-fn list(meaning: &str, runs: &[RemovedRun]) -> io::Result<()> {
-    writeln!(io::stderr(), "{meaning} {} run(s)", runs.len())?;
-    writeln!(io::stdout(), "run\tgame\tdate\tscore\tplayer\tname")?;
-    runs.iter().try_for_each(|RemovedRun { run, game, date, score, player, name, .. }| {
-        writeln!(io::stdout(), "{run}\t{game}\t{date}\t{score}\t{player}\t{}", cell(name))
-    })
-}
-
-async fn list_queue(admin: &sameluck_server::Admin, folder: Option<&Path>) -> Result<()> {
-    let queue = admin.queue().await?;
-    writeln!(io::stdout(), "run\tgame\tdate\tplayer\taccepted\ttries\tstate\ttrouble")?;
-    for it in queue {
-        let state = if it.is_set_aside { "set-aside" } else { "pending" };
-        let (accepted, trouble) =
-            (it.accepted_at(), cell(it.trouble.as_deref().unwrap_or_default()));
-        writeln!(
-            io::stdout(),
-            "{}\t{}\t{}\t{}\t{accepted}\t{}\t{state}\t{trouble}",
-            it.run,
-            it.game,
-            it.date,
-            it.player,
-            it.tries
-        )?;
-        if let Some(folder) = folder {
-            export(
-                folder,
-                &format!("{}-{state}-{}", it.game, it.run),
-                admin.queued_replay(it.run).await?,
-            )?;
-        }
-    }
-    Ok(())
-}
-
-async fn list_rejected(admin: &sameluck_server::Admin, folder: Option<&Path>) -> Result<()> {
-    let rejected = admin.rejected_runs().await?;
-    writeln!(io::stdout(), "id\tgame\tdate\tplayer\tat\treason\tmessage")?;
-    for it in rejected {
-        writeln!(
-            io::stdout(),
-            "{}\t{}\t{}\t{}\t{}\t{}\t{}",
-            it.id,
-            it.game,
-            it.date,
-            it.player,
-            it.at,
-            it.reason,
-            cell(&it.message)
-        )?;
-        if let Some(folder) = folder {
-            export(
-                folder,
-                &format!("{}-{}-{}", it.game, it.reason, it.id),
-                admin.rejected_replay(it.id).await?,
-            )?;
-        }
-    }
-    Ok(())
-}
-
-fn export(folder: &Path, name: &str, replay: Option<Vec<u8>>) -> Result<()> {
-    let (Some(replay), file) = (replay, folder.join(format!("{name}.json"))) else { return Ok(()) };
-    let writing = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&file, replay));
-    writing.with_context(|| format!("cannot write {}", file.display()))
-}
-
-async fn verify(
-    admin: &sameluck_server::Admin,
-    board: &Day,
-    remove: bool,
-    Caution { dry_run }: Caution,
-) -> Result<Status> {
-    let (mut runs, mut failed) = (0, Vec::new());
-    let verifying = admin.verify_board(&board.game, &board.date, |found| {
-        runs += 1;
-        failed.extend(found.fault.is_some().then_some(found.run));
-        let undecided = found.undecided.map(|why| format!("undecided: {why}"));
-        let Some(finding) = found.fault.or(undecided) else { return Ok(()) };
-        writeln!(
-            io::stdout(),
-            "run {} (player {}, {:?}): {finding}",
-            found.run,
-            found.player,
-            found.name
-        )
-    });
-    verifying.await.map_err(|error| match remove {
-        true => anyhow::anyhow!("{error}\nNothing was removed."),
-        false => error.into(),
-    })?;
-    for &run in failed.iter().filter(|_| remove && !dry_run) {
-        admin.remove_run(run).await?;
-    }
-    let fate = match (remove, dry_run) {
-        (true, true) => "failed and would be removed",
-        (true, false) => "failed and removed",
-        (false, _) => "failed",
-    };
-    writeln!(io::stdout(), "{runs} run(s) verified, {} {fate}", failed.len())?;
-    Ok(if failed.is_empty() { Status::Fine } else { Status::FoundFault })
 }
