@@ -4,13 +4,15 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, loadWasmGame, verify } from "../js/src/node.js";
-import { BINARY, ROOT, serve, temporaryFolder } from "./support/binary.js";
+import { BINARY, eventually, ROOT, serve, temporaryFolder } from "./support/binary.js";
+
+const PLAIN_RULES = join(ROOT, "examples/orbit/rules.ts");
 
 const run = (args, options) => spawnSync(BINARY, args, { encoding: "utf8", ...options });
 
@@ -72,7 +74,7 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
   });
 
   test("serves the bundled games only without --game, or with --arcade", async () => {
-    const game = ["--game", join(ROOT, "examples/orbit/rules.ts")];
+    const game = ["--game", PLAIN_RULES];
     for (const [flags, hasArcade] of [
       [[], true],
       [game, false],
@@ -94,6 +96,42 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
       await server.stop();
       assert.equal(/created a new database.*\/sameluck\.db/.test(server.log()), isNew);
     }
+  });
+
+  test("names its engine, and serves sealed rules without Node only if asked to", async () => {
+    const cwd = temporaryFolder();
+    const sealed = ["--game", join(ROOT, "testdata/releases/0.2.0/sealed.js")];
+    const env = { PATH: temporaryFolder() };
+    await assert.rejects(serve(cwd, sealed, BINARY, env), /not installed.*--engine quickjs/);
+    for (const [flags, logged] of [
+      [[...sealed, "--engine", "quickjs"], /QuickJS.*as asked/],
+      [["--game", PLAIN_RULES], /WARN.*QuickJS.*Node is not installed/],
+    ]) {
+      const server = await serve(cwd, flags, BINARY, env);
+      assert.equal((await fetch(`${server.url}/healthz`)).status, 200);
+      await server.stop();
+      assert.match(server.log(), logged);
+    }
+    const worker = run(["worker"], { cwd, env, timeout: 60_000 });
+    assert.match(worker.stderr, /sealed rules need Node/);
+  });
+
+  test("is unhealthy for as long as Node cannot be started", async () => {
+    const node = join(temporaryFolder(), "node");
+    symlinkSync(process.execPath, node);
+    const env = { PATH: dirname(node) };
+    const server = await serve(temporaryFolder(), ["--game", PLAIN_RULES], BINARY, env);
+    const health = async () => (await fetch(`${server.url}/healthz`)).status;
+    assert.equal(await health(), 200);
+    assert.match(server.log(), /rules run in Node v\d+/);
+
+    rmSync(node);
+    const threads = `/proc/${server.pid}/task`;
+    const children = readdirSync(threads).map((id) => readFileSync(`${threads}/${id}/children`));
+    for (const pid of children.join(" ").match(/\d+/g)) process.kill(Number(pid), "SIGKILL");
+    await eventually(async () => (await health()) === 503);
+    symlinkSync(process.execPath, node);
+    await eventually(async () => (await health()) === 200);
   });
 
   test("logs that a proxy has not been named, and that clients get 429", async () => {

@@ -12,7 +12,7 @@ use crate::http::{self, App, Clients, MemoryPools};
 use crate::judging::{Clock, Games, Judge, OfferedGame, Role, Terms, Verifiers, versions};
 use crate::service::{Authenticator, Service, start_housekeeping};
 use crate::storage::{Batcher, Opening, Store};
-use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker};
+use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker, engine};
 
 /// What a server serves, and where it keeps its scores.
 pub struct Config {
@@ -117,7 +117,8 @@ impl Config {
         Self { budget, ..self }
     }
 
-    /// What runs sandboxed rules. By default that is Node, where it is installed.
+    /// What runs sandboxed rules. By default that is Node, where it is installed. Without it, sealed
+    /// rules are served only if QuickJS is asked for here.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
@@ -217,7 +218,8 @@ impl Config {
         let clients = Clients::new(self.rate_limit, &self.trusted_proxies, self.idle_timeout)?;
         self.require_sound_times()?;
         let authenticator = Authenticator::new(self.accounts).await?;
-        let mut games = Games::load(self.offers, self.engine, self.budget)?;
+        let engine = engine::for_server(self.engine, &self.budget, &self.offers)?;
+        let mut games = Games::load(self.offers, engine, self.budget)?;
         games.warn();
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
         if self.is_development {
@@ -300,8 +302,9 @@ impl Config {
             return Err(Error::Refused("a worker needs at least one verifier".to_owned()));
         }
         let clients = Clients::new(0, &[], self.idle_timeout)?;
-        let games = Games::load(self.offers, self.engine, self.budget)?;
         let store = Store::open(&self.database, Opening::Migrate).await?;
+        let engine = engine::for_worker(self.engine, &self.budget, &store).await?;
+        let games = Games::load(self.offers, engine, self.budget)?;
         let verifiers = Verifiers::new(self.verifiers.and_then(NonZero::new));
         let judge = Judge::new(
             Role::Worker,

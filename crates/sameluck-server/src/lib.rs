@@ -33,6 +33,7 @@ mod boards;
 mod config;
 mod console;
 mod development;
+mod engine;
 mod error;
 mod http;
 mod judging;

@@ -10,12 +10,17 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::json;
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
 
 use super::problem::Problem;
 use crate::boards::Fault;
 use crate::judging::Judge;
 
-const HEALTH_TIME: Duration = Duration::from_secs(2);
+const DATABASE_TIME: Duration = Duration::from_secs(2);
+/// Node may have to start, on a machine that is busy judging.
+const ENGINE_TIME: Duration = Duration::from_secs(10);
 
 pub(crate) fn routes(judge: &Arc<Judge>) -> Router {
     Router::new()
@@ -50,15 +55,43 @@ pub(crate) async fn observe(
 }
 
 async fn health(State(judge): State<Arc<Judge>>) -> Result<impl IntoResponse, Problem> {
-    let cause = match tokio::time::timeout(HEALTH_TIME, judge.store.require_healthy()).await {
-        Ok(Ok(())) => {
-            return Ok(([(header::CACHE_CONTROL, "no-store")], Json(json!({"status": "ok"}))));
+    let (storing, running) = tokio::join!(check_database(&judge), check_engine(&judge));
+    for (result, fault) in
+        [(storing, "the database cannot store scores"), (running, "the rules cannot be run")]
+    {
+        if let Err(cause) = result {
+            tracing::warn!(cause, "{fault}");
+            return Err(Problem::unavailable(format!("{fault}; the log has the cause")));
         }
-        Ok(Err(error)) => error.message,
-        Err(_) => "it does not answer".to_owned(),
+    }
+    Ok(([(header::CACHE_CONTROL, "no-store")], Json(json!({"status": "ok"}))))
+}
+
+async fn check_database(judge: &Judge) -> Result<(), String> {
+    match timeout(DATABASE_TIME, judge.store.require_healthy()).await {
+        Ok(result) => result.map_err(|error| error.message),
+        Err(_) => Err("it does not answer".to_owned()),
+    }
+}
+
+async fn check_engine(judge: &Judge) -> Result<(), String> {
+    /// A probe may start a process, so a flood of requests must take turns.
+    static PROBING: Semaphore = Semaphore::const_new(1);
+
+    let engine = judge.games.engine;
+    let budget = judge.games.budget;
+    let probing = async {
+        let turn = PROBING.acquire().await;
+        spawn_blocking(move || {
+            let _turn = turn;
+            engine.probe(&budget)
+        })
+        .await
     };
-    tracing::warn!(cause, "the database cannot store scores");
-    Err(Problem::unavailable("the database cannot store scores; the log has the cause"))
+    match timeout(ENGINE_TIME, probing).await {
+        Ok(Ok(result)) => result.map_err(|error| error.message),
+        _ => Err("the engine does not answer".to_owned()),
+    }
 }
 
 async fn metrics(State(judge): State<Arc<Judge>>) -> Result<impl IntoResponse, Problem> {
