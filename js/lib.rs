@@ -13,8 +13,3 @@ static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
 pub fn file(path: &str) -> Option<&'static str> {
     SOURCES.get_file(path)?.contents_utf8()
 }
-
-/// Writes all of the package's `src` into `folder`.
-pub fn extract(folder: &std::path::Path) -> std::io::Result<()> {
-    SOURCES.extract(folder)
-}

@@ -1,9 +1,10 @@
 // The entry `sameluck/vite`.
 
 import { readFile } from "node:fs/promises";
-import { HEADER, seal } from "./build/seal.js";
+import { HEADER_START } from "./build/bundler.js";
+import { seal } from "./build/seal.js";
 
-const SCRIPT = /\.[cm]?[jt]sx?$/;
+const SCRIPT = /\.[cm]?[jt]sx?$/i;
 const IMPORTS_SEAL = /^[^/*\n]*\bfrom\s*["']sameluck\/sealed["']/m;
 /** In development the page fetches a built file from here, past Vite's own transforms. */
 const FOLDER = "@sameluck/";
@@ -47,9 +48,9 @@ export function sameluck() {
       const [file, query = ""] = id.split("?");
       if (!SCRIPT.test(file) || file.includes("\0") || /\b(raw|url)\b/.test(query)) return null;
       const text = await readFile(file, "utf8").catch(() => "");
-      const isBuilt = text.startsWith(HEADER);
+      const isBuilt = text.startsWith(HEADER_START);
       if (!isBuilt && !(IMPORTS_SEAL.test(text) && /\bsealGame\b/.test(text))) return null;
-      const { code, files } = isBuilt ? { code: text, files: [] } : await seal(file);
+      const { code, map, files } = isBuilt ? { code: text, map: "", files: [] } : await seal(file);
       for (const part of files) if (!part.includes("node_modules")) this.addWatchFile(part);
       if (options?.ssr) return code;
       if (config.command === "build") {
@@ -57,7 +58,8 @@ export function sameluck() {
         return loaderAt(`import.meta.ROLLUP_FILE_URL_${asset}`);
       }
       const address = `${config.base}${FOLDER}${encodeURIComponent(file)}`;
-      built.set(address, code);
+      const mapUrl = `data:application/json;base64,${Buffer.from(map).toString("base64")}`;
+      built.set(address, map ? `${code}//# sourceMappingURL=${mapUrl}\n` : code);
       return loaderAt(
         `new URL(${JSON.stringify(`${address}?t=${Date.now()}`)}, import.meta["url"]).href`,
       );

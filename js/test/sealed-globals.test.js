@@ -27,7 +27,8 @@ test("every way to Math and the clock leads to the sealed ones, and the page kee
     },
   );
   assert.deepEqual(all, Array(8).fill(math.tan(x)));
-  assert.deepEqual(rest, [...Array(3).fill(Date.UTC(2000, 0, 1)), 0, 5]);
+  const [start] = rest;
+  assert.deepEqual(rest, [start, start + 16, start + 16, 1000 / 60, 5]);
   assert.deepEqual([own(), Object.keys(globalThis)], before);
 });
 
@@ -45,9 +46,9 @@ test("Math.random is luck in the rules, and touches it nowhere else", async () =
   const load = await loaderOf({
     "rules.js": rules(`${top} export let drawn;`, "return [roll(), luck.next(), roll()];", parts),
   });
-  const [game, other, luck] = [await load(), await load(), sfc32("7")];
+  const game = await load();
+  const luck = sfc32("7");
   const session = new Session(game, { seed: "7" });
-  assert.equal(game.early, other.early);
   assert.notEqual(game.roll(), session.view());
   session.act(session.botAction("own"));
   assert.equal(game.drawn, sfc32("7\0bot\u{0}0").next());
@@ -77,14 +78,14 @@ test("dates are in UTC wherever the player is", async () => {
   ]);
 });
 
-test("the page, files, the network and timers are absent", async () => {
-  const names = "window document fetch setTimeout process navigator localStorage Buffer URL Intl";
+test("the page, files and the network are absent", async () => {
+  const names = "window document fetch process navigator localStorage Buffer URL Intl";
   const kinds = await evaluate(
     `[${names.split(" ").map((name) => `typeof ${name}, typeof globalThis.${name}`)}]`,
   );
   assert.deepEqual(new Set(kinds), new Set(["undefined"]));
-  await assert.rejects(evaluate("setTimeout(() => {})"), /setTimeout is not defined/);
-  await assert.rejects(evaluate('Function("return 2 ** 0.5")'), /cannot use \*\* or sort/);
+  await assert.rejects(evaluate("fetch('/')"), /fetch is not defined/);
+  await assert.rejects(evaluate('Function("return 2 ** 0.5")'), /cannot use \*\* or async/);
   const there = `[process.env.NODE_ENV, import.meta.env.PROD, new WeakRef([1]).deref(), structuredClone(new Set([1])),
     new FinalizationRegistry(() => {}).register({}), crypto.randomUUID().length, atob(btoa("é"))]`;
   assert.deepEqual(await evaluate(there), [
@@ -98,68 +99,57 @@ test("the page, files, the network and timers are absent", async () => {
   ]);
 });
 
-// V8's own sort leaves a list as it is under this comparator.
-test("every way to sort leads to the sealed one", async () => {
-  const top = `const by = (a, b) => a > b, list = () => [3, 1, 2], { sort } = Array.prototype, kept = [].toSorted;
-    class List extends Array { sort(by) { return super.sort(by); } }`;
-  const ways = [
-    ...[
-      "list().sort(by)",
-      "list().toSorted(by)",
-      'list()["sort"](by)',
-      "list()?.sort(by)",
-      "list().sort?.(by)",
-    ],
-    ...[
-      "[3, 1, 2].sort((a, b) => a < b).sort(by)",
-      "({ a: [list()] })?.a[0].sort(by)",
-      "(0, list)().sort(by)",
-    ],
-    ...[
-      "sort.call(list(), by)",
-      "kept.apply(list(), [by])",
-      "Array.prototype.sort.call(list(), by)",
-    ],
-    ...[
-      "new List(3, 1, 2).sort(by)",
-      "new Array(3, 1, 2).sort(by)",
-      "Int8Array.of(3, 1, 2).sort(by)",
-    ],
-    ...[
-      "function () { return list(); }().sort(by)",
-      "[...list().sort(by)]",
-      "(state.no ?? list()).sort(by)",
-    ],
-    ...[
-      // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the code under test
-      '`${3}${/[)/"]/.test("/") ? 1 : 0}2`.split("").map(Number).sort(by)',
-      "[6 / 2, 2 / 2, 2].sort(by)",
-    ],
-  ];
-  const results = await resultOf(top, `return [${ways.map((way) => `[...${way}]`)}];`);
-  assert.deepEqual(
-    Object.fromEntries(ways.map((way, i) => [way, results[i].join()])),
-    Object.fromEntries(ways.map((way) => [way, "1,2,3"])),
+test("a use of the page, or a file for a script tag, is pointed to sealPage", async () => {
+  await assert.rejects(evaluate("window.innerWidth"), /window is not defined.*sealPage/);
+  const old = { "old.js": "var Game = function () {};" };
+  await assert.rejects(
+    resultOf("import './old.js';", "new Game();", old),
+    /Game is not defined.*sealPage/,
   );
-  const own = `const it = { sort: 1, own: { n: 4, sort() { return this.n; } } }; it.sort++;
-    return [it.sort, it.own.sort(), state.no?.a.sort(), "a.sort(", [3, undefined, , 1].sort((a, b) => a - b), [10, 9].sort()];`;
-  const holed = Object.assign(Array(4), [1, 3, undefined]);
-  assert.deepEqual(await resultOf("", own), [2, 4, undefined, "a.sort(", holed, [10, 9]]);
+  await assert.rejects(
+    resultOf("import { Game } from './old.js';", "new Game();", old),
+    /:1:10: .*sealPage/,
+  );
 });
 
-test("with a sound comparator it gives the language's own order", async () => {
-  const { sorted } = await (
-    await loaderOf({ "rules.js": rules("export const sorted = (l, by) => l.toSorted(by);", "") })
-  )();
-  const luck = sfc32("sorting");
-  for (let length = 0; length < 200; length++) {
-    const list = Array.from({ length }, (_, id) => ({ id, key: luck.below(20) }));
-    const by = (a, b) => a.key - b.key;
-    assert.deepEqual(sorted(list, by), list.toSorted(by));
-    assert.deepEqual(
-      sorted(list, (a, b) => a.key > b.key),
-      list.toSorted(by),
-    );
+test("a language that engines may lack is refused alike", async () => {
+  await assert.rejects(
+    evaluate('"a".localeCompare("b", "da")'),
+    /localeCompare.*differs between machines/,
+  );
+  await assert.rejects(
+    evaluate('(1).toLocaleString("en", { style: "percent" })'),
+    /differs between machines/,
+  );
+});
+
+// The values are those that Chromium's own methods give.
+test("newer built-ins are there in Node 20 too, and unknown ones nowhere", async () => {
+  const newer = `[[...Uint8Array.fromBase64("AQID")], Uint8Array.fromHex("fbff").toBase64({ alphabet: "base64url" }),
+    Math.sumPrecise([1e20, 0.1, -1e20]), Math.sumPrecise([0.1, 0.2, 0.3]), Math.f16round(5.05), Math.f16round(1e-7),
+    RegExp.escape("a.b c-d"), [...new Set([1]).union(new Set([2]))], [1, 2, 3].values().drop(1).toArray()]`;
+  assert.deepEqual(await evaluate(newer), [
+    [1, 2, 3],
+    "-_8=",
+    0.1,
+    0.6,
+    5.05078125,
+    1.1920928955078125e-7,
+    "\\x61\\.b\\x20c\\x2dd",
+    [1, 2],
+    [2, 3],
+  ]);
+  // A method of the engine under a new name stands for one that a later browser adds.
+  Object.defineProperty(Array.prototype, "upsideDown", {
+    value: [].reverse,
+    writable: true,
+    configurable: true,
+  });
+  try {
+    assert.equal(await evaluate("typeof [].upsideDown"), "undefined");
+    assert.equal([].upsideDown, [].reverse);
+  } finally {
+    delete Array.prototype.upsideDown;
   }
 });
 

@@ -1,6 +1,7 @@
 //! Sealed rules: one module, which the npm package's builder makes.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -15,29 +16,54 @@ use crate::budget::MAX_CODE_BYTES;
 use crate::edits::{Lines, lines_of};
 use crate::node;
 
-const FORMAT: &str = "1";
+const FORMATS: [&str; 2] = ["1", "2"];
 const MAP_COMMENT: &str = "\n//# sourceMappingURL=data:application/json;base64,";
 const BUILD_TIME: Duration = Duration::from_mins(2);
 
 pub(crate) const ADVICE: &str = "sealed rules take classes, packages and your tsconfig.json as they \
     are: wrap the game in sealGame from \"sameluck/sealed\"";
 
+/// Runs the builder of the first `sameluck` package that the given files can import.
+const RUN_BUILDER: &str = r#"
+const { createRequire } = require("node:module");
+const { pathToFileURL } = require("node:url");
+const builders = process.argv.slice(1).flatMap((file) => {
+  try {
+    return [createRequire(require("node:path").resolve(file)).resolve("sameluck/build-command")];
+  } catch {
+    return [];
+  }
+});
+if (builders.length > 0) import(pathToFileURL(builders[0])).then(({ build }) => build(process.argv[1]));
+else console.log(JSON.stringify({ error: `${process.argv[1]}: this game is built by the npm package of this release: run \`npm install sameluck\` in its project` }));
+"#;
+
 /// What `js/src/build/command.js` prints.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Built {
-    Done { code: String, files: Vec<PathBuf> },
+    Done { code: String, map: String, files: Vec<PathBuf> },
     Failed { error: String },
 }
 
-/// The text of `path`, if it is a built file.
+/// The text of `path` with its source map, if it is a built file.
 pub(crate) fn read_built(path: &Path) -> Result<Option<String>, String> {
     let text =
         sameluck_source::read_up_to(path, MAX_CODE_BYTES as u64).map_err(|e| e.to_string())?;
     match text.strip_prefix(sameluck_source::BUILT_HEADER).and_then(|rest| rest.lines().next()) {
         None => Ok(None),
-        // Git may have changed its line ends, which changes nothing for an engine.
-        Some(FORMAT) => Ok(Some(text.replace("\r\n", "\n"))),
+        Some(format) if FORMATS.contains(&format) => {
+            // Git may have changed its line ends, which changes nothing for an engine.
+            let code = text.replace("\r\n", "\n");
+            let map = sameluck_source::read_up_to(
+                &path.with_added_extension("map"),
+                MAX_CODE_BYTES as u64,
+            );
+            Ok(Some(match map {
+                Ok(map) if !code.contains(MAP_COMMENT) => with_map(&code, &map),
+                _ => code,
+            }))
+        }
         Some(_) => {
             Err(format!("{}: it was built by a newer sameluck than this one", path.display()))
         }
@@ -59,19 +85,18 @@ pub(crate) fn build(entry: &Path) -> Result<(String, Vec<PathBuf>), String> {
             "{shown}: with its imports, over the limit of {} MiB",
             MAX_CODE_BYTES >> 20
         )),
-        Built::Done { code, files } => Ok((code, files)),
+        Built::Done { code, map, files } => Ok((with_map(&code, &map), files)),
         Built::Failed { error } => Err(error),
     }
 }
 
 fn run_builder(entry: &Path) -> io::Result<Built> {
-    let unwritable = |error| io::Error::other(format!("cannot write a temporary file: {error}"));
-    let folder = tempfile::tempdir().map_err(unwritable)?;
-    sameluck_js::extract(folder.path())?;
-    std::fs::write(folder.path().join("package.json"), r#"{"type":"module"}"#)?;
-    let [mut output, mut errors] = [tempfile::tempfile()?, tempfile::tempfile()?];
+    let mut output = tempfile::tempfile()?;
+    let mut errors = tempfile::tempfile()?;
     let mut builder = node::command();
-    builder.arg(folder.path().join("build/command.js")).arg(entry).stdin(Stdio::null());
+    builder.args(plug_and_play_flags(entry)?).args(["--eval", RUN_BUILDER, "--"]);
+    // A command that npm installed, or that lies in a checkout, has the package beside it.
+    builder.arg(entry).args(std::env::current_exe()).stdin(Stdio::null());
     let mut builder = builder.stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
     let started = Instant::now();
     while builder.try_wait()?.is_none() {
@@ -89,11 +114,34 @@ fn run_builder(entry: &Path) -> io::Result<Built> {
     })
 }
 
+/// Yarn's Plug'n'Play keeps packages in archives, which Node reads only through the project's own hooks.
+fn plug_and_play_flags(entry: &Path) -> io::Result<Vec<OsString>> {
+    let entry = std::path::absolute(entry)?;
+    let Some(project) = entry.ancestors().find(|folder| folder.join(".pnp.cjs").is_file()) else {
+        return Ok(Vec::new());
+    };
+    let mut flags = vec!["--require".into(), project.join(".pnp.cjs").into()];
+    let loader = project.join(".pnp.loader.mjs");
+    if loader.is_file() {
+        flags.extend(["--experimental-loader".into(), loader.into()]);
+    }
+    Ok(flags)
+}
+
+fn with_map(code: &str, map: &str) -> String {
+    format!("{code}{MAP_COMMENT}{}\n", BASE64_STANDARD.encode(map))
+}
+
+/// The code, and its source map as JSON text, which is empty if there is none.
+pub(crate) fn split(text: &str) -> (&str, Vec<u8>) {
+    let (code, encoded) = text.rsplit_once(MAP_COMMENT).unwrap_or((text, ""));
+    (code, BASE64_STANDARD.decode(encoded.trim()).unwrap_or_default())
+}
+
 /// The code without its source map, its lines, and the `file:line` that each of those stands for.
 /// Number 0 stands for none of the user's.
 pub(crate) fn unpack(text: &str) -> (&str, Lines, Vec<String>) {
-    let (code, encoded) = text.rsplit_once(MAP_COMMENT).unwrap_or((text, ""));
-    let json = BASE64_STANDARD.decode(encoded.trim()).unwrap_or_default();
+    let (code, json) = split(text);
     let json = String::from_utf8_lossy(&json);
     let (mut locations, mut numbers) = (vec![String::new()], HashMap::new());
     let Ok(map) = SourceMap::from_json_string(&json) else {

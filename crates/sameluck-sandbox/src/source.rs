@@ -40,7 +40,7 @@ impl Source {
     pub const EXTENSIONS: &[&str] = &["js", "mjs", "ts", "mts", "wasm"];
 
     /// Reads a `.wasm` file, or a JavaScript or TypeScript file with all that it imports. Rules
-    /// that call `sealGame` are built, which takes Node and their project's `esbuild`.
+    /// that call `sealGame` are built, which takes Node and the npm package `sameluck`.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::read_with_files(path).map(|(source, _)| source)
     }
@@ -133,16 +133,18 @@ impl Source {
     ///
     /// That is `rules.wasm`, or `rules.js` and the files that it imports from the same folder.
     /// Those import the `sameluck` package's `src` folder as `/sameluck/`. Sealed rules are one
-    /// `rules.js`, whose default export is their loader.
+    /// `rules.js`, whose default export is their loader, with its source map in `rules.js.map`.
     pub fn browser_file(&self, name: &str) -> Option<(&'static str, Vec<u8>)> {
         match &self.0 {
             Code::Wasm(module) => {
                 (name == "rules.wasm").then(|| ("application/wasm", module.to_vec()))
             }
             Code::Script(graph) => Some((JAVASCRIPT, graph.browser_file(name)?.into_bytes())),
-            Code::Sealed(text) => {
-                (name == "rules.js").then(|| (JAVASCRIPT, text.as_bytes().to_vec()))
-            }
+            Code::Sealed(text) => match (name, sealed::split(text)) {
+                ("rules.js", (code, _)) => Some((JAVASCRIPT, code.into())),
+                ("rules.js.map", (_, map)) if !map.is_empty() => Some(("application/json", map)),
+                _ => None,
+            },
         }
     }
 }

@@ -1,6 +1,9 @@
-// What the `sameluck` command runs to build sealed rules. It prints the result as JSON.
+// What the `sameluck` command runs to build a game.
 
 import { seal } from "./seal.js";
 
-const result = await seal(process.argv[2]).catch((error) => ({ error: error.message }));
-process.stdout.write(JSON.stringify(result));
+/** Prints the result as JSON. @param {string} file */
+export async function build(file) {
+  const result = await seal(file).catch((error) => ({ error: error.message }));
+  process.stdout.write(JSON.stringify(result));
+}

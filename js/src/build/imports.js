@@ -3,11 +3,9 @@
 import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
-import { fileURLToPath } from "node:url";
+import { SOURCES } from "./bundler.js";
 
 /** @import { OnResolveArgs, Plugin, PluginBuild } from "esbuild" */
-
-const SOURCES = fileURLToPath(new URL("..", import.meta.url));
 
 /** Importing one lets the rules' own `createGenerator` name it. */
 const GENERATORS = ["seedrandom", "alea", "python", "java"];
@@ -19,6 +17,7 @@ const ENTRIES = {
   ...Object.fromEntries(GENERATORS.map((name) => [`sameluck/${name}`, `${name}.js`])),
   "sameluck/math": "math/index.js",
   "sameluck/sealed": "sealed.js",
+  "sameluck/page": "page.js",
 };
 
 /**
@@ -46,11 +45,13 @@ export const ownPackage = (realm) => ({
     build.onResolve({ filter: /^\./, namespace: "sameluck" }, ({ path, importer }) =>
       own(posix.join(posix.dirname(importer), path)),
     );
+    /** Outside a build these two only throw. @type {Record<string, string>} */
+    const replaced = {
+      "sealed.js": `export const sealGame = ${realm}.sealGame;`,
+      "page.js": "export const sealPage = (game) => game;",
+    };
     build.onLoad({ filter: /./, namespace: "sameluck" }, ({ path }) => ({
-      contents:
-        path === "sealed.js"
-          ? `export const sealGame = ${realm}.sealGame;`
-          : readFileSync(join(SOURCES, path), "utf8"),
+      contents: replaced[path] ?? readFileSync(join(SOURCES, path), "utf8"),
     }));
   },
 });

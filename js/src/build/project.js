@@ -1,27 +1,12 @@
 // What a build needs to know of the project around the rules.
 
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename, dirname, join, relative, resolve } from "node:path";
 
 /** @type {(folder: string, name: string) => string | undefined} */
 function findUpward(folder, name) {
   if (existsSync(join(folder, name))) return join(folder, name);
   return dirname(folder) === folder ? undefined : findUpward(dirname(folder), name);
-}
-
-/**
- * @param {string} entry
- * @returns {typeof import("esbuild")}
- */
-export function esbuildOf(entry) {
-  try {
-    return createRequire(entry)("esbuild");
-  } catch (cause) {
-    const message =
-      "sealed rules are built with the project's esbuild: run `npm install --save-dev esbuild`";
-    throw new Error(message, { cause });
-  }
 }
 
 /** @param {string} path A tsconfig, which may have comments and trailing commas. */

@@ -97,6 +97,7 @@ export class PlainHost {
     if (this.#seal) this.#seal.isTaken = true;
     this.#memories.clear();
     this.#guard(() => {
+      this.#seal?.begin?.(chance.draws.seed());
       const state = this.#game.setup(this.#openLuck(chance), options, emitter(events));
       if (!this.#isState(state)) {
         const wanted = this.#seal ? "an object" : "a plain object";
@@ -109,6 +110,11 @@ export class PlainHost {
 
   liveState() {
     return this.#state;
+  }
+
+  /** The top-level variables of a sealed game's modules, by name. */
+  liveVariables() {
+    return this.#seal?.variables?.();
   }
 
   state() {

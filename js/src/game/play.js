@@ -136,6 +136,8 @@ export class Play {
     const start = `step ${step}: ${brief(action)}`;
     if (this.scores)
       return new GameError("after-end", `${start} comes after the end of the game`, { step });
+    const cause = action === undefined ? undefined : this.host.misreading?.(action);
+    if (cause) return new GameError("illegal-action", `${start} is not legal: ${cause}`, { step });
     const legal = listBriefly(this.host.actions(), brief);
     return new GameError("illegal-action", `${start} is not legal; legal actions: ${legal}`, {
       step,

@@ -60,6 +60,8 @@ export class Session {
   #watchman;
   /** @type {unknown} */
   #failure;
+  /** How many rewinds are waiting for their game to load. */
+  #pendingRewinds = 0;
   /** @type {WeakMap<Snapshot, {recording: Recording, state: unknown, generators: Positions, scores: number[] | null}>} */
   #moments = new WeakMap();
 
@@ -209,9 +211,9 @@ export class Session {
   /** @type {(game: AnyGame, source: string | object, settings: Settings<any>) => Work<Session>} */
   static *#restoring(game, source, settings) {
     const save = readSave(source);
-    // A Rust game's state has been through `JSON.parse` by now.
-    const isRounded = "openHost" in Object(game) && hasWideNumber(save.state);
-    if (save.state === undefined || isRounded || isLoader(game) || sealOf(game)) {
+    // A Rust state may have fields that no save holds.
+    const isModule = "openHost" in Object(game);
+    if (save.state === undefined || isModule || isLoader(game) || sealOf(game)) {
       return yield* Session.#resuming(game, source, settings);
     }
     const replay = readReplay(save.replay, WIDEST_LIMITS);
@@ -282,13 +284,17 @@ export class Session {
    * you like. The same luck then comes again. Call `state()` anew afterwards.
    *
    * A state that cannot be copied is played again from its start. For a sealed game that is always
-   * so, and the result is a promise.
+   * so, and the result is a promise. Until that is settled, the session refuses to act or save.
    * @param {Snapshot} snapshot
    * @param {Loader} [load] A sealed game's loader; by default, the one that it came from.
    * @returns {void | Promise<void>}
    */
   rewind(snapshot, load = sealOf(this.#game)?.load) {
-    return withFreshGames(load !== undefined, this.#rewinding(snapshot, load ?? this.#game));
+    if (!load) return withFreshGames(false, this.#rewinding(snapshot, this.#game));
+    this.#pendingRewinds++;
+    return withFreshGames(true, this.#rewinding(snapshot, load)).finally(() => {
+      this.#pendingRewinds--;
+    });
   }
 
   /** @type {(snapshot: Snapshot, source: AnyGame) => Work<void>} */
@@ -439,6 +445,9 @@ export class Session {
   }
 
   #requireIntact() {
+    if (this.#pendingRewinds > 0) {
+      throw new TypeError("this session is being rewound: await the promise that rewind() gave");
+    }
     if (this.#failure) throw within(this.#failure, "the rules failed earlier");
   }
 
@@ -472,9 +481,3 @@ export class Session {
     }
   }
 }
-
-/** @type {(data: unknown) => boolean} */
-const hasWideNumber = (data) =>
-  typeof data === "number"
-    ? Math.abs(data) > Number.MAX_SAFE_INTEGER
-    : typeof data === "object" && Object.values(data ?? {}).some(hasWideNumber);

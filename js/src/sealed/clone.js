@@ -1,9 +1,21 @@
 // `structuredClone`, which not every engine has.
 
-/** @param {unknown} value */
-export const clone = (value) => copyOf(value, new Map());
+/** The copy of each object so far, and the class of which copied dates are made. */
+class Copies extends Map {
+  /** @param {DateConstructor} DateClass */
+  constructor(DateClass) {
+    super();
+    this.DateClass = DateClass;
+  }
+}
 
-/** @type {(value: any, copies: Map<object, unknown>) => any} */
+/** @type {(DateClass: DateConstructor) => (value: unknown) => any} */
+export const cloneWith = (DateClass) => (value) => copyOf(value, new Copies(DateClass));
+
+/** @param {unknown} value */
+export const clone = (value) => cloneWith(Date)(value);
+
+/** @type {(value: any, copies: Copies) => any} */
 const copyOf = (value, copies) => {
   const type = typeof value;
   if (type !== "object" || value === null) {
@@ -36,13 +48,16 @@ const copyOf = (value, copies) => {
   return copy;
 };
 
-/** @type {(value: any, copies: Map<object, unknown>) => unknown} */
+/** In a page game the global `Date` is replaced, so `instanceof` would not do. @param {object} value */
+const isDate = (value) => Object.prototype.toString.call(value) === "[object Date]";
+
+/** @type {(value: any, copies: Copies) => unknown} */
 const cloneBuiltIn = (value, copies) => {
   /** @type {any} */
   let copy;
   if (value instanceof Map) copy = new Map();
   else if (value instanceof Set) copy = new Set();
-  else if (value instanceof Date) copy = new Date(+value);
+  else if (isDate(value)) copy = new copies.DateClass(+value);
   else if (value instanceof RegExp) copy = new RegExp(value);
   else if (value instanceof ArrayBuffer) copy = value.slice(0);
   else if (value instanceof Error)

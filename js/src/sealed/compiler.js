@@ -2,8 +2,8 @@
 
 const HostFunction = Function;
 
-/** The build cures these by rewriting, and it never sees code that is made at run time. */
-const UNSEALED = /(?:^|[^/*])\*\*(?![/*])|\.\s*(?:sort|toSorted)\b/;
+/** The build makes these portable by rewriting them, and it never sees code that is made at run time. */
+const UNSEALED = /(?:^|[^/*])\*\*(?![/*])|\basync\b/;
 
 /** @param {object} global */
 export function compilerFor(global) {
@@ -11,7 +11,7 @@ export function compilerFor(global) {
   /** @param {string} code */
   const evaluate = (code) => {
     if (UNSEALED.test(code)) {
-      throw new EvalError("code that sealed rules make at run time cannot use ** or sort");
+      throw new EvalError("code that sealed rules make at run time cannot use ** or async");
     }
     return HostFunction("with (arguments[0]) return eval(arguments[1])").call(global, names, code);
   };

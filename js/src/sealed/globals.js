@@ -1,10 +1,15 @@
-// The global object that sealed code sees.
+// The globals that replace the engine's own, in sealed rules and in page games alike.
 
 import * as portable from "../math/index.js";
-import { createClock } from "./clock.js";
-import { clone } from "./clone.js";
-import { SHARED_GLOBALS } from "./names.js";
-import { atob, btoa, TextDecoder, TextEncoder } from "./text.js";
+import { cloneWith } from "./clone.js";
+import { createDate } from "./date.js";
+import { f16round, sumPrecise } from "./newer-math.js";
+import { createPromise } from "./promise.js";
+import { createWebAssembly } from "./webassembly.js";
+
+/** @import { Clock } from "./clock.js" */
+/** @import { Unportable } from "./locale.js" */
+/** @import { Jobs } from "./promise.js" */
 
 const EXACT_MATH =
   `E LN10 LN2 LOG10E LOG2E PI SQRT1_2 SQRT2 abs ceil clz32 floor fround imul max min
@@ -26,7 +31,14 @@ const pow = (base, exponent) =>
 function createMath(random) {
   const exact = Object.fromEntries(EXACT_MATH.map((name) => [name, host.Math[name]]));
   const math = Object.defineProperty({}, Symbol.toStringTag, { value: "Math" });
-  for (const [name, value] of Object.entries({ ...exact, ...portable, pow, random })) {
+  for (const [name, value] of Object.entries({
+    ...exact,
+    ...portable,
+    f16round,
+    sumPrecise,
+    pow,
+    random,
+  })) {
     Object.defineProperty(math, name, { value, writable: true, configurable: true });
   }
   return math;
@@ -65,25 +77,25 @@ class IdleRegistry {
 }
 
 /**
- * @param {() => number} random
- * @returns {any}
+ * @param {{random: () => number, clock: Clock, jobs: Jobs, unportable: Unportable}} sources
  */
-export function createGlobal(random) {
-  const shared = SHARED_GLOBALS.filter((name) => name in host).map((name) => [name, host[name]]);
-  const global = {
-    ...Object.fromEntries(shared),
-    ...createClock(),
-    Math: createMath(random),
-    crypto: createCrypto(random),
-    WeakRef: StrongRef,
+export function createGlobals({ random, clock, jobs, unportable }) {
+  const SealedPromise = createPromise(jobs);
+  const SealedDate = createDate(() => clock.date(), unportable);
+  return {
+    Date: SealedDate,
     FinalizationRegistry: IdleRegistry,
-    TextEncoder,
-    TextDecoder,
-    atob,
-    btoa,
-    structuredClone: clone,
-    // An heir, so that a package that replaces `console.warn` leaves the page's alone.
-    console: Object.create(host.console ?? new Proxy({}, { get: () => () => {} })),
+    Math: createMath(random),
+    Promise: SealedPromise,
+    WeakRef: StrongRef,
+    // QuickJS has none, and the sandbox puts an explanation in its place.
+    WebAssembly:
+      typeof host.WebAssembly === "object" && "Module" in host.WebAssembly
+        ? createWebAssembly(host.WebAssembly, SealedPromise)
+        : host.WebAssembly,
+    crypto: createCrypto(random),
+    performance: clock.performance(),
+    queueMicrotask: (/** @type {() => void} */ job) => jobs.add(job),
+    structuredClone: cloneWith(SealedDate),
   };
-  return Object.assign(global, { globalThis: global, self: global, global });
 }

@@ -12,7 +12,8 @@ use crate::status::Status;
 pub struct Build {
     /// The file that calls sealGame
     game: PathBuf,
-    /// The module to write; a page imports it, and every command takes it as a game
+    /// The module to write; a page imports it, and every command takes it as a game. Its source map goes
+    /// beside it, as FILE.map
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
@@ -33,6 +34,10 @@ impl Build {
             "{out} is a part of the rules; give --out another file"
         );
         write_at_once(&self.out, &code).with_context(|| format!("cannot write {out}"))?;
+        if let Some((_, map)) = source.browser_file("rules.js.map") {
+            write_at_once(&self.out.with_added_extension("map"), &map)
+                .with_context(|| format!("cannot write {out}.map"))?;
+        }
         Ok(Status::Fine)
     }
 }

@@ -10,8 +10,7 @@ pub(super) fn sealed(top: &str, body: &str, others: &[(&str, &str)]) -> Result<S
     let top = format!("import {{ sealGame }} from 'sameluck/sealed'; {top}");
     let text =
         rules_text(&top, body).replace("default {", "default sealGame({").replace("\n};", "\n});");
-    let esbuild = format!("module.exports = require({:?});", in_repository("node_modules/esbuild"));
-    read(&[&[("rules.ts", &*text), ("node_modules/esbuild/index.js", &esbuild)], others].concat())
+    read(&[&[("rules.ts", &*text)], others].concat())
 }
 
 const COUNTER: &[(&str, &str)] = &[(
@@ -48,6 +47,8 @@ fn a_fault_names_the_users_file_and_line() {
             "(node_modules/counter/index.js:3, called from rules.ts:7)",
         ),
         ("document.title;", Reason::RulesFailed, r#""sameluck/page" (rules.ts:7)"#),
+        ("while (Date.now());", Reason::RulesFailed, "or go on in a timer (rules.ts:7)"),
+        ("(async () => { await 0; (null as any).x; })();", Reason::RulesFailed, "(rules.ts:7)"),
         ("try { luck.pick([]); } catch {}", Reason::RulesFailed, "luck.pick"),
         ("try { (function f() { f(); })(); } catch {}", Reason::OverLimit, "stack"),
     ] {
