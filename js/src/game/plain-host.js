@@ -15,7 +15,7 @@ import { createLuck } from "./luck.js";
 
 /** @typedef {{draws: Draws}} HasDraws */
 
-const ignore = () => {};
+const ignore = Object.freeze(() => {});
 
 /** Engines name it differently, and give it no type of its own. @param {any} error */
 const isStackOverflow = (error) =>
