@@ -40,6 +40,14 @@ function writeCrate(folder, manifest, code) {
   symlinkSync(join(ROOT, "target/new-project"), join(folder, "target"));
 }
 
+/** Serves the game that the page on boards declares. */
+async function serveClimb({ folder }) {
+  const [rules] = read("docs/reference/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms);
+  write(folder, "rules.js", rules);
+  const { url } = await serve(folder, ["--game", "rules.js"]);
+  return { before: `const server = "${url}";` };
+}
+
 export const SETTINGS = {
   "README.md"() {
     const [rules] = read("README.md").match(/export default sealGame.*?^\}\);/ms);
@@ -76,15 +84,7 @@ export const SETTINGS = {
 
   "docs/reference/balance.md": ({ folder }) => copy("testdata/odds", folder),
 
-  async "docs/reference/boards.md"({ folder }) {
-    write(
-      folder,
-      "rules.js",
-      read("docs/reference/boards.md").match(/^\/\/ rules.js\n.*?(?=^```)/ms)[0],
-    );
-    const { url } = await serve(folder, ["--game", "rules.js"]);
-    return { before: `const server = "${url}";` };
-  },
+  "docs/reference/boards.md": serveClimb,
 
   "docs/reference/check.md"({ folder }) {
     copy("e2e/docs/check", folder);
@@ -168,6 +168,8 @@ export const SETTINGS = {
       },
     };
   },
+
+  "docs/reference/runs.md": serveClimb,
 
   "docs/reference/sandbox.md": ({ folder }) => copy("examples/snake", folder, "examples/snake"),
 

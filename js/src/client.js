@@ -174,14 +174,15 @@ export class Client {
 
   /**
    * One page of a board: from its top, `after` the `next` of another page, `around` the player of
-   * that token, or the rows of these `players`.
+   * that token, the rows of these `players`, or the row of the player who made a `run`.
    * @param {string} gameId
    * @param {Where} where
-   * @param {Abortable & {limit?: number, after?: string | null, around?: string, players?: readonly number[]}} [page]
+   * @param {Abortable & {limit?: number, after?: string | null, around?: string, players?: readonly number[], run?: number | string}} [page]
    * @returns {Promise<BoardRows>}
    */
-  board(gameId, where, { limit, after, around, players, signal } = {}) {
-    const query = queryOf({ limit, after: after || undefined, around: around && "me", players });
+  board(gameId, where, { limit, after, around, players, run, signal } = {}) {
+    const place = { after: after || undefined, around: around && "me", players, run };
+    const query = queryOf({ limit, ...place });
     return this.#ask(`${placePath(gameId, where)}/scores${query}`, { token: around, signal });
   }
 

@@ -6,6 +6,7 @@ import type { CrapsElement } from "../types/elements/craps.js";
 import type { CrazyEightsElement } from "../types/elements/crazy-eights.js";
 import type { GuessElement } from "../types/elements/guess.js";
 import type { MemoryElement } from "../types/elements/memory.js";
+import type { ReplayElement } from "../types/elements/replay.js";
 import type { RouletteElement } from "../types/elements/roulette.js";
 import type { SlotsElement } from "../types/elements/slots.js";
 import type { SnakeElement } from "../types/elements/snake.js";
@@ -33,6 +34,15 @@ export interface Attributes {
   "sameluck-crazy-eights": GameAttributes & { "init-seats"?: Count };
   "sameluck-guess": GameAttributes & { "init-max"?: Count };
   "sameluck-memory": GameAttributes & { "init-dealer"?: "shuffle" | "probing" };
+  "sameluck-replay": Partial<Pick<ReplayElement, "replay" | "rules" | "draw">> & {
+    game?: string;
+    server?: string;
+    board?: string;
+    period?: string;
+    run?: Count;
+    pace?: Count;
+    paused?: boolean | "";
+  };
   "sameluck-roulette": GameAttributes & {
     "init-wheel"?: "european" | "american";
     "init-bet"?: string;
@@ -41,7 +51,7 @@ export interface Attributes {
   "sameluck-snake": GameAttributes;
 }
 
-export type StartEvent = CustomEvent<{ seed?: string }>;
+export type StartEvent = CustomEvent<{ seed?: string; scores?: number[]; replay?: Replay }>;
 export type EndEvent = CustomEvent<{ seed?: string; scores: number[]; replay?: Replay }>;
 
 declare global {
@@ -52,6 +62,7 @@ declare global {
     "sameluck-crazy-eights": CrazyEightsElement;
     "sameluck-guess": GuessElement;
     "sameluck-memory": MemoryElement;
+    "sameluck-replay": ReplayElement;
     "sameluck-roulette": RouletteElement;
     "sameluck-slots": SlotsElement;
     "sameluck-snake": SnakeElement;

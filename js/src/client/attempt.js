@@ -6,6 +6,7 @@ import { sameJson } from "../game/json.js";
 import { Journal } from "./journal.js";
 import { asPlayer, signIn } from "./player.js";
 import { isRefusal } from "./request.js";
+import { rulesUrlOf } from "./rules.js";
 
 /** @import { Replay } from "../game/replay.js" */
 /** @import { Guest } from "./guest.js" */
@@ -91,11 +92,9 @@ export class Attempt {
     return this.#journal.isStored;
   }
 
-  /** Where the server has the challenge's version of the rules. @param {string} [file] */
-  rulesUrl(file = "rules.js") {
-    const { server } = this.outbox.client;
-    const path = `games/${encodeURIComponent(this.#gameId)}/${this.challenge.version}/${file}`;
-    return new URL(`${server}/${path}`, globalThis.location?.href).href;
+  /** Where the server has the challenge's version of the rules. */
+  rulesUrl() {
+    return rulesUrlOf(this.outbox.client.server, this.#gameId, this.challenge.version);
   }
 
   /** What has been played, here and before a reload. A new run has no actions. @returns {Replay} */

@@ -1,4 +1,4 @@
-// Keeps finished runs in the browser, and sends each until it has a verdict. See docs/reference/boards.md.
+// Keeps finished runs in the browser, and sends each until it has a verdict. See docs/reference/runs.md.
 //
 // Each run has a key of its own in storage, so tabs never overwrite each other. Any tab may send any
 // run, since the server takes a repeat for what it is.

@@ -1,14 +1,11 @@
-// `startRun`: one call from a game to a ranked run. See docs/reference/boards.md.
+// `startRun`: one call from a game to a ranked run. See docs/reference/runs.md.
 
 import { GameError } from "../game/error.js";
-import { isLoader } from "../game/loading.js";
 import { Session } from "../game/session.js";
-import { loadWasmGame } from "../game/wasm-host.js";
-import { sealOf } from "../sealed/seal.js";
 import { openAttempt } from "./attempt.js";
+import { freshGame, importRules } from "./rules.js";
 
 /** @import { Game, OptionSpecs } from "../game/define.js" */
-/** @import { AnyGame } from "../game/loading.js" */
 /** @import { Settings } from "../game/session.js" */
 /** @import { WasmGame } from "../game/wasm-host.js" */
 /** @import { Loader } from "../sealed.js" */
@@ -50,8 +47,7 @@ export async function startRun(game, settings = {}) {
   const attempt = await openAttempt(id, settings);
   try {
     const { version, stored_rules } = attempt.challenge;
-    const rules =
-      own?.version === version && !stored_rules ? own : await fetchRules(attempt, id, own);
+    const rules = own?.version === version && !stored_rules ? own : await fetchRules(attempt, id);
     const { onEvent, watchState } = settings;
     return runOf(attempt, await openSession(attempt, rules, { onEvent, watchState }));
   } catch (error) {
@@ -60,23 +56,10 @@ export async function startRun(game, settings = {}) {
   }
 }
 
-/** A sealed game serves one session, so one that has had its session is loaded again. @param {AnyGame} game */
-async function freshGame(game) {
-  if (isLoader(game)) return game();
-  const seal = sealOf(game);
-  return seal?.isTaken ? /** @type {Game} */ (await seal.load()) : game;
-}
-
-/** @type {(attempt: Attempt, id: string, own?: Game | WasmGame) => Promise<Game | WasmGame>} */
-async function fetchRules(attempt, id, own) {
-  const loadModule = () => loadWasmGame(attempt.rulesUrl("rules.wasm"));
+/** @type {(attempt: Attempt, id: string) => Promise<Game | WasmGame>} */
+async function fetchRules(attempt, id) {
   try {
-    if (own && "openHost" in own) return await loadModule();
-    const url = attempt.rulesUrl();
-    if (!own && (await fetch(url, { method: "HEAD" })).status === 404) return await loadModule();
-    return await freshGame(
-      (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)).default,
-    );
+    return await freshGame((await importRules(attempt.rulesUrl())).default);
   } catch (cause) {
     const needed = `the board is played by version ${attempt.challenge.version} of ${id}`;
     const message = `${needed}, which could not be loaded: ${/** @type {Error} */ (cause).message}`;

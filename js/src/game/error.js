@@ -1,7 +1,8 @@
 /**
  * @typedef {"over-limit" | "malformed" | "unknown-game" | "wrong-version" | "bad-options"
  *   | "after-end" | "illegal-action" | "rules-failed" | "wrong-result" | "diverged"
- *   | "unfinished" | "wrong-challenge" | "too-soon" | "too-late" | "set-aside"} Reason
+ *   | "unfinished" | "wrong-challenge" | "too-soon" | "too-late" | "set-aside" | "copied"
+ *   | "banned"} Reason
  */
 
 /** A refusal: a `reason` for programs, and a message for people. */

@@ -1,0 +1,24 @@
+// Chooses where a replay's rules run.
+
+import { projectorOf, Reel } from "./reel.js";
+import { openSandbox } from "./sandboxed.js";
+
+/** @import { AnyGame } from "../../game/loading.js" */
+/** @import { Projector, Showing } from "./types.js" */
+
+/**
+ * Rules that the page gives are its own code, and run in it. Those of a server run in a sandbox.
+ * @param {Showing} showing
+ * @param {AnyGame | undefined} ownRules
+ * @returns {Promise<Projector>}
+ */
+export async function openProjector(showing, ownRules) {
+  const { replay, rulesUrl } = showing;
+  if (ownRules) {
+    const reel = new Reel(ownRules, replay);
+    return projectorOf((target) => reel.advance(target));
+  }
+  const ask = await openSandbox(showing);
+  await ask("open", { rulesUrl, replay });
+  return projectorOf((target) => ask("advance", { target }));
+}
