@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BINARY, launch, ROOT, temporaryFolder } from "./support/binary.js";
+import { launch } from "./support/binary.js";
 import { controlFrames, openPage } from "./support/browser.js";
+import { exampleCommand } from "./support/examples.js";
 
 const SENDS = (url) => url.pathname.endsWith("/scores") && !url.search;
 
@@ -27,7 +28,11 @@ async function signIn(t, site, account, prepare) {
     await frames(1 + idle, 1000 / 60);
     if (process.env.SCREENSHOTS)
       await page.screenshot({ path: join(process.env.SCREENSHOTS, `marbles-${account}.png`) });
+    // Letting go of another arrow leaves this one held.
+    const other = key === "ArrowLeft" ? "ArrowRight" : "ArrowLeft";
+    await page.keyboard.down(other);
     await page.keyboard.down(key);
+    await page.keyboard.up(other);
     await frames(60, 250);
     await page.keyboard.up(key);
     return (await page.getByText(/You sank/).textContent()).match(/\d+/)[0];
@@ -38,12 +43,7 @@ async function signIn(t, site, account, prepare) {
 test("runs reach their ranks through a stalled send, a cut network and a reload", {
   timeout: 240_000,
 }, async (t) => {
-  const env = { ...process.env, SAMELUCK: BINARY, PORT: "0" };
-  const site = await launch(
-    "node",
-    [join(ROOT, "examples/marbles/site.js"), "--listen", "127.0.0.1:0"],
-    { cwd: temporaryFolder(), env },
-  );
+  const site = await launch(...exampleCommand("marbles"));
   t.after(() => site.stop());
 
   const ada = await signIn(t, site, "Ada");

@@ -1,15 +1,18 @@
 // The game's own site: its page and its sign-in. It also starts the server of the boards.
 //
-//     node site.js [FLAGS OF SERVE]
+//     node examples/marbles/site.js [FLAGS OF SERVE]
 
-import { spawn } from "node:child_process";
+import { execSync, spawn } from "node:child_process";
 import { createHmac, randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { existsSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
+const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 const SECRET = randomBytes(32).toString("hex");
 const TOKEN_SECONDS = 600;
 /** @type {Record<string, string[]>} */
@@ -29,6 +32,24 @@ function tokenFor(name) {
   return `${text}.${createHmac("sha256", SECRET).update(text).digest("base64url")}`;
 }
 
+/** The `sameluck` command of this checkout: the latest build, or else a new one. */
+function findCommand() {
+  const target = resolve(CHECKOUT, process.env.CARGO_TARGET_DIR ?? "target");
+  const name = process.platform === "win32" ? "sameluck.exe" : "sameluck";
+  const builds = ["release", "debug"].map((profile) => join(target, profile, name));
+  if (!builds.some(existsSync)) prepare("cargo build --release");
+  return builds.filter(existsSync).sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)[0];
+}
+
+/** It writes to standard error, so that the site's address stays the first line. @param {string} command */
+function prepare(command) {
+  console.error(`Running ${command}`);
+  execSync(command, { cwd: CHECKOUT, stdio: ["ignore", process.stderr, process.stderr] });
+}
+
+if (!existsSync(join(CHECKOUT, "node_modules/matter-js"))) prepare("npm ci");
+const command = process.env.SAMELUCK ?? findCommand();
+
 const site = createServer().listen(Number(process.env.PORT ?? 8081), "127.0.0.1");
 await once(site, "listening");
 const origin = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (site.address()).port}`;
@@ -43,14 +64,10 @@ const flags = [
   "marbles",
   "--accounts-only",
 ];
-const boards = spawn(
-  process.env.SAMELUCK ?? "sameluck",
-  ["serve", ...flags, ...process.argv.slice(2)],
-  {
-    env: { ...process.env, SAMELUCK_JWT_SECRET: SECRET },
-    stdio: ["ignore", "pipe", "inherit"],
-  },
-);
+const boards = spawn(command, ["serve", ...flags, ...process.argv.slice(2)], {
+  env: { ...process.env, SAMELUCK_JWT_SECRET: SECRET },
+  stdio: ["ignore", "pipe", "inherit"],
+});
 boards.on("exit", (status) => process.exit(status ?? 1));
 process.on("SIGTERM", () => boards.kill());
 const [server] = await once(createInterface(boards.stdout), "line");

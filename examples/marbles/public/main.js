@@ -1,5 +1,5 @@
 import "/sameluck/elements/board.js";
-import { Client, fixedTimestep, Ghost, Outbox, Session } from "/sameluck/index.js";
+import { Client, fixedTimestep, Ghost, Outbox, startRun } from "/sameluck/index.js";
 
 /** @import { BoardElement } from "/sameluck/elements/board.js" */
 
@@ -16,7 +16,11 @@ const account = sessionStorage.account ?? (await askForAccount());
 const token = () => textAt(`/sign-in?${new URLSearchParams({ name: account })}`);
 const outbox = new Outbox(client, { token, owner: account.toLowerCase() });
 
-let tilt = 0;
+/** @type {Record<string, number | undefined>} */
+const WAYS = { ArrowLeft: -1, ArrowRight: 1 };
+/** The way of each key or finger that is down. The latest one tilts. @type {Map<string | number, number>} */
+const held = new Map();
+const tilt = () => [...held.values()].at(-1) ?? 0;
 /** @type {ReturnType<typeof fixedTimestep> | undefined} */
 let loop;
 
@@ -43,28 +47,23 @@ function askForAccount() {
 /** @param {number} [rival] The run to race against. */
 async function play(rival) {
   loop?.stop();
-  const challenge = await client.challenge("marbles", find("select").value);
-  // The challenge names its version, so this page never plays by rules that are out of date.
-  const { default: load } = await import(
-    `${client.server}/games/marbles/${challenge.version}/rules.js`
-  );
+  // Given an id, it plays the challenge's own version of the rules. Only a reload resumes a run.
+  const resume = !loop && !rival;
+  const run = await startRun("marbles", { outbox, board: find("select").value, resume });
+  const { session, challenge } = run;
+  const game = session.game();
   const ghost = rival
-    ? await Ghost.load(load, await client.runReplay("marbles", challenge, rival))
+    ? await Ghost.load(game, await client.runReplay("marbles", challenge, rival))
     : undefined;
-  const game = await load();
-  const { seed, ticket } = challenge.issued
-    ? await client.ticket(await token(), "marbles", challenge)
-    : { ...challenge, ticket: undefined };
-  const session = new Session(game, { seed, options: challenge.options });
 
   function tick() {
     ghost?.step();
-    session.act(tilt);
+    if (!session.scores()) session.act(tilt());
     const [sunk] = session.scores() ?? [];
     if (sunk === undefined) return;
     loop?.stop();
     find("#note").textContent = `You sank ${sunk}.`;
-    outbox.add(challenge, session.replay(), { ticket });
+    run.finish();
   }
   function draw() {
     pen.clearRect(0, 0, game.WIDTH, game.HEIGHT);
@@ -74,7 +73,8 @@ async function play(rival) {
   }
   loop?.stop();
   loop = fixedTimestep({ ticksPerSecond: game.TICKS_PER_SECOND, tick, draw });
-  find("#note").textContent = ghost ? "Beat the ghost!" : "Go!";
+  const notes = [...run.lost.map(({ message }) => message), ghost ? "Beat the ghost!" : "Go!"];
+  find("#note").textContent = notes.join(" ");
   loop.start();
 }
 
@@ -95,13 +95,14 @@ function start(rival) {
   });
 }
 
-/** @param {number} way */
-function lean(way) {
-  tilt = way;
+addEventListener("keydown", ({ key }) => WAYS[key] && held.set(key, WAYS[key]));
+addEventListener("keyup", ({ key }) => held.delete(key));
+pen.canvas.onpointerdown = ({ pointerId, offsetX }) =>
+  held.set(pointerId, Math.sign(offsetX - pen.canvas.clientWidth / 2));
+for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+  addEventListener(type, ({ pointerId }) => held.delete(pointerId));
 }
-addEventListener("keydown", ({ key }) => lean({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? tilt));
-pen.canvas.onpointerdown = ({ offsetX }) => lean(Math.sign(offsetX - pen.canvas.clientWidth / 2));
-for (const type of ["keyup", "pointerup", "blur"]) addEventListener(type, () => lean(0));
+addEventListener("blur", () => held.clear());
 
 board.outbox = outbox;
 board.texts = { score: "Marbles", tiebreak: "Time", action: "Ghost" };

@@ -7,5 +7,5 @@ export default defineConfig({
   base: "./",
   plugins: [sameluck()],
   // In production, one server has both the page and these.
-  server: { proxy: { "/api": server, "/games": server } },
+  server: { proxy: { "/api": server, "/games": server, "/sameluck": server } },
 });

@@ -1,37 +1,26 @@
-// The page holds no rules: it draws views and events, and sends the replay.
+// The page holds no rules: it draws views and events. `startRun` saves the run and sends it.
 
 import "/sameluck/elements/board.js";
-import { Client, Guest, Outbox, Session } from "/sameluck/index.js";
-import { loadRules } from "./load-rules.js";
+import { startRun } from "/sameluck/index.js";
+import rules from "./load-rules.js";
 
-const GAME = "my-game";
+/** @type {(id: string) => any} */
+const byId = (id) => document.getElementById(id);
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-// The server is where the page is, under whatever path.
-const home = new URL(".", location.href).pathname;
-const client = new Client(home);
-const guest = new Guest(client);
-// It keeps a finished run through reloads and outages, and sends it once the player has a name.
-const outbox = new Outbox(client, { token: guest.token });
-Object.assign(byId("board"), { outbox });
-
-const daily = await client.challenge(GAME, "daily").catch((error) => {
-  byId("status").textContent =
-    `Today’s game could not be loaded (${error.message}). Reload to try again.`;
-  throw error;
-});
-const rules = await loadRules(`${home}games/${GAME}/${daily.version}`);
-const session = new Session(rules, {
-  seed: daily.seed,
-  options: daily.options,
+const run = await startRun(rules, {
+  // The server is where the page is, under whatever path.
+  server: new URL(".", location.href).pathname,
+  waitForName: true,
   // On your own machine, a change to the state from outside the rules is an error at once.
   watchState: ["localhost", "127.0.0.1"].includes(location.hostname),
   onEvent: (event) => {
     byId("die").textContent = event.pips;
   },
+}).catch((error) => {
+  byId("status").textContent = `The game could not start: ${error.message}.`;
+  throw error;
 });
+const { session, challenge, outbox } = run;
 
 function draw() {
   const { banked, atRisk, turnsLeft } = session.view();
@@ -40,41 +29,36 @@ function draw() {
     ? `You scored ${banked}.`
     : `${banked} banked, ${atRisk} at risk. Turns left: ${turnsLeft}.`;
   byId("controls").hidden = hasEnded;
-}
-
-async function submit() {
-  byId("entry").hidden = guest.name() !== "";
-  const { result } = await outbox.add(daily, session.replay());
-  if (result)
-    byId("status").textContent =
-      `The server counted ${result.score}. You are number ${result.rank} today.`;
+  // The board shows what becomes of the run.
+  if (hasEnded) run.finish();
+  // A run from an earlier visit may be waiting for a name too.
+  const isWaiting = outbox.runs().some(({ status }) => status === "waiting");
+  byId("entry").hidden = !isWaiting || run.guest?.name() !== "";
 }
 
 for (const action of /** @type {const} */ (["roll", "hold"])) {
-  byId(action).addEventListener("click", () => {
+  byId(action).onclick = () => {
     session.act(action);
     draw();
-    if (session.scores()) submit();
-  });
+  };
 }
-byId("entry").addEventListener("submit", async (event) => {
+byId("entry").onsubmit = async (/** @type {Event} */ event) => {
   event.preventDefault();
   try {
-    await guest.signIn(/** @type {HTMLInputElement} */ (byId("name")).value);
-    byId("entry").hidden = true;
-    outbox.flush();
+    await run.signIn(byId("name").value);
+    draw();
   } catch (error) {
     byId("status").textContent = `${error}. Try again.`;
   }
-});
+};
 
 // A page that is left open moves on to the next day, unless its game has begun.
 setInterval(async () => {
-  if (session.steps() > 0 || Date.now() < Date.parse(daily.closes_at ?? "")) return;
-  const open = await client.challenge(GAME, "daily").catch(() => daily);
-  if (open.period !== daily.period) location.reload();
+  if (session.steps() > 0 || Date.now() < Date.parse(challenge.closes_at ?? "")) return;
+  const open = await outbox.client.challenge("my-game").catch(() => challenge);
+  if (open.period !== challenge.period) location.reload();
 }, 20_000);
 
-// A run from an earlier visit may still be waiting for a name.
-byId("entry").hidden = guest.name() !== "" || outbox.runs().length === 0;
+byId("board").outbox = outbox;
+byId("lost").textContent = run.lost.map(({ message }) => message).join(" ");
 draw();

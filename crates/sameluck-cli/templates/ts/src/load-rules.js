@@ -1,12 +1,2 @@
-import load from "./rules.ts";
-
-/**
- * A day keeps the version that it opened with. If that is not this page's, the server has its rules.
- * @param {string} folder
- * @returns {ReturnType<typeof load>}
- */
-export async function loadRules(folder) {
-  const game = await load();
-  if (folder.endsWith(`/${game.version}`)) return game;
-  return (await import(/* @vite-ignore */ `${folder}/rules.js`)).default();
-}
+// If the day's challenge is for another version than this, `startRun` plays the server's copy of that.
+export { default } from "./rules.ts";
