@@ -7,7 +7,7 @@ import { Client } from "../js/src/node.js";
 import { DESK, frameOf, GAME, openArcadePage, violations } from "./support/arcade.js";
 import { serve, temporaryFolder } from "./support/binary.js";
 import { controlFrames, PHONE } from "./support/browser.js";
-import { TICK_MS } from "./support/snake.js";
+import { fedSnake, TICK_MS } from "./support/snake.js";
 
 const SENDS = (url) => url.pathname.endsWith("/scores") && !url.search;
 
@@ -101,8 +101,12 @@ test("a new name renames the player, whose row is their own however far down", a
   const friend = await openArcadePage(t, DESK);
   await friend.goto(link);
   await friend.getByText("The shared run can be watched here once this day has closed").waitFor();
+  await friend.getByText(/Ann is \d+\w\w of 13, with \d+ fruit/).waitFor();
+  await friend.getByRole("link", { name: "Play today’s challenge" }).waitFor();
   await friend.goto(link.replace("/boards", "/replay"));
-  await friend.getByText("once its day has closed").waitFor();
+  await friend.getByText("This run by Ann can be watched once this day has closed").waitFor();
+  await friend.goto(`${link}99`);
+  await friend.getByText("The shared run is not on this board").waitFor();
   await page.goto(link.replace("/boards", "/replay"));
   await page.getByText("Verified").waitFor();
   await page.goto(`${url}/replay?own=snake`);
@@ -194,4 +198,36 @@ test("the navigation fits a phone with large text, and past weeks can be reached
     await page.evaluate(() => document.documentElement.scrollWidth),
     PHONE.viewport.width,
   );
+});
+
+test("a player keeps their place, sharing and renaming after a reload, also at 320 px", async (t) => {
+  const narrow = { ...DESK, viewport: { width: 320, height: 640 } };
+  const { page, crash, client } = await start(t, "/", narrow);
+  const { date, seed } = await client.daily("snake");
+  const better = fedSnake(seed);
+  for (let n = 0; n < 11; n++) {
+    await client.submit(await client.createPlayer("W".repeat(32)), date, better);
+  }
+  await crash();
+  await giveName(page, "Ann");
+  await page.getByText("You are number 12 of 12 today.").waitFor();
+  await page.reload();
+  await page.getByText("You are 12th of 12.").waitFor();
+  await page.getByRole("button", { name: "Copy result" }).waitFor();
+  await page.getByRole("button", { name: "Rename" }).click();
+  await giveName(page, "Bea");
+  await page.locator("tr.own", { hasText: "Bea" }).waitFor();
+  const rightOf = (selector) =>
+    page.locator(selector).evaluate((node) => node.getBoundingClientRect().right);
+  assert.ok((await rightOf("table")) < (await rightOf(".panel")));
+  assert.ok((await rightOf(".panel")) < 320);
+
+  await client.submit(
+    await page.evaluate(() => JSON.parse(localStorage["sameluck.player"]).token),
+    date,
+    better,
+  );
+  await page.reload();
+  await crash();
+  await page.getByText(/Your earlier run, with \d+, stays on the board/).waitFor();
 });

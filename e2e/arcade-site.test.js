@@ -1,8 +1,9 @@
 // The site and its files, from the real server. Daily Snake has snake.test.js.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import {
   DESK,
   frameOf,
@@ -126,6 +127,13 @@ test("a copied result links to its replay, which plays, pauses and scrubs", asyn
   assert.deepEqual(await violations(friend), []);
   await friend.goto(link.slice(0, -9));
   await friend.getByText("This link is damaged").waitFor();
+
+  const bare = readFileSync(await download.path()).toString("base64url");
+  await friend.goto(`${server.url}/replay#${bare}`);
+  await friend.getByText("Verified: 4 legal steps").waitFor();
+  const huge = deflateSync(Buffer.alloc(17 << 20, " ")).toString("base64url");
+  await friend.goto(`${server.url}/replay#${huge}`);
+  await friend.getByText("This link is damaged").waitFor();
 });
 
 test("the viewer opens a dropped file of any game, and says what is wrong with a bad one", async (t) => {
@@ -234,4 +242,36 @@ test("on a phone, the strategy chart's headings stay in view", async (t) => {
     .evaluate((row) => row.scrollIntoView({ block: "center" }));
   const { y } = await page.getByRole("columnheader", { name: "Hand", exact: true }).boundingBox();
   assert.ok(Math.abs(y) < 2, `${y}`);
+});
+
+test("a reload in the middle of a spin still gives the last game", async (t) => {
+  const page = await openArcadePage(t, { ...DESK, reducedMotion: "no-preference" });
+  await page.goto(`${server.url}/play?game=slots&slots.seed=7`);
+  await settled(page);
+  await Promise.all([
+    page.waitForEvent("load"),
+    page.locator(GAME).evaluate((game) => {
+      game.react = () => new Promise(() => location.reload());
+      game.act("spin");
+    }),
+  ]);
+  await page.getByText(/Last game: (won|lost)/).waitFor();
+});
+
+test("a page says that it is loading, or what has failed, and can try again", async (t) => {
+  const page = await openArcadePage(t, DESK);
+  for (const [path, failing, text, cure] of [
+    ["/play?game=slots", "**/elements/slots.js", "Slots could not be loaded", GAME],
+    ["/", "**/elements/snake.js", "game could not be loaded", GAME],
+    ["/boards", "**/api/games", "The board could not be loaded", "#day"],
+  ]) {
+    await page.route(failing, (route) => route.abort(), { times: 1 });
+    await page.goto(server.url + path);
+    await page.getByText(text).waitFor();
+    await button(page, "Try again").click();
+    await page.locator(cure).waitFor();
+  }
+  await page.route("**/api/**", () => {});
+  await page.goto(`${server.url}/replay?game=snake&date=2026-10-23&run=1`);
+  await page.getByText("Loading the replay").waitFor();
 });

@@ -194,3 +194,59 @@ test("a held or doubled press picks no suit, and Escape goes back to the eight",
     assert.ok(await eight.evaluate((card) => card.matches(":focus")));
   }
 });
+
+test("the key that skips the intro places no bet, and a doubled one places one", async (t) => {
+  const page = await openArcadePage(t);
+  const animations = await page.context().newCDPSession(page);
+  await animations.send("Animation.setPlaybackRate", { playbackRate: 0 });
+  for (const id of ["slots", "roulette", "blackjack", "craps", "memory"]) {
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    await page.goto(publish(tag(id, 'init-seed="7"')));
+    await settled(page);
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await pressTwice(page);
+    assert.deepEqual(
+      [(await frameOf(page)).step, await page.locator(".intro").count()],
+      [0, 0],
+      id,
+    );
+    if (id !== "slots" && id !== "roulette") continue;
+    await afterEcho();
+    await pressTwice(page);
+    assert.deepEqual([(await frameOf(page)).step, await seedOf(page)], [1, "7"], id);
+  }
+});
+
+test("a doubled New game types no digit, and a spare Escape closes a dialog", async (t) => {
+  const page = await openElements(t, `<dialog>${tag("guess", 'init-seed="4711"')}</dialog>`);
+  const dialog = page.locator("dialog");
+  await dialog.evaluate((node) => node.showModal());
+  await page.keyboard.type("37\n");
+  await afterEcho();
+  await button(page, "New game").dblclick();
+  await page.keyboard.type("5");
+  assert.equal(await page.locator(".number").textContent(), "5");
+  for (const staysOpen of [true, false]) {
+    await page.keyboard.press("Escape");
+    assert.equal(await dialog.evaluate((node) => node.open), staysOpen);
+  }
+});
+
+test("a link in a second tab leaves the first one's game alone, and both have one purse", async (t) => {
+  const first = await openElements(t, tag("blackjack", 'init-seed="58"'));
+  await setCredits(first, 40);
+  await press(first, "Enter");
+  await first.locator(".seed a").click();
+  await first.waitForURL(/seed=58/);
+  assert.deepEqual([(await frameOf(first)).step, await credits(first)], [0, 40]);
+  const dealt = await press(first, "Enter");
+
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  assert.equal((await frameOf(second)).step, 0);
+  const [net] = (await press(second, "Enter", "s")).scores;
+  await first.reload();
+  assert.deepEqual(await frameOf(first), dealt);
+  // The hand that is still open has two credits on the table.
+  assert.equal(await credits(first), 40 + net - 2);
+});

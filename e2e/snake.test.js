@@ -100,7 +100,7 @@ test("on a phone, one swipe steers round two corners on a board that is wholly i
   assert.deepEqual(runsOf(await finish(game)), ["1 up", "1 left", "10 none"]);
 });
 
-test("a run is kept when the network fails, and can be sent again", async (t) => {
+test("a run is kept when the network fails, and is sent under the name that was typed", async (t) => {
   const game = await openSnake(t, server.url);
   await game.page.keyboard.press("Space");
   await game.frames(25, TICK_MS);
@@ -108,6 +108,8 @@ test("a run is kept when the network fails, and can be sent again", async (t) =>
   await game.page.getByLabel("Your name").fill("offline");
   await game.page.keyboard.press("Enter");
   await game.page.getByText("Your run is kept. Check your connection").waitFor();
+  const sending = game.page.waitForRequest((request) => request.url().endsWith("/scores"));
   await game.page.context().setOffline(false);
-  assert.deepEqual(runsOf(await finish(game)), ["10 none"]);
+  assert.deepEqual(runsOf((await sending).postDataJSON()), ["10 none"]);
+  await game.page.getByRole("cell", { name: "offline", exact: true }).waitFor();
 });

@@ -108,9 +108,10 @@ export async function frameOf(page, selector = "main > *") {
   return page.locator(selector).evaluate((game) => game.frame);
 }
 
-/** Presses each key once the last has settled, and gives the frame. */
+/** Presses each key once the last has settled, and gives the frame. None is taken for a doubled one. */
 export async function press(page, ...keys) {
   for (const key of keys) {
+    await page.keyboard.press("Shift");
     await page.keyboard.press(key);
     await settled(page);
   }

@@ -9,6 +9,10 @@ export function planSnake(seed, steps) {
   return JSON.parse(sameluck(args, { stdio: "pipe" }));
 }
 
+/** The bot's whole game. */
+export const fedSnake = (seed) =>
+  JSON.parse(sameluck(["run", "snake", "--seed", seed, "--bot", "greedy"]));
+
 /** Starts the game and plays `plan` by keyboard. `frames` is from `controlFrames`. */
 export async function steerSnake({ page, frames }, plan) {
   await page.keyboard.press("Space");

@@ -3,10 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { deflateSync } from "node:zlib";
 import { transformSync } from "esbuild";
-import { inflate } from "../../crates/sameluck-arcade/web/inflate.js";
-import { sfc32 } from "../src/index.js";
 import { missingFromStyles, missingNames, OLDEST } from "./browsers/missing.js";
 
 const ROOT = new URL("../..", import.meta.url);
@@ -22,12 +19,8 @@ const [NAMES, STYLES] = [missingNames(), missingFromStyles()];
 
 const ALLOWED = new Set([
   // The source's own names.
-  ..."actions badge bytes conditions hand memory number tag take turn".split(" "),
+  ..."actions badge bytes conditions hand lock memory number tag take turn".split(" "),
   // Each has a way round it, in that file.
-  "dom.js: adoptedStyleSheets",
-  "dom.js: replaceSync",
-  "request.js: CompressionStream",
-  "share.js: CompressionStream",
   "sorting.js: toSorted",
   ...["style.js", "arcade.css"].flatMap((file) => [`${file}: 0svh`, `${file}: user-select:`]),
   // `withColours` replaces it.
@@ -78,32 +71,13 @@ test("the source uses nothing that a supported browser lacks", () => {
 test("it finds each kind of thing that is too new", () => {
   for (const [name, text, expected] of [
     ["a.js", "text.isWellFormed()", "isWellFormed"],
-    ["a.js", "node.ariaLabel = 1", "ariaLabel"],
-    ["a.js", "new DecompressionStream('gzip')", "DecompressionStream"],
-    ["a.js", "/(?<=a)b/.test(x)", "new syntax"],
-    ["a.js", "class A { static { go() } }", "new syntax"],
+    ["a.js", "new URLPattern({})", "URLPattern"],
+    ["a.js", "/[a--b]/v.test(x)", "new syntax"],
     ["a.js", "const css = `a { color: color-mix(in srgb, red, blue) }`", "color-mix("],
     ["a.css", "a:has(b) { top: 0 }", ":has"],
     ["a.css", "a { & b { top: 0 } }", "new CSS syntax"],
     ["a.css", "a { text-wrap: balance }", "text-wrap:"],
   ]) {
     assert.deepEqual(findings(name, text), [expected]);
-  }
-});
-
-test("links are unpacked as zlib packs them, and refused if damaged or too large", () => {
-  const luck = sfc32("inflate");
-  for (let round = 0; round < 120; round++) {
-    const letters = luck.pick([1, 3, 40, 256]);
-    const start = Uint8Array.from({ length: luck.pick([0, 5, 700, 30_000]) }, () =>
-      luck.below(letters),
-    );
-    const bytes = Buffer.concat([start, start.subarray(luck.below(500))]);
-    const packed = deflateSync(bytes, { level: round % 10, strategy: luck.below(5) });
-    assert.ok(bytes.equals(inflate(packed, bytes.length)), `round ${round}`);
-    assert.throws(() => inflate(packed.subarray(0, luck.below(packed.length)), 1 << 17), /damaged/);
-    if (bytes.length) assert.throws(() => inflate(packed, bytes.length - 1), /too large/);
-    packed[packed.length - 1] ^= 1;
-    assert.throws(() => inflate(packed, 1 << 17), /damaged/);
   }
 });

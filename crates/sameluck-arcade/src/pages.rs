@@ -14,9 +14,8 @@ const HTML: &str = "text/html; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// A name on a board could not run as script even if a page did treat it as markup.
-/// Before Safari 16.4, an element's styles come from a blob.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; \
-     style-src 'self' blob:; form-action 'self'; frame-ancestors 'self'";
+     form-action 'self'; frame-ancestors 'self'";
 
 pub(crate) async fn site_file(uri: Uri) -> Response {
     let path = uri.path().trim_start_matches('/');

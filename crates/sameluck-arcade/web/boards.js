@@ -1,9 +1,12 @@
 // Any board of any game, in any period.
 
+import { isRefusal } from "/sameluck/client/request.js";
+import { rankInWords } from "/sameluck/elements/board/texts.js";
 import { byId, h } from "./dom.js";
-import { boardTabs, CHALLENGES, GAMES, tab, tellUnknown } from "./games.js";
+import { boardTabs, CHALLENGES, GAMES, tab } from "./games.js";
 import { showBoard } from "./leaderboard.js";
-import { addressed, longName, queryOf, shifted, wordsOf } from "./periods.js";
+import { endLoading, reloadButton, tell, tellUnknown } from "./notices.js";
+import { addressed, longName, queryOf, shifted, withoutVersion, wordsOf } from "./periods.js";
 import { client, describe } from "./server.js";
 
 /** @import { Challenge } from "/sameluck/client.js" */
@@ -11,8 +14,9 @@ import { client, describe } from "./server.js";
 const { game = CHALLENGES[0], board, period: asked, run } = addressed();
 const field = byId("date", HTMLInputElement);
 
-/** Whether `period` is a real one of the same kind as the open one, and not later. @type {(period: string, open: string) => boolean} */
-function hasBegun(period, open) {
+/** Whether this is a real period of the same kind as the open one, and not later. @type {(name: string, open: string) => boolean} */
+function hasBegun(name, open) {
+  const period = withoutVersion(name);
   try {
     const isAlike =
       period.replace(/\d+/g, "") === open.replace(/\d+/g, "") && shifted(period, 0) === period;
@@ -22,18 +26,50 @@ function hasBegun(period, open) {
   }
 }
 
-/** @param {{period: string, showsReplays: boolean, challenge?: Challenge}} shown */
+/** @typedef {{period: string, showsReplays: boolean, challenge?: Challenge}} Shown */
+
+/** @param {Shown} shown */
 function showNote({ period, showsReplays, challenge }) {
-  const { unit } = wordsOf(period);
-  const sharedRun = period === asked && GAMES.has(game) && challenge && run;
-  const href = `replay?${queryOf(game, { board, period }, run)}`;
-  const later = `The shared run can be watched here once this ${unit} has closed.`;
-  byId("shared").replaceChildren(
-    !sharedRun ? "" : showsReplays ? h("a.button", { href }, "Watch the shared run") : later,
-  );
-  byId("shared").hidden = !sharedRun;
   byId("note").textContent =
-    challenge && !showsReplays ? `Others’ replays open once the ${unit} has closed.` : "";
+    challenge && !showsReplays ? `Others’ replays open once ${wordsOf(period).end}.` : "";
+}
+
+/** Says whose run the address names, and leads to it. @param {Shown} shown */
+async function showSharedRun({ period, showsReplays }) {
+  if (!run || period !== asked) return;
+  const place = { board, period };
+  const box = byId("shared");
+  try {
+    const { scores, players } = await client.board(game, place, { run });
+    const [row] = scores;
+    const result = GAMES.get(game)?.result(row.score) ?? `a score of ${row.score}`;
+    const standing = `is ${rankInWords(row.rank, "en")} of ${players}, with ${result}.`;
+    const href = `replay?${queryOf(game, place, run)}`;
+    const later = `The shared run can be watched here once ${wordsOf(period).end}.`;
+    box.replaceChildren(
+      h("p", {}, h("b", {}, h("bdi", {}, row.name)), ` ${standing}`),
+      showsReplays
+        ? h("a.button.quiet", { href }, "Watch the shared run")
+        : h("p.muted", {}, later),
+    );
+  } catch (error) {
+    const text = isRefusal(error)
+      ? "The shared run is not on this board. It may have been removed, or the link was cut short."
+      : `The shared run could not be loaded. ${describe(error)}`;
+    box.replaceChildren(h("p.failed", {}, text));
+  }
+  box.hidden = addressed().period !== period;
+}
+
+/** Leads to playing a board's challenge, or to the nearest thing if it has closed. @type {(period: string, open: string) => void} */
+function showWaysToPlay(period, open) {
+  if (!CHALLENGES.includes(game)) return;
+  const href = `./?${new URLSearchParams({ game, ...(board !== "daily" && { board }) })}`;
+  const challenge = `${wordsOf(open).owner.toLowerCase()} challenge`;
+  byId("ways").replaceChildren(
+    h("a.button", { href }, `Play ${challenge}`),
+    period === open ? "" : h("span.muted.small", {}, "This one has closed."),
+  );
 }
 
 async function start() {
@@ -41,7 +77,6 @@ async function start() {
   const ids = [...CHALLENGES, ...served.filter((id) => !GAMES.has(id))];
   if (!served.includes(game)) {
     byId("challenges").replaceChildren(...ids.map((id) => tab(id, `boards?game=${id}`, false)));
-    byId("day").closest("section")?.remove();
     return tellUnknown(game, "game");
   }
   const [{ period: open }, boards] = await Promise.all([
@@ -49,6 +84,7 @@ async function start() {
     client.boards(game),
   ]);
   const { open: openTitle, unit } = wordsOf(open);
+  const isForever = open.startsWith("v");
   let period = open;
 
   /** @param {string | undefined} wanted Anything but a period that has begun shows the open one. */
@@ -64,11 +100,19 @@ async function start() {
     const address = (id) =>
       `boards?${board === "daily" ? queryOf(id, { board, period }) : new URLSearchParams({ game: id })}`;
     byId("challenges").replaceChildren(...ids.map((id) => tab(id, address(id), id === game)));
-    byId("day").textContent = period === open ? openTitle : longName(period);
+    const pastTitle = isForever ? "All time, under earlier rules" : longName(period);
+    byId("day").textContent = period === open ? openTitle : pastTitle;
+    byId("shared").hidden = true;
+    showWaysToPlay(period, open);
+    // An all-time board has a past only if the rules have had earlier versions.
+    byId("earlier").toggleAttribute("disabled", isForever && shifted(period, -1) === "v0");
     byId("later").toggleAttribute("disabled", period === open);
     showBoard(game, { board, period });
   };
   byId("boards").replaceChildren(...boardTabs("boards", game, boards, board));
+  byId("apart").hidden = boards.length < 2;
+  byId("paging").hidden = isForever && shifted(open, -1) === "v0";
+  byId("panel").hidden = false;
   Object.assign(field, { max: open, hidden: unit !== "day" });
   // A date that is half typed is left alone.
   field.onchange = () => field.value && field.validity.valid && show(field.value);
@@ -82,9 +126,11 @@ async function start() {
   show(asked);
 }
 
-byId("board").addEventListener("sameluck-board", (event) =>
-  showNote(/** @type {CustomEvent} */ (event).detail),
-);
-start().catch((error) => {
-  byId("note").textContent = `The board could not be loaded. ${describe(error)}`;
+byId("board").addEventListener("sameluck-board", (event) => {
+  const shown = /** @type {CustomEvent} */ (event).detail;
+  showNote(shown);
+  showSharedRun(shown);
 });
+start()
+  .catch((error) => tell(`The board could not be loaded. ${describe(error)} `, reloadButton()))
+  .finally(endLoading);

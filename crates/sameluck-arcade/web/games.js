@@ -52,12 +52,6 @@ export const GAMES = new Map(
 
 export const CHALLENGES = [...GAMES].filter(([, game]) => game.column).map(([id]) => id);
 
-/** Says above the page that its address names a game that it does not have. @type {(id: string, kind: string) => void} */
-export const tellUnknown = (id, kind) =>
-  document
-    .querySelector("main")
-    ?.prepend(h("p.unknown", { role: "alert" }, `There is no ${kind} “${id}” here.`));
-
 /** Such as `Snake: 12 fruit`. @type {(id: string, score: number) => string} */
 export const resultOf = (id, score) => `${GAMES.get(id)?.title}: ${GAMES.get(id)?.result(score)}`;
 

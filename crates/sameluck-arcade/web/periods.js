@@ -4,18 +4,53 @@
 
 const DAY_MS = 86_400_000;
 
-/** What each kind of period is called: the open one, in a sentence, and a past one. */
+/**
+ * How each kind of period is spoken of: the open one alone, in a sentence and as an owner; any one;
+ * the past ones; and its end.
+ */
 const WORDS = {
-  day: { open: "Today", during: "today", owner: "Today’s", unit: "day" },
-  week: { open: "This week", during: "this week", owner: "This week’s", unit: "week" },
-  month: { open: "This month", during: "this month", owner: "This month’s", unit: "month" },
-  forever: { open: "All time", during: "of all time", owner: "The all-time", unit: "version" },
+  day: {
+    open: "Today",
+    during: "today",
+    owner: "Today’s",
+    unit: "day",
+    past: "Past days",
+    end: "this day has closed",
+  },
+  week: {
+    open: "This week",
+    during: "this week",
+    owner: "This week’s",
+    unit: "week",
+    past: "Past weeks",
+    end: "this week has closed",
+  },
+  month: {
+    open: "This month",
+    during: "this month",
+    owner: "This month’s",
+    unit: "month",
+    past: "Past months",
+    end: "this month has closed",
+  },
+  forever: {
+    open: "All time",
+    during: "of all time",
+    owner: "The all-time",
+    unit: "board",
+    past: "The whole board",
+    end: "the game’s rules change",
+  },
 };
+
+/** A challenge that newer rules have replaced has `.vN` after its period's name. @param {string} period */
+export const withoutVersion = (period) => period.split(".")[0];
 
 /** @param {string} period */
 function kindOf(period) {
   if (period.startsWith("v")) return "forever";
-  return period.includes("W") ? "week" : period.length > 7 ? "day" : "month";
+  if (period.includes("W")) return "week";
+  return withoutVersion(period).length > 7 ? "day" : "month";
 }
 
 /** @param {string} period */
@@ -29,8 +64,9 @@ export const boardTitle = ({ name, period }, all) =>
 export const byPeriod = (one, other) =>
   Object.keys(WORDS).indexOf(one.period) - Object.keys(WORDS).indexOf(other.period);
 
-/** @param {string} period */
-export function longName(period) {
+/** For a heading. @param {string} name */
+export function longName(name) {
+  const period = withoutVersion(name);
   /** @param {Intl.DateTimeFormatOptions} style */
   const asDate = (style) =>
     new Intl.DateTimeFormat("en-GB", { ...style, timeZone: "UTC" }).format(new Date(period));
@@ -38,7 +74,17 @@ export function longName(period) {
     day: () => asDate({ dateStyle: "full" }),
     week: () => `Week ${Number(period.slice(6))} of ${period.slice(0, 4)}`,
     month: () => asDate({ month: "long", year: "numeric" }),
-    forever: () => `Version ${period.slice(1)} of the rules`,
+    forever: () => "One seed, for as long as the rules stay the same",
+  }[kindOf(period)]();
+}
+
+/** For the middle of a sentence. @param {string} period */
+export function shortName(period) {
+  return {
+    day: () => withoutVersion(period),
+    week: () => longName(period).toLowerCase(),
+    month: () => longName(period),
+    forever: () => "all time",
   }[kindOf(period)]();
 }
 

@@ -2,11 +2,14 @@
 
 import { load, store } from "/sameluck/elements/shell/storage.js";
 import { byId, h, siteUrl } from "./dom.js";
-import { createGame, GAMES, resultOf, shelf, tellUnknown } from "./games.js";
+import { createGame, GAMES, resultOf, shelf } from "./games.js";
+import { endLoading, reloadButton, tell, tellUnknown } from "./notices.js";
 import { copyButton, downloadButton, replayLink } from "./share.js";
 
 const id = new URLSearchParams(location.search).get("game") ?? "";
 const about = GAMES.get(id);
+/** Only the result that came last may be shown. */
+let latest = 0;
 
 byId("shelf").append(...shelf());
 if (about) {
@@ -20,30 +23,46 @@ if (about) {
     `<sameluck-${id} init-seed="4711"></sameluck-${id}>`;
   byId("playing").hidden = false;
 
-  const game = await createGame(id);
+  await createGame(id).then(host, (error) => {
+    console.warn(error);
+    tell(`${about.title} could not be loaded. Check your connection. `, reloadButton());
+  });
+} else {
+  if (id) tellUnknown(id, "game");
+  byId("shelf-title").replaceWith(h("h1", {}, "Games"));
+}
+endLoading();
+
+/** @param {HTMLElement} game */
+function host(game) {
   const language = byId("language", HTMLSelectElement);
   game.lang = language.value = load("language") === "de" ? "de" : "en";
   language.onchange = () => {
     game.lang = language.value;
     store("language", game.lang);
   };
-  game.addEventListener("sameluck-end", (event) => {
-    const { replay } = /** @type {CustomEvent} */ (event).detail;
-    store(`last.${id}`, replay);
-    showResult(replay);
-  });
+  // A game that a reload has cut short of its last animation starts with its result.
+  for (const name of ["sameluck-start", "sameluck-end"]) {
+    game.addEventListener(name, (event) => {
+      const { replay } = /** @type {CustomEvent} */ (event).detail;
+      if (!replay) return;
+      store(`last.${id}`, replay);
+      showResult(replay);
+    });
+  }
   byId("game").append(game);
   const last = load(`last.${id}`);
   if (last?.result?.scores) showResult(last);
-} else {
-  if (id) tellUnknown(id, "game");
-  byId("shelf-title").replaceWith(h("h1", {}, "Games"));
 }
 
 /** @param {import("/sameluck/index.js").Replay & {result: {scores: number[]}}} replay */
 async function showResult(replay) {
-  const [seed, scores] = [replay.seed, replay.result.scores];
-  const [result, href] = [resultOf(id, scores[0]), await replayLink(replay)];
+  const request = ++latest;
+  const { seed } = replay;
+  const { scores } = replay.result;
+  const result = resultOf(id, scores[0]);
+  const href = await replayLink(replay);
+  if (request !== latest) return;
   byId("last-result").textContent = `Last game: ${about?.result(scores[0])}`;
   byId("last-choices").replaceChildren(
     copyButton("Copy result", `sameluck ${result}, on seed ${seed}\n${href}`),

@@ -4,8 +4,12 @@ import { Guest } from "/sameluck/client/guest.js";
 import { Outbox } from "/sameluck/client/outbox.js";
 import { ServerError } from "/sameluck/client.js";
 import { load, store } from "/sameluck/elements/shell/storage.js";
+import { GAMES } from "./games.js";
+import { tell } from "./notices.js";
+import { shortName } from "./periods.js";
 import { client } from "./server.js";
 
+/** @import { BoardRow } from "/sameluck/client.js" */
 /** @import { Frame } from "/sameluck/elements/shell/types.js" */
 /** @import { Replay } from "/sameluck/index.js" */
 /** @import { Place } from "./periods.js" */
@@ -56,8 +60,28 @@ outbox.subscribe(({ board, period, replay, result }) => {
   if (isNewBest) keepOwnRun(replay.game, { board, period }, { score: result.score, replay });
 });
 
-/** The player's row, if they have one and the server says so. @type {(id: string, place: Place) => Promise<{best: number, run: number} | undefined>} */
-export async function standingOn(id, place) {
-  const token = await guest.token();
-  return token ? client.standing(token, id, place).catch(() => undefined) : undefined;
+/** A run that an earlier page has left may be rejected while any page of the site is open. */
+function tellRejections() {
+  for (const run of outbox.untold()) {
+    const title = GAMES.get(run.replay.game)?.title ?? run.replay.game;
+    tell(`Your ${title} run for ${shortName(run.period)} was not accepted: ${run.error?.message}.`);
+    outbox.markTold(run);
+  }
+}
+outbox.subscribe(tellRejections);
+tellRejections();
+
+/**
+ * The player's row and the board's number of players, if they have a row and the server says so.
+ * @type {(id: string, place: Place) => Promise<(BoardRow & {players: number}) | undefined>}
+ */
+export async function ownRow(id, place) {
+  try {
+    const around = await guest.token();
+    if (!around) return undefined;
+    const { scores, players } = await client.board(id, place, { around, limit: 1 });
+    return { ...scores[0], players };
+  } catch {
+    return undefined;
+  }
 }

@@ -1,7 +1,6 @@
 // Results as text to copy, and replays as links and files.
 
 import { h, siteUrl } from "./dom.js";
-import { inflate } from "./inflate.js";
 
 /** @import { Replay } from "/sameluck/index.js" */
 
@@ -42,10 +41,7 @@ export function downloadButton(replay) {
  */
 export async function replayLink(replay) {
   const text = new Blob([JSON.stringify({ ...replay, checkpoints: undefined })]);
-  // Some browsers that are supported cannot compress. Their links are longer.
-  const packed = globalThis.CompressionStream
-    ? text.stream().pipeThrough(new CompressionStream("deflate"))
-    : text;
+  const packed = text.stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const fragment = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -57,5 +53,16 @@ export async function unpackLink(fragment) {
   const base64 = fragment.replaceAll("-", "+").replaceAll("_", "/");
   const bytes = atob(base64);
   const packed = Uint8Array.from(bytes, (letter) => letter.charCodeAt(0));
-  return bytes.startsWith("{") ? packed : inflate(packed, MOST_REPLAY_BYTES);
+  // Browsers that could not compress have made links with the bare text.
+  if (bytes.startsWith("{")) return packed;
+  let size = 0;
+  const limit = new TransformStream({
+    transform(chunk, output) {
+      size += chunk.length;
+      if (size > MOST_REPLAY_BYTES) throw new RangeError("the link's replay is too large");
+      output.enqueue(chunk);
+    },
+  });
+  const text = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(text.pipeThrough(limit)).arrayBuffer());
 }

@@ -4,16 +4,16 @@ import { within } from "../client/request.js";
 import { Client } from "../client.js";
 import { BOARD_CSS } from "./board/style.js";
 import { tableOf } from "./board/table.js";
-import { TEXTS } from "./board/texts.js";
+import { rankInWords, TEXTS } from "./board/texts.js";
 import { Base, define, dress, h } from "./shell/dom.js";
 
 /** @import { BoardRow, Challenge } from "../client.js" */
-/** @import { Outbox, TokenSource } from "../client/outbox.js" */
+/** @import { Outbox, OutboxRun, TokenSource } from "../client/outbox.js" */
 /** @import { Format } from "./board/table.js" */
 /** @import { BoardTexts } from "./board/texts.js" */
 
 /** @typedef {{board: string, period: string, isOwn: boolean, showsReplays: boolean}} RowContext */
-/** @typedef {{rows: BoardRow[], next: string | null, own?: BoardRow, period: string, challenge?: Challenge, showsReplays: boolean}} Shown */
+/** @typedef {{rows: BoardRow[], next: string | null, players: number, own?: BoardRow, period: string, challenge?: Challenge, showsReplays: boolean}} Shown */
 
 /**
  * @typedef {object} Settings
@@ -121,13 +121,15 @@ export class BoardElement extends Base {
   /** Loads the board again, with as many rows as it shows. */
   refresh() {
     return this.#load(async (signal) => {
-      const [client, game, board] = [this.#client(), this.#game(), this.#board()];
+      const client = this.#client();
+      const game = this.#game();
+      const board = this.#board();
       const named = this.getAttribute("period");
       const open = named ? undefined : await client.challenge(game, board, { signal });
       const where = { board, period: named || `${open?.period}` };
       const kept = this.#shown?.period === where.period ? this.#shown.rows.length : 0;
       const limit = Math.min(Math.max(kept, this.#pageRows()), MOST_ROWS);
-      const [{ scores: rows, next }, known, own] = await Promise.all([
+      const [{ scores: rows, next, players }, known, own] = await Promise.all([
         client.board(game, where, { limit, signal }),
         client.period(game, where, { signal }).catch(unlessAbsent),
         // The rows are public, and need no sign-in.
@@ -136,6 +138,7 @@ export class BoardElement extends Base {
       return {
         rows,
         next,
+        players,
         own,
         period: where.period,
         challenge: known,
@@ -222,22 +225,30 @@ export class BoardElement extends Base {
 
   /** @param {() => void} [retry] */
   #draw(retry) {
-    const [shown, texts] = [this.#shown, this.#texts()];
-    const isPast = !shown?.challenge || Date.parse(shown.challenge.closes_at ?? "") <= Date.now();
-    const nobody = isPast ? texts.emptyPast : texts.empty;
-    this.#message.textContent = retry
-      ? texts.failed
-      : !shown
-        ? texts.loading
-        : shown.rows.length
-          ? ""
-          : nobody;
+    const shown = this.#shown;
+    const texts = this.#texts();
+    this.#message.textContent = retry ? texts.failed : this.#summary();
     this.#table.replaceChildren(shown?.rows.length ? this.#tableOf(shown) : "");
     this.#table.hidden = !shown?.rows.length;
     this.#button.hidden = !retry && !shown?.next;
     this.#button.textContent = retry ? texts.retry : texts.more;
     this.#button.onclick = retry ?? (() => shown && this.#showMore(shown));
     this.#drawStatus();
+  }
+
+  /** The line under the table. */
+  #summary() {
+    const texts = this.#texts();
+    if (!this.#shown) return texts.loading;
+    const { rows, own, players, challenge } = this.#shown;
+    if (rows.length === 0) {
+      const isPast = !challenge || Date.parse(challenge.closes_at ?? "") <= Date.now();
+      return isPast ? texts.emptyPast : texts.empty;
+    }
+    if (!own || !(players > 1)) return "";
+    return texts.standing
+      .replace("{rank}", rankInWords(own.rank, this.#language()))
+      .replace("{players}", players.toLocaleString(this.#language()));
   }
 
   /** @param {Shown} shown */
@@ -253,20 +264,29 @@ export class BoardElement extends Base {
 
   /** It tells of the latest run, and of an earlier one that is still on its way. */
   #drawStatus() {
-    const [runs, texts] = [
-      this.outbox?.runs().filter((run) => this.#isOurs(run)) ?? [],
-      this.#texts(),
-    ];
+    const runs = this.outbox?.runs().filter((run) => this.#isOurs(run)) ?? [];
+    const texts = this.#texts();
     const unsent = runs.findLast(({ status }) => status !== "ranked" && status !== "rejected");
     const told = [...new Set([runs.at(-1), unsent])].filter((run) => run !== undefined);
     const sentences = told.flatMap((run) => [
       (run !== told[0] || (this.#shown && run.period !== this.#shown.period)) &&
         texts.earlier.replace("{period}", () => run.period),
-      texts[run.status].replace("{message}", () => `${run.error?.message}`),
+      this.#statusOf(run),
       run === unsent && !run.isStored && texts.unstored,
     ]);
     this.#status.textContent = sentences.filter(Boolean).join(" ");
     this.#status.setAttribute("part", told[0] ? `status ${told[0].status}` : "");
+    for (const run of told) this.outbox?.markTold(run);
+  }
+
+  /** @param {OutboxRun} run */
+  #statusOf({ status, result, error }) {
+    const texts = this.#texts();
+    if (!result || result.score === result.best) {
+      return texts[status].replace("{message}", () => `${error?.message}`);
+    }
+    const best = this.format?.score?.(result.best) ?? result.best.toLocaleString(this.#language());
+    return texts.notBest.replace("{best}", () => best);
   }
 
   /** @param {{board: string, replay: {game: string}}} run */

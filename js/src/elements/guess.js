@@ -137,7 +137,9 @@ export class GuessElement extends GameElement {
     tiles.tabIndex = tiles.scrollHeight > tiles.clientHeight ? 0 : -1;
     tiles.scrollTop = tiles.scrollHeight;
 
-    [pad.hidden, won.hidden, again.hidden] = [solved, !solved, !this.offersNewGame];
+    pad.hidden = solved;
+    won.hidden = !solved;
+    again.hidden = !this.offersNewGame;
     result.textContent = this.#result(view);
   }
 
@@ -146,13 +148,13 @@ export class GuessElement extends GameElement {
     const { text } = this;
     const rest = view.solved ? this.#result(view) : `${text.possible}: ${view.low} – ${view.high}`;
     this.say(`${guess}: ${text[answer]} – ${rest}`);
-    if (view.solved) this.expectEcho();
   }
 
   /** @param {KeyboardEvent} event */
   onKey({ key }) {
     if (key === "Enter") this.frame.scores ? this.newGame() : this.#submit();
-    else if (key === "Escape") this.#type("");
+    // With nothing to clear, Escape is left to a dialog around the game.
+    else if (key === "Escape" && this.#typed) this.#type("");
     else if (key === "Backspace") this.#type(this.#typed.slice(0, -1));
     else if (/^[\d.,-]$/.test(key)) this.#type(this.#typed + key);
     else return false;

@@ -205,7 +205,7 @@ export class SnakeElement extends GameElement {
   onKey(event) {
     const way = wayOfKey(event);
     if (way) this.#steer(way);
-    else if (event.code === "Escape") this.#pause();
+    else if (event.code === "Escape" && this.#loop.isRunning()) this.#pause();
     else if (event.code === "KeyM") this.#mute();
     else if (![" ", "Enter", "p"].includes(event.key)) return false;
     else if (!event.repeat) this.#toggle();

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 
 const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
 
-export const OLDEST = { safari: 16, chrome: 105, firefox: 110 };
+export const OLDEST = { safari: 16.4, chrome: 105, firefox: 113 };
 
 const isSupported = ({ __compat }) =>
   Object.entries(OLDEST).every(([browser, oldest]) =>

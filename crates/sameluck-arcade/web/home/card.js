@@ -2,8 +2,8 @@
 
 import { byId, h, siteUrl } from "../dom.js";
 import { resultOf } from "../games.js";
-import { queryOf } from "../periods.js";
-import { guest, ownRun, standingOn } from "../player.js";
+import { queryOf, shortName } from "../periods.js";
+import { guest, ownRun } from "../player.js";
 import { describe } from "../server.js";
 import { copyButton } from "../share.js";
 
@@ -17,8 +17,10 @@ const sendButton = byId("send", HTMLButtonElement);
 /** @type {(title: string, note: string, choices?: (Node | string)[]) => void} */
 export function showCard(title, note, choices = []) {
   byId("overlay").hidden = false;
+  byId("own-choices").hidden = true;
   byId("game").toggleAttribute("inert", true);
   byId("entry").hidden = true;
+  byId("mixing").hidden = true;
   byId("card-title").textContent = title;
   byId("choices").replaceChildren(...choices);
   showNote(note);
@@ -26,6 +28,7 @@ export function showCard(title, note, choices = []) {
 
 export function hideCard() {
   byId("overlay").hidden = true;
+  byId("own-choices").hidden = false;
   byId("game").toggleAttribute("inert", false);
 }
 
@@ -69,20 +72,24 @@ export function withNotice(request) {
   });
 }
 
+/** Adds the form that renames the player to the card. @param {() => void} onRenamed */
+export function offerRename(onRenamed) {
+  askForName({ label: "Rename", failure: "Your name was not changed." }, async (name) => {
+    await guest.signIn(name);
+    onRenamed();
+  });
+}
+
 /**
  * What a player can do with their best run. The text to share gives nothing of the game away.
- * @type {(id: string, place: Place, best: number, rank?: number) => Promise<(Node | string)[]>}
+ * @type {(id: string, place: Place, standing: {best: number, rank?: number, run?: number}) => (Node | string)[]}
  */
-export async function shareChoices(id, place, best, rank) {
-  const run = (await standingOn(id, place))?.run;
-  const [result, query] = [
-    `sameluck ${place.period}, ${resultOf(id, best)}${rank ? `, rank ${rank}` : ""}`,
-    queryOf(id, place, run),
-  ];
-  return [
-    copyButton("Copy result", `${result}\n${siteUrl(`boards?${query}`)}`),
-    run && ownRun(id, place, best) ? h("a.button.quiet", { href: `replay?${query}` }, "Watch") : "",
-  ];
+export function shareChoices(id, place, { best, rank, run }) {
+  const result = `sameluck ${shortName(place.period)}, ${resultOf(id, best)}`;
+  const query = queryOf(id, place, run);
+  const text = `${result}${rank ? `, rank ${rank}` : ""}\n${siteUrl(`boards?${query}`)}`;
+  const watch = h("a.button.quiet", { href: `replay?${query}` }, "Watch");
+  return [copyButton("Copy result", text), run && ownRun(id, place, best) ? watch : ""];
 }
 
 /** @param {string} text */

@@ -1,13 +1,14 @@
 // A challenge that the server deals. The page never has its seed, and sends one action at a time.
 
-import { ServerError } from "/sameluck/client.js";
+import { isRefusal } from "/sameluck/client/request.js";
 import { load, store } from "/sameluck/elements/shell/storage.js";
 import { LocalTable } from "/sameluck/elements/shell/table.js";
 import { byId, h } from "../dom.js";
 import { GAMES, resultOf } from "../games.js";
-import { asPlayer, keepOwnRun } from "../player.js";
+import { asPlayer, keepOwnRun, ownRow } from "../player.js";
 import { client, rulesOf } from "../server.js";
-import { askForName, hideCard, shareChoices, showCard, withNotice } from "./card.js";
+import { askForName, hideCard, offerRename, shareChoices, showCard, withNotice } from "./card.js";
+import { hasTurned, placeInWords } from "./heading.js";
 
 /** @import { DealtPosition } from "/sameluck/client.js" */
 /** @import { Frame, Table } from "/sameluck/elements/shell/types.js" */
@@ -17,10 +18,6 @@ import { askForName, hideCard, shareChoices, showCard, withNotice } from "./card
 /** Long enough to see the last card turn. */
 const END_PAUSE_MS = 900;
 
-/** Asking again would not help. @param {unknown} error */
-const isRefusal = (error) =>
-  error instanceof ServerError && error.status < 500 && ![408, 429].includes(error.status);
-
 /** @param {{commitment?: string | null}} deal */
 function showCommitment({ commitment }) {
   byId("commitment").hidden = !commitment;
@@ -29,8 +26,7 @@ function showCommitment({ commitment }) {
 
 /** @param {Sitting} sitting */
 export async function playDealt(sitting) {
-  const { id, challenge, game } = sitting;
-  showCommitment(challenge);
+  const { id, open: challenge, game } = sitting;
   /** @type {Attempt | undefined} */
   const saved = load(`dealt.${id}`);
   const isUnfinished = Array.isArray(saved?.frames) && !saved.frames.at(-1)?.scores;
@@ -39,11 +35,10 @@ export async function playDealt(sitting) {
     try {
       // A game from before the turn goes on for as long as its board takes moves.
       const own = await client.challenge(id, challenge.board, { period: saved.date });
-      return await sit(
-        { ...sitting, challenge: own },
-        saved,
-        await client.joinDealt(saved.token, id, own),
-      );
+      const answer = await client.joinDealt(saved.token, id, own);
+      sitting.present(own);
+      showCommitment(answer);
+      return await sit(sitting, saved, answer);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       if (saved.date !== challenge.period)
@@ -52,6 +47,8 @@ export async function playDealt(sitting) {
     }
   }
 
+  sitting.present(challenge);
+  showCommitment(challenge);
   // Any seed's first frame shows the empty table behind the card.
   const rules = await rulesOf(id, challenge.version);
   const { frame } = new LocalTable(rules, { seed: "0", options: challenge.options });
@@ -75,7 +72,8 @@ export async function playDealt(sitting) {
 }
 
 /** @type {(sitting: Sitting, attempt: Attempt, first: DealtPosition) => Promise<void>} */
-async function sit({ id, challenge, game, restart, refreshBoard }, attempt, first) {
+async function sit(sitting, attempt, first) {
+  const { id, challenge, game, restart, refreshBoard } = sitting;
   const { token, frames } = attempt;
   let last = first;
   if (byId("commitment").hidden) showCommitment(first);
@@ -100,7 +98,7 @@ async function sit({ id, challenge, game, restart, refreshBoard }, attempt, firs
           await withNotice(client.actDealt(token, id, challenge, last.step, action)),
         );
       } catch (error) {
-        if (error instanceof ServerError && error.reason === "wrong-challenge") showClosed();
+        if (isRefusal(error) && error.reason === "wrong-challenge") showClosed();
         // Another tab has played on.
         else if (isRefusal(error)) restart();
         throw error;
@@ -123,12 +121,16 @@ async function sit({ id, challenge, game, restart, refreshBoard }, attempt, firs
     const score = scores?.[0] ?? 0;
     // Steps that were played in another browser leave gaps.
     keepOwnRun(id, challenge, { score, replay, frames: frames.filter(Boolean) });
-    const standing = rank ? `You are number ${rank} today.` : "Your game is on the board.";
-    const more = h("a.button", { href: `play?game=${id}` }, "Play freely");
-    showCard(resultOf(id, score), standing, [
-      more,
-      ...(await shareChoices(id, challenge, score, rank)),
-    ]);
+    const own = await ownRow(id, challenge);
+    const standing = rank
+      ? `You are ${placeInWords(sitting, rank, own?.players)}.`
+      : "Your game is on the board.";
+    const more = hasTurned(sitting)
+      ? h("button", { onclick: restart }, "Play the new challenge")
+      : h("a.button", { href: `play?game=${id}` }, "Play freely");
+    const choices = shareChoices(id, challenge, { best: score, rank, run: own?.run });
+    showCard(resultOf(id, score), standing, [more, ...choices]);
+    offerRename(refreshBoard);
     refreshBoard();
     return more;
   }

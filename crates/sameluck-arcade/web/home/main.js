@@ -1,20 +1,35 @@
 // The open challenges: one of them to play, its board, and the time to the next.
 
+import { isRefusal } from "/sameluck/client/request.js";
 import { byId, h } from "../dom.js";
-import { boardTabs, CHALLENGES, createGame, shelf, tab, tellUnknown } from "../games.js";
+import { boardTabs, CHALLENGES, createGame, shelf, tab } from "../games.js";
 import { showBoard } from "../leaderboard.js";
-import { addressed, longName, wordsOf } from "../periods.js";
+import { endLoading, reloadButton, tellUnknown } from "../notices.js";
+import { addressed } from "../periods.js";
 import { guest, outbox } from "../player.js";
 import { client, describe } from "../server.js";
-import { askForName, hideCard, showCard } from "./card.js";
+import { askForName, hideCard, offerRename, shareChoices, showCard } from "./card.js";
 import { playDealt } from "./dealt.js";
+import { hasTurned, showHeading } from "./heading.js";
 import { playSeeded } from "./seeded.js";
 
-/** @import { Challenge } from "/sameluck/client.js" */
+/** @import { BoardRow, Challenge } from "/sameluck/client.js" */
 /** @import { GameElement } from "/sameluck/elements/shell/element.js" */
-/** @typedef {{id: string, challenge: Challenge, game: GameElement, restart: () => void, refreshBoard: () => void}} Sitting */
+
+/**
+ * One game on this page.
+ * @typedef {object} Sitting
+ * @property {string} id
+ * @property {GameElement} game
+ * @property {Challenge} open The board's open challenge.
+ * @property {Challenge} challenge The one that is played. A resumed game may be of an earlier one.
+ * @property {(challenge: Challenge) => void} present Shows that challenge's heading and board.
+ * @property {() => void} restart
+ * @property {() => void} refreshBoard
+ */
 
 const RETRY_MS = 3000;
+const LOOK_MS = 20_000;
 
 const asked = addressed();
 const id = CHALLENGES.includes(asked.game) ? asked.game : CHALLENGES[0];
@@ -25,39 +40,49 @@ async function start() {
   try {
     const [boards, game] = await Promise.all([client.boards(id), createGame(id)]);
     const board = boards.some(({ name }) => name === asked.board) ? asked.board : "daily";
-    const challenge = await client.challenge(id, board);
-    const [isAgain, element] = [!!sitting, showBoard(id, challenge)];
-    sitting = { id, challenge, game, restart: start, refreshBoard: () => element.refresh() };
+    const open = await client.challenge(id, board);
+    const isAgain = sitting !== undefined;
+    sitting = sittingOf(game, open);
     byId("boards").replaceChildren(...boardTabs("./", id, boards, board));
-    introduce(challenge);
+    byId("apart").hidden = boards.length < 2;
     hideCard();
     game.setAttribute("init-intro", "false");
-    await (challenge.dealt ? playDealt : playSeeded)(sitting);
+    await (open.dealt ? playDealt : playSeeded)(sitting);
     byId("game").replaceChildren(game);
     if (isAgain) game.focus();
-    else if (byId("overlay").hidden && !guest.name() && outbox.runs().length) offerToSendEarlier();
+    else if (byId("overlay").hidden && isNameAwaited()) offerToSendEarlier();
   } catch (error) {
-    showCard("Today’s game could not be loaded", describe(error));
-    setTimeout(start, RETRY_MS);
+    sitting?.present(sitting.challenge);
+    if (isRefusal(error) && error.status === 403) {
+      showCard("You cannot enter this challenge", describe(error));
+    } else {
+      showCard("Today’s game could not be loaded", describe(error), [reloadButton()]);
+      setTimeout(start, RETRY_MS);
+    }
   }
+  endLoading();
 }
 
-/** @param {Challenge} challenge */
-function introduce({ board, period, dealt }) {
-  const { owner, unit } = wordsOf(period);
-  byId("title").textContent = board === "daily" ? "Today’s challenges" : `${owner} challenge`;
-  byId("date").textContent = longName(period);
-  byId("board-title").textContent = `${owner} board`;
-  byId("rules").textContent = dealt
-    ? "The server deals this game and keeps its secret. You have one attempt."
-    : "Everyone gets the same seed. Play as often as you like; your best counts.";
-  byId("past").textContent = `Past ${unit}s`;
-  byId("past").setAttribute(
-    "href",
-    `boards?${new URLSearchParams({ game: id, ...(board !== "daily" && { board }) })}`,
-  );
-  showCountdown();
+/** @type {(game: GameElement, open: Challenge) => Sitting} */
+function sittingOf(game, open) {
+  return {
+    id,
+    game,
+    open,
+    challenge: open,
+    present(challenge) {
+      this.challenge = challenge;
+      const board = showBoard(id, challenge);
+      this.refreshBoard = () => board.refresh();
+      showHeading(this);
+    },
+    restart: start,
+    refreshBoard() {},
+  };
 }
+
+const isNameAwaited = () =>
+  !guest.name() && outbox.runs().some(({ status }) => status === "waiting");
 
 function offerToSendEarlier() {
   showCard("You have a run to send", "", [h("button.quiet", { onclick: hideCard }, "Later")]);
@@ -68,25 +93,38 @@ function offerToSendEarlier() {
   });
 }
 
-function showCountdown() {
-  const closing = sitting?.challenge.closes_at;
-  if (!closing) return;
-  const minutes = Math.ceil((Date.parse(closing) - Date.now()) / 60_000);
-  const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60)];
-  const left = days > 1 ? `${days} days` : `${hours ? `${hours} h ` : ""}${minutes % 60} min`;
-  byId("countdown").textContent = minutes > 0 ? `Next in ${left}` : "New challenges are out";
-  return minutes;
+/** A player who is on the board can share and rename at any time. @param {BoardRow | undefined} own */
+function showOwnChoices(own) {
+  if (!sitting || !own) return byId("own-choices").replaceChildren();
+  const { challenge, refreshBoard } = sitting;
+  const rename = () => {
+    showCard("Your name", "", [h("button.quiet", { onclick: hideCard }, "Close")]);
+    offerRename(() => {
+      refreshBoard();
+      hideCard();
+    });
+  };
+  byId("own-choices").replaceChildren(
+    ...shareChoices(id, challenge, { best: own.score, rank: own.rank, run: own.run }),
+    h("button.quiet", { type: "button", onclick: rename }, "Rename"),
+  );
 }
 
 /** A page that was left open overnight moves on to the new period, unless a game has begun. */
 async function moveOn() {
-  if ((showCountdown() ?? 1) > 0) return;
-  const open = await client.challenge(id, sitting?.challenge.board).catch(() => undefined);
-  if (open && open.period !== sitting?.challenge.period && !sitting?.game.frame?.step) start();
+  const current = sitting;
+  if (!current) return;
+  showHeading(current);
+  if (!hasTurned(current)) return;
+  current.open = await client.challenge(id, current.open.board).catch(() => current.open);
+  if (current.open.period !== current.challenge.period && !current.game.frame?.step) start();
 }
 
+byId("board").addEventListener("sameluck-board", (event) =>
+  showOwnChoices(/** @type {CustomEvent} */ (event).detail.own),
+);
 byId("challenges").append(...CHALLENGES.map((each) => tab(each, `./?game=${each}`, each === id)));
 if (asked.game && asked.game !== id) tellUnknown(asked.game, "daily challenge");
 byId("shelf").append(...shelf());
-setInterval(moveOn, 20_000);
+setInterval(moveOn, LOOK_MS);
 start();

@@ -1,15 +1,18 @@
 // A challenge with a public seed. It is played in this page, and its replay then goes into the outbox.
 
-import { load, store } from "/sameluck/elements/shell/storage.js";
+import { openAttempt } from "/sameluck/client/attempt.js";
 import { LocalTable } from "/sameluck/elements/shell/table.js";
 import { h } from "../dom.js";
 import { resultOf, seedLink } from "../games.js";
-import { wordsOf } from "../periods.js";
-import { guest, outbox } from "../player.js";
+import { tell } from "../notices.js";
+import { guest, outbox, ownRow } from "../player.js";
 import { rulesOf } from "../server.js";
-import { askForName, shareChoices, showCard, showNote } from "./card.js";
+import { askForName, offerRename, shareChoices, showCard, showNote } from "./card.js";
+import { placeInWords } from "./heading.js";
 
+/** @import { Attempt } from "/sameluck/client/attempt.js" */
 /** @import { OutboxRun } from "/sameluck/client/outbox.js" */
+/** @import { Json, WasmGame } from "/sameluck/index.js" */
 /** @import { Sitting } from "./main.js" */
 
 /** Keys that were meant for steering are still coming just after a crash. */
@@ -20,28 +23,46 @@ const PROGRESS = {
   retrying: "No answer yet. Your run is kept, and will be sent again.",
 };
 
-/** @param {Sitting} sitting */
-export async function playSeeded({ id, challenge, game, restart, refreshBoard }) {
-  const rules = await rulesOf(id, challenge.version);
-  const key = `${challenge.board}.${id}`;
-  const table = resumed() ?? new LocalTable(rules, { ...challenge, seed: `${challenge.seed}` });
-  const again = h("button", { onclick: restart }, "Play again");
-  const title = () => resultOf(id, table.frame.scores?.[0] ?? 0);
-
-  function resumed() {
+/** A table whose steps are saved. The element needs every event since the set-up, which a table keeps. */
+class SavedTable extends LocalTable {
+  /** @type {(rules: WasmGame, attempt: Attempt) => SavedTable} */
+  static open(rules, attempt) {
+    let table;
     try {
-      const { replay } = load(key);
-      const isOfChallenge = replay.seed === challenge.seed && replay.version === challenge.version;
-      return isOfChallenge ? new LocalTable(rules, replay) : undefined;
-    } catch {
-      // There is no save, or none that these rules can play.
+      table = new SavedTable(rules, attempt.played());
+    } catch (error) {
+      attempt.giveUpSave(error);
+      table = new SavedTable(rules, attempt.played());
     }
+    table.attempt = attempt;
+    return table;
   }
+
+  /** Absent while the saved steps are played again. @type {Attempt | undefined} */
+  attempt;
+
+  /** @param {Json} action */
+  act(action) {
+    super.act(action);
+    this.attempt?.record(action);
+  }
+}
+
+/** @param {Sitting} sitting */
+export async function playSeeded(sitting) {
+  const { id, game } = sitting;
+  const attempt = await openAttempt(id, { outbox, board: sitting.open.board });
+  const { challenge } = attempt;
+  for (const { message } of attempt.lost.splice(0)) tell(message);
+  sitting.present(challenge);
+  const table = SavedTable.open(await rulesOf(id, challenge.version), attempt);
+  for (const { message } of attempt.lost) tell(message);
+  const again = h("button", { onclick: sitting.restart }, "Play again");
+  const title = () => resultOf(id, table.frame.scores?.[0] ?? 0);
 
   /** From here on the outbox has the run, whatever the player does next. */
   function finish(pause = END_PAUSE_MS) {
-    const verdict = outbox.add(challenge, table.replay());
-    store(key, null);
+    const verdict = attempt.finish(table.replay());
     setTimeout(async () => {
       const unsubscribe = outbox.subscribe(showProgress);
       showProgress();
@@ -69,30 +90,26 @@ export async function playSeeded({ id, challenge, game, restart, refreshBoard })
 
   /** @param {OutboxRun} run */
   async function showVerdict({ result, error }) {
-    const choices = result ? await shareChoices(id, challenge, result.best, result.rank) : [];
+    const own = result && (await ownRow(id, challenge));
     if (!game.isConnected) return;
+    let note = `Your run was not accepted: ${error?.message}.`;
+    if (result) {
+      const place = placeInWords(sitting, result.rank, own?.players);
+      const isBest = result.best === result.score;
+      note = isBest ? `You are ${place}.` : `Your best of ${result.best} keeps you at ${place}.`;
+    }
+    const choices = result ? shareChoices(id, challenge, { ...result, run: own?.run }) : [];
     again.className = "";
     showCard(title(), "", [again, ...choices]);
-    const standing =
-      result?.best === result?.score
-        ? `You are number ${result?.rank} ${wordsOf(challenge.period).during}.`
-        : `Your best of ${result?.best} keeps you at number ${result?.rank}.`;
-    const tell = () =>
-      showNote(result ? standing : `Your run was not accepted: ${error?.message}.`, !result);
-    tell();
-    askForName({ label: "Rename", failure: "Your name was not changed." }, async (name) => {
-      await guest.signIn(name);
-      refreshBoard();
-      if (game.isConnected) tell();
+    showNote(note, !result);
+    offerRename(() => {
+      sitting.refreshBoard();
+      if (game.isConnected) showNote(note, !result);
     });
     again.focus();
   }
 
   game.addEventListener("sameluck-end", () => finish());
-  await game.play({
-    open: async () => table,
-    save: () => store(key, table.frame.scores ? null : { replay: table.replay() }),
-    link: () => seedLink(table.replay()),
-  });
+  await game.play({ open: async () => table, link: () => seedLink(table.replay()) });
   if (table.frame.scores) finish(0);
 }

@@ -1,20 +1,38 @@
 // The replay viewer. It opens a board's run, the player's own, a link, or a file.
 
 import { ServerError } from "/sameluck/client.js";
+import { drawBundled } from "/sameluck/elements/replay/bundled.js";
+import { ReplayElement } from "/sameluck/elements/replay.js";
 import { GameError } from "/sameluck/game/error.js";
 import { splitReplays } from "/sameluck/game/replay.js";
-import { byId } from "../dom.js";
-import { createGame, GAMES, resultOf, seedLink } from "../games.js";
+import { byId, h } from "../dom.js";
+import { CHALLENGES, GAMES, resultOf, seedLink } from "../games.js";
+import { endLoading } from "../notices.js";
 import { addressed, queryOf, wordsOf } from "../periods.js";
-import { ownRun, standingOn } from "../player.js";
-import { client, describe } from "../server.js";
+import { ownRow, ownRun } from "../player.js";
+import { client, describe, rulesOf } from "../server.js";
 import { copyButton, downloadButton, MOST_REPLAY_BYTES, replayLink, unpackLink } from "../share.js";
-import { filmOfFrames, filmOfReplay, Unfit } from "./film.js";
-import { Projector } from "./projector.js";
 
+/** @import { Projector } from "/sameluck/elements/replay/types.js" */
+/** @import { Frame } from "/sameluck/elements/shell/types.js" */
+/** @import { Replay } from "/sameluck/index.js" */
 /** @import { Place } from "../periods.js" */
-/** @import { Film } from "./film.js" */
 
+/**
+ * What the viewer is to show: a replay, or the projector of a game that has none yet.
+ * @typedef {object} Film
+ * @property {string} game
+ * @property {number[] | null} scores
+ * @property {string} caption
+ * @property {Replay} [replay]
+ * @property {Projector} [projector]
+ * @property {Node} [playLink]
+ */
+
+/** A reason why a replay cannot be shown, in words for the player. */
+class Unfit extends Error {}
+
+const viewer = byId("viewer", ReplayElement);
 const fileField = byId("file", HTMLInputElement);
 const numberField = byId("number", HTMLInputElement);
 
@@ -24,40 +42,65 @@ let latest = 0;
 /** @param {() => Promise<Film>} load */
 async function open(load) {
   const request = ++latest;
+  clear();
+  byId("verdict").textContent = "Loading the replay…";
   try {
-    const film = await load();
-    const { replay, scores, steps } = film;
-    const [game, link] = await Promise.all([createGame(film.game), replay && replayLink(replay)]);
-    const table = { frame: film.at(0), seed: replay && `${replay.seed}`, act() {} };
-    game.setAttribute("init-intro", "false");
+    const { game, scores, caption, replay, projector, playLink } = await load();
+    const isBundled = GAMES.has(game);
+    // A module can reach nothing of the page, so the bundled ones need no sandbox.
+    const rules = replay && isBundled ? await rulesOf(game, replay.version) : undefined;
+    const link = replay && (await replayLink(replay));
+    if (request !== latest) return;
     // With another generator, the seed alone would deal another game.
     const seedsLink = replay && !replay.generator ? () => seedLink(replay) : undefined;
-    await game.play({ open: async () => table, link: seedsLink, watching: true });
+    await drawBundled(viewer, game, { link: seedsLink, holder: byId("game") });
     if (request !== latest) return;
+    Object.assign(viewer, { replay, rules, projector, hidden: false });
 
-    byId("fault").textContent = "";
-    byId("title").textContent = scores
-      ? resultOf(film.game, scores[0])
-      : `${GAMES.get(film.game)?.title}: unfinished`;
-    byId("verdict").textContent = replay
-      ? `Verified: ${steps} legal ${steps === 1 ? "step" : "steps"}`
-      : "Your own game, as you saw it";
+    const result = isBundled
+      ? scores && resultOf(game, scores[0])
+      : scores && `${game}: ${scores[0]}`;
+    byId("title").textContent = result ?? `${GAMES.get(game)?.title ?? game}: unfinished`;
+    byId("verdict").textContent = caption;
     const choices = replay && link ? [copyButton("Copy link", link), downloadButton(replay)] : [];
-    byId("choices").replaceChildren(...choices);
-    byId("game").replaceChildren(game);
-    byId("viewer").hidden = false;
+    byId("choices").replaceChildren(playLink ?? "", ...choices);
     scrollTo(0, 0);
-    new Projector(game, film).setPlaying(!game.reducedMotion);
   } catch (error) {
     if (request !== latest) return;
-    // What an earlier replay has left on show must not pass for this one's.
-    byId("title").textContent = "Replays";
-    for (const id of ["verdict", "choices", "game"]) byId(id).replaceChildren();
-    byId("viewer").hidden = true;
+    clear();
     byId("fault").textContent =
       error instanceof Unfit ? error.message : `The replay could not be opened. ${describe(error)}`;
     byId("fault").scrollIntoView({ block: "nearest" });
   }
+}
+
+/** What an earlier replay has left on show must not pass for the next one's. */
+function clear() {
+  byId("title").textContent = "Replays";
+  for (const id of ["verdict", "choices", "fault", "game"]) byId(id).replaceChildren();
+  Object.assign(viewer, { replay: undefined, projector: undefined, hidden: true });
+}
+
+/**
+ * The server judges the replay, since only it can open a server-dealt game's commitment.
+ * @param {Replay} replay
+ * @returns {Promise<Film>}
+ */
+async function filmOfReplay(replay) {
+  const verdict = await client.verify(replay);
+  if (!verdict.valid) throw new Unfit(`This replay is not valid: ${verdict.message}.`);
+  const { steps, scores } = verdict;
+  const caption = `Verified: ${steps} legal ${steps === 1 ? "step" : "steps"}`;
+  return { game: replay.game, scores, caption, replay };
+}
+
+/** @type {(game: string, frames: Frame[]) => Film} */
+function filmOfFrames(game, frames) {
+  const steps = frames.length - 1;
+  /** @param {number} step */
+  const advance = async (step) => ({ step, scores: frames[step].scores, frame: frames[step] });
+  const caption = "Your own game, as you saw it";
+  return { game, scores: frames[steps].scores, caption, projector: { steps, advance } };
 }
 
 /** @param {string} text */
@@ -111,18 +154,34 @@ function openFile(file) {
   });
 }
 
-/** A run that is still private plays only for its own player. @type {(game: string, place: Place, run: string) => Promise<Film>} */
+/** A board's run, with its player's name. @type {(game: string, place: Place, run: string) => Promise<Film>} */
 async function filmOfRun(game, place, run) {
+  const { scores } = await client.board(game, place, { run }).catch((error) => {
+    if (![400, 404].includes(error.status)) throw error;
+    throw new Unfit("There is no such run. It may have been removed, or the link was cut short.");
+  });
+  const [{ name }] = scores;
+  const film = await publicOrOwnFilm(game, place, run);
+  if (!film) {
+    byId("boards-link").setAttribute("href", `boards?${queryOf(game, place, run)}`);
+    throw new Unfit(`This run by ${name} can be watched once ${wordsOf(place.period).end}.`);
+  }
+  const href = `./?${new URLSearchParams({ game, board: place.board })}`;
+  const label = `Play ${wordsOf(place.period).owner.toLowerCase()} challenge`;
+  const playLink = CHALLENGES.includes(game) ? h("a.button", { href }, label) : undefined;
+  return { ...film, caption: `${film.caption}. Played by ${name}`, playLink };
+}
+
+/** A run that is still private plays only for its own player. @type {(game: string, place: Place, run: string) => Promise<Film | undefined>} */
+async function publicOrOwnFilm(game, place, run) {
   const replay = await client.runReplay(game, place, run).catch((error) => {
     if (!(error instanceof ServerError && error.status === 403)) throw error;
   });
   if (replay) return filmOfReplay(replay);
-  const standing = await standingOn(game, place);
-  const own = standing?.run === Number(run) ? ownRun(game, place, standing.best) : undefined;
+  const row = await ownRow(game, place);
+  const own = row?.run === Number(run) ? ownRun(game, place, row.score) : undefined;
   if (own?.replay) return filmOfReplay(own.replay);
-  if (own?.frames?.length) return filmOfFrames(game, own.frames);
-  byId("boards-link").setAttribute("href", `boards?${queryOf(game, place, run)}`);
-  throw new Unfit(`This run can be watched once its ${wordsOf(place.period).unit} has closed.`);
+  return own?.frames?.length ? filmOfFrames(game, own.frames) : undefined;
 }
 
 function openAddress() {
@@ -147,4 +206,6 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   });
 }
 addEventListener("hashchange", openAddress);
+viewer.setAttribute("server", client.server);
+endLoading();
 openAddress();

@@ -1,7 +1,7 @@
 // It takes the page's font and colour, so that it fits any page as it comes.
 
 export const BOARD_CSS = `
-:host { display: grid; gap: .75em; grid-template-columns: minmax(0, 960px); font-variant-numeric: tabular-nums }
+:host { display: grid; min-width: 0; gap: .75em; grid-template-columns: minmax(0, 960px); font-variant-numeric: tabular-nums }
 :host > * { text-transform: none; letter-spacing: normal }
 :host([hidden]), [hidden] { display: none !important }
 table { width: 100%; border-collapse: collapse }
@@ -15,5 +15,6 @@ th { font-size: .8em; font-weight: 600; color: var(--sameluck-muted, inherit) }
 p { margin: 0; overflow-wrap: anywhere }
 p:empty, .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }
 button { min-height: 2.75em; padding: 0 1em; border: 1px solid var(--sameluck-line, #8888); border-radius: .6em; background: none; color: inherit; font: inherit; cursor: pointer }
+@media (max-width: 24em) { th, td { padding-inline: .25em } .name { min-width: 3em } }
 td button { min-height: 2em; padding: 0 .6em }
 `;

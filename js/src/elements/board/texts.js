@@ -16,6 +16,8 @@ const en = {
   retrying: "No answer from the server yet. Your run is kept, and will be sent again.",
   unstored: "Keep this page open until then.",
   ranked: "Your run is on the board.",
+  notBest: "Your earlier run, with {best}, stays on the board.",
+  standing: "You are {rank} of {players}.",
   rejected: "Your run was not accepted: {message}.",
   earlier: "From {period}:",
 };
@@ -44,7 +46,19 @@ export const TEXTS = {
       "Der Server antwortet noch nicht. Dein Spiel bleibt erhalten und wird erneut gesendet.",
     unstored: "Lass diese Seite so lange offen.",
     ranked: "Dein Spiel steht in der Bestenliste.",
+    notBest: "Dein früheres Spiel mit {best} bleibt in der Bestenliste.",
+    standing: "Du bist auf Platz {rank} von {players}.",
     rejected: "Dein Spiel wurde nicht angenommen: {message}.",
     earlier: "Von {period}:",
   },
 };
+
+/** @type {Record<string, string>} */
+const ENGLISH_ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
+
+/** A rank as a sentence has it: "12th" in English, and the bare number in other languages. @type {(rank: number, language: string) => string} */
+export function rankInWords(rank, language) {
+  const number = rank.toLocaleString(language);
+  if (!language.startsWith("en")) return number;
+  return number + ENGLISH_ENDINGS[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)];
+}

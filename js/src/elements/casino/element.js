@@ -55,6 +55,7 @@ export function chip(credits) {
  * @extends {GameElement<Texts & typeof en, F>}
  */
 export class CasinoElement extends GameElement {
+  shared = ["credits"];
   #grant;
   #stake;
   #purse = h("p");

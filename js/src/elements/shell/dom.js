@@ -48,13 +48,8 @@ export function define(id, type) {
  * @type {(root: ShadowRoot, css: string) => void}
  */
 export function dress(root, css) {
-  if (root.adoptedStyleSheets?.length === 0) {
-    const sheet = new (root.ownerDocument.defaultView ?? window).CSSStyleSheet();
-    sheet.replaceSync(css);
-    root.adoptedStyleSheets = [sheet];
-  } else if (!root.adoptedStyleSheets && !root.querySelector("link")) {
-    // For Safari before 16.4. A security policy can allow this without allowing inline styles.
-    const href = URL.createObjectURL(new Blob([css], { type: "text/css" }));
-    root.append(h("link", { rel: "stylesheet", href }));
-  }
+  if (root.adoptedStyleSheets.length > 0) return;
+  const sheet = new (root.ownerDocument.defaultView ?? window).CSSStyleSheet();
+  sheet.replaceSync(css);
+  root.adoptedStyleSheets = [sheet];
 }

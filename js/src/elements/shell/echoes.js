@@ -23,20 +23,23 @@ export class Echoes {
     return this.#count({ timeStamp });
   }
 
-  /** A control of the class `repeats`, such as a digit, takes every click. @param {MouseEvent} event */
+  /**
+   * A control of the class `repeats`, such as a digit, takes every click that follows one on itself.
+   * @param {MouseEvent} event
+   */
   isEchoClick({ target, detail, timeStamp, clientX: x, clientY: y }) {
     // With no count, it comes from a key or a screen reader.
     if (!detail) return false;
-    const [last, control] = [this.#last, /** @type {Element} */ (target).closest("button")];
+    const last = this.#last;
+    const control = /** @type {Element} */ (target).closest("button");
     // A phone does not count its taps.
     const isNear = Math.hypot(x - (last.x ?? Infinity), y - (last.y ?? Infinity)) < NEAR_PIXELS;
     const hasChanged = this.#hasNewMeaning || control !== last.control;
     // A player who keeps on clicking is heard again.
     const isDoubled =
       detail === 2 || ((detail > 2 || (hasChanged && isNear)) && this.#isSoon(timeStamp));
-    return (
-      (isDoubled && !control?.matches(".repeats")) || this.#count({ timeStamp, control, x, y })
-    );
+    const isRepeated = control === last.control && control?.matches(".repeats");
+    return (isDoubled && !isRepeated) || this.#count({ timeStamp, control, x, y });
   }
 
   /** @param {number} timeStamp */
@@ -46,7 +49,8 @@ export class Echoes {
 
   /** @param {{timeStamp: number, control?: Element | null, x?: number, y?: number}} press */
   #count(press) {
-    [this.#last, this.#hasNewMeaning] = [press, false];
+    this.#last = press;
+    this.#hasNewMeaning = false;
     return false;
   }
 }

@@ -51,6 +51,8 @@ export class GameElement extends Base {
   speed = 1;
   /** The lists of text in `kept` that the game's link carries. @type {string[]} */
   linked = [];
+  /** What of `kept` is the player's in all games of this element, whichever link they open. @type {string[]} */
+  shared = [];
   #game;
   /** Ends the listening to the page. */
   #connection = new AbortController();
@@ -153,7 +155,8 @@ export class GameElement extends Base {
   connectedCallback() {
     this.#stage.dress();
     this.#connection = new AbortController();
-    const [page, { signal }] = [this.ownerDocument.defaultView, this.#connection];
+    const page = this.ownerDocument.defaultView;
+    const { signal } = this.#connection;
     page?.addEventListener("keydown", this.#onKey, { signal });
     for (const name of RETURNS) page?.addEventListener(name, this.#catchUp, { signal });
     if (this.#isBuilt) return this.#catchUp();
@@ -280,7 +283,9 @@ export class GameElement extends Base {
   async #begin(table) {
     this.#stage.board.hidden = this.#stage.tools.hidden = false;
     await this.show(/** @type {F} */ (table.frame));
-    this.#fire("start");
+    // A reload during the last animation leaves out the event "end", so this one tells the result.
+    const { scores } = table.frame;
+    this.#fire("start", scores ? { scores, replay: table.replay?.() } : {});
   }
 
   /** Takes over what another tab, or another element in this one's place, has saved. @param {Event} [event] */
@@ -292,7 +297,7 @@ export class GameElement extends Base {
         this.#table = table;
         this.#showSeed();
         await this.#begin(table);
-      }
+      } else if (this.#source?.catchUpShared?.()) this.redraw();
       // The tab that is in use plays the bots.
       if (event?.type !== "storage") await this.#playAutomatic();
     });
@@ -303,7 +308,11 @@ export class GameElement extends Base {
     const table = /** @type {Table} */ (this.#table);
     await this.#insist(() => table.act(action), "failed");
     const frame = /** @type {F} */ (table.frame);
-    if (frame.scores) this.ended(frame);
+    if (frame.scores) {
+      // With reduced motion nothing else keeps a doubled press from starting the next game.
+      this.expectEcho();
+      this.ended(frame);
+    }
     this.save();
     await this.show(frame, true);
     if (frame.scores) this.#fire("end", { replay: table.replay?.(), scores: frame.scores });
@@ -348,10 +357,15 @@ export class GameElement extends Base {
   /** @param {KeyboardEvent} event */
   #onKey = (event) => {
     if (!isKeyFor(this, event)) return;
-    this.#stage.skipIntro();
+    const hasSkippedIntro = this.#stage.skipIntro();
     const target = /** @type {Element} */ (event.composedPath()[0]);
     if (target.matches("select, input") || this.watching) return;
     if (this.#stage.echoes.isEchoKey(event)) return event.preventDefault();
+    // The board was covered, so the key cannot have been meant for it. A digit commits to nothing.
+    if (hasSkippedIntro && !/^\d$/.test(event.key)) {
+      if (isPress(event)) event.preventDefault();
+      return this.expectEcho();
+    }
     const isControls = isPress(event) && target.matches("a, button");
     if (isControls || !this.#frame || !this.onKey(event)) return;
     event.preventDefault();

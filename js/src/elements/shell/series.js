@@ -1,13 +1,14 @@
 // An element's own games: a series of seeds, set by attributes or a link, and saved at each step.
 
+import { parsed, readText, writeText } from "../../client/storage.js";
 import { hasLoneSurrogate } from "../../game/json.js";
 import { optionFault } from "../../game/options.js";
 import { freshSeed, seriesSeed } from "../../rng/seeds.js";
 import { complain } from "./dom.js";
 import { loadBundled } from "./rules.js";
-import { loadText, store } from "./storage.js";
 import { LocalTable } from "./table.js";
 
+/** @import { Area } from "../../client/storage.js" */
 /** @import { JsonObject } from "../../game/json.js" */
 /** @import { WasmGame } from "../../game/wasm-host.js" */
 
@@ -24,6 +25,15 @@ export class Series {
   #key = "";
   /** The save as this series last read or wrote it. @type {string | undefined} */
   #known;
+  /**
+   * A link starts its game afresh, so each tab keeps its own save of that.
+   * @type {Area}
+   */
+  #area = "localStorage";
+  /** Where the element's `shared` values are, and their text as last read or written. */
+  #sharedKey = "";
+  /** @type {string | undefined} */
+  #knownShared;
   #first = "";
   /** @type {WasmGame} */
   #rules = /** @type {any} */ (null);
@@ -31,7 +41,7 @@ export class Series {
   #table = /** @type {any} */ (null);
 
   /**
-   * @param {HTMLElement & {linked: string[]}} element
+   * @param {HTMLElement & {linked: string[], shared: string[]}} element
    * @param {string} game
    */
   constructor(element, game) {
@@ -67,11 +77,14 @@ export class Series {
       else options[name] = value;
     }
 
-    this.#key = JSON.stringify([location.pathname, this.#name, this.#rules.id, seed, options]);
-    // A link opens its game from the start, however often it is followed. What was won there stays.
+    const place = [location.pathname, this.#name, this.#rules.id];
+    this.#key = `sameluck.${JSON.stringify([...place, seed, options])}`;
+    this.#sharedKey = `sameluck.${JSON.stringify(place)}`;
+    const isLinked = query.has(`${this.#name}.seed`);
+    this.#area = isLinked ? "sessionStorage" : "localStorage";
+    // A link opens its game from the start, however often it is followed.
     const [visit] = /** @type {any[]} */ (performance.getEntriesByType("navigation"));
-    const isLinked = query.has(`${this.#name}.seed`) && visit?.type === "navigate";
-    const followed = isLinked && !opened.has(this.#key);
+    const followed = isLinked && visit?.type === "navigate" && !opened.has(this.#key);
     opened.add(this.#key);
     if (!this.#resume() || followed) {
       this.#deal(seed ?? freshSeed(), 0, options);
@@ -80,11 +93,18 @@ export class Series {
         if (parts.length) this.kept[name] = parts;
       }
     }
+    this.#readShared();
     return this.#table;
   }
 
   catchUp() {
     return this.#isBehind() && this.#resume() ? this.#table : undefined;
+  }
+
+  catchUpShared() {
+    const isBehind = this.#key !== "" && readText(this.#sharedKey) !== this.#knownShared;
+    if (isBehind) this.#readShared();
+    return isBehind;
   }
 
   /**
@@ -100,8 +120,10 @@ export class Series {
   save() {
     if (this.#isBehind()) return false;
     const { index, kept } = this;
-    store(this.#key, { first: this.#first, index, kept, replay: this.#table.replay() });
-    this.#known = loadText(this.#key);
+    const save = { first: this.#first, index, kept, replay: this.#table.replay() };
+    writeText(this.#key, JSON.stringify(save), this.#area);
+    this.#known = readText(this.#key, this.#area);
+    this.#writeShared();
   }
 
   link() {
@@ -119,17 +141,34 @@ export class Series {
   }
 
   #isBehind() {
-    return !!this.#key && (loadText(this.#key) ?? this.#known) !== this.#known;
+    return !!this.#key && (readText(this.#key, this.#area) ?? this.#known) !== this.#known;
+  }
+
+  #readShared() {
+    this.#knownShared = readText(this.#sharedKey);
+    const values = parsed(this.#knownShared);
+    for (const name of this.#element.shared) this.kept[name] = values?.[name] ?? this.kept[name];
+  }
+
+  /** Only a change is written, so that a tab which has slept does not undo what another has won. */
+  #writeShared() {
+    const text = JSON.stringify(this.kept, this.#element.shared);
+    if (text === (this.#knownShared ?? "{}")) return;
+    writeText(this.#sharedKey, text);
+    this.#knownShared = readText(this.#sharedKey);
   }
 
   #resume() {
-    this.#known = loadText(this.#key);
+    this.#known = readText(this.#key, this.#area);
     try {
       const { first, index, kept, replay } = JSON.parse(`${this.#known}`);
       if (replay.version !== this.#rules.version || replay.seed !== seriesSeed(first, index))
         return;
       this.#table = new LocalTable(this.#rules, replay);
-      [this.#first, this.index, this.kept] = [first, index, { ...kept }];
+      this.#first = first;
+      this.index = index;
+      this.kept = { ...kept };
+      this.#readShared();
       return true;
     } catch {
       // There is no save, or none that these rules can play.
@@ -139,6 +178,7 @@ export class Series {
   /** @type {(first: string, index: number, options: JsonObject) => void} */
   #deal(first, index, options) {
     this.#table = new LocalTable(this.#rules, { seed: seriesSeed(first, index), options });
-    [this.#first, this.index] = [first, index];
+    this.#first = first;
+    this.index = index;
   }
 }

@@ -90,8 +90,11 @@ export class Stage {
     this.node.append(intro);
   }
 
+  /** Gives whether it was playing. */
   skipIntro() {
-    this.node.querySelector(".intro")?.remove();
+    const intro = this.node.querySelector(".intro");
+    intro?.remove();
+    return intro !== null;
   }
 
   /**

@@ -1,22 +1,9 @@
-// Storage may be blocked, full or damaged. Play then goes on, and lasts as long as the page.
+// Small settings of the elements and the arcade. Without storage they last as long as the page.
 
-/** @type {(key: string) => string | undefined} */
-export function loadText(key) {
-  try {
-    return localStorage[`sameluck.${key}`];
-  } catch {}
-}
+import { read, write } from "../../client/storage.js";
 
 /** @param {string} key */
-export function load(key) {
-  try {
-    return JSON.parse(`${loadText(key)}`);
-  } catch {}
-}
+export const load = (key) => read(`sameluck.${key}`);
 
 /** @type {(key: string, value: unknown) => void} */
-export function store(key, value) {
-  try {
-    localStorage[`sameluck.${key}`] = JSON.stringify(value);
-  } catch {}
-}
+export const store = (key, value) => void write(`sameluck.${key}`, value);

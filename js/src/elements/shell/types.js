@@ -36,6 +36,7 @@
  * @property {(options?: JsonObject) => Table} [next] Without it the element offers no new game.
  * @property {() => boolean | void} [save] False if a newer save is in the way.
  * @property {() => Table | undefined} [catchUp] The game of a newer save, if there is one.
+ * @property {() => boolean} [catchUpShared] Whether a game in another tab has changed `kept`.
  * @property {Record<string, any>} [kept] Saved with the game, and carried on to the next.
  * @property {() => string} [link] An address that opens the present game.
  * @property {number} [index] The present game's place in its series, from 0.
