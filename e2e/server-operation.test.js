@@ -134,6 +134,26 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
     await eventually(async () => (await health()) === 200);
   });
 
+  test("keeps a hidden game's files out of --static, unless its rules are public", async () => {
+    for (const publicRules of [false, true]) {
+      const cwd = temporaryFolder();
+      writeFileSync(join(cwd, "page.js"), "");
+      writeFileSync(join(cwd, "answers.js"), 'export default ["crane", "slate"];');
+      writeFileSync(
+        join(cwd, "rules.js"),
+        `import answers from "./answers.js";
+        export default { id: "word", version: 1, hidden: true, publicRules: ${publicRules},
+          setup: (luck) => ({ word: luck.pick(answers) }), view: () => null,
+          actions: () => [1], step() {}, scores: () => null };`,
+      );
+      const { url } = await serve(cwd, ["--game", "rules.js", "--static", "."]);
+      assert.equal((await fetch(`${url}/page.js`)).ok, true);
+      for (const path of ["/rules.js", "/answers.js", "//%61nswers.js"]) {
+        assert.equal((await fetch(url + path)).ok, publicRules, path);
+      }
+    }
+  });
+
   test("logs that a proxy has not been named, and that clients get 429", async () => {
     const server = await serve(temporaryFolder(), ["--rate-limit", "1"]);
     for (const [player, status] of [

@@ -14,6 +14,9 @@ const WATCH_EVERY: Duration = Duration::from_millis(50);
 /// What mends broken rules, such as a new file or package, may be nothing that is watched.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
+/// A game's code, and the files that it was read from.
+pub type ReadGame = (Source, Vec<PathBuf>);
+
 /// The rules' files, and how each was when it was read.
 #[derive(Default)]
 struct Watched(Vec<(PathBuf, Option<(SystemTime, u64)>)>);
@@ -27,13 +30,13 @@ impl Watched {
         self.0.iter().any(|(path, stamp)| Self::stamp(path) != *stamp)
     }
 
-    fn read(&mut self, games: &[PathBuf]) -> Result<Vec<Source>> {
+    fn read(&mut self, games: &[PathBuf]) -> Result<Vec<ReadGame>> {
         // Before reading, so that a save during the build is not missed.
         self.0.iter_mut().for_each(|(path, stamp)| *stamp = Self::stamp(path));
         let mut sources = Vec::new();
         for game in games {
             let (source, files) = Source::read_with_files(game)?;
-            sources.push(source);
+            sources.push((source, files.clone()));
             for path in files {
                 if self.0.iter().all(|(known, _)| *known != path) {
                     let stamp = Self::stamp(&path);
@@ -48,7 +51,7 @@ impl Watched {
 pub async fn develop(
     listener: TcpListener,
     games: &[PathBuf],
-    config: &dyn Fn(Vec<Source>) -> Config,
+    config: &dyn Fn(Vec<ReadGame>) -> Config,
     announce: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let mut watched = Watched::default();

@@ -18,6 +18,8 @@ use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker, engi
 pub struct Config {
     database: String,
     offers: Vec<OfferedGame>,
+    /// The files that each source was read from, where those are known.
+    source_files: Vec<(Source, Vec<PathBuf>)>,
     limits: Limits,
     budget: Budget,
     engine: Engine,
@@ -57,6 +59,7 @@ impl Config {
         Self {
             database: database.to_owned(),
             offers: Vec::new(),
+            source_files: Vec::new(),
             limits: Limits::default(),
             budget: Budget::default(),
             engine: Engine::default(),
@@ -105,6 +108,13 @@ impl Config {
     pub fn source(mut self, source: Source) -> Self {
         self.offers.push(OfferedGame::Sandboxed(source));
         self
+    }
+
+    /// Like [`source`](Self::source), with the files that it was read from. If the game is `hidden`
+    /// and has no `publicRules`, the [static folder](Self::static_folder) does not give those out.
+    pub fn source_with_files(mut self, source: Source, files: Vec<PathBuf>) -> Self {
+        self.source_files.push((source.clone(), files));
+        self.source(source)
     }
 
     /// The limits on a submitted replay.
@@ -221,6 +231,7 @@ impl Config {
         let engine = engine::for_server(self.engine, &self.budget, &self.offers)?;
         let mut games = Games::load(self.offers, engine, self.budget)?;
         games.warn();
+        let secret_files = http::secret_files(&games, self.source_files);
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
         if self.is_development {
             store.forget_all_but_players().await?;
@@ -283,6 +294,7 @@ impl Config {
         let app = App {
             service: Arc::new(service),
             static_folder: self.static_folder,
+            secret_files,
             #[cfg(feature = "arcade")]
             has_arcade: self.has_arcade,
             cors,

@@ -8,7 +8,7 @@ use sameluck_sandbox::Source;
 use sameluck_server::{Accounts, Config, Dealing, PendingLimits};
 use tokio::net::TcpListener;
 
-use crate::develop::develop;
+use crate::develop::{ReadGame, develop};
 use crate::games::{GameFiles, seconds};
 use crate::operating::{DEFAULT_DATABASE, Judging, Log, also_from_environment};
 use crate::replays::LimitArguments;
@@ -156,17 +156,18 @@ impl Serve {
             Ok(())
         };
         if self.dev {
-            develop(listener, self.games.paths(), &|sources| self.config(sources), announce)
-                .await?;
+            develop(listener, self.games.paths(), &|games| self.config(games), announce).await?;
         } else {
-            let serving = self.config(self.games.sources()?).open().await?.serve(listener);
+            let games = self.games.paths().iter().map(Source::read_with_files);
+            let serving =
+                self.config(games.collect::<Result<_, _>>()?).open().await?.serve(listener);
             announce()?;
             serving.await?;
         }
         Ok(Status::Fine)
     }
 
-    fn config(&self, sources: Vec<Source>) -> Config {
+    fn config(&self, games: Vec<ReadGame>) -> Config {
         let Self { challenges, clients, pending, .. } = self;
         let mut limits = PendingLimits::default();
         limits.in_all = pending.max_pending;
@@ -186,11 +187,13 @@ impl Serve {
             .secret_seeds(challenges.secret_seeds)
             .dealing(if challenges.deal_per_player { Dealing::PerPlayer } else { Dealing::Shared })
             .rate_limit(clients.rate_limit);
-        if self.arcade || sources.is_empty() {
+        if self.arcade || games.is_empty() {
             config = config.bundled_games();
         }
         config = challenges.max_lateness.into_iter().fold(config, Config::max_lateness);
-        config = sources.into_iter().fold(config, Config::source);
+        for (source, files) in games {
+            config = config.source_with_files(source, files);
+        }
         config = self.static_folder.iter().fold(config, Config::static_folder);
         config =
             clients.trusted_proxy.iter().fold(config, |config, proxy| config.trusted_proxy(proxy));

@@ -15,6 +15,8 @@ pub(super) type AppState = State<Arc<App>>;
 pub(crate) struct App {
     pub service: Arc<Service>,
     pub static_folder: Option<PathBuf>,
+    /// The canonical paths of hidden games' code, which may lie in the static folder.
+    pub secret_files: Vec<PathBuf>,
     /// Whether the bundled games are served, and so their pages and modules.
     #[cfg(feature = "arcade")]
     pub has_arcade: bool,

@@ -20,7 +20,7 @@ pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
         .fallback(no_site);
     let router = with_arcade(router, app).layer(from_fn(with_tag));
     let Some(folder) = app.static_folder.clone() else { return router };
-    let site = Site::new(folder, app.service.secret.clone());
+    let site = Site::new(folder, app.service.secret.clone(), app.secret_files.clone());
     router.fallback(async move |request: Request| site.answer(request).await)
 }
 

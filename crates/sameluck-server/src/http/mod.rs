@@ -21,6 +21,7 @@ use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove}
 pub(crate) use app::App;
 pub(crate) use monitoring::routes as monitoring;
 pub(crate) use net::{Clients, MemoryPools, cors, serve};
+pub(crate) use site::secret_files;
 
 pub(crate) fn router(app: &Arc<App>) -> Router {
     let judge = &app.service.judge;

@@ -47,7 +47,7 @@ pub(super) fn public_file(folder: &Path, url_path: &str, secret: &str) -> Option
     let file = folder.join(path.trim_start_matches('/'));
     let file = if file.is_dir() { file.join("index.html") } else { file };
     // Only a regular file is opened, since opening a pipe would wait for its writer.
-    let is_public = file.is_file() && !holds_database(&file, secret).unwrap_or(true);
+    let is_public = file.is_file() && !holds_secrets(&file, secret).unwrap_or(true);
     is_public.then_some(file)
 }
 
@@ -73,11 +73,12 @@ fn has_database_name(name: &str) -> bool {
             && extensions.rsplit('.').next().is_some_and(|last| WRAPPERS.contains(&last)))
 }
 
-fn holds_database(path: &Path, secret: &str) -> io::Result<bool> {
+fn holds_secrets(path: &Path, secret: &str) -> io::Result<bool> {
     let mut file = File::open(path)?;
     let head = head_of(&mut file, HEAD_BYTES);
     file.rewind()?;
-    Ok(is_database(&head, secret)
+    Ok(is_private_key(&head)
+        || is_database(&head, secret)
         || match head[..] {
             [b'P', b'K', 3, 4, ..] => zip_holds_database(file, secret)?,
             [0x1f, 0x8b, ..] => {
@@ -86,6 +87,12 @@ fn holds_database(path: &Path, secret: &str) -> io::Result<bool> {
             }
             _ => tar_holds_database(file, secret),
         })
+}
+
+/// Only the first line counts, since a script that reads such keys has the same words in it.
+fn is_private_key(head: &[u8]) -> bool {
+    let line = head.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    line.starts_with(b"-----BEGIN") && line.trim_ascii_end().ends_with(b"PRIVATE KEY-----")
 }
 
 /// Packed data may end in the middle, and what has come out by then is kept.

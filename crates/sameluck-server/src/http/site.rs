@@ -10,26 +10,52 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use sameluck_sandbox::Source;
 use sha2::{Digest, Sha256};
 use tokio::task::spawn_blocking;
 use tower_http::services::ServeDir;
 
 use super::assets::{Tag, not_found};
 use super::private;
+use crate::judging::Games;
 
 const MOST_KEPT_TAGS: usize = 10_000;
+
+/// The files of games that keep their code secret. Any of them may hold a list of answers, except
+/// those of packages, which are public and which the page may need too.
+pub(crate) fn secret_files(games: &Games, read: Vec<(Source, Vec<PathBuf>)>) -> Vec<PathBuf> {
+    let is_secret = |source: &Source| {
+        games.offered.iter().any(|(version, rules)| {
+            let info = rules.info();
+            info.hidden && !info.public_rules && games.sources.get(version) == Some(source)
+        })
+    };
+    read.into_iter()
+        .filter(|(source, _)| is_secret(source))
+        .flat_map(|(_, files)| files)
+        .filter(|file| !file.iter().any(|part| part == "node_modules"))
+        .filter_map(|file| file.canonicalize().ok())
+        .collect()
+}
 
 pub(super) struct Site {
     folder: PathBuf,
     /// The server's secret, by which a dump of its database is recognised.
     secret: String,
+    secret_files: Vec<PathBuf>,
     /// These save hashing a large file for each request.
     tags: Mutex<HashMap<Stamp, Tag>>,
 }
 
 impl Site {
-    pub fn new(folder: PathBuf, secret: String) -> Arc<Self> {
-        Arc::new(Self { folder, secret, tags: Mutex::default() })
+    pub fn new(folder: PathBuf, secret: String, secret_files: Vec<PathBuf>) -> Arc<Self> {
+        if let Ok(root) = folder.canonicalize() {
+            for file in secret_files.iter().filter_map(|file| file.strip_prefix(&root).ok()) {
+                let file = file.display();
+                tracing::info!(%file, "this is part of a hidden game, so it is not served");
+            }
+        }
+        Arc::new(Self { folder, secret, secret_files, tags: Mutex::default() })
     }
 
     /// `ServeDir` takes a file with the same time and size for unchanged, and build tools do give
@@ -61,7 +87,11 @@ impl Site {
     }
 
     fn tag_if_public(&self, url_path: &str) -> Option<Tag> {
-        self.tag_of(&private::public_file(&self.folder, url_path, &self.secret)?).ok()
+        let file = private::public_file(&self.folder, url_path, &self.secret)?;
+        if !self.secret_files.is_empty() && self.secret_files.contains(&file.canonicalize().ok()?) {
+            return None;
+        }
+        self.tag_of(&file).ok()
     }
 
     fn tag_of(&self, path: &Path) -> io::Result<Tag> {

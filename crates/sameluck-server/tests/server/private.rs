@@ -62,6 +62,8 @@ async fn no_database_journal_or_dump_is_served() {
         ("windows.txt", &utf16, 404),
         ("custom", &b"PGDMP\x01\x0e".to_vec(), 404),
         ("3350.dat.gz", &gzip(format!("1\t{secret}\n").as_bytes()), 404),
+        ("tls.pem", &b"-----BEGIN EC PRIVATE KEY-----\r\n".to_vec(), 404),
+        ("public.pem", &b"-----BEGIN PUBLIC KEY-----\n".to_vec(), 200),
         ("words.db.js", &b"export default 1".to_vec(), 200),
         ("level.gz", &gzip(b"level"), 200),
         ("db", &Vec::new(), 200),
