@@ -73,10 +73,50 @@ const METHODS: BanList = &[
     (Rule::Network, "std::net::", "ToSocketAddrs::to_socket_addrs"),
 ];
 
-const TYPES: BanList = &[
+const TABLES: BanList = &[
     (Rule::HashOrder, "std::collections::", "HashMap HashSet"),
-    (Rule::HashOrder, "hashbrown::", "HashMap HashSet"),
-    (Rule::HashOrder, "ahash::", "AHashMap AHashSet"),
+    (Rule::HashOrder, "ahash::", "AHashMap AHashSet HashMap HashSet"),
+    (Rule::HashOrder, "bevy_ecs::entity::", "EntityHashMap EntityHashSet"),
+    (Rule::HashOrder, "bevy_platform::collections::", "HashMap HashSet"),
+    (Rule::HashOrder, "dashmap::", "DashMap DashSet"),
+    (Rule::HashOrder, "fnv::", "FnvHashMap FnvHashSet"),
+    (Rule::HashOrder, "foldhash::", "HashMap HashSet"),
+    (Rule::HashOrder, "fxhash::", "FxHashMap FxHashSet"),
+    (Rule::HashOrder, "hashbrown::", "HashMap HashSet HashTable"),
+    (Rule::HashOrder, "im::", "HashMap HashSet"),
+    (Rule::HashOrder, "imbl::", "HashMap HashSet"),
+    (Rule::HashOrder, "nohash_hasher::", "IntMap IntSet"),
+    (Rule::HashOrder, "rustc_hash::Fx", "HashMap HashSet HashMapSeed HashSetSeed"),
+];
+
+/// These find a table whose type the rules never name, or name by an alias that is not listed.
+const ITERATIONS: BanList = &[
+    (Rule::HashOrder, "std::collections::HashMap::", MAP_ITERATIONS),
+    (Rule::HashOrder, "std::collections::HashSet::", SET_ITERATIONS),
+    (Rule::HashOrder, "hashbrown::HashMap::", MAP_ITERATIONS),
+    (Rule::HashOrder, "hashbrown::HashSet::", SET_ITERATIONS),
+];
+const MAP_ITERATIONS: &str =
+    "drain extract_if into_keys into_values iter iter_mut keys values values_mut";
+const SET_ITERATIONS: &str =
+    "difference drain extract_if intersection iter symmetric_difference union";
+
+/// Their results depend on the width of `usize`, on the processor or on the compiler's release.
+const HASHERS: BanList = &[
+    (Rule::HashOrder, "std::hash::", "DefaultHasher"),
+    (Rule::HashOrder, "ahash::", "AHasher"),
+    (Rule::HashOrder, "foldhash::", "fast::FoldHasher quality::FoldHasher"),
+    (Rule::HashOrder, "fxhash::", "FxHasher"),
+    (Rule::HashOrder, "rustc_hash::", "FxHasher"),
+];
+
+/// `Hash` writes each length and each enum's variant as a `usize`, whatever the hasher.
+const HASHING: BanList = &[
+    (Rule::HashOrder, "core::hash::", "Hash::hash BuildHasher::hash_one"),
+    (Rule::HashOrder, "fxhash::", "hash hash32 hash64"),
+];
+
+const TYPES: BanList = &[
     (Rule::Random, "std::hash::", "RandomState"),
     (Rule::Random, "rand::rngs::", "ThreadRng OsRng SysRng"),
     (Rule::Storage, "std::fs::", "File OpenOptions DirBuilder"),
@@ -93,11 +133,17 @@ const TYPES: BanList = &[
 const MACROS: BanList = &[(Rule::ModuleState, "std::", "thread_local")];
 
 /// Clippy's lints, by the word after `disallowed`.
-pub(super) const LINTS: [(&str, BanList); 3] =
-    [("methods", METHODS), ("types", TYPES), ("macros", MACROS)];
+pub(super) const LINTS: [(&str, &[BanList]); 3] = [
+    ("methods", &[METHODS, ITERATIONS, HASHING]),
+    ("types", &[TYPES, TABLES, HASHERS]),
+    ("macros", &[MACROS]),
+];
 
-fn paths(bans: BanList) -> impl Iterator<Item = (Rule, String)> {
-    bans.iter().flat_map(|&(rule, start, endings)| {
+/// What a `for` loop over a hash table is reported as.
+pub(super) const LOOP_OVER_TABLE: &str = "std::collections::HashMap::iter";
+
+fn paths(lists: &[BanList]) -> impl Iterator<Item = (Rule, String)> {
+    lists.iter().copied().flatten().flat_map(|&(rule, start, endings)| {
         endings.split_whitespace().map(move |ending| (rule, format!("{start}{ending}")))
     })
 }
@@ -118,4 +164,16 @@ pub(super) fn configuration() -> String {
 pub(super) fn rule_for(path: &str) -> Option<Rule> {
     let mut all = LINTS.into_iter().flat_map(|(_, bans)| paths(bans));
     all.find(|(_, banned)| banned == path).map(|(rule, _)| rule)
+}
+
+pub(super) fn is_table(path: &str) -> bool {
+    paths(&[TABLES]).any(|(_, banned)| banned == path)
+}
+
+pub(super) fn is_iteration(path: &str) -> bool {
+    paths(&[ITERATIONS]).any(|(_, banned)| banned == path)
+}
+
+pub(super) fn is_hashing(path: &str) -> bool {
+    paths(&[HASHERS, HASHING]).any(|(_, banned)| banned == path)
 }

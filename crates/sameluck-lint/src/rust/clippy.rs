@@ -1,15 +1,14 @@
 //! Runs Clippy with our configuration and reads what it says.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Output;
 
 use serde::Deserialize;
 
-use super::banned;
 use super::features::Library;
+use super::{banned, cargo};
 
 /// What Cargo compiled, and what Clippy found in it.
 pub(super) struct Build {
@@ -66,10 +65,12 @@ struct Span {
 }
 
 pub(super) fn run(manifest: &Path) -> Result<Build, String> {
-    let workspace = workspace_folder(manifest)?;
+    let workspace = cargo::workspace_folder(manifest)?;
     let output = run_clippy(manifest)?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
-    let (mut targets, mut hits, mut compile_errors) = (Vec::new(), Vec::new(), String::new());
+    let mut targets = Vec::new();
+    let mut hits = Vec::new();
+    let mut compile_errors = String::new();
     let mut libraries = Vec::new();
     for line in lines.filter_map(|line| serde_json::from_slice::<Line>(line).ok()) {
         let Some(diagnostic) = line.message else {
@@ -80,8 +81,7 @@ pub(super) fn run(manifest: &Path) -> Result<Build, String> {
         };
         if diagnostic.level == "error" {
             compile_errors += &diagnostic.rendered.unwrap_or(diagnostic.message);
-        } else if diagnostic.message.starts_with("use of a disallowed")
-            && let Some(item) = diagnostic.message.split('`').nth(1)
+        } else if let Some(item) = banned_item(&diagnostic.message)
             && let Some(span) = diagnostic.spans.first()
             && let Ok(file) = dunce::canonicalize(workspace.join(&span.file_name))
         {
@@ -100,38 +100,24 @@ pub(super) fn run(manifest: &Path) -> Result<Build, String> {
     Ok(Build { targets, hits, libraries })
 }
 
-/// Cargo in the crate's own folder, so that its toolchain and configuration apply.
-fn cargo(manifest: &Path) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
-    command.current_dir(manifest.parent().unwrap_or(manifest));
-    command
-}
-
-fn output_of(command: &mut Command) -> Result<Output, String> {
-    command
-        .output()
-        .map_err(|error| format!("linting Rust needs cargo, which did not start: {error}"))
-}
-
-fn workspace_folder(manifest: &Path) -> Result<PathBuf, String> {
-    let arguments = ["locate-project", "--workspace", "--message-format=plain"];
-    let output = output_of(cargo(manifest).args(arguments))?;
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr).trim().to_owned());
+fn banned_item(message: &str) -> Option<&str> {
+    if message.starts_with("iteration over unordered") {
+        return Some(banned::LOOP_OVER_TABLE);
     }
-    Ok(Path::new(String::from_utf8_lossy(&output.stdout).trim()).with_file_name(""))
+    message.strip_prefix("use of a disallowed")?.split('`').nth(1)
 }
 
 fn run_clippy(manifest: &Path) -> Result<Output, String> {
     let cannot_write = |error| format!("cannot write Clippy's configuration: {error}");
     let folder = tempfile::tempdir().map_err(cannot_write)?;
     fs::write(folder.path().join("clippy.toml"), banned::configuration()).map_err(cannot_write)?;
-    let mut command = cargo(manifest);
+    let mut command = cargo::command(manifest);
     command.env("CLIPPY_CONF_DIR", folder.path());
     // The crate's own `allow` and `deny` settings must neither hide findings nor stop the build.
     command.args(["clippy", "--quiet", "--message-format=json", "--", "--cap-lints=allow"]);
     command.args(banned::LINTS.map(|(lint, _)| format!("--force-warn=clippy::disallowed_{lint}")));
-    output_of(&mut command)
+    command.arg("--force-warn=clippy::iter_over_hash_type");
+    cargo::output_of(&mut command)
 }
 
 /// The target that a build message announces, if Clippy saw it and it can hold rules.

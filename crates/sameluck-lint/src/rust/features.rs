@@ -82,8 +82,8 @@ impl MissingFeatures {
 
 impl Requirement {
     fn fault(&self, offset: usize) -> Fault {
-        let (rule, remedy) =
-            (Rule::InexactMath, format!("turn on its {} in Cargo.toml", self.features));
+        let rule = Rule::InexactMath;
+        let remedy = format!("turn on its {} in Cargo.toml", self.features);
         Fault { offset, rule, message: rule.explain_with(self.name, &remedy) }
     }
 }
@@ -91,8 +91,8 @@ impl Requirement {
 /// Where `name` first begins a path or is given another name, outside a line comment.
 fn first_use(code: &str, name: &str) -> Option<usize> {
     code.match_indices(name).map(|(index, _)| index).find(|&index| {
-        let (before, after) = (&code[..index], &code[index + name.len()..]);
-        let line = before.rsplit('\n').next().unwrap_or_default();
+        let after = &code[index + name.len()..];
+        let line = code[..index].rsplit('\n').next().unwrap_or_default();
         (after.starts_with("::") || after.starts_with(" as "))
             && !line.ends_with(|last: char| last.is_alphanumeric() || last == '_')
             && !line.contains("//")

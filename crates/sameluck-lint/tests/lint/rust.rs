@@ -91,9 +91,6 @@ fn a_crate_that_does_not_compile_is_an_error() {
 /// The crates here have only the names and the features of the real ones.
 #[test]
 fn maths_crates_need_the_features_that_make_them_deterministic() {
-    let package = |name: &str, rest: &str| {
-        format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{rest}")
-    };
     let lint = |[glam, nalgebra, rapier]: [&str; 3], rules: &str| {
         let game = format!(
             "{MANIFEST}[dependencies]
@@ -140,4 +137,102 @@ fn maths_crates_need_the_features_that_make_them_deterministic() {
     assert_eq!([sound, waived].concat().concat(), [""; 0]);
     let [findings, warnings] = lint(physics_only, "");
     assert!(findings.is_empty() && warnings[0].starts_with("6: features `libm`"), "{warnings:?}");
+}
+
+fn package(name: &str, rest: &str) -> String {
+    format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{rest}")
+}
+
+#[test]
+fn hashers_that_differ_by_platform_are_rejected_under_any_name() {
+    let manifest = format!("{MANIFEST}[dependencies]\nrustc-hash.path = 'fx'\n");
+    let aliases = "pub type FxHashMap<K, V> = std::collections::HashMap<K, V>;
+        pub type Unlisted = std::collections::HashSet<u8>;";
+    let lint = |rules| {
+        let project = Project::new(&[
+            ("Cargo.toml", &manifest),
+            ("src/lib.rs", rules),
+            ("fx/Cargo.toml", &package("rustc-hash", "")),
+            ("fx/src/lib.rs", aliases),
+        ]);
+        project.expect(&["src"]);
+    };
+    lint(
+        "use std::hash::{Hash, Hasher};
+        #[derive(Hash)]
+        pub struct Cell(u8);
+        pub fn step(other: &mut impl Hasher) {
+            let map: rustc_hash::FxHashMap<u8, u8> = Default::default(); //~ hash-order
+            map.values().next();
+            let hasher = std::collections::hash_map::DefaultHasher::new(); //~ hash-order
+            vec![1].hash(&mut *other); //~ hash-order
+        }",
+    );
+    lint(
+        "pub fn step(set: rustc_hash::Unlisted) {
+            set.contains(&1);
+            set.iter().next(); //~ hash-order
+            for _ in set {} //~ hash-order
+        }",
+    );
+}
+
+#[test]
+fn a_hash_table_passes_only_if_nothing_can_see_its_order() {
+    let harmless = "use std::collections::{HashMap, HashSet};
+        mod other;
+        pub struct Maze { seen: HashSet<(u8, u8)>, costs: HashMap<u8, u8> }
+        pub fn setup() -> Maze {
+            let mut seen: HashSet<_> = HashSet::new();
+            seen.insert((0, 0)); // The start is seen.
+            Maze { costs: HashMap::from([(1, 2)]), seen }
+        }
+        pub fn step(maze: &Maze) -> bool { maze.seen.contains(&(maze.costs[&1], 0)) }";
+    let ordered = r#"use std::collections::HashSet; //~ hash-order
+        pub struct Board { pub(crate) cells: Vec<HashSet<u8>> } //~ hash-order
+        pub fn step(list: &mut Vec<u8>) {
+            let looped = HashSet::from([1]); //~ hash-order
+            for _ in &looped {}
+            let passed = HashSet::from([1]); //~ hash-order
+            Extend::extend(list, passed,);
+            let printed = HashSet::from([1]); //~ hash-order
+            format!("http://{printed:?}");
+            let first = HashSet::from([1]).into_iter().next(); //~ hash-order
+        }"#;
+    Project::new(&[("Cargo.toml", MANIFEST), ("src/lib.rs", harmless), ("src/other.rs", ordered)])
+        .expect(&["."]);
+}
+
+/// The crates here have only the names and the features of the real ones.
+#[test]
+fn a_feature_that_the_games_program_turns_on_in_the_rules_is_rejected() {
+    let lint = |waiver: &str, program_features: &str| {
+        let uses_maths = "num-traits = { path = '../num-traits', features = ['libm'] }";
+        let rules = format!(
+            "[features]\nhard = []\n[dependencies]\nrand_distr.path = '../distr' {waiver}\n"
+        );
+        let game = format!(
+            "[dependencies]\nrules = {{ path = '../rules', features = ['hard'] }}
+            num-traits = {{ path = '../num-traits', features = [{program_features}] }}"
+        );
+        let project = Project::new(&[
+            ("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['rules', 'game']"),
+            ("rules/Cargo.toml", &package("rules", &rules)),
+            ("rules/src/lib.rs", ""),
+            ("game/Cargo.toml", &package("game", &game)),
+            ("game/src/main.rs", "fn main() { std::env::args(); }"),
+            ("distr/Cargo.toml", &package("rand_distr", &format!("[dependencies]\n{uses_maths}"))),
+            ("distr/src/lib.rs", ""),
+            ("num-traits/Cargo.toml", &package("num-traits", "[features]\nlibm = []\nstd = []")),
+            ("num-traits/src/lib.rs", ""),
+        ]);
+        let report = project.lint(&["rules"]);
+        assert_eq!(report.errors, [""; 0]);
+        assert!(report.warnings[0].message.contains("the rules' feature `hard`"));
+        assert!(project.places(&project.lint(&["."])).iter().all(|it| !it.contains("main.rs")));
+        project.places(&report)
+    };
+    assert_eq!(lint("", "'std'"), ["rules/Cargo.toml:7 inexact-math"]);
+    assert_eq!(lint("", ""), [""; 0]);
+    assert_eq!(lint("# sameluck-allow: only whole numbers are drawn", "'std'"), [""; 0]);
 }
