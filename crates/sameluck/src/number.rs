@@ -32,7 +32,9 @@ pub(crate) fn write_number(text: &mut String, value: f64) -> fmt::Result {
 /// The digits and the power of ten for which `value` is 0.digits × 10^power.
 fn shortest_digits(value: f64) -> Option<(Vec<u8>, i64)> {
     let printed = serde_json::to_string(&value).ok()?;
-    let (mut digits, mut power, mut in_fraction) = (Vec::new(), 0, false);
+    let mut digits = Vec::new();
+    let mut power = 0;
+    let mut in_fraction = false;
     let mut rest = printed.chars();
     while let Some(symbol) = rest.next() {
         match symbol {

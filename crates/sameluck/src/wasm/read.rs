@@ -52,13 +52,20 @@ pub(super) fn chance(part: Part) -> Option<LentChance> {
             Some(())
         })?;
     }
-    let [tape, earlier_log, gathers] = watch.fields(["tape", "log", "gathers"]);
+    let [tape, earlier_log, gathers, faithful] =
+        watch.fields(["tape", "log", "gathers", "faithful"]);
     let logged = earlier_log.items().count();
     let log_room = MAX_LOGGED_DRAWS.saturating_sub(logged);
     if watch.given().is_some() {
         let outcomes = tape.wholes()?;
         let unused = outcomes.get(logged..outcomes.len().min(MAX_LOGGED_DRAWS));
-        let start = if gathers.0 == "true" { Chance::branch } else { Chance::watch };
+        let start = if faithful.0 == "true" {
+            Chance::branch_faithfully
+        } else if gathers.0 == "true" {
+            Chance::branch
+        } else {
+            Chance::watch
+        };
         start(&mut chance, unused.unwrap_or_default().to_vec());
     }
     Some(LentChance { chance, seed, generator, tape, earlier_log, log_room })

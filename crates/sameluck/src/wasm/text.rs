@@ -79,7 +79,9 @@ impl<'a> Iterator for Items<'a> {
 
     fn next(&mut self) -> Option<Part<'a>> {
         let bytes = self.0.as_bytes();
-        let (mut end, mut depth, mut in_string) = (0, 0, false);
+        let mut end = 0;
+        let mut depth = 0;
+        let mut in_string = false;
         while let Some(byte) = bytes.get(end) {
             match byte {
                 b'"' => in_string = !in_string,

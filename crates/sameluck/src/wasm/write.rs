@@ -13,8 +13,11 @@ pub(super) fn info<G: Game>(bots: &[String]) -> String {
     for option in G::OPTIONS {
         specs.insert(option.name(), option_spec(&option.spec()));
     }
-    let (id, version, hidden) = (Json::text(G::ID), G::VERSION, G::HIDDEN);
-    let (options, bots) = (object(specs.iter()), array(bots.iter().map(|bot| Json::text(bot))));
+    let id = Json::text(G::ID);
+    let version = G::VERSION;
+    let hidden = G::HIDDEN;
+    let options = object(specs.iter());
+    let bots = array(bots.iter().map(|bot| Json::text(bot)));
     let ranking = match G::RANKING {
         Ranking::Highest => "highest",
         Ranking::Lowest => "lowest",
@@ -90,7 +93,8 @@ fn option_spec(OptionSpec { default, choices, min, max, max_length }: &OptionSpe
 }
 
 pub(super) fn conditions(Conditions { seats, generator, stake }: &Conditions) -> String {
-    let (generator, stake) = (generator_spec(generator), or_null(stake));
+    let generator = generator_spec(generator);
+    let stake = or_null(stake);
     format!(r#"{{"seats":{seats},"generator":{generator},"stake":{stake}}}"#)
 }
 
@@ -129,7 +133,8 @@ pub(super) fn event(Event { event, seat }: &Event) -> String {
 
 pub(super) fn chance(lent: &LentChance) -> String {
     let LentChance { chance, seed, generator, tape, earlier_log, log_room } = lent;
-    let (main, streams) = (position(&chance.generators[0].1), &chance.generators[1..]);
+    let main = position(&chance.generators[0].1);
+    let streams = &chance.generators[1..];
     let streams = object(streams.iter().map(|(name, stream)| (name.as_str(), position(stream))));
     let watch = chance.watch.as_ref().map(|watch| {
         let mut log = List::default();
@@ -140,9 +145,12 @@ pub(super) fn chance(lent: &LentChance) -> String {
             log.push(&draw(new));
         }
         let gathers = if watch.gathers { r#","gathers":true"# } else { "" };
-        format!(r#"{{"tape":{},"log":{}{gathers}}}"#, tape.0, log.into_array())
+        let faithful = if watch.faithful { r#","faithful":true"# } else { "" };
+        format!(r#"{{"tape":{},"log":{}{gathers}{faithful}}}"#, tape.0, log.into_array())
     });
-    let (seed, generator, watch) = (seed.0, generator.0, or_null(&watch));
+    let seed = seed.0;
+    let generator = generator.0;
+    let watch = or_null(&watch);
     format!(
         r#"{{"seed":{seed},"generator":{generator},"positions":{{"main":{main},"streams":{streams}}},"watch":{watch}}}"#
     )
@@ -162,7 +170,9 @@ fn draw(Draw { stream, kind, odds, outcome, result }: &Draw) -> String {
         Odds::Continuous => r#""Continuous""#.to_owned(),
     };
     let stream = stream.as_deref().map(Json::text);
-    let (stream, kind, result) = (or_null(&stream), Json::text(kind), float(result));
+    let stream = or_null(&stream);
+    let kind = Json::text(kind);
+    let result = float(result);
     format!(
         r#"{{"stream":{stream},"kind":{kind},"odds":{odds},"outcome":{outcome},"result":{result}}}"#
     )
