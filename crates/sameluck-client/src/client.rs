@@ -16,8 +16,8 @@ use crate::transport::{Request, Transport};
 use crate::{BoardPeriod, Entry, Error, Run};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
-/// How often a queued run's receipt is read.
-pub(crate) const RECEIPT_PAUSE: Duration = Duration::from_millis(500);
+/// How often a queued run's receipt is read, unless the server asks for longer.
+const RECEIPT_PAUSE: Duration = Duration::from_millis(500);
 
 /// One server. Each call blocks for at most its [`timeout`](Self::timeout). Clones share their connections.
 #[derive(Debug, Clone)]
@@ -40,7 +40,18 @@ pub enum Rows<'a> {
 /// How far the server is with a run.
 pub(crate) enum Progress {
     Ranked(Accepted),
-    Queued { receipt: String },
+    /// `pause` is how long to wait before reading the receipt.
+    Queued {
+        receipt: String,
+        pause: Duration,
+    },
+}
+
+impl Progress {
+    fn queued(receipt: &str, retry_after: Option<Duration>) -> Self {
+        let pause = retry_after.unwrap_or_default().max(RECEIPT_PAUSE);
+        Self::Queued { receipt: receipt.to_owned(), pause }
+    }
 }
 
 impl Client {
@@ -56,19 +67,27 @@ impl Client {
         self
     }
 
+    /// Trusts the root certificates in this PEM text in place of Mozilla's, for a server whose
+    /// certificate comes from an authority of your own.
+    pub fn trust_only(mut self, pem: impl AsRef<[u8]>) -> Result<Self, Error> {
+        self.0.trust_only(pem.as_ref())?;
+        Ok(self)
+    }
+
     /// Makes `calls` on a thread of their own. Look for the result with `try_recv` in each frame.
     pub fn in_background<T: Send + 'static>(
         &self,
         calls: impl FnOnce(&Self) -> T + Send + 'static,
     ) -> Receiver<T> {
-        let (client, (sender, receiver)) = (self.clone(), mpsc::channel());
+        let client = self.clone();
+        let (sender, receiver) = mpsc::channel();
         thread::spawn(move || _ = sender.send(calls(&client)));
         receiver
     }
 
     /// Makes a player, and gives their token. Keep it, since it cannot be recovered.
     pub fn create_player(&self, name: &str) -> Result<String, Error> {
-        let request = self.0.request(Method::POST, &["players"]).json(naming(name));
+        let request = self.post(&["players"]).json(naming(name));
         request.ask().map(|Player { token, .. }| token)
     }
 
@@ -95,7 +114,23 @@ impl Client {
 
     /// A board's open challenge, and which period that is. On a `local` board it is that of this device's date.
     pub fn challenge(&self, game: &str, board: &str) -> Result<(BoardPeriod, Challenge), Error> {
-        let request = || self.get(&["games", game, "boards", board]);
+        self.challenge_for(None, game, board)
+    }
+
+    /// With a token, a banned player is refused, and a deal of the player's own has its commitment.
+    pub(crate) fn challenge_for(
+        &self,
+        token: Option<&str>,
+        game: &str,
+        board: &str,
+    ) -> Result<(BoardPeriod, Challenge), Error> {
+        let request = || {
+            let request = self.get(&["games", game, "boards", board]);
+            match token {
+                Some(token) => request.token(token),
+                None => request,
+            }
+        };
         let mut answer = request().send()?;
         if answer.read::<Challenge>()?.local == Some(true) {
             answer = request().query("period", &ZonedDateTime::now().date().to_string()).send()?;
@@ -113,20 +148,18 @@ impl Client {
 
     /// A fresh seed for one run, on a board that issues them. Ask just before the run starts.
     pub fn ticket(&self, token: &str, board_period: &BoardPeriod) -> Result<Issued, Error> {
-        self.0.request(Method::POST, &board_period.route(&["tickets"])).token(token).ask()
+        self.post(&board_period.route(&["tickets"])).token(token).ask()
     }
 
     /// All that a run of `G` on a board needs: the open challenge, if it is for these rules, and a
     /// ticket if the board issues them.
     pub fn enter<G: Game>(&self, token: &str, board: &str) -> Result<Entry, Error> {
-        let (board_period, challenge) = self.challenge(G::ID, board)?;
-        if challenge.version != G::VERSION {
-            return Err(Error::WrongVersion { board: challenge.version, own: G::VERSION });
-        }
+        let (board_period, challenge) = self.challenge_for(Some(token), G::ID, board)?;
+        require_version::<G>(&challenge)?;
         let (seed, ticket) = match challenge.seed {
             Some(seed) => (seed, None),
             None if challenge.deal.is_some() => {
-                let cause = "is dealt by the server, and this client plays only games with a seed";
+                let cause = "is dealt by the server; use Profile::start_dealt";
                 return Err(Error::Invalid(format!("{} {cause}", G::ID)));
             }
             None => self.ticket(token, &board_period).map(|it| (it.seed, Some(it.ticket)))?,
@@ -138,23 +171,28 @@ impl Client {
     /// Sending a run again does no harm, and an [`Outbox`](crate::Outbox) does that for you.
     pub fn submit(&self, token: &str, run: &Run, patience: Duration) -> Result<Accepted, Error> {
         let began = Instant::now();
-        let receipt = match self.offer(token, run)? {
+        let (receipt, mut pause) = match self.offer(token, run)? {
             Progress::Ranked(accepted) => return Ok(accepted),
-            Progress::Queued { receipt } => receipt,
+            Progress::Queued { receipt, pause } => (receipt, pause),
         };
         let mut last = Error::NoVerdictYet;
         loop {
-            let pause = last.retry_after().max(RECEIPT_PAUSE);
             if began.elapsed() + pause > patience {
                 return Err(last);
             }
             thread::sleep(pause);
             last = match self.progress(&receipt) {
                 Ok(Progress::Ranked(accepted)) => return Ok(accepted),
-                Ok(Progress::Queued { .. }) => Error::NoVerdictYet,
+                Ok(Progress::Queued { pause: asked, .. }) => {
+                    pause = asked;
+                    Error::NoVerdictYet
+                }
                 Err(error @ Error::Rejected { .. }) => return Err(error),
                 Err(error) if error.status() == Some(404) => return Err(error),
-                Err(passing) => passing,
+                Err(passing) => {
+                    pause = passing.retry_after().max(RECEIPT_PAUSE);
+                    passing
+                }
             };
         }
     }
@@ -192,8 +230,7 @@ impl Client {
     }
 
     pub(crate) fn offer(&self, token: &str, run: &Run) -> Result<Progress, Error> {
-        let mut request =
-            self.0.request(Method::POST, &run.board_period.route(&["scores"])).token(token);
+        let mut request = self.post(&run.board_period.route(&["scores"])).token(token);
         if let Some(ticket) = &run.ticket {
             request = request.header("sameluck-ticket", ticket);
         }
@@ -204,14 +241,15 @@ impl Client {
         }
         // A proxy may serve the routes under a path that the server does not know of.
         match answer.location.as_deref().and_then(|location| location.rsplit('/').next()) {
-            Some(receipt) => Ok(Progress::Queued { receipt: receipt.to_owned() }),
+            Some(receipt) => Ok(Progress::queued(receipt, None)),
             None => Err(answer.unexpected("it has no receipt")),
         }
     }
 
     pub(crate) fn progress(&self, receipt: &str) -> Result<Progress, Error> {
-        match self.get(&["submissions", receipt]).ask()? {
-            Receipt::Pending => Ok(Progress::Queued { receipt: receipt.to_owned() }),
+        let answer = self.get(&["submissions", receipt]).send()?;
+        match answer.read()? {
+            Receipt::Pending => Ok(Progress::queued(receipt, answer.retry_after)),
             Receipt::Ranked { accepted } => Ok(Progress::Ranked(accepted)),
             Receipt::Rejected { reason, step, message, .. } => {
                 Err(Error::Rejected { reason, step, message })
@@ -219,9 +257,24 @@ impl Client {
         }
     }
 
+    pub(crate) fn server(&self) -> &str {
+        &self.0.server
+    }
+
+    pub(crate) fn post(&self, segments: &[&str]) -> Request<'_> {
+        self.0.request(Method::POST, segments)
+    }
+
     fn get(&self, segments: &[&str]) -> Request<'_> {
         self.0.request(Method::GET, segments)
     }
+}
+
+pub(crate) fn require_version<G: Game>(challenge: &Challenge) -> Result<(), Error> {
+    if challenge.version == G::VERSION {
+        return Ok(());
+    }
+    Err(Error::WrongVersion { board: challenge.version, own: G::VERSION })
 }
 
 fn naming(name: &str) -> String {

@@ -27,9 +27,9 @@ pub enum Error {
         /// How long to wait, if the answer says.
         retry_after: Option<Duration>,
     },
-    /// The run did not verify, or no verifier could finish it.
+    /// The run did not verify, or a dealt game's action is illegal.
     Rejected {
-        /// A verdict's reason, such as `wrong-result`, or [`SET_ASIDE`](sameluck_wire::SET_ASIDE).
+        /// A verdict's reason, such as `wrong-result`.
         reason: String,
         /// The step at fault.
         step: Option<u64>,
@@ -45,6 +45,14 @@ pub enum Error {
     },
     /// The server keeps the run, and had not judged it when the wait ended.
     NoVerdictYet,
+    /// The run's board takes no more runs.
+    Closed,
+    /// A ticket or a dealt game needs a player, and nobody has signed in.
+    NotSignedIn,
+    /// A file of the profile cannot be read or written.
+    Storage(String),
+    /// The game's own rules refused, as for an option that they do not have.
+    Game(sameluck::Error),
 }
 
 impl Error {
@@ -55,6 +63,12 @@ impl Error {
             Self::Refused { problem, .. } => Some(problem.status),
             _ => None,
         }
+    }
+
+    /// Whether the network or the server's load is at fault, so that the same call may work later.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Unreachable(_) | Self::Unexpected { .. })
+            || matches!(self.status(), Some(408 | 429 | 500..))
     }
 
     pub(crate) fn retry_after(&self) -> Duration {
@@ -70,20 +84,33 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Invalid(cause) => f.write_str(cause),
+            Self::Invalid(cause) | Self::Storage(cause) => f.write_str(cause),
             Self::Unreachable(cause) => write!(f, "the server did not answer: {cause}"),
             Self::Refused { problem, .. } => f.write_str(&problem.detail),
             Self::Unexpected { status, cause, .. } => {
                 write!(f, "the answer, of status {status}, is not a sameluck server's: {cause}")
             }
             Self::Rejected { reason, message, .. } => write!(f, "{reason}: {message}"),
+            Self::WrongVersion { board, own } if board < own => write!(
+                f,
+                "the challenge is still on version {board} of the rules, and this program has version {own}"
+            ),
             Self::WrongVersion { board, own } => write!(
                 f,
-                "the board is played by version {board} of the rules, and this program has version {own}"
+                "the challenge is on version {board} of the rules, and this program has version {own}; update it"
             ),
+            Self::Closed => f.write_str("the run's board has closed"),
+            Self::NotSignedIn => f.write_str("this needs a player; sign in first"),
+            Self::Game(error) => error.fmt(f),
             Self::NoVerdictYet => f.write_str("the run is kept, and still waits for its verdict"),
         }
     }
 }
 
 impl std::error::Error for Error {}
+
+impl From<sameluck::Error> for Error {
+    fn from(error: sameluck::Error) -> Self {
+        Self::Game(error)
+    }
+}

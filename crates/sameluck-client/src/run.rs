@@ -1,9 +1,11 @@
 //! A run, from the board that it is played for to its replay.
 
 use sameluck::{Replay, Setup};
+use sameluck_wire::Challenge;
+use serde::{Deserialize, Serialize};
 
 /// One period of one board.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BoardPeriod {
     /// The game's id.
     pub game: String,
@@ -19,9 +21,23 @@ impl BoardPeriod {
         Self { game: game.to_owned(), board: board.to_owned(), period: period.to_owned() }
     }
 
+    /// The same period, as it was played by one version of the rules. After an update that has replaced
+    /// its challenge, this names the earlier challenge and its ranking.
+    pub fn of_version(&self, version: u32) -> Self {
+        Self { period: format!("{}.v{version}", self.period), ..self.clone() }
+    }
+
     pub(crate) fn route<'a>(&'a self, rest: &[&'a str]) -> Vec<&'a str> {
         [&["games", &self.game, "boards", &self.board, &self.period], rest].concat()
     }
+}
+
+/// What a run is played for.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Assignment {
+    pub board_period: BoardPeriod,
+    pub challenge: Challenge,
+    pub ticket: Option<String>,
 }
 
 /// What it takes to play for a board. [`Client::enter`](crate::Client::enter) gives one.

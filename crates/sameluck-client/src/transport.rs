@@ -13,7 +13,7 @@ use sameluck_wire::Problem;
 use serde::de::DeserializeOwned;
 use ureq::Agent;
 use ureq::http::{HeaderValue, Method, Uri, header};
-use ureq::tls::TlsConfig;
+use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
 use crate::Error;
 
@@ -22,7 +22,7 @@ const PACKED_FROM: usize = 16 << 10;
 /// A request has a second more for each of these bytes that it sends.
 const SLOWEST_BYTES_A_SECOND: u64 = 8 << 10;
 /// Four times the server's default limit on a replay.
-const LARGEST_ANSWER: u64 = 64 << 20;
+const LARGEST_ANSWER: u64 = 256 << 20;
 /// Neither a `Retry-After` nor a timeout counts for more.
 const LONGEST_WAIT: Duration = Duration::from_hours(1);
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
@@ -30,7 +30,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 #[derive(Debug, Clone)]
 pub(crate) struct Transport {
     agent: Agent,
-    server: String,
+    pub server: String,
     pub timeout: Duration,
 }
 
@@ -47,6 +47,7 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Answer {
     pub status: u16,
     pub location: Option<String>,
+    pub retry_after: Option<Duration>,
     pub body: Vec<u8>,
 }
 
@@ -61,26 +62,45 @@ impl Transport {
                 "{server:?} is not a server's address, such as https://scores.example.com"
             )));
         }
-        #[allow(
-            deprecated,
-            reason = "the other provider needs CMake or an assembler on some systems"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
-            .http_status_as_error(false)
-            // A redirect would drop the token, and turn a POST into a GET.
-            .max_redirects(0);
-        Ok(Self { agent: config.build().new_agent(), server, timeout })
+        Ok(Self { agent: agent_trusting(RootCerts::WebPki), server, timeout })
+    }
+
+    /// Trusts these root certificates, and no others.
+    pub fn trust_only(&mut self, pem: &[u8]) -> Result<(), Error> {
+        let mut certificates = Vec::new();
+        for item in parse_pem(pem) {
+            let unreadable =
+                |error| Error::Invalid(format!("cannot read the certificate: {error}"));
+            if let PemItem::Certificate(certificate) = item.map_err(unreadable)? {
+                certificates.push(certificate);
+            }
+        }
+        if certificates.is_empty() {
+            return Err(Error::Invalid("the text holds no certificate in PEM form".to_owned()));
+        }
+        self.agent = agent_trusting(RootCerts::new_with_certs(&certificates));
+        Ok(())
     }
 
     /// A request for the route that has these segments after `/api`.
     pub fn request(&self, method: Method, segments: &[&str]) -> Request<'_> {
         let path = segments.iter().map(|it| format!("/{}", utf8_percent_encode(it, RESERVED)));
         let url = format!("{}/api{}", self.server, String::from_iter(path));
-        let (headers, body) = Default::default();
-        Request { transport: self, method, url, headers, body, timeout: self.timeout }
+        let timeout = self.timeout;
+        Request { transport: self, method, url, headers: Vec::new(), body: Vec::new(), timeout }
     }
+}
+
+fn agent_trusting(roots: RootCerts) -> Agent {
+    #[allow(deprecated, reason = "the other provider needs CMake or an assembler on some systems")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(roots);
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        .http_status_as_error(false)
+        // A redirect would drop the token, and turn a POST into a GET.
+        .max_redirects(0);
+    config.build().new_agent()
 }
 
 impl Request<'_> {
@@ -136,11 +156,12 @@ impl Request<'_> {
         let (head, mut body) = agent.run(request).map_err(unreachable)?.into_parts();
         let body = body.with_config().limit(LARGEST_ANSWER).read_to_vec().map_err(unreachable)?;
         let text_of = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
-        let (status, location) = (head.status.as_u16(), text_of(header::LOCATION));
-        if head.status.is_success() {
-            return Ok(Answer { status, location: location.map(str::to_owned), body });
-        }
+        let status = head.status.as_u16();
+        let location = text_of(header::LOCATION);
         let retry_after = text_of(header::RETRY_AFTER).and_then(wait_of);
+        if head.status.is_success() {
+            return Ok(Answer { status, location: location.map(str::to_owned), retry_after, body });
+        }
         Err(match serde_json::from_slice(&body) {
             Ok(Problem { status: 422, reason: Some(reason), step, detail, .. }) => {
                 Error::Rejected { reason, step, message: detail }

@@ -1,17 +1,17 @@
 //! Runs on disk. Each has a file of its own, so two copies of a game never overwrite each other.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use sameluck::Replay;
+use sameluck::{Limits, Replay};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{RunId, Status};
-use crate::{BoardPeriod, Run};
+use crate::{BoardPeriod, Run, disk};
 
 const WAITING: &str = "run";
 const REJECTED: &str = "rejected";
@@ -56,7 +56,8 @@ impl RunFile {
     pub fn read(file: &Path) -> io::Result<Self> {
         let Contents { game, board, period, ticket, added_at, replay } =
             serde_json::from_slice(&fs::read(file)?)?;
-        let replay = Replay::parse(replay.get()).map_err(io::Error::other)?;
+        let replay =
+            Replay::parse_within(replay.get(), &Limits::WIDEST).map_err(io::Error::other)?;
         let run =
             Arc::new(Run { board_period: BoardPeriod { game, board, period }, replay, ticket });
         Ok(Self { run, added_at, file: Some(file.to_owned()) })
@@ -89,21 +90,16 @@ impl RunFile {
 
     /// The file gets its ending only when it is whole, so a crash leaves no half of a run.
     fn write(&self, folder: &Path, RunId(number): RunId) -> io::Result<PathBuf> {
-        let (BoardPeriod { game, board, period }, added_at) =
-            (self.run.board_period.clone(), self.added_at);
+        let BoardPeriod { game, board, period } = self.run.board_period.clone();
+        let added_at = self.added_at;
         let replay = RawValue::from_string(self.run.replay.to_string())?;
         let contents =
             Contents { game, board, period, ticket: self.run.ticket.clone(), added_at, replay };
-        fs::create_dir_all(folder)?;
         // The number orders the runs of one microsecond.
         let prefix = format!("{}-{number:06}-", added_at.as_microsecond());
-        let mut draft = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
-        draft.write_all(&serde_json::to_vec(&contents)?)?;
-        draft.as_file().sync_all()?;
+        let draft = disk::draft(folder, &prefix, &serde_json::to_vec(&contents)?)?;
         let file = draft.path().with_extension(WAITING);
-        draft.persist(&file)?;
-        // This makes the new name outlive a power cut. Not every system can open a folder.
-        _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+        disk::keep(draft, &file)?;
         Ok(file)
     }
 }

@@ -21,15 +21,18 @@ use std::time::Duration;
 
 pub use update::{RunId, Status, Update};
 
+use crate::guest::Guest;
+use crate::journal::Journal;
 use crate::{Client, Run};
 use files::RunFile;
-use uploader::{Command, Uploader};
+use uploader::{Command, Player, Uploader};
 
 /// How long a dropped outbox waits for the disk.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 
 enum Task {
-    Store(RunId, RunFile),
+    /// The journal that held the run until now is removed once the run is stored.
+    Store(RunId, RunFile, Option<Journal>),
     /// Answers once all that came before is done.
     Confirm(Sender<()>),
 }
@@ -49,13 +52,22 @@ impl Outbox {
     /// Starts to send what earlier outboxes have left in `folder`, which is made if need be. Give
     /// each server and each player a folder of their own. Without a token, runs wait for one.
     pub fn open(client: Client, folder: impl AsRef<Path>, token: Option<&str>) -> io::Result<Self> {
+        let player = token.map_or(Player::Unknown, |token| Player::Token(token.to_owned()));
+        Self::start(client, folder.as_ref(), player)
+    }
+
+    pub(crate) fn of_guest(client: Client, folder: &Path, guest: Guest) -> io::Result<Self> {
+        Self::start(client, folder, Player::Guest(guest))
+    }
+
+    fn start(client: Client, folder: &Path, player: Player) -> io::Result<Self> {
         let folder = std::path::absolute(folder)?;
         let left = files::list(&folder)?;
         let next_id = AtomicU64::new(left.len() as u64);
-        let ((tasks, to_do), (commands, inbox)) = (mpsc::channel(), mpsc::channel());
+        let (tasks, to_do) = mpsc::channel();
+        let (commands, inbox) = mpsc::channel();
         let (updates, received) = mpsc::channel();
-        let uploader =
-            Uploader::new(client, folder.clone(), token.map(str::to_owned), updates.clone());
+        let uploader = Uploader::new(client, folder.clone(), player, updates.clone());
         let writer = Writer { folder, commands: commands.clone(), updates };
         let named = |name: &str| thread::Builder::new().name(format!("sameluck-{name}"));
         named("storing").spawn(move || writer.work(left, to_do))?;
@@ -65,8 +77,12 @@ impl Outbox {
 
     /// Takes a finished run, and returns at once. [`Status::Stored`] says when it is on disk.
     pub fn add(&self, run: Run) -> RunId {
+        self.add_in_place_of(run, None)
+    }
+
+    pub(crate) fn add_in_place_of(&self, run: Run, journal: Option<Journal>) -> RunId {
         let id = RunId(self.next_id.fetch_add(1, Ordering::Relaxed));
-        _ = self.tasks.send(Task::Store(id, RunFile::new(run)));
+        _ = self.tasks.send(Task::Store(id, RunFile::new(run), journal));
         id
     }
 
@@ -123,8 +139,11 @@ impl Writer {
         }
         for task in tasks {
             match task {
-                Task::Store(id, mut run_file) => {
+                Task::Store(id, mut run_file, journal) => {
                     let status = run_file.store(&self.folder, id);
+                    if let Some(journal) = journal.filter(|_| run_file.is_stored()) {
+                        journal.remove();
+                    }
                     self.hand_over(id, run_file, status);
                 }
                 Task::Confirm(done) => _ = done.send(()),

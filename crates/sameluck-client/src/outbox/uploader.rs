@@ -10,8 +10,9 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::files::RunFile;
 use super::{RunId, Status, Update};
-use crate::client::{Progress, RECEIPT_PAUSE};
-use crate::{Client, Error};
+use crate::client::Progress;
+use crate::guest::Guest;
+use crate::{Client, Error, Run};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_mins(1);
@@ -23,6 +24,31 @@ pub(super) enum Command {
     UseToken(String),
     TryNow,
     Stop,
+}
+
+/// Whose runs they are.
+pub(super) enum Player {
+    Unknown,
+    Token(String),
+    Guest(Guest),
+}
+
+impl Player {
+    fn is_known(&self) -> bool {
+        match self {
+            Self::Unknown => false,
+            Self::Token(_) => true,
+            Self::Guest(guest) => guest.name().is_some(),
+        }
+    }
+
+    fn offer(&self, client: &Client, run: &Run) -> Result<Progress, Error> {
+        match self {
+            Self::Unknown => Err(Error::NotSignedIn),
+            Self::Token(token) => client.offer(token, run),
+            Self::Guest(guest) => guest.with_token(|token| client.offer(token, run)),
+        }
+    }
 }
 
 struct Upload {
@@ -37,7 +63,7 @@ struct Upload {
 pub(super) struct Uploader {
     client: Client,
     folder: PathBuf,
-    token: Option<String>,
+    player: Player,
     updates: Sender<Update>,
     uploads: Vec<Upload>,
     /// No request leaves before this.
@@ -45,23 +71,18 @@ pub(super) struct Uploader {
 }
 
 impl Uploader {
-    pub fn new(
-        client: Client,
-        folder: PathBuf,
-        token: Option<String>,
-        updates: Sender<Update>,
-    ) -> Self {
-        Self { client, folder, token, updates, uploads: Vec::new(), quiet_until: Instant::now() }
+    pub fn new(client: Client, folder: PathBuf, player: Player, updates: Sender<Update>) -> Self {
+        Self { client, folder, player, updates, uploads: Vec::new(), quiet_until: Instant::now() }
     }
 
     pub fn work(mut self, commands: Receiver<Command>) {
         loop {
             let soonest = self.uploads.iter().enumerate().min_by_key(|(_, it)| (it.due, it.id));
-            let next = soonest.zip(self.token.clone());
-            let pause = next.as_ref().map_or(LONGEST_PAUSE, |((_, upload), _)| {
-                upload.due.max(self.quiet_until).saturating_duration_since(Instant::now())
+            let next = soonest.map(|(index, _)| index).filter(|_| self.player.is_known());
+            let pause = next.map_or(LONGEST_PAUSE, |index| {
+                let due = self.uploads[index].due.max(self.quiet_until);
+                due.saturating_duration_since(Instant::now())
             });
-            let next = next.map(|((index, _), token)| (index, token));
             let command = commands.recv_timeout(pause);
             let now = Instant::now();
             match command {
@@ -74,20 +95,20 @@ impl Uploader {
                         receipt: None,
                     });
                 }
-                Ok(Command::UseToken(token)) => self.token = Some(token),
+                Ok(Command::UseToken(token)) => self.player = Player::Token(token),
                 Ok(Command::TryNow) => self.uploads.iter_mut().for_each(|upload| upload.due = now),
                 Ok(Command::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
-                    if let Some((index, token)) = next {
+                    if let Some(index) = next {
                         let upload = self.uploads.swap_remove(index);
-                        self.try_once(upload, &token);
+                        self.try_once(upload);
                     }
                 }
             }
         }
     }
 
-    fn try_once(&mut self, mut upload: Upload, token: &str) {
+    fn try_once(&mut self, mut upload: Upload) {
         if !upload.run_file.is_stored()
             && upload.run_file.store(&self.folder, upload.id) == Status::Stored
         {
@@ -97,7 +118,7 @@ impl Uploader {
         let receipt = upload.receipt.take();
         let progress = match &receipt {
             Some(receipt) => self.client.progress(receipt),
-            None => self.client.offer(token, &upload.run_file.run),
+            None => self.player.offer(&self.client, &upload.run_file.run),
         };
         let was_queued = receipt.is_some();
         let pause = match progress {
@@ -105,13 +126,13 @@ impl Uploader {
                 upload.run_file.remove();
                 return self.report(&upload, Status::Ranked(accepted));
             }
-            Ok(Progress::Queued { receipt }) => {
+            Ok(Progress::Queued { receipt, pause }) => {
                 upload.receipt = Some(receipt);
                 if !was_queued {
                     self.report(&upload, Status::Queued);
                 }
                 // The more runs wait, the less often each is asked about.
-                RECEIPT_PAUSE.saturating_mul(self.uploads.len() as u32 + 1).min(LONGEST_PAUSE)
+                pause.saturating_mul(self.uploads.len() as u32 + 1).min(LONGEST_PAUSE).max(pause)
             }
             Err(error) if is_final(&error, was_queued, upload.run_file.added_at) => {
                 upload.run_file.mark_rejected();

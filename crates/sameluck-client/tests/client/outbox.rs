@@ -33,7 +33,7 @@ fn until<T>(outbox: &Outbox, pick: impl Fn(Status) -> Option<T>) -> T {
     }
 }
 
-fn verdict(outbox: &Outbox) -> Result<i64, Error> {
+pub fn verdict(outbox: &Outbox) -> Result<i64, Error> {
     until(outbox, |status| match status {
         Status::Ranked(accepted) => Some(Ok(accepted.score)),
         Status::Rejected(error) => Some(Err(error)),
@@ -95,6 +95,23 @@ fn retry_after_holds_even_against_a_flush() {
     outbox.flush();
     assert_eq!(verdict(&outbox), Ok(6));
     assert!(began.elapsed() >= Duration::from_secs(2));
+}
+
+#[test]
+fn a_run_outlasts_a_full_quota_and_a_verdict_that_is_put_off() {
+    let site = Site::start();
+    let run = play(&site.enter("daily"), &[SLOW]);
+    site.set(Network::Answer(429, r#"{"title":"Too Many Requests","status":429,"detail":"full"}"#));
+    let outbox = site.outbox(Some(&site.token));
+    outbox.add(run);
+    assert_eq!(failure(&outbox).status(), Some(429));
+    site.set(Network::Working);
+    until(&outbox, |status| (status == Status::Queued).then_some(()));
+    site.set(Network::Answer(200, r#"{"status":"pending"}"#));
+    assert!(outbox.wait(Duration::from_secs(1)).is_none());
+    assert_eq!(site.files("run").len(), 1);
+    site.set(Network::Working);
+    assert_eq!(verdict(&outbox), Ok(27));
 }
 
 #[test]

@@ -14,7 +14,7 @@ const STEPS: Range = Range::new("steps", 3, 1..=10_000);
 pub const SLOW: i64 = 9;
 
 /// The score is the sum of the strides.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Walk<const VERSION: u32 = 1> {
     left: i64,
     sum: i64,
@@ -38,7 +38,8 @@ impl<const VERSION: u32> Game for Walk<VERSION> {
         if *stride == SLOW {
             thread::sleep(Duration::from_millis(700));
         }
-        (self.left, self.sum) = (self.left - 1, self.sum + stride);
+        self.left -= 1;
+        self.sum += stride;
     }
 
     fn scores(&self) -> Option<Vec<i64>> {
