@@ -1,30 +1,33 @@
 //! `platform`, for a crate's own test: builds its module, and has the `sameluck` command verify
 //! native games on it. So the test compiles no interpreter, and meets the engine that a server uses.
 
+mod cargo;
+mod shipped;
+mod test_build;
+
 use std::env;
 use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::Path;
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 
 use sameluck::host::Rules;
 use sameluck::{Checkpoint, Error, HostedSession, Reason, Replay, Setup};
 use serde::Deserialize;
 
+use self::cargo::Crate;
+use self::test_build::TestBuild;
 use crate::checks::platform::DIFFERS;
 use crate::finding::count;
 use crate::isolate::on_fresh_thread;
 use crate::report::file_name;
 use crate::{Check, CheckError, Coverage, Finding, Report};
 
-const TARGET: &str = "wasm32-unknown-unknown";
 const COMMAND_VARIABLE: &str = "SAMELUCK_COMMAND";
+const SHIPPED_ADVICE: &str = "Cargo turns on a dependency's feature for a whole program if any crate asks for it, as when num-traits gets `std` and changes the maths of rand_distr. `sameluck lint` names the features that are known to do harm, and `cargo tree --workspace --edges features` shows all.";
 
-#[derive(Deserialize)]
-struct Artifact {
-    manifest_path: PathBuf,
-    filenames: Vec<PathBuf>,
-}
+/// A crate's tests run side by side, and have one module and one file of games between them.
+static MODULE_IN_USE: Mutex<()> = Mutex::new(());
 
 #[derive(Deserialize)]
 struct Rejection {
@@ -34,32 +37,63 @@ struct Rejection {
 }
 
 /// Builds the crate in `home`, and reports the first of the native `games` that its module rejects.
+/// If there is none, it does the same for the rules as the workspace's programs have them.
 pub fn check(
     rules: &dyn Rules,
     home: &Path,
     games: &[Replay],
     report: &mut Report,
 ) -> Result<(), CheckError> {
-    let module = build(home)?;
-    let file = module.with_file_name(format!("{}-native.jsonl", file_name(&rules.info().id)));
+    let id = &rules.info().id;
+    if shipped::is_child() {
+        return shipped::hand_over(id, games);
+    }
+    let _turn = MODULE_IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+    let own_crate = Crate::at(home)?;
+    let test = TestBuild::find(&own_crate.name);
+    if test.is_none() {
+        let note =
+            "Cargo has no record of this test's features, so the module has the default ones.";
+        report.notes.push(note.to_owned());
+    }
+    let module = own_crate.build_module(test.as_ref())?;
+    let file = module.with_file_name(format!("{}-native.jsonl", file_name(id)));
     let verify = |games: &[Replay]| rejections(&module, &file, games);
-    let mut rejected = verify(games)?;
-    let compared = format!(
-        "{} played natively, and verified by {}",
-        count(games.len() as u64, "game"),
-        module.display()
-    );
+
+    let played = count(games.len() as u64, "game");
+    let mut compared = format!("{played} played natively, and verified by {}", module.display());
+    let mut finding = None;
+    let rejected = verify(games)?;
+    let users = own_crate.users().join(", ");
+    if let Some((index, rejection)) = rejected.first() {
+        let replay = on_fresh_thread(|| with_every_checkpoint(rules, &games[*index]))??;
+        let exact = verify(std::slice::from_ref(&replay))?.pop();
+        let rejection = exact.as_ref().map_or(rejection, |(_, exact)| exact);
+        finding = Some(difference(rejected.len(), games.len(), rejection, replay));
+    } else if let Some(test) = test.filter(|test| !users.is_empty() && !test.lacks_defaults) {
+        compared += &format!(", also as built into {users}");
+        let program = own_crate.build_as_shipped(&test)?;
+        if program != test.program {
+            let games = shipped::games_of(&program, id, &file)?;
+            let rejected = verify(&games)?;
+            finding = rejected.first().map(|(index, rejection)| {
+                let plain =
+                    difference(rejected.len(), games.len(), rejection, games[*index].clone());
+                let message = format!("with the rules built into {users}, {}", plain.message);
+                Finding { message, advice: SHIPPED_ADVICE, replay_suffices: false, ..plain }
+            });
+        }
+    }
     report.coverage.retain(|part| part.check != Check::Platform);
     report.coverage.push(Coverage::tested(Check::Platform, compared));
-    if rejected.is_empty() {
-        return Ok(());
-    }
-    let share = format!("{} of {}", rejected.len(), count(games.len() as u64, "native game"));
-    let (index, rejection) = rejected.swap_remove(0);
-    let replay = on_fresh_thread(|| with_every_checkpoint(rules, &games[index]))??;
-    let exact = verify(std::slice::from_ref(&replay))?.pop();
-    let Rejection { reason, step, message } = exact.map_or(rejection, |(_, exact)| exact);
-    report.findings.push(Finding {
+    report.findings.extend(finding);
+    Ok(())
+}
+
+fn difference(rejected: usize, played: usize, first: &Rejection, replay: Replay) -> Finding {
+    let Rejection { reason, step, message } = first;
+    let share = format!("{rejected} of {}", count(played as u64, "native game"));
+    Finding {
         check: Check::Platform,
         message: format!("the WebAssembly module differs in {share} ({reason}: {message})"),
         // A checkpoint is known by the steps before it.
@@ -71,29 +105,7 @@ pub fn check(
         replay_suffices: true,
         file: None,
         command: None,
-    });
-    Ok(())
-}
-
-fn build(home: &Path) -> Result<PathBuf, CheckError> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["build", "--quiet", "--lib", "--release", "--target", TARGET]);
-    cargo.arg("--message-format=json-render-diagnostics").current_dir(home);
-    let built =
-        cargo.output().map_err(|error| CheckError(format!("cannot start cargo: {error}")))?;
-    if !built.status.success() {
-        let advice = format!("If the target is missing, `rustup target add {TARGET}` adds it.");
-        return Err(CheckError(format!(
-            "cannot build the module:\n{}\n{advice}",
-            complaint(&built)
-        )));
     }
-    let lines = built.stdout.split(|&byte| byte == b'\n');
-    let artifacts = lines.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok());
-    let own = artifacts.filter(|it| it.manifest_path.parent() == Some(home));
-    let module = own.flat_map(|it| it.filenames).find(|it| it.extension() == Some("wasm".as_ref()));
-    let advice = r#"the crate builds no module; give its [lib] `crate-type = ["cdylib", "lib"]`"#;
-    module.ok_or(CheckError(advice.to_owned()))
 }
 
 /// The games that the module rejects, by their index.
@@ -102,8 +114,7 @@ fn rejections(
     file: &Path,
     games: &[Replay],
 ) -> Result<Vec<(usize, Rejection)>, CheckError> {
-    let lines = String::from_iter(games.iter().map(|game| format!("{game}\n")));
-    fs::write(file, lines).map_err(|error| CheckError::cannot("write", file, error))?;
+    shipped::write_games(file, games)?;
     let mut command = Command::new(sameluck_command());
     command.args(["verify", "--strict", "--json", "--game"]).args([module, file]);
     let verified = command.output().map_err(|error| {
@@ -116,7 +127,8 @@ fn rejections(
     let rejected = Vec::from_iter(verdicts.lines().enumerate().filter_map(rejection));
     if verdicts.lines().count() != games.len() || rejected.is_empty() && !verified.status.success()
     {
-        return Err(CheckError(format!("`sameluck verify` failed: {}", complaint(&verified))));
+        let complaint = String::from_utf8_lossy(&verified.stderr);
+        return Err(CheckError(format!("`sameluck verify` failed: {}", complaint.trim())));
     }
     Ok(rejected)
 }
@@ -124,10 +136,6 @@ fn rejections(
 /// A project may name a path that only its author's machine has.
 fn sameluck_command() -> OsString {
     env::var_os(COMMAND_VARIABLE).filter(|it| Path::new(it).is_file()).unwrap_or("sameluck".into())
-}
-
-fn complaint(output: &Output) -> String {
-    String::from_utf8_lossy(&output.stderr).trim().to_owned()
 }
 
 /// The same game, whose rejection names the very step.
