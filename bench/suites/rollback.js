@@ -1,12 +1,15 @@
 // Rollback netcode at its worst: on every tick of a 60 Hz game, go back 8 ticks and play them again.
 
+import { join } from "node:path";
 import { Session } from "sameluck";
 import swarm from "../ours/swarm.js";
 import { built, median, mouseAt, timeOf } from "../support/games.js";
-import { ask, temporaryFolder, WORKLOADS } from "../support/programs.js";
+import { ask, ROOT, temporaryFolder } from "../support/programs.js";
 import { figure } from "../support/rows.js";
 
-const [DEPTH, TEN_MINUTES, FRAME_MILLISECONDS] = [8, 36_000, 1000 / 60];
+const DEPTH = 8;
+const TEN_MINUTES = 36_000;
+const FRAME_MILLISECONDS = 1000 / 60;
 
 /** Gives a tick of a game that is `steps` old, with a snapshot after each step. @param {number} steps */
 function rollingBackAfter(steps) {
@@ -43,15 +46,33 @@ const rowsOf = (work, early, late) => [
 ];
 
 export default async function* () {
-  const [young, old] = [rollingBackAfter(0), rollingBackAfter(TEN_MINUTES - 400)];
-  const [early, late] = /** @type {number[][]} */ ([[], []]);
+  const young = rollingBackAfter(0);
+  const old = rollingBackAfter(TEN_MINUTES - 400);
+  const early = [];
+  const late = [];
   for (let tick = 0; tick < 300; tick++) {
     early.push(await timeOf(young));
     late.push(await timeOf(old));
   }
   yield* rowsOf("300 balls in Node", median(early), median(late));
-  const native = ask([WORKLOADS, "rollback"]);
-  yield* rowsOf("300 balls in Rust", native.early, native.late);
+
+  const native = ask([
+    ...["cargo", "run", "--quiet", "--locked", "--release", "--example", "rollback"],
+    ...["--manifest-path", join(ROOT, "bench/rollback/Cargo.toml")],
+    ...["--target-dir", join(ROOT, "target/rollback")],
+  ]);
+  for (const [work, times] of [
+    ["300 balls in Rust", native.list],
+    ["300 entities of hecs", native.hecs],
+  ]) {
+    yield* rowsOf(work, times.early, times.late);
+    yield {
+      work: "The same, beside GGRS",
+      ours: figure(times.late, "ms"),
+      beside: `${figure(times.ggrs, "ms")}, its sync test, which records no replay`,
+      ratio: times.late / times.ggrs,
+    };
+  }
 
   const { load } = await built("matter.js", temporaryFolder());
   const sealed = new Session(await load(), { seed: "bench" });

@@ -4,7 +4,6 @@ mod draws;
 mod load;
 mod odds;
 mod pig;
-mod rollback;
 mod search;
 mod snake;
 mod tic_tac_toe;
@@ -20,7 +19,6 @@ fn main() -> Result<()> {
         ["pig-moves", games] => pig::play_in_sessions(games.parse()?)?,
         ["tic-tac-toe"] => tic_tac_toe::solve()?,
         ["odds", game, ref options @ ..] => odds::solve(game, options)?,
-        ["rollback"] => rollback::early_and_late()?,
         ["draws"] => draws::measure_all(),
         ["search", threads, ref wanted @ ..] => search::sweep(threads.parse()?, wanted)?,
         ["load", address, path, file, connections] => {
