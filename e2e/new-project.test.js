@@ -1,13 +1,15 @@
 // From the packed packages, outside the checkout: `new`, the project's own tests, a score on the board.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BINARY, eventually, ROOT, serve } from "./support/binary.js";
+import { pathToFileURL } from "node:url";
+import { loadWasmGame, Session, verify } from "sameluck";
+import { BINARY, eventually, ROOT, serve, serveAgain } from "./support/binary.js";
 import { openPage } from "./support/browser.js";
 import { freePort, underPrefix } from "./support/network.js";
 import { installPackages, run } from "./support/packages.js";
@@ -66,7 +68,8 @@ test("a TypeScript project, from its first edit to a production build", async (t
   const dev = await develop(project);
   t.after(dev.stop);
   await dev.printed(new RegExp(`^${dev.api}$`, "m"));
-  const [url, page] = [await dev.printed(/http:\/\/localhost:\d+/), await openPage(t)];
+  const url = await dev.printed(/http:\/\/localhost:\d+/);
+  const page = await openPage(t);
   await page.goto(url);
   await playTemplate(page, 5);
   // Under one version, and with a run on the board that the new rules would reject.
@@ -119,24 +122,143 @@ test("a TypeScript project finds sameluck by itself, installed or in the checkou
   assert.throws(() => run("npx sameluck new other --lang rust --from .", home), /pass --from/);
 });
 
+const TARGET = join(ROOT, "target/new-project");
+/** Projects share a target folder, whose builds are kept from one run of the tests to the next. */
+const CARGO = {
+  CARGO_TARGET_DIR: TARGET,
+  CARGO_PROFILE_DEV_DEBUG: "false",
+  PATH: [process.env.WASM_TOOLCHAIN, process.env.PATH].filter(Boolean).join(delimiter),
+};
+const BUILD_MODULE = "cargo build --release --target wasm32-unknown-unknown";
+const moduleNamed = (name) => join(TARGET, `wasm32-unknown-unknown/release/${name}.wasm`);
+
+/** Replaces each text in a file by its partner. */
+function change(file, ...pairs) {
+  let text = readFileSync(file, "utf8");
+  for (const [before, after] of pairs) {
+    assert.ok(text.includes(before), `${file} lacks ${before}`);
+    text = text.replace(before, after);
+  }
+  writeFileSync(file, text);
+}
+
 test("a Rust project", async (t) => {
   run(`npx sameluck new rust-dice --lang rust --from "${dist}"`, home);
   const project = join(home, "rust-dice");
-  const target = join(ROOT, "target/new-project");
-  const env = { CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_DEBUG: "false" };
-  const PATH = [process.env.WASM_TOOLCHAIN, process.env.PATH].filter(Boolean).join(delimiter);
-  const tested = run("cargo test -- --nocapture", project, { ...env, PATH });
+  const tested = run("cargo test -- --nocapture", project, CARGO);
   assert.match(tested, /500 games played natively, and verified by .*rules\.wasm.*2 passed/s);
-  run("cargo build --release --target wasm32-unknown-unknown", project, { ...env, PATH });
-  const module = join(target, "wasm32-unknown-unknown/release/rules.wasm");
-  await playToTheBoard(t, await serve(project, ["--game", module, "--static", "public"]));
-  testHook(project, "src/lib.rs", "pub fn now() { std::time::Instant::now(); }", env);
+  const flags = ["--game", moduleNamed("rules"), "--static", "public"];
+  await playToTheBoard(t, await serve(project, flags));
+  testHook(project, "src/lib.rs", "pub fn now() { std::time::Instant::now(); }", CARGO);
 
-  const rules = join(project, "src/lib.rs");
   const byWidth = "self.at_risk += pips * i64::from(usize::BITS) / 64;";
-  writeFileSync(rules, readFileSync(rules, "utf8").replace("self.at_risk += pips;", byWidth));
+  change(join(project, "src/lib.rs"), ["self.at_risk += pips;", byWidth]);
   assert.throws(
-    () => run("cargo test", project, { ...env, PATH }),
+    () => run("cargo test", project, CARGO),
     /platform: the WebAssembly module differs in \d+ of 500 native games.*`libm`/s,
   );
+});
+
+test("a module has the features under test, goes back whole, and is never another project's", async () => {
+  const [one, two] = ["throwing", "other"].map((name) => {
+    run(`npx sameluck new ${name} --lang rust --from "${dist}"`, home);
+    return join(home, name);
+  });
+  cpSync(join(ROOT, "e2e/new-project/throwing.rs"), join(one, "src/lib.rs"));
+  rmSync(join(one, "golden"), { recursive: true });
+  change(join(one, "Cargo.toml"), ["[dependencies]", "[features]\nhard = []\n\n[dependencies]"]);
+  run("cargo test --lib --features hard", one, CARGO);
+  for (const project of [one, two, one]) run(BUILD_MODULE, project, CARGO);
+
+  const game = await loadWasmGame(readFileSync(moduleNamed("rules")));
+  assert.equal(game.id, "throwing");
+  const session = new Session(game, { seed: "1" });
+  session.act({ Throw: { angle: Math.fround(Math.atan2(1, 2)) } });
+  assert.throws(() => session.act({ Throw: { angle: Math.atan2(1, 2) } }), /Math\.fround/);
+  const snapshot = session.snapshot();
+  const save = session.save();
+  const finish = (playing) => {
+    while (!playing.scores()) playing.act({ Throw: { angle: 1 } });
+    return playing.replay();
+  };
+  const straight = finish(session);
+  // After the end, after the memory has grown, and after a panic.
+  for (const detour of [
+    () => {},
+    () => session.act("Hoard"),
+    () => assert.throws(() => session.act("Break")),
+  ]) {
+    session.rewind(snapshot);
+    detour();
+    session.rewind(snapshot);
+    assert.deepEqual(finish(session), straight);
+  }
+  assert.deepEqual(finish(Session.restore(game, save)), straight);
+  assert.equal(verify(game, straight).valid, true);
+});
+
+test("a native project, from `new` to a run on the board", async () => {
+  run(`npx sameluck new native-dice --lang rust --native --from "${dist}"`, home);
+  const project = join(home, "native-dice");
+  assert.match(run("cargo test -- --nocapture", project, CARGO), /also as built into native-dice/);
+  run(`${BUILD_MODULE} --package native-dice-rules && cargo build`, project, CARGO);
+
+  const flags = ["--game", moduleNamed("native_dice_rules")];
+  const server = await serve(project, flags);
+  const play = (...lines) =>
+    execFileSync(join(TARGET, "debug/native-dice"), [server.url], {
+      cwd: project,
+      input: lines.map((line) => `${line}\n`).join(""),
+      encoding: "utf8",
+    });
+  assert.match(play("Zoë", "h", "h", "q"), /Your run is saved/);
+  assert.equal(await server.stop(), 0);
+  const offline = play("r", "h", "h", "h");
+  assert.match(offline, /^Turns left: 3\..*no verdict yet/s);
+  const [, banked] = offline.match(/You banked (\d+)/);
+  const restarted = await serveAgain(server, project, flags);
+  assert.match(
+    play("h", "h", "h", "h", "h"),
+    new RegExp(`earlier run is on the board.*1\\. Zoë ${banked}\\n`, "s"),
+  );
+  assert.equal(await restarted.stop(), 0);
+
+  // The game asks a dependency of the rules for a feature, which changes what that computes.
+  const maths = join(project, "maths");
+  mkdirSync(join(maths, "src"), { recursive: true });
+  writeFileSync(
+    join(maths, "Cargo.toml"),
+    '[package]\nname = "maths"\nedition = "2024"\n[features]\nstd = []\n',
+  );
+  writeFileSync(join(maths, "src/lib.rs"), 'pub const ERROR: i64 = cfg!(feature = "std") as i64;');
+  const uses = (features) => [
+    "[dependencies]",
+    `[dependencies]\nmaths = { path = "../maths", features = [${features}] }`,
+  ];
+  change(join(project, "rules/Cargo.toml"), uses(""));
+  change(join(project, "game/Cargo.toml"), uses('"std"'));
+  change(
+    join(project, "rules/src/lib.rs"),
+    ["+= pips;", "+= pips + maths::ERROR;"],
+    [".own_module()", ".games(20).own_module()"],
+  );
+  assert.throws(
+    () => run("cargo test", join(project, "rules"), CARGO),
+    /with the rules built into native-dice, the WebAssembly module differs in \d+ of 20/,
+  );
+});
+
+test("the crates resolve from a git URL, and from the packed folder in any project", () => {
+  run(`npx sameluck new from-git --lang rust --native --from "${pathToFileURL(ROOT)}"`, home);
+  const fromGit = run("cargo tree --prefix none", join(home, "from-git"));
+  assert.match(fromGit, /^sameluck-wire \S+ \(file:/m);
+
+  run("cargo new --quiet existing", home);
+  const existing = join(home, "existing");
+  cpSync(join(dist, "crates"), join(existing, "vendor"), { recursive: true });
+  const lines = readdirSync(join(dist, "crates")).map(
+    (name) => `${name}.path = "vendor/${name}"\n`,
+  );
+  writeFileSync(join(existing, "Cargo.toml"), `${lines.join("")}[workspace]\n`, { flag: "a" });
+  assert.match(run("cargo tree --prefix none", existing), /^sameluck-rng \S+ \(.*vendor/m);
 });

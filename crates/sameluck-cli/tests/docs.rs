@@ -2,10 +2,13 @@
 #![allow(unused_mut, unused_variables, reason = "a block may stop before it uses what it has made")]
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use sameluck_check::Checker;
+use sameluck_client::Profile;
 use sameluck_games::craps::Craps as MyGame;
+use sameluck_games::guess::Guess;
 use sameluck_sandbox::{Budget, Source};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -101,15 +104,81 @@ async fn serve(address: &str) -> Result<(), sameluck_server::Error> {
 }
 
 #[test]
-fn rust_client() -> Outcome {
-    let (runtime, home) = (tokio::runtime::Runtime::new()?, tempfile::tempdir()?);
+fn native_games() -> Outcome {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let home = tempfile::tempdir()?;
     let database = format!("sqlite:{}", home.path().join("scores.db").display());
-    let config = sameluck_server::Config::new(&database).game(sameluck::rules::<MyGame>());
+    let config = sameluck_server::Config::new(&database)
+        .game(sameluck::rules::<MyGame>())
+        .game(sameluck::rules::<Guess>());
     let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))?;
-    let (address, folder) =
-        (&format!("http://{}", listener.local_addr()?), home.path().join("outbox"));
+    let address = format!("http://{}", listener.local_addr()?);
     runtime.spawn(runtime.block_on(config.open())?.serve_until(listener, std::future::pending()));
 
+    let profile = first_run(&address, &home.path().join("profile"))?;
+    with_old_rules(&profile)?;
+    dealt_game(&profile)?;
+    without_a_profile(&address, &home.path().join("outbox"))
+}
+
+fn first_run(address: &str, folder: &Path) -> Result<Profile, sameluck_client::Error> {
+    use sameluck_client::{Client, Profile};
+
+    let profile = Profile::open(Client::new(address)?, folder)?;
+    profile.sign_in("Ada")?;
+
+    let mut run = profile.start_run::<MyGame>("daily")?;
+    while run.session().scores().is_none() {
+        let action = run.bot_action("random")?;
+        run.act(action)?;
+    }
+    run.finish()?;
+
+    let mut updates = std::iter::from_fn(|| profile.outbox().wait(Duration::from_mins(1)));
+    assert!(updates.any(|update| matches!(update.status, sameluck_client::Status::Ranked(_))));
+    Ok(profile)
+}
+
+/// The client's own tests play two real versions.
+fn with_old_rules(profile: &Profile) -> Outcome {
+    use MyGame as OldRules;
+    use sameluck::Game;
+    use sameluck_client::{Error, LiveRun};
+
+    fn play(run: LiveRun<impl Game>) -> Outcome {
+        assert_eq!(run.session().steps(), 0);
+        Ok(())
+    }
+
+    if let Some(run) = profile.resume_run::<OldRules>("daily")? {
+        return play(run);
+    }
+    match profile.start_run::<MyGame>("daily") {
+        Err(Error::WrongVersion { board, .. }) if board == OldRules::VERSION => {
+            play(profile.start_run::<OldRules>("daily")?)
+        }
+        started => play(started?),
+    }
+}
+
+fn dealt_game(profile: &Profile) -> Outcome {
+    #[derive(serde::Deserialize)]
+    struct Known {
+        low: i64,
+        high: i64,
+    }
+
+    let mut run = profile.start_dealt::<Guess>("daily")?;
+    while run.scores().is_none() {
+        let Known { low, high } = run.view()?;
+        run.act((low + high) / 2)?;
+    }
+    println!("rank {:?}", run.rank());
+    assert_eq!(run.rank(), Some(1));
+    Ok(())
+}
+
+fn without_a_profile(address: &str, folder: &Path) -> Outcome {
     use sameluck::Session;
     use sameluck_client::{Client, Outbox, Status};
 

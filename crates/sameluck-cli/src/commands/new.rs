@@ -1,12 +1,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::scaffold::{self, Language};
+use crate::scaffold::{self, Kind, Language};
 use crate::status::Status;
 
-/// Make a small working game: rules, a bot, a page, tests and golden replays
+/// Make a small working game: rules, a bot, a page or a program, tests and golden replays
 #[derive(clap::Args)]
 pub struct New {
     /// A new or empty folder; the game's id is made from its name
@@ -15,15 +15,24 @@ pub struct New {
     /// The language of the rules
     #[arg(long)]
     lang: Language,
-    /// Where the project gets sameluck: a git checkout, or the folder that `scripts/pack` made
+    /// Make a native Rust program that sends its runs, in place of a page
+    #[arg(long)]
+    native: bool,
+    /// Where the project gets sameluck: a git checkout, the folder that `scripts/pack` made or, for Rust, a git URL
     /// [default: where this command came from]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR|URL")]
     from: Option<PathBuf>,
 }
 
 impl New {
     pub fn run(self) -> Result<Status> {
-        let project = scaffold::create(&self.folder, self.lang, self.from)?;
+        let kind = match self.lang {
+            Language::Ts if self.native => bail!("--native needs --lang rust"),
+            Language::Ts => Kind::TsPage,
+            Language::Rust if self.native => Kind::Native,
+            Language::Rust => Kind::RustPage,
+        };
+        let project = scaffold::create(&self.folder, kind, self.from.as_deref())?;
         let mut output = io::stdout();
         writeln!(
             output,
@@ -31,7 +40,7 @@ impl New {
             project.id,
             self.folder.display()
         )?;
-        for command in self.lang.first_commands() {
+        for command in kind.first_commands(&project.id) {
             writeln!(output, "  {command}")?;
         }
         if !project.has_hook {

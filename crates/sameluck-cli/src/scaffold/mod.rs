@@ -1,10 +1,10 @@
 //! Writes a new project from the files under `templates`.
 
-mod language;
+mod kind;
 mod packages;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -12,7 +12,7 @@ use sameluck::Replay;
 use sameluck_check::Checker;
 use sameluck_sandbox::{Budget, Source};
 
-pub use language::Language;
+pub use kind::{Kind, Language};
 use packages::Packages;
 
 /// The id that the templates are written with, so that they compile and are linted as they are.
@@ -35,66 +35,48 @@ pub struct Project {
     pub has_hook: bool,
 }
 
-macro_rules! templates {
-    ($folder:literal: $($path:literal),*) => {
-        [$(($path, include_str!(concat!("../../templates/", $folder, "/", $path)))),*]
-    };
-}
-
-pub fn create(folder: &Path, language: Language, from: Option<PathBuf>) -> Result<Project> {
+/// `from` is a folder or a git URL that has sameluck's packages.
+pub fn create(folder: &Path, kind: Kind, from: Option<&Path>) -> Result<Project> {
     let is_free =
         !folder.exists() || folder.read_dir().is_ok_and(|mut files| files.next().is_none());
     ensure!(is_free, "{} exists, and is not an empty folder", folder.display());
     let id = game_id(folder)?;
-    let packages = Packages::find(from, language)?;
-    let lint = match language {
-        Language::Ts => "npm run --silent lint".to_owned(),
-        Language::Rust => {
-            format!("\"$(command -v sameluck || echo {})\" lint .", packages::own_path_for_shell()?)
-        }
-    };
-    let hook = format!(
-        "#!/bin/sh\n# Keeps chance, time and the outside world out of the rules.\nexec {lint}\n"
-    );
+    let packages = Packages::find(from, kind)?;
 
-    let page = templates!("common": "public/index.html", "public/main.js", "public/style.css");
-    let own = match language {
-        Language::Ts => [
-            &templates!("ts":
-                "README.md", "package.json.template", "src/load-rules.js", "src/rules.test.js", "src/rules.ts",
-                "tsconfig.json", "vite.config.js"
-            )[..],
-            &[(".gitignore", "build\ndist\nnode_modules\n*.db\n*.db-*\n.env\n.sameluck\n")],
-            // Without this, npm would link a local sameluck, which then finds no package of the project.
-            &[(".npmrc", "install-links=true\n")],
-        ]
-        .concat(),
-        Language::Rust => [
-            &templates!("rust": "Cargo.toml.template", "README.md", "public/load-rules.js", "src/lib.rs")[..],
-            &[(".gitignore", "target\n*.db\n*.db-*\n.env\n.sameluck\n")],
-        ]
-        .concat(),
-    };
-    for (path, text) in page.into_iter().chain(own) {
-        let (mut path, mut text) = (path.trim_end_matches(".template").to_owned(), text.to_owned());
+    for (path, text) in kind.files() {
+        let mut path = path.trim_end_matches(".template").to_owned();
         // So that a proxy can put the page under any path.
-        text = text.replace("\"/sameluck/", "\"./sameluck/");
-        for (served, bundled) in FOR_VITE.into_iter().filter(|_| language == Language::Ts) {
-            (path, text) = (path.replace(served, bundled), text.replace(served, bundled));
+        let mut text = text.replace("\"/sameluck/", "\"./sameluck/");
+        for (served, bundled) in FOR_VITE.into_iter().filter(|_| kind == Kind::TsPage) {
+            path = path.replace(served, bundled);
+            text = text.replace(served, bundled);
         }
-        write(&folder.join(path), &packages.fill(&text.replace(TEMPLATE_ID, &id)))?;
+        // Cargo names a module with underscores.
+        let text = text.replace(TEMPLATE_ID, &id);
+        let text = text.replace("my_game_rules", &format!("{}_rules", id.replace('-', "_")));
+        write(&folder.join(path), &packages.fill(&text))?;
     }
-    let hook_path = folder.join(".githooks/pre-commit");
-    write(&hook_path, &hook)?;
-    #[cfg(unix)]
-    fs::set_permissions(hook_path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-
-    if language == Language::Rust {
+    write_hook(folder, kind)?;
+    if kind != Kind::TsPage {
         write(&folder.join(".cargo/config.toml"), &packages::cargo_settings()?)?;
     }
-
-    record_golden(&id, folder, language)?;
+    record_golden(&id, folder, kind)?;
     Ok(Project { id, has_hook: start_repository(folder) })
+}
+
+fn write_hook(folder: &Path, kind: Kind) -> Result<()> {
+    let command = format!("\"$(command -v sameluck || echo {})\"", packages::own_path_for_shell()?);
+    let lint = match kind {
+        Kind::TsPage => "npm run --silent lint".to_owned(),
+        Kind::RustPage => format!("{command} lint ."),
+        Kind::Native => format!("{command} lint rules"),
+    };
+    let purpose = "Keeps chance, time and the outside world out of the rules.";
+    let path = folder.join(".githooks/pre-commit");
+    write(&path, &format!("#!/bin/sh\n# {purpose}\nexec {lint}\n"))?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
 }
 
 /// The folder's name in the letters that a route, an npm package and a crate all take.
@@ -104,7 +86,10 @@ fn game_id(folder: &Path) -> Result<String> {
     let words: Vec<_> =
         name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let id = words.join("-");
-    let is_taken = id.starts_with("sameluck") || sameluck_games::catalog().latest(&id).is_ok();
+    // Cargo keeps these names for its own folders, and a native game's program is named for the id.
+    let is_taken = ["build", "deps", "examples", "incremental"].contains(&id.as_str())
+        || id.starts_with("sameluck")
+        || sameluck_games::catalog().latest(&id).is_ok();
     ensure!(
         id.len() <= 60,
         "the folder's name is too long for a game's id; use at most 60 characters"
@@ -122,18 +107,18 @@ fn write(path: &Path, text: &str) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Both templates are the same game, so its plain form records for both with no compiler.
-fn record_golden(id: &str, project: &Path, language: Language) -> Result<()> {
+/// All templates are the same game, so its plain form records for each with no compiler.
+fn record_golden(id: &str, project: &Path, kind: Kind) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let rules = scratch.path().join("rules.ts");
     let plain =
         TYPESCRIPT_RULES.replace("sealGame", "defineGame").replace("sameluck/sealed", "sameluck");
     write(&rules, &plain.replace(TEMPLATE_ID, id))?;
-    let folder = project.join(if language == Language::Ts { "src/golden" } else { "golden" });
+    let folder = project.join(kind.golden_folder());
     let checker =
         Checker::new(Source::read(rules)?.load(&Budget::default())?).games(10).golden(folder);
     let recorded = checker.record_golden()?.1.context("the template did not pass its own check")?;
-    if language == Language::Ts {
+    if kind == Kind::TsPage {
         // A sealed game's checkpoints hash its state in another way.
         let mut lines = String::new();
         for line in fs::read_to_string(&recorded.file)?.lines() {

@@ -3,15 +3,12 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use sameluck::Json;
 
-use super::language::Language;
+use super::kind::Kind;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// The crates that a game and its tests are built from.
-const CRATES: [&str; 4] = ["sameluck", "sameluck-check", "sameluck-odds", "sameluck-rng"];
 
 /// What goes into a template's gaps.
 pub struct Packages {
@@ -24,11 +21,17 @@ pub struct Packages {
 }
 
 impl Packages {
-    pub fn find(from: Option<PathBuf>, language: Language) -> Result<Self> {
+    pub fn find(from: Option<&Path>, kind: Kind) -> Result<Self> {
+        if let Some(url) = from.and_then(Path::to_str).filter(|from| from.contains("://")) {
+            if kind == Kind::TsPage {
+                bail!("npm cannot install sameluck from a git URL; clone it, and pass that folder");
+            }
+            return Ok(Self::from_crates(kind, |_| format!("git = {}", Json::text(url))));
+        }
         // The npm package's launcher says where it is installed.
-        let installed = env::var_os("SAMELUCK_NODE_MODULES").filter(|_| language == Language::Ts);
+        let installed = env::var_os("SAMELUCK_NODE_MODULES").filter(|_| kind == Kind::TsPage);
         let built_from = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let folder = from.or(installed.map(PathBuf::from)).unwrap_or(built_from);
+        let folder = from.map(PathBuf::from).or(installed.map(PathBuf::from)).unwrap_or(built_from);
         let missing = || {
             format!(
                 "sameluck {VERSION} is not in {}; pass --from with a git checkout, or with the folder that its \
@@ -37,28 +40,25 @@ impl Packages {
             )
         };
         let folder = dunce::canonicalize(&folder).with_context(missing)?;
-        match language {
-            Language::Ts => Self::from_npm(&folder)?.with_context(missing),
-            Language::Rust => {
-                let paths = CRATES.map(|name| folder.join("crates").join(name));
-                ensure!(paths.iter().all(|path| path.join("Cargo.toml").is_file()), missing());
-                let line = |(name, path): (&&str, &PathBuf)| {
-                    format!("{name} = {{ path = {} }}", quoted("", path))
-                };
-                let lines: Vec<_> = CRATES.iter().zip(&paths).map(line).collect();
-                Ok(Self {
-                    lines: lines.join("\n"),
-                    binary: String::new(),
-                    command: "sameluck".to_owned(),
-                })
-            }
+        if kind == Kind::TsPage {
+            return Self::from_npm(&folder)?.with_context(missing);
         }
+        let path_of = |name: &str| folder.join("crates").join(name);
+        let is_there = |name: &&str| path_of(name).join("Cargo.toml").is_file();
+        ensure!(crates_of(kind).iter().all(is_there), missing());
+        Ok(Self::from_crates(kind, |name| format!("path = {}", quoted("", &path_of(name)))))
+    }
+
+    fn from_crates(kind: Kind, source_of: impl Fn(&str) -> String) -> Self {
+        let line = |name: &&str| format!("{name} = {{ {} }}", source_of(name));
+        let lines = Vec::from_iter(crates_of(kind).iter().map(line)).join("\n");
+        Self { lines, binary: String::new(), command: "sameluck".to_owned() }
     }
 
     fn from_npm(folder: &Path) -> Result<Option<Self>> {
         let find = |name: &str| {
-            let (packed, installed) =
-                (folder.join(format!("{name}-{VERSION}.tgz")), folder.join(name));
+            let packed = folder.join(format!("{name}-{VERSION}.tgz"));
+            let installed = folder.join(name);
             if packed.is_file() {
                 Some(packed)
             } else {
@@ -67,7 +67,8 @@ impl Packages {
         };
         let line = |name: &str, path: &Path| format!("\"{name}\": {}", quoted("file:", path));
         let Some(library) = find("sameluck").or_else(|| find("js")) else { return Ok(None) };
-        let (lines, platform) = (line("sameluck", &library), platform_package());
+        let lines = line("sameluck", &library);
+        let platform = platform_package();
         let (binary, command) = match find(&platform) {
             Some(path) => (format!("\n    {}\n  ", line(&platform, &path)), "sameluck".to_owned()),
             None => {
@@ -84,6 +85,15 @@ impl Packages {
             .replace("{{sameluck}}", &self.command)
             .replace("{{binary}}", &self.binary)
             .replace("{{packages}}", &self.lines)
+    }
+}
+
+/// The crates that a Rust project names. They find the others by themselves.
+fn crates_of(kind: Kind) -> &'static [&'static str] {
+    if kind == Kind::Native {
+        &["sameluck", "sameluck-check", "sameluck-client"]
+    } else {
+        &["sameluck", "sameluck-check"]
     }
 }
 
