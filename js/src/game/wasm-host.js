@@ -2,7 +2,7 @@
 
 import { GameError } from "./error.js";
 import { canonical } from "./json.js";
-import { copyMemory, pasteMemory } from "./wasm-memory.js";
+import { copyMemory, emptyCopy, pasteMemory } from "./wasm-memory.js";
 
 /** @import { Chance } from "./chance.js" */
 /** @import { Events, GameInfo, Host } from "./host.js" */
@@ -103,6 +103,7 @@ class WasmHost {
 
   /** The state's JSON would lack its skipped fields, so this is a copy of the whole memory. */
   copy() {
+    this.#latestCopy ??= emptyCopy(new WebAssembly.Instance(this.#module).exports);
     this.#latestCopy = copyMemory(this.#exports.memory, this.#latestCopy);
     return this.#latestCopy;
   }
