@@ -10,7 +10,7 @@ use sameluck_sandbox::{Budget, Engine, Source};
 use crate::boards::Calendar;
 use crate::http::{self, App, Clients, MemoryPools};
 use crate::judging::{Clock, Games, Judge, OfferedGame, Role, Terms, Verifiers, versions};
-use crate::service::{Authenticator, Service, start_housekeeping};
+use crate::service::{Allowances, Authenticator, Service, start_housekeeping};
 use crate::storage::{Batcher, Opening, Store};
 use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker, engine};
 
@@ -66,7 +66,7 @@ impl Config {
             static_folder: None,
             #[cfg(feature = "arcade")]
             has_arcade: false,
-            clock: Box::new(SystemTime::now),
+            clock: Arc::new(SystemTime::now),
             time_zone: "UTC".to_owned(),
             grace: Self::DEFAULT_GRACE,
             secret_seeds: false,
@@ -210,7 +210,7 @@ impl Config {
 
     /// Replaces the clock, for tests that turn the day.
     pub fn clock(self, clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
-        Self { clock: Box::new(clock), ..self }
+        Self { clock: Arc::new(clock), ..self }
     }
 
     /// `database` must be one that nobody will miss, since opening empties its boards.
@@ -237,9 +237,10 @@ impl Config {
             store.forget_all_but_players().await?;
         }
         versions::load_earlier(&store, &mut games).await?;
+        games.require_fair_boards()?;
         // Otherwise a replay of many tiny values could take thirty times its size in memory.
         let mut limits = self.limits;
-        limits.values = limits.values.min(limits.bytes.max(Limits::default().bytes) / 64);
+        limits.values = limits.values.min(limits.bytes.max(Limits::default().bytes) / 128);
         let terms = Terms { limits, budget: self.budget };
         let role = match self.verifiers {
             _ if self.is_development => Role::DevServer,
@@ -256,21 +257,7 @@ impl Config {
             self.lease,
             self.clock,
         ));
-        versions::reconcile(&judge).await?;
-        for (game, rules) in judge.games.current() {
-            store
-                .follow_version(
-                    game,
-                    rules.info().version,
-                    judge.now(),
-                    judge.now() + calendar.grace,
-                )
-                .await?;
-        }
-        // A larger budget may be all that the runs which were set aside have lacked.
-        if store.put_terms(&terms.to_json()).await? {
-            store.retry(None).await?;
-        }
+        versions::take_over(&judge, calendar.grace).await?;
         let half = || sameluck_rng::fresh_seed().map_err(std::io::Error::other);
         let fresh_secret = format!("{}{}", half()?, half()?);
         let secret = store.secret(&fresh_secret).await?;
@@ -280,6 +267,7 @@ impl Config {
         }
         let service = Service {
             secret,
+            allowances: Allowances::new(self.rate_limit, Self::DEFAULT_RATE_LIMIT),
             batcher: Batcher::start(store.clone()),
             store,
             judge,
@@ -345,6 +333,7 @@ impl Config {
     /// Opens a database that a server has set up, for an operator's work on it.
     pub async fn admin(self) -> Result<Admin, Error> {
         let games = Arc::new(Games::load(self.offers, self.engine, self.budget)?);
-        Ok(Admin { store: Store::open(&self.database, Opening::AsItIs).await?, games })
+        let store = Store::open(&self.database, Opening::AsItIs).await?;
+        Ok(Admin { store, games, clock: self.clock })
     }
 }

@@ -141,7 +141,7 @@ async fn verify_gives_a_verdict_and_stores_nothing() {
     assert_eq!(site.post("/api/verify", None, three_fruit().to_string()).await, (200, valid));
     let (status, verdict) = site.post("/api/verify", None, "{".to_owned()).await;
     assert_eq!((status, &verdict["reason"]), (200, &json!("malformed")));
-    let (status, problem) = site.post("/api/verify", None, " ".repeat((16 << 20) + 1)).await;
+    let (status, problem) = site.post("/api/verify", None, " ".repeat((64 << 20) + 1)).await;
     assert_eq!((status, &problem["reason"]), (413, &json!("over-limit")));
     assert_eq!(site.board("snake", 50).await, []);
 }

@@ -79,6 +79,12 @@ pub struct Challenge {
     /// Only the route of a named period has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shows_replays: Option<bool>,
+    /// Its period has gone on with another challenge. Its `period` is then like 2026-10-23.v1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<bool>,
+    /// A page must play the rules that the server gives out, even if its own have this version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stored_rules: Option<bool>,
 }
 
 /// How the server deals a hidden game.

@@ -21,7 +21,7 @@ pub struct Accepted {
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
 #[serde(tag = "status", rename_all = "lowercase")]
 pub enum Receipt {
-    /// It has no verdict yet.
+    /// It has no verdict yet. Ask again after the answer's `Retry-After`.
     Pending,
     /// It is on its board.
     Ranked {
@@ -33,7 +33,7 @@ pub enum Receipt {
     Rejected {
         /// Always false.
         valid: bool,
-        /// A verdict's, or `set-aside` if no verifier could finish the run.
+        /// A verdict's.
         reason: String,
         /// The step at fault.
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,11 +3,22 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::host::Rules;
+use crate::replay::Cursor;
 use crate::session::require_same_game;
 use crate::{Checkpoint, Error, HostedSession, Reason, Replay, Setup};
 
 /// A rejection is explained from this many checkpoints at most, since each costs a digest.
 const EXPLAINING_CHECKPOINTS: usize = 64;
+
+/// A long replay goes to its host in slices, so that the host never holds all of its actions.
+const SLICE_STEPS: u64 = 16_384;
+
+/// Gives the number of steps in the next slice. It may wait first, or fail in order to stop the run.
+pub(crate) type Pace<'a> = &'a dyn Fn() -> Result<u64, Error>;
+
+pub(crate) fn full_speed() -> Result<u64, Error> {
+    Ok(SLICE_STEPS)
+}
 
 /// How a valid replay ends.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,25 +34,54 @@ pub struct Outcome {
 ///
 /// Checkpoints only help to explain a rejection, so renaming a field breaks no replay.
 pub fn verify(rules: &dyn Rules, replay: &Replay) -> Result<Outcome, Error> {
-    verify_by(rules, replay, |session| session.play(&replay.actions))
+    verify_by(rules, replay, &full_speed, |session| play_all(session, replay, &full_speed))
 }
 
 /// `play` takes a new session through the replay's actions.
 pub(crate) fn verify_by(
     rules: &dyn Rules,
     replay: &Replay,
+    pace: Pace,
     play: impl FnOnce(&mut HostedSession) -> Result<(), Error>,
 ) -> Result<Outcome, Error> {
     let mut session = start(rules, replay)?;
     let played = play(&mut session).and_then(|()| judge_claim(&session, replay));
     drop(session);
-    played.map_err(|rejection| explain(rules, replay, rejection))
+    played.map_err(|rejection| explain(rules, replay, pace, rejection))
+}
+
+pub(crate) fn play_all(
+    session: &mut HostedSession,
+    replay: &Replay,
+    pace: Pace,
+) -> Result<(), Error> {
+    let first_slice = pace()?;
+    if replay.actions.steps() <= first_slice {
+        return session.play(&replay.actions);
+    }
+    let mut cursor = replay.actions.cursor();
+    session.play(&cursor.take(first_slice))?;
+    play_until(u64::MAX, session, &mut cursor, pace)
+}
+
+/// Plays until the session has done `steps` steps, or the actions run out.
+fn play_until(
+    steps: u64,
+    session: &mut HostedSession,
+    cursor: &mut Cursor,
+    pace: Pace,
+) -> Result<(), Error> {
+    while session.steps < steps && !cursor.is_at_end() {
+        let slice = cursor.take(pace()?.min(steps - session.steps));
+        session.play(&slice)?;
+    }
+    Ok(())
 }
 
 /// Like [`verify`], and also rejects a replay whose checkpoints do not all match.
 pub fn verify_strictly(rules: &dyn Rules, replay: &Replay) -> Result<Outcome, Error> {
     let outcome = verify(rules, replay)?;
-    first_divergence(rules, replay, &replay.checkpoints)?.map_or(Ok(outcome), Err)
+    first_divergence(rules, replay, &replay.checkpoints, &full_speed)?.map_or(Ok(outcome), Err)
 }
 
 fn start(rules: &dyn Rules, replay: &Replay) -> Result<HostedSession, Error> {
@@ -61,16 +101,17 @@ fn judge_claim(session: &HostedSession, replay: &Replay) -> Result<Outcome, Erro
         ),
         None => "an unfinished game".to_owned(),
     };
-    let (claimed, real) = (describe(claim), describe(&session.scores));
+    let claimed = describe(claim);
+    let real = describe(&session.scores);
     Err(Reason::WrongResult
         .because(format!("the replay claims {claimed}, but its actions lead to {real}")))
 }
 
 /// An honest run that is rejected has usually diverged earlier, and this says where.
-fn explain(rules: &dyn Rules, replay: &Replay, mut rejection: Error) -> Error {
+fn explain(rules: &dyn Rules, replay: &Replay, pace: Pace, mut rejection: Error) -> Error {
     let checkpoints = &replay.checkpoints[..replay.checkpoints.len().min(EXPLAINING_CHECKPOINTS)];
     if matches!(rejection.reason, Reason::AfterEnd | Reason::IllegalAction | Reason::WrongResult)
-        && let Ok(Some(divergence)) = first_divergence(rules, replay, checkpoints)
+        && let Ok(Some(divergence)) = first_divergence(rules, replay, checkpoints, pace)
     {
         rejection.message = format!("{} ({divergence})", rejection.message);
     }
@@ -81,14 +122,16 @@ fn first_divergence(
     rules: &dyn Rules,
     replay: &Replay,
     checkpoints: &[Checkpoint],
+    pace: Pace,
 ) -> Result<Option<Error>, Error> {
     if checkpoints.is_empty() {
         return Ok(None);
     }
-    let (mut session, mut cursor) = (start(rules, replay)?, replay.actions.cursor());
+    let mut session = start(rules, replay)?;
+    let mut cursor = replay.actions.cursor();
     let mut last_match = None;
     for Checkpoint { steps, digest } in checkpoints {
-        session.play(&cursor.take(steps.saturating_sub(session.steps)))?;
+        play_until(*steps, &mut session, &mut cursor, pace)?;
         let message = if session.steps != *steps {
             format!(
                 "there is a checkpoint after {steps} steps, and the replay has {}",

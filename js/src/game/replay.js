@@ -36,7 +36,7 @@ import { parseStrictly } from "./strict-json.js";
 /** @typedef {{bytes: number, steps: number, nesting: number, seedCharacters: number}} Limits */
 
 /** @type {Limits} */
-const DEFAULT_LIMITS = { bytes: 16 << 20, steps: 5_000_000, nesting: 64, seedCharacters: 1024 };
+const DEFAULT_LIMITS = { bytes: 64 << 20, steps: 5_000_000, nesting: 64, seedCharacters: 1024 };
 
 /** For replays that were accepted before, under limits that may have changed since. @type {Limits} */
 export const WIDEST_LIMITS = {

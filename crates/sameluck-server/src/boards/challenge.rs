@@ -2,10 +2,12 @@
 
 use jiff::Timestamp;
 use sameluck::host::{Contest, Finish, Rules};
-use sameluck::{Deal, Error, GeneratorSpec, Json, Options, Reason, Replay};
+use sameluck::{
+    Board, Deal, Error, GameInfo, GeneratorSpec, Json, Options, Reason, Replay, Replays,
+};
 use serde::{Deserialize, Serialize};
 
-use super::{BoardPeriod, NewRun, Ticket, derive};
+use super::{BoardPeriod, Claims, Pace, SortKey, Ticket, VerifiedRun, derive, marks_of};
 
 /// Who gets which deal of a hidden game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -45,9 +47,13 @@ pub(crate) struct Challenge {
     pub dealing: Option<Dealing>,
     pub closes_at: Timestamp,
     pub accepts_until: Timestamp,
-    /// Whether its secrets may have been shown. No clock takes that back.
+    /// Whether it has stopped taking runs. No clock takes that back.
     pub is_closed: bool,
+    /// Whether a replay or the deal was given out after it closed.
+    pub is_published: bool,
     pub settings: Settings,
+    /// That of the code which the database has for its version. Linked rules have none.
+    pub fingerprint: Option<Vec<u8>>,
 }
 
 /// What the game and its board said when the challenge opened.
@@ -59,6 +65,23 @@ pub(crate) struct Settings {
     pub has_public_replays: bool,
     pub ticks_per_second: Option<f64>,
     pub contest: Contest,
+    /// Whether it took the place of another challenge of its period.
+    pub has_predecessor: bool,
+}
+
+impl Settings {
+    pub fn of(info: &GameInfo, board: &Board, dealing: Option<Dealing>) -> Self {
+        Self {
+            is_local: board.local,
+            issues_seeds: board.issued && dealing.is_none(),
+            // One replay would give a shared deal away.
+            has_public_replays: board.replays == Replays::Public
+                && dealing != Some(Dealing::Shared),
+            ticks_per_second: info.ticks_per_second,
+            contest: Contest::of(info),
+            has_predecessor: false,
+        }
+    }
 }
 
 impl Challenge {
@@ -72,15 +95,42 @@ impl Challenge {
         }
     }
 
-    /// Verifies a run of `player`, and gives it as it is to be stored. On a board that issues its
-    /// seeds, only a run that is stored already comes without its `ticket`.
+    /// Whether all its players play one seed that they know.
+    pub fn has_common_seed(&self) -> bool {
+        self.dealing.is_none() && !self.settings.issues_seeds
+    }
+
+    /// Whether others may have its replays while it takes runs.
+    pub fn exposes_replays(&self) -> bool {
+        self.settings.has_public_replays || self.is_published
+    }
+
+    /// Whether an equal run must be a copy. In a turn-based game, two players can find one solution.
+    pub fn can_tell_copies(&self) -> bool {
+        self.has_common_seed() && self.settings.ticks_per_second.is_some()
+    }
+
+    /// Like [`Self::judge_at`], for a caller who has nothing else to run.
     pub fn judge(
         &self,
         rules: &dyn Rules,
         player: i64,
         ticket: Option<&Ticket>,
         run: Replay,
-    ) -> Result<NewRun, Error> {
+    ) -> Result<VerifiedRun, Error> {
+        self.judge_at(Contest::FULL_SPEED, rules, player, ticket, run)
+    }
+
+    /// Verifies a run of `player`. On a board that issues its seeds, only a run that is stored
+    /// already comes without its `ticket`.
+    pub fn judge_at(
+        &self,
+        pace: Pace,
+        rules: &dyn Rules,
+        player: i64,
+        ticket: Option<&Ticket>,
+        run: Replay,
+    ) -> Result<VerifiedRun, Error> {
         require_same("game", &run.game, &self.game)?;
         require_same("version", &run.version, &self.version)?;
         if self.dealing.is_some() {
@@ -92,17 +142,30 @@ impl Challenge {
             require_same("seed", &run.seed, &self.seed)?;
         }
         // The rules may have gained an option since the challenge opened, which is then at its default.
-        let [options, wanted] = [&run.options, &self.options].map(|options| {
+        let resolved = |options: &Options| {
             options.resolve(&rules.info().options).unwrap_or_else(|_| options.clone())
-        });
-        require_same("options", &options, &wanted)?;
+        };
+        let options = resolved(&run.options);
+        require_same("options", &options, &resolved(&self.options))?;
         if let Some(generator) = run.generator.as_ref().filter(|_| self.dealing.is_none()) {
             require_same("generator", generator, &rules.open()?.conditions(&options)?.generator)?;
         }
-        let Finish { scores, tiebreak } = self.settings.contest.verify(rules, &run)?;
-        let (score, verified) = (scores[0], self.stored_form(run, scores));
-        let issued_seed = ticket.map(|ticket| ticket.seed.clone());
-        Ok(NewRun { issued_seed, ..NewRun::new(score, tiebreak, rules.info().ranking, &verified) })
+        let Finish { scores, tiebreak } = self.settings.contest.verify(rules, &run, pace)?;
+        let score = scores[0];
+        let replay = self.stored_form(run, scores);
+        let claims = Claims {
+            issued_seed: ticket.map(|ticket| ticket.seed.clone()),
+            marks: if self.may_get_copies(rules.info()) { marks_of(&replay) } else { Vec::new() },
+            is_public: self.exposes_replays(),
+        };
+        let key = SortKey::new(rules.info().ranking, score, tiebreak);
+        Ok(VerifiedRun { score, key, replay, claims })
+    }
+
+    /// Another board of the game may have the same seed, and show its replays.
+    fn may_get_copies(&self, info: &GameInfo) -> bool {
+        let has_public_board = info.boards.values().any(|board| board.replays == Replays::Public);
+        self.can_tell_copies() && (self.exposes_replays() || has_public_board)
     }
 
     /// Only what is verified is kept, with its runs merged so that one run has one form.
@@ -112,7 +175,8 @@ impl Challenge {
         stored.actions = run.actions.first(run.actions.steps());
         stored.claim = Some(Some(scores));
         if self.dealing.is_some() {
-            (stored.generator, stored.deal) = (Some(GeneratorSpec::chacha20()), run.deal);
+            stored.generator = Some(GeneratorSpec::chacha20());
+            stored.deal = run.deal;
         }
         stored
     }
@@ -122,8 +186,9 @@ fn require_same<T: PartialEq + Serialize>(part: &str, played: &T, wanted: &T) ->
     if played == wanted {
         return Ok(());
     }
-    let [played, wanted] =
-        [played, wanted].map(|value| Json::of(value).map(|json| json.brief()).unwrap_or_default());
+    let brief = |value: &T| Json::of(value).map(|json| json.brief()).unwrap_or_default();
+    let played = brief(played);
+    let wanted = brief(wanted);
     Err(Reason::WrongChallenge
         .because(format!("the replay has the {part} {played}, and the challenge has {wanted}")))
 }

@@ -1,8 +1,6 @@
 use std::fmt;
 
-use sameluck::Reason;
-
-use super::Rejection;
+use super::{Rejection, is_no_verdict};
 
 /// Why a player's request is not done.
 #[derive(Debug)]
@@ -10,6 +8,10 @@ pub(crate) enum Fault {
     /// A verdict on a run or an action.
     Rejected(Rejection),
     Refused(Refusal, String),
+    /// The client has stored all that it may for now, and can try again in so many seconds.
+    StorageSpent {
+        wait_seconds: u64,
+    },
     /// The server's own. Its cause is in the log, and is not for the player.
     Internal,
 }
@@ -46,9 +48,10 @@ impl Fault {
 
 impl From<sameluck::Error> for Fault {
     fn from(error: sameluck::Error) -> Self {
-        match error.reason {
-            Reason::OutOfTime => Refusal::Unavailable.because(error.message),
-            _ => Self::Rejected(error.into()),
+        if is_no_verdict(&error) {
+            Refusal::Unavailable.because(error.message)
+        } else {
+            Self::Rejected(error.into())
         }
     }
 }

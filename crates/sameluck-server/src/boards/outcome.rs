@@ -1,6 +1,13 @@
 //! How a run that was sent to a board ends. Receipts store these as JSON.
 
+use sameluck_sandbox::Shortage;
 use serde::{Deserialize, Serialize};
+
+/// Whether the rules lacked time, memory or a working engine. That says nothing about the run, which
+/// may pass on another try or under a higher budget.
+pub(crate) fn is_no_verdict(error: &sameluck::Error) -> bool {
+    Shortage::of(error).is_some()
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
@@ -35,5 +42,11 @@ impl From<sameluck::Error> for Rejection {
 impl From<sameluck::Error> for Outcome {
     fn from(error: sameluck::Error) -> Self {
         Self::Rejected(error.into())
+    }
+}
+
+impl From<Result<Ranked, sameluck::Error>> for Outcome {
+    fn from(result: Result<Ranked, sameluck::Error>) -> Self {
+        result.map_or_else(Self::from, Self::Ranked)
     }
 }

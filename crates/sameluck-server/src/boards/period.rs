@@ -77,25 +77,70 @@ impl fmt::Display for PeriodName {
     }
 }
 
+/// Tells a challenge that has been replaced from the one that took over its period. It is written
+/// `v1`, or `v1-17` with the challenge's id where the version would not tell them apart.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Edition {
+    pub version: u32,
+    pub id: Option<i64>,
+}
+
+impl Edition {
+    fn parse(text: &str) -> Option<Self> {
+        let mut numbers = text.strip_prefix('v')?.split('-');
+        let version = numbers.next()?.parse().ok()?;
+        let id = numbers.next().map(str::parse).transpose().ok()?;
+        Some(Self { version, id }).filter(|edition| edition.to_string() == text)
+    }
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.id {
+            Some(id) => write!(formatter, "v{}-{id}", self.version),
+            None => write!(formatter, "v{}", self.version),
+        }
+    }
+}
+
 /// Which of a game's challenges is meant. It is written `weekly/2026-W43`, and for the daily board
-/// as the date alone.
+/// as the date alone. An edition follows after a dot, as in `2026-10-23.v1`.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct BoardPeriod {
     pub board: String,
     pub period: PeriodName,
+    pub edition: Option<Edition>,
 }
 
 impl BoardPeriod {
     pub fn new(board: &str, period: PeriodName) -> Self {
-        Self { board: board.to_owned(), period }
+        Self { board: board.to_owned(), period, edition: None }
     }
 
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let (board, period) = text.split_once('/').unwrap_or((DAILY, text));
-        match (board, PeriodName::parse(period)) {
-            (DAILY, Ok(day @ PeriodName::Day(_))) => Ok(Self::new(board, day)),
-            (DAILY, _) => Err("the date must be a real day, written like 2026-10-23"),
-            (_, period) => Ok(Self::new(board, period?)),
+        const EDITIONS: &str = "only a version can follow the period, as in 2026-10-23.v1";
+        let (board, rest) = text.split_once('/').unwrap_or((DAILY, text));
+        let (period, edition) = match rest.split_once('.') {
+            Some((period, edition)) => (period, Some(Edition::parse(edition).ok_or(EDITIONS))),
+            None => (rest, None),
+        };
+        let period = match (board, PeriodName::parse(period)) {
+            (DAILY, Ok(day @ PeriodName::Day(_))) => day,
+            (DAILY, _) => return Err("the date must be a real day, written like 2026-10-23"),
+            (_, period) => period?,
+        };
+        Ok(Self { edition: edition.transpose()?, ..Self::new(board, period) })
+    }
+
+    pub fn without_edition(&self) -> Self {
+        Self::new(&self.board, self.period)
+    }
+
+    /// The part after the board's name.
+    pub fn period_text(&self) -> String {
+        match self.edition {
+            Some(edition) => format!("{}.{edition}", self.period),
+            None => self.period.to_string(),
         }
     }
 }
@@ -103,8 +148,8 @@ impl BoardPeriod {
 impl fmt::Display for BoardPeriod {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match &*self.board {
-            DAILY => self.period.fmt(formatter),
-            board => write!(formatter, "{board}/{}", self.period),
+            DAILY => self.period_text().fmt(formatter),
+            board => write!(formatter, "{board}/{}", self.period_text()),
         }
     }
 }

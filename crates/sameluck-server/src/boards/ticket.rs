@@ -34,6 +34,8 @@ impl Ticket {
         now: Timestamp,
     ) -> String {
         let issued = now.as_millisecond();
+        // It stays good when its challenge is replaced.
+        let name = name.without_edition();
         format!(
             "{issued}_{seed}_{}",
             &derive(secret, &format!("ticket {game} {name} {player} {issued} {seed}"))[..32]

@@ -61,7 +61,10 @@ async fn rules_file(
     State(app): State<Arc<App>>,
     Path((id, version, path)): Path<(String, u32, String)>,
 ) -> Response {
-    let source = app.service.judge.games.sources.get(&(id, version));
-    let found = source.map_or_else(not_found, |source| assets::rules_file(source, &path));
+    let source = match app.service.source_for_pages(&id, version).await {
+        Ok(source) => source,
+        Err(fault) => return super::problem::Problem::from(fault).into_response(),
+    };
+    let found = source.map_or_else(not_found, |source| assets::rules_file(&source, &path));
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], found).into_response()
 }

@@ -39,7 +39,8 @@ impl Problem {
     pub fn rejection(status: StatusCode, rejection: impl Into<Rejection>) -> Self {
         let Rejection { reason, step, message } = rejection.into();
         let mut problem = Self::new(status, message);
-        (problem.body.reason, problem.body.step) = (Some(reason), step);
+        problem.body.reason = Some(reason);
+        problem.body.step = step;
         problem
     }
 
@@ -61,6 +62,10 @@ impl<F: Into<Fault>> From<F> for Problem {
                 Self::rejection(StatusCode::FORBIDDEN, ban)
             }
             Fault::Refused(refusal, detail) => Self::new(status_of(refusal), detail),
+            Fault::StorageSpent { wait_seconds } => {
+                let detail = "this client has stored all that it may in a day; try again later";
+                Self::new(StatusCode::TOO_MANY_REQUESTS, detail).retry_after(wait_seconds)
+            }
             Fault::Internal => Self::new(
                 StatusCode::INTERNAL_SERVER_ERROR,
                 "the server failed; its log has the cause",

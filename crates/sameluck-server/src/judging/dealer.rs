@@ -6,9 +6,11 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use sameluck::host::{Chance, Rules};
-use sameluck::{Deal, Error, GeneratorSpec, HostedSession, Json, Limits, Reason, Replay, Setup};
+use sameluck::{
+    Deal, Error, GeneratorSpec, HostedSession, Json, Limits, Ranking, Reason, Replay, Setup,
+};
 
-use crate::boards::{Challenge, Fault, Refusal};
+use crate::boards::{Challenge, Fault, Refusal, is_no_verdict};
 
 const PLAYER: usize = 0;
 
@@ -33,6 +35,7 @@ pub(crate) struct Position {
     pub shown: PlayerView,
     pub last_action: Option<Json>,
     pub tiebreak: Option<i64>,
+    pub ranking: Ranking,
     /// It holds the seed.
     pub replay: Replay,
 }
@@ -67,8 +70,9 @@ pub(crate) fn play(
     }
     position.map_err(|fault| match fault {
         Stop::Player(error) => error.into(),
-        Stop::Rules(error) if error.reason == Reason::OutOfTime => {
-            Refusal::Unavailable.because("the rules ran out of time")
+        Stop::Rules(error) if is_no_verdict(&error) => {
+            tracing::warn!(game = challenge.game, "a dealt game ran out of time or memory");
+            Refusal::Unavailable.because("the rules ran out of time or memory")
         }
         Stop::Rules(error) => {
             let (game, reason) = (&challenge.game, error.reason.name());
@@ -160,7 +164,8 @@ fn try_play(
     let mut replay = session.replay();
     replay.checkpoints.clear();
     replay.deal = Some(deal);
-    Ok(Position { shown, last_action, tiebreak: contest.tiebreak(&session)?, replay })
+    let tiebreak = contest.tiebreak(&session)?;
+    Ok(Position { shown, last_action, tiebreak, ranking: rules.info().ranking, replay })
 }
 
 fn player_view(session: &mut HostedSession, step: i64) -> Result<PlayerView, Error> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::judge::TRIES;
+use super::trying::TRIES;
 use super::{Judge, Role};
 use crate::storage::{DatabaseError, QueuedRun};
 
@@ -62,8 +62,17 @@ impl Judge {
                 Err(_) => watch.started.clear(),
             }
         }
+        self.store.watch_schema().await?;
+        let (set_aside, is_any_due) = self.store.survey_set_aside(self.now()).await?;
+        if is_any_due {
+            self.store.retry_due(self.now()).await?;
+        }
         let queue = self.store.queued_runs(false).await?;
-        self.report(&queue, self.store.count_set_aside().await?, watch);
+        self.report(&queue, set_aside, watch);
+        self.long_runs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(|run| queue.binary_search_by_key(run, |queued| queued.run).is_ok());
         let earlier = std::mem::take(&mut watch.beats);
         for queued in queue {
             if queued.lease > 0 {
@@ -74,7 +83,8 @@ impl Judge {
                     self.expire(&queued).await?;
                 }
             } else if self.role != Role::QueueOnly && watch.started.insert(queued.run) {
-                let (judge, run) = (self.clone(), queued.run);
+                let judge = self.clone();
+                let run = queued.run;
                 watch.tasks.spawn(async move {
                     if let Err(error) = judge.judge_queued(queued).await {
                         tracing::debug!(run, %error, "cannot take a run from the queue");
@@ -89,22 +99,18 @@ impl Judge {
     /// A verifier may have died of another run, so a run gets twice the usual tries, the later
     /// ones apart from other suspects.
     async fn expire(&self, queued: &QueuedRun) -> Result<(), DatabaseError> {
-        let (game, run, tries, sets_aside) =
-            (&queued.game, queued.run, queued.tries, queued.tries >= 2 * TRIES);
-        match self.store.expire_lease(queued, sets_aside).await? {
-            true if sets_aside => tracing::error!(
-                game,
-                run,
-                tries,
-                "a run is set aside, since each verifier stopped on it; see `sameluck admin queue`"
-            ),
-            true => tracing::warn!(
-                game,
-                run,
-                tries,
-                "a verifier has fallen silent, and its run will be tried again"
-            ),
-            false => {}
+        let QueuedRun { game, run, tries, .. } = queued;
+        let sets_aside = *tries >= 2 * TRIES;
+        if !self.store.expire_lease(queued, sets_aside).await? {
+            return Ok(());
+        }
+        if sets_aside {
+            let message =
+                "a run is set aside, since each verifier stopped on it; see `sameluck admin queue`";
+            tracing::error!(game, run, tries, "{message}");
+        } else {
+            let message = "a verifier has fallen silent, and its run will be tried again";
+            tracing::warn!(game, run, tries, "{message}");
         }
         Ok(())
     }
@@ -113,10 +119,9 @@ impl Judge {
         *self.pending.lock().unwrap_or_else(PoisonError::into_inner) =
             queue.iter().map(|queued| (queued.player, queued.challenge)).collect();
         let oldest = queue.iter().map(|queued| queued.accepted_at).min();
-        let (length, oldest_seconds) = (
-            queue.len(),
-            oldest.map_or(0, |oldest| self.now().duration_since(oldest).as_secs().max(0)),
-        );
+        let length = queue.len();
+        let oldest_seconds =
+            oldest.map_or(0, |oldest| self.now().duration_since(oldest).as_secs().max(0));
         self.metrics.queue_length.set(length as i64);
         self.metrics.queue_oldest_seconds.set(oldest_seconds);
         self.metrics.runs_set_aside.set(set_aside);

@@ -1,10 +1,10 @@
 //! The games on offer, with every version that replays may name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sameluck::Catalog;
 use sameluck::host::Rules;
+use sameluck::{Catalog, GameInfo, Options, Reason};
 use sameluck_sandbox::{Budget, Engine, Source};
 use sha2::{Digest, Sha256};
 
@@ -29,6 +29,10 @@ pub(crate) struct Games {
     pub sources: BTreeMap<(String, u32), Source>,
     /// A fingerprint differs whenever its code may have changed.
     pub fingerprints: BTreeMap<(String, u32), Vec<u8>>,
+    /// The offered versions that go on with the file that an earlier release has built.
+    pub kept_files: BTreeSet<(String, u32)>,
+    /// What each game's files say today, even where an earlier build is played.
+    pub declared: BTreeMap<String, GameInfo>,
     linked: Vec<Arc<dyn Rules>>,
 }
 
@@ -42,6 +46,8 @@ impl Games {
             offered: BTreeMap::new(),
             sources: BTreeMap::new(),
             fingerprints: BTreeMap::new(),
+            kept_files: BTreeSet::new(),
+            declared: BTreeMap::new(),
             linked: Vec::new(),
         };
         for offer in offers {
@@ -62,6 +68,8 @@ impl Games {
             games.offered.insert((info.id.clone(), info.version), rules.clone());
             games.add(rules, source);
         }
+        let infos = games.offered.iter().map(|((id, _), rules)| (id.clone(), rules.info().clone()));
+        games.declared = infos.collect();
         Ok(games)
     }
 
@@ -88,7 +96,7 @@ impl Games {
             Error::Refused(format!("cannot load the stored {game} version {version}: {error}"))
         };
         let source = Source::from_bytes(bytes).map_err(|error| unusable(error.to_string()))?;
-        let rules = source.load_on(self.engine, &self.budget);
+        let rules = load_stored_source(&source, self.engine, &self.budget);
         Ok((rules.map_err(|error| unusable(error.to_string()))?, source))
     }
 
@@ -113,7 +121,7 @@ impl Games {
     /// Logs what a developer may have overlooked.
     pub fn warn(&self) {
         for (game, rules) in self.current() {
-            let (info, Ok(host)) = (rules.info(), rules.open()) else { continue };
+            let Ok(host) = rules.open() else { continue };
             for key in host.abilities().map(|parts| parts.ignored_keys).unwrap_or_default() {
                 tracing::warn!(
                     game,
@@ -121,25 +129,62 @@ impl Games {
                     "this key of the game lacks the shape of the part of that name, and is ignored"
                 );
             }
-            let seats = |board: &sameluck::Board| {
-                Some(host.conditions(&board.options.resolve(&info.options).ok()?).ok()?.seats)
-            };
-            if !info.hidden
-                && info.opponents.is_none()
-                && boards_of(info).values().any(|board| seats(board) > Some(1))
-            {
-                tracing::warn!(
-                    game,
-                    "the game has several seats and no `opponents`, so a player can choose every seat's moves"
-                );
+        }
+    }
+
+    /// Refuses a game with a board on which a player could choose their opponents' moves.
+    pub fn require_fair_boards(&self) -> Result<(), Error> {
+        for rules in self.current().into_values() {
+            for (name, board) in boards_of(rules.info()) {
+                let Ok(options) = board.options.resolve(&rules.info().options) else { continue };
+                if let Ok(Some(fault)) = self.unfair_seats(&**rules, &name, &options) {
+                    return Err(Error::Refused(fault));
+                }
             }
         }
+        Ok(())
+    }
+
+    /// Says why a board cannot be played with these options, if a player would move for others.
+    pub fn unfair_seats(
+        &self,
+        rules: &dyn Rules,
+        board: &str,
+        options: &Options,
+    ) -> Result<Option<String>, sameluck::Error> {
+        let info = rules.info();
+        let is_on_purpose =
+            self.declared.get(&info.id).is_some_and(|declared| declared.plays_all_seats);
+        if info.hidden || info.opponents.is_some() || is_on_purpose {
+            return Ok(None);
+        }
+        let seats = rules.open()?.conditions(options)?.seats;
+        Ok((seats > 1).then(|| {
+            format!(
+                "the board {board:?} of {} cannot be served: the game has {seats} seats, and a player \
+                 could choose the others' moves. Set `opponents` to the bot that plays them and raise \
+                 the version, or say `opponents: false` if one player is meant to make every move",
+                info.id
+            )
+        }))
     }
 
     /// For each game, the version that new challenges get: the highest on offer.
     pub fn current(&self) -> BTreeMap<&str, &Arc<dyn Rules>> {
         self.offered.iter().map(|((id, _), rules)| (id.as_str(), rules)).collect()
     }
+}
+
+/// Stored code may have been accepted in QuickJS, with syntax that this Node lacks.
+pub(super) fn load_stored_source(
+    source: &Source,
+    engine: Engine,
+    budget: &Budget,
+) -> Result<Arc<dyn Rules>, sameluck::Error> {
+    source.load_on(engine, budget).or_else(|error| match error.reason {
+        Reason::Malformed => source.load_on(Engine::QuickJs, budget).or(Err(error)),
+        _ => Err(error),
+    })
 }
 
 /// Linked rules cannot be told apart from their program, so any new build counts as a change.

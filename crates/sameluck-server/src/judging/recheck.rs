@@ -98,9 +98,9 @@ impl Recheck {
         let keeps_order = run.key.score_key == SortKey::new(ranking, run.score, None).score_key;
         let tiebreak = run.key.shown_tiebreak();
         async move {
-            let verifying = verifiers.turn(JobOwner::spare("")).await.run(move || {
+            let verifying = verifiers.turn(JobOwner::spare("")).await.run(move |pace| {
                 let replay = Replay::parse_within(&run.replay, &Limits::WIDEST)?;
-                candidates.try_each(|rules| contest.verify(rules, &replay))
+                candidates.try_each(|rules| contest.verify(rules, &replay, pace))
             });
             match verifying.await {
                 _ if !keeps_order => {

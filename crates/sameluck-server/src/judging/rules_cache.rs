@@ -1,14 +1,17 @@
-//! Finds and caches the rules for a queued run, which any server may have accepted.
+//! Finds and caches the rules that the database has for a version.
+//!
+//! Several servers can share a database, and be given different code under one version. The stored
+//! code is the one that counts, and the stored terms too, so that a run gets one verdict from all.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use sameluck::host::Rules;
-use sameluck::{Error, Limits, Reason};
+use sameluck::{Error, Reason};
 use sameluck_sandbox::{Engine, Source};
 
+use super::games::load_stored_source;
 use super::{Games, RulesWithFallbacks, Terms};
-use crate::boards::Challenge;
 use crate::storage::{DatabaseError, Store};
 
 /// The code that has been fetched, by game and version.
@@ -16,29 +19,34 @@ use crate::storage::{DatabaseError, Store};
 pub(super) struct RulesCache(Mutex<HashMap<(String, u32), Arc<CachedRules>>>);
 
 /// One version's code, on one set of terms.
-pub(super) struct CachedRules {
+pub(crate) struct CachedRules {
     /// The fingerprint and the terms, as they were stored.
     stamp: (Vec<u8>, String),
-    terms: Terms,
+    pub terms: Terms,
     engine: Engine,
-    source: Vec<u8>,
+    /// Linked rules may have none.
+    pub source: Option<Source>,
     rules: OnceLock<Arc<dyn Rules>>,
 }
 
 impl CachedRules {
+    /// The rules, if that takes no work.
+    pub fn loaded(&self) -> Option<Arc<dyn Rules>> {
+        self.rules.get().cloned()
+    }
+
     /// It may compile the code, so it is for a verifier's thread.
     pub fn rules(&self) -> Result<Arc<dyn Rules>, Error> {
-        if let Some(rules) = self.rules.get() {
-            return Ok(rules.clone());
+        if let Some(rules) = self.loaded() {
+            return Ok(rules);
         }
-        let source = Source::from_bytes(&self.source).map_err(|error| error.to_string());
-        let rules = source.and_then(|source| {
-            source.load_on(self.engine, &self.terms.budget).map_err(|error| error.to_string())
-        });
         // That is this machine's trouble, and no verdict on the run.
-        let rules = rules.map_err(|error| {
-            Reason::OutOfTime.because(format!("cannot load the stored rules: {error}"))
-        })?;
+        let unusable = |cause: &str| {
+            Reason::OutOfTime.because(format!("cannot load the stored rules: {cause}"))
+        };
+        let source = self.source.as_ref().ok_or_else(|| unusable("they are damaged"))?;
+        let rules = load_stored_source(source, self.engine, &self.terms.budget)
+            .map_err(|error| unusable(&error.message))?;
         Ok(self.rules.get_or_init(|| rules).clone())
     }
 
@@ -50,49 +58,44 @@ impl CachedRules {
             self.engine,
         ))
     }
-
-    /// The run's size was checked when it was accepted.
-    pub fn limits(&self) -> Limits {
-        let mut limits = self.terms.limits;
-        limits.bytes = usize::MAX;
-        limits
-    }
 }
 
 impl RulesCache {
     /// `None` if the rules were linked into a server, and not into this program.
     pub async fn find(
         &self,
-        Challenge { game, version, .. }: &Challenge,
+        game: &str,
+        version: u32,
         store: &Store,
         games: &Games,
-        own_terms: Terms,
-        is_worker: bool,
     ) -> Result<Option<Arc<CachedRules>>, DatabaseError> {
         let Some((fingerprint, has_source, terms)) =
-            store.fingerprint_and_terms(game, *version).await?
+            store.fingerprint_and_terms(game, version).await?
         else {
             return Ok(None);
         };
-        let (key, stamp) = ((game.clone(), *version), (fingerprint, terms));
+        let key = (game.to_owned(), version);
+        let is_own_code = games.fingerprints.get(&key) == Some(&fingerprint);
+        let stamp = (fingerprint, terms);
         let cache = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(cached) = cache().get(&key).filter(|cached| cached.stamp == stamp) {
             return Ok(Some(cached.clone()));
         }
-        // A worker loads sandboxed rules again, with the server's budget. Linked rules have none.
-        let own = games.catalog.find(game, *version).ok().filter(|rules| {
-            let is_same = games.fingerprints.get(&key) == Some(&stamp.0);
-            match games.is_linked(rules) {
-                true => is_same || !has_source,
-                false => is_same && !is_worker,
+        let terms = Terms::from_json(&stamp.1).unwrap_or_default();
+        let own = games.catalog.find(game, version).ok().filter(|rules| {
+            if games.is_linked(rules) {
+                is_own_code || !has_source
+            } else {
+                is_own_code && games.budget == terms.budget
             }
         });
-        let (rules, source) = match own {
-            Some(rules) => (rules.clone().into(), Some(Vec::new())),
-            None => (OnceLock::new(), store.source(game, *version).await?),
+        let rules = own.map_or_else(OnceLock::new, |rules| rules.clone().into());
+        let source = if own.is_some() {
+            games.sources.get(&key).cloned()
+        } else {
+            let Some(bytes) = store.source(game, version).await? else { return Ok(None) };
+            Source::from_bytes(&bytes).ok()
         };
-        let Some(source) = source else { return Ok(None) };
-        let terms = Terms::from_json(&stamp.1).filter(|_| is_worker).unwrap_or(own_terms);
         let cached = Arc::new(CachedRules { stamp, terms, engine: games.engine, source, rules });
         cache().insert(key, cached.clone());
         Ok(Some(cached))

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use sameluck::Limits;
-use sameluck_sandbox::Budget;
+use sameluck_sandbox::{Budget, Engine};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default)]
@@ -15,6 +15,12 @@ pub(crate) struct Terms {
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
+    /// Nothing reads it. A start with another release or engine changes the text, and so gives the
+    /// runs that were set aside another try.
+    #[serde(default)]
+    judged_with: String,
+    /// Release 0.2.0 did not store it.
+    bytes: Option<usize>,
     steps: u32,
     nesting: usize,
     seed_characters: usize,
@@ -26,10 +32,12 @@ struct Stored {
 }
 
 impl Terms {
-    pub fn to_json(self) -> String {
-        let Limits { steps, nesting, seed_characters, values, .. } = self.limits;
+    pub fn to_json(self, engine: Engine) -> String {
+        let Limits { bytes, steps, nesting, seed_characters, values, .. } = self.limits;
         let Budget { time, time_per_step, time_cap, memory_bytes, .. } = self.budget;
         let stored = Stored {
+            judged_with: format!("{} on {engine:?}", env!("CARGO_PKG_VERSION")),
+            bytes: Some(bytes),
             steps,
             nesting,
             seed_characters,
@@ -43,12 +51,17 @@ impl Terms {
     }
 
     pub fn from_json(json: &str) -> Option<Self> {
-        let (it, Self { mut limits, mut budget }): (Stored, _) =
-            (serde_json::from_str(json).ok()?, Self::default());
-        (limits.steps, limits.nesting, limits.seed_characters, limits.values) =
-            (it.steps, it.nesting, it.seed_characters, it.values);
-        (budget.time, budget.time_per_step, budget.time_cap, budget.memory_bytes) =
-            (it.time, it.time_per_step, it.time_cap, it.memory_bytes);
+        let stored: Stored = serde_json::from_str(json).ok()?;
+        let Self { mut limits, mut budget } = Self::default();
+        limits.bytes = stored.bytes.unwrap_or(limits.bytes);
+        limits.steps = stored.steps;
+        limits.nesting = stored.nesting;
+        limits.seed_characters = stored.seed_characters;
+        limits.values = stored.values;
+        budget.time = stored.time;
+        budget.time_per_step = stored.time_per_step;
+        budget.time_cap = stored.time_cap;
+        budget.memory_bytes = stored.memory_bytes;
         Some(Self { limits, budget })
     }
 }

@@ -54,7 +54,7 @@ pub(super) async fn examine(
                 let turn = judge.verifiers.turn(JobOwner::spare("")).await;
                 (
                     player,
-                    turn.run(move || {
+                    turn.run(move |_| {
                         Ok(examine_attempt(&judge, &challenge, player, &attempt, old, new))
                     })
                     .await,

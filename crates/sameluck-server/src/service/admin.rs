@@ -9,7 +9,7 @@ use sameluck_sandbox::Source;
 use super::BoardRow;
 use crate::Error;
 use crate::boards::{BoardPeriod, Challenge, Fault, clean_name, fold_name};
-use crate::judging::{Games, RulesWithFallbacks};
+use crate::judging::{Clock, Games, RulesWithFallbacks};
 use crate::storage::{
     Cursor, DatabaseError, QueuedRun, RejectedRun, Removal, RemovedRun, Store, StoredRun,
 };
@@ -21,6 +21,7 @@ const PAGE_ROWS: u32 = 1000;
 pub struct Admin {
     pub(crate) store: Store,
     pub(crate) games: Arc<Games>,
+    pub(crate) clock: Clock,
 }
 
 /// What verifying a stored run again has found.
@@ -179,7 +180,7 @@ impl Admin {
 
     /// What the player sent, unless the run has left the queue.
     pub async fn queued_replay(&self, run: i64) -> Result<Option<Vec<u8>>, Error> {
-        Ok(self.migrated().await?.queued_entry(run).await?.map(|(body, _)| body.into()))
+        Ok(self.migrated().await?.queued_entry(run).await?.map(|(body, _)| body.into_vec()))
     }
 
     /// Gives a run that was set aside, or all of them, new tries. Gives their number.
@@ -262,12 +263,12 @@ impl Admin {
     }
 
     /// For a change, which needs today's tables.
-    async fn migrated(&self) -> Result<&Store, Error> {
+    pub(super) async fn migrated(&self) -> Result<&Store, Error> {
         self.store.migrate().await?;
         Ok(&self.store)
     }
 
-    async fn rules_of(
+    pub(super) async fn rules_of(
         &self,
         Challenge { game, version, .. }: &Challenge,
     ) -> Result<RulesWithFallbacks, Error> {

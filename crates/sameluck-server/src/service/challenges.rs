@@ -5,15 +5,16 @@
 
 use std::sync::Arc;
 
-use sameluck::host::{Contest, Rules};
-use sameluck::{Board, Options, Reason, Replays};
+use sameluck::host::Rules;
+use sameluck::{Board, Options, Reason};
 
 use super::Service;
 use crate::boards::{
-    BoardPeriod, Challenge, DAILY, Dealing, Fault, NEVER, PeriodName, Refusal, Settings, boards_of,
-    derive,
+    BoardPeriod, Challenge, DAILY, Dealing, Edition, Fault, NEVER, PeriodName, Refusal, Settings,
+    boards_of, derive,
 };
 use crate::judging::{JobOwner, Priority};
+use crate::storage::Ending;
 
 impl Service {
     /// The rules that new challenges get, and their board of this name.
@@ -32,7 +33,8 @@ impl Service {
         game: &str,
         name: &str,
     ) -> Result<(BoardPeriod, Option<Challenge>), Fault> {
-        let ((rules, board), now) = (self.declared(game, name)?, self.judge.now());
+        let (rules, board) = self.declared(game, name)?;
+        let now = self.judge.now();
         let mut present = BoardPeriod::new(
             name,
             PeriodName::of(board.period, self.calendar.date_at(now), rules.info().version),
@@ -47,23 +49,27 @@ impl Service {
             {
                 break;
             }
-            (present, stored) = (next, following);
+            present = next;
+            stored = following;
         }
         Ok((present, stored))
     }
 
-    /// The open challenge of a board: that of `period`, or else the present one.
+    /// The open challenge of a board: the `wanted` one, or else the present one.
     pub async fn open_challenge(
         &self,
         game: &str,
         board: &str,
-        period: Option<PeriodName>,
+        wanted: Option<BoardPeriod>,
     ) -> Result<Challenge, Fault> {
-        if let Some(period) = period {
-            let challenge = self.challenge(game, &BoardPeriod::new(board, period)).await?;
+        if let Some(name) = wanted {
+            let challenge = self.challenge(game, &name).await?;
             return self.require_open(&challenge).await.map(|()| challenge);
         }
         match self.present(game, board).await? {
+            // Another server has started with a later version, and ended this all-time board.
+            (_, Some(challenge)) if self.is_over(&challenge) => Err(Refusal::Unavailable
+                .because(format!("this server has an outdated version of {game}; try again"))),
             (_, Some(challenge)) => Ok(challenge),
             (name, None) => self.open(game, name).await,
         }
@@ -96,7 +102,11 @@ impl Service {
         if let Some(challenge) = self.stored_challenge(game, name).await? {
             return Ok(challenge);
         }
-        let (is_local, now) = (self.declared(game, &name.board)?.1.local, self.judge.now());
+        if name.edition.is_some() {
+            return Err(Refusal::NotFound.because(format!("{game} has had no challenge {name}")));
+        }
+        let is_local = self.declared(game, &name.board)?.1.local;
+        let now = self.judge.now();
         let is_in_time = self
             .calendar
             .closing_times(name.period, is_local)
@@ -111,46 +121,61 @@ impl Service {
 
     async fn open(&self, game: &str, name: BoardPeriod) -> Result<Challenge, Fault> {
         let (rules, board) = self.declared(game, &name.board)?;
-        let (info, options) = (rules.info(), self.options_of(&rules, &board, name.period).await?);
-        // A deal of one's own is a seed that nobody has practised.
-        let dealing =
-            info.hidden.then_some(if board.issued { Dealing::PerPlayer } else { self.dealing });
-        let seed = match (dealing, board.seed) {
-            (Some(dealing), _) => {
-                derive(&self.secret, &format!("{} {game} {name}", dealing.name()))
-            }
-            (None, Some(seed)) => seed,
-            _ if board.issued => String::new(),
-            _ if self.secret_seeds => derive(&self.secret, &format!("seed {game} {name}")),
-            _ => name.period.to_string(),
-        };
-        let settings = Settings {
-            is_local: board.local,
-            issues_seeds: board.issued && dealing.is_none(),
-            // One replay would give a shared deal away.
-            has_public_replays: board.replays == Replays::Public
-                && dealing != Some(Dealing::Shared),
-            ticks_per_second: info.ticks_per_second,
-            contest: Contest::of(info),
-        };
+        let info = rules.info();
         let times = self.calendar.closing_times(name.period, board.local);
         let (closes_at, accepts_until) =
             times.ok_or_else(|| Fault::internal(format!("{name} has no end")))?;
-        let (game, version) = (game.to_owned(), info.version);
+
+        // After a rollback, the challenge that this version had before goes on.
+        let predecessors = self.store.predecessors(game, &name).await?;
+        let own_edition = Some(Edition { version: info.version, id: None });
+        if let Some(earlier) = predecessors.iter().find(|it| it.name.edition == own_edition) {
+            self.store.reinstate(earlier, Ending { closes_at, accepts_until }).await?;
+        }
+
+        // A deal of one's own is a seed that nobody has practised.
+        let dealing =
+            info.hidden.then_some(if board.issued { Dealing::PerPlayer } else { self.dealing });
         let new = Challenge {
             id: 0,
-            game,
+            game: game.to_owned(),
+            version: info.version,
+            seed: self.seed_of(game, &name, &board, dealing, &predecessors),
+            options: self.options_of(&rules, &board, &name).await?,
             name,
-            version,
-            seed,
-            options,
             dealing,
             closes_at,
             accepts_until,
             is_closed: false,
-            settings,
+            is_published: false,
+            settings: Settings {
+                has_predecessor: !predecessors.is_empty(),
+                ..Settings::of(info, &board, dealing)
+            },
+            fingerprint: None,
         };
         Ok(self.store.open_challenge(&new).await?)
+    }
+
+    fn seed_of(
+        &self,
+        game: &str,
+        name: &BoardPeriod,
+        board: &Board,
+        dealing: Option<Dealing>,
+        predecessors: &[Challenge],
+    ) -> String {
+        // Players have seen part of an earlier deal, or replays of an earlier seed.
+        let is_spoilt = predecessors.iter().any(|it| it.is_published || it.dealing.is_some());
+        let suffix = if is_spoilt { format!("-{}", predecessors.len() + 1) } else { String::new() };
+        let secret = |purpose| derive(&self.secret, &format!("{purpose} {game} {name}{suffix}"));
+        match (dealing, &board.seed) {
+            (Some(dealing), _) => secret(dealing.name()),
+            (None, Some(seed)) => seed.clone(),
+            _ if board.issued => String::new(),
+            _ if self.secret_seeds => secret("seed"),
+            _ => format!("{}{suffix}", name.period),
+        }
     }
 
     /// For a day, the options that the game's `daily` gives. The board's own override them.
@@ -158,35 +183,34 @@ impl Service {
         &self,
         rules: &Arc<dyn Rules>,
         board: &Board,
-        period: PeriodName,
+        name: &BoardPeriod,
     ) -> Result<Options, Fault> {
-        let (game, rules, declared) = (&rules.info().id, rules.clone(), board.options.clone());
-        let choosing =
-            self.judge.verifiers.run(JobOwner::new(Priority::Live, game, "", 0), move || {
-                let of_period = match period {
-                    PeriodName::Day(date) => rules.open()?.daily(&date.to_string())?,
-                    _ => Options::default(),
-                };
-                declared
-                    .iter()
-                    .fold(of_period, |options, (name, value)| options.with(name, value))
-                    .resolve(&rules.info().options)
-            });
+        let game = &rules.info().id;
+        let rules = rules.clone();
+        let declared = board.options.clone();
+        let name = name.clone();
+        let judge = self.judge.clone();
+        let owner = JobOwner::new(Priority::Live, game, "", 0);
+        let choosing = self.judge.verifiers.run(owner, move |_| {
+            let of_period = match name.period {
+                PeriodName::Day(date) => rules.open()?.daily(&date.to_string())?,
+                _ => Options::default(),
+            };
+            let options = declared
+                .iter()
+                .fold(of_period, |options, (name, value)| options.with(name, value))
+                .resolve(&rules.info().options)?;
+            // A day's options can seat more players than the board's own do.
+            match judge.games.unfair_seats(&*rules, &name.board, &options)? {
+                Some(fault) => Err(Reason::BadOptions.because(fault)),
+                None => Ok(options),
+            }
+        });
         choosing.await?.map_err(|error| Fault::internal(error.within(format!("daily of {game}"))))
     }
 
     pub(super) fn is_over(&self, challenge: &Challenge) -> bool {
         challenge.is_closed || self.judge.now() >= challenge.accepts_until
-    }
-
-    /// Whether the period's secrets may be shown: its grace is over, and no run of it waits.
-    pub(super) async fn is_final(&self, challenge: &Challenge) -> Result<bool, Fault> {
-        Ok(challenge.is_closed
-            || (self.is_over(challenge) && self.store.close_challenge(challenge.id).await?))
-    }
-
-    pub async fn shows_replays(&self, challenge: &Challenge) -> Result<bool, Fault> {
-        Ok(challenge.settings.has_public_replays || self.is_final(challenge).await?)
     }
 
     /// Whether its period is still to come. Only a wrong clock can have opened such a challenge.
@@ -199,31 +223,18 @@ impl Service {
     }
 
     pub(super) async fn require_open(&self, challenge: &Challenge) -> Result<(), Fault> {
-        match self.is_over(challenge) || self.is_early(challenge).await? {
-            true => Err(self.not_open(&challenge.game, &challenge.name).await),
-            false => Ok(()),
+        if self.is_over(challenge) || self.is_early(challenge).await? {
+            return Err(self.not_open(&challenge.game, &challenge.name).await);
         }
+        Ok(())
     }
 
     /// No new run may begin in the grace period.
     pub(super) async fn require_before_grace(&self, challenge: &Challenge) -> Result<(), Fault> {
-        match self.judge.now() < challenge.closes_at {
-            true => self.require_open(challenge).await,
-            false => Err(self.not_open(&challenge.game, &challenge.name).await),
+        if self.judge.now() >= challenge.closes_at {
+            return Err(self.not_open(&challenge.game, &challenge.name).await);
         }
-    }
-
-    pub async fn require_public(&self, challenge: &Challenge) -> Result<(), Fault> {
-        if self.shows_replays(challenge).await? {
-            return Ok(());
-        }
-        let until = match challenge.accepts_until {
-            _ if self.is_over(challenge) => "its last runs have been judged".to_owned(),
-            moment if moment == NEVER => "the game has a new version".to_owned(),
-            moment => moment.to_string(),
-        };
-        Err(Refusal::StillPrivate
-            .because(format!("the replays of {} are private until {until}", challenge.name)))
+        self.require_open(challenge).await
     }
 
     pub(super) async fn not_open(&self, game: &str, name: &BoardPeriod) -> Fault {
@@ -234,16 +245,5 @@ impl Service {
                 .into(),
             Err(fault) => fault,
         }
-    }
-
-    /// During an update, another server on the same database may have opened it with newer rules.
-    pub(super) fn rules_of(
-        &self,
-        Challenge { game, version, .. }: &Challenge,
-    ) -> Result<Arc<dyn Rules>, Fault> {
-        let rules = self.judge.games.catalog.find(game, *version).cloned();
-        rules.map_err(|_| {
-            Refusal::Unavailable.because(format!("this server lacks version {version} of {game}"))
-        })
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use sameluck::host::Contest;
 use sameluck::{Json, Reason, Replay};
 
+use super::allowances::ROW_BYTES;
 use super::{Sender, Service};
-use crate::boards::{Challenge, Dealing, Fault, NewRun, Refusal};
+use crate::boards::{Challenge, Claims, Dealing, Fault, Refusal, SortKey, VerifiedRun};
 use crate::judging::dealer::{self, PlayerView, Position};
 use crate::storage::{Attempt, Submission};
 
@@ -95,15 +97,19 @@ impl Seat {
     }
 
     async fn play(&self, attempt: &Attempt, action: Option<Json>) -> Result<Position, Fault> {
-        let (rules, challenge) = (self.service.rules_of(&self.challenge)?, self.challenge.clone());
-        let (deal, stored) =
-            (challenge.deal(self.sender.player, &attempt.text), attempt.actions.clone());
-        let limits = self.service.judge.terms.limits;
-        let playing =
-            self.service.judge.verifiers.run(self.sender.job_owner(&challenge.game), move || {
-                let stored: Vec<Json> = serde_json::from_str(&stored).map_err(Fault::internal)?;
-                dealer::play(&*rules, &challenge, deal, &stored, action.as_ref(), &limits)
-            });
+        let judge = &self.service.judge;
+        let challenge = self.challenge.clone();
+        let Challenge { game, version, .. } = &self.challenge;
+        let rules = judge.stored_rules(game, *version).await?.ok_or_else(|| {
+            Refusal::Unavailable.because(format!("this server lacks version {version} of {game}"))
+        })?;
+        let deal = challenge.deal(self.sender.player, &attempt.text);
+        let stored = attempt.actions.clone();
+        let limits = judge.terms.limits;
+        let playing = judge.verifiers.run(self.sender.job_owner(game), move |_| {
+            let stored: Vec<Json> = serde_json::from_str(&stored).map_err(Fault::internal)?;
+            dealer::play(&*rules.rules()?, &challenge, deal, &stored, action.as_ref(), &limits)
+        });
         playing.await?
     }
 
@@ -114,23 +120,19 @@ impl Seat {
         attempt: Attempt,
         action: Option<Json>,
     ) -> Result<Option<Position>, Fault> {
+        let new_row_bytes = if action.is_none() { ROW_BYTES + attempt.text.len() } else { 0 };
         let position = self.play(&attempt, action).await?;
         let actions: Vec<_> = position.replay.actions.expanded().collect();
         let actions = serde_json::to_string(&actions).map_err(Fault::internal)?;
+        let run = self.finished_run(&position)?;
+        let run_bytes = run.as_ref().map_or(0, |it| ROW_BYTES + it.run.replay.bytes());
+        let growth = actions.len().saturating_sub(attempt.actions.len());
+        self.service.charge(&self.sender, new_row_bytes + growth + run_bytes)?;
+
         let next = Attempt { step: position.shown.step, actions, ..attempt };
-        let ranking = self.service.rules_of(&self.challenge)?.info().ranking;
-        let score = position.shown.scores.as_ref().and_then(|scores| scores.first());
-        let (challenge, player, judge) =
-            (self.challenge.id, self.sender.player, &self.service.judge);
-        let run =
-            score.map(|&score| NewRun::new(score, position.tiebreak, ranking, &position.replay));
-        let run = run.map(|run| Submission {
-            id: None,
-            challenge,
-            player,
-            run,
-            accepted_at: judge.now(),
-        });
+        let challenge = self.challenge.id;
+        let player = self.sender.player;
+        let judge = &self.service.judge;
         let has_ended = run.is_some();
         let is_stored = self.service.store.advance_attempt(challenge, player, next, run).await?;
         if !is_stored {
@@ -143,14 +145,34 @@ impl Seat {
         Ok(is_stored.then_some(position))
     }
 
+    /// `None` while the game goes on.
+    fn finished_run(&self, position: &Position) -> Result<Option<Submission>, Fault> {
+        let Some(&score) = position.shown.scores.iter().flatten().next() else { return Ok(None) };
+        let verified = VerifiedRun {
+            score,
+            key: SortKey::new(position.ranking, score, position.tiebreak),
+            replay: position.replay.clone(),
+            claims: Claims::default(),
+        };
+        Ok(Some(Submission {
+            id: None,
+            challenge: self.challenge.id,
+            player: self.sender.player,
+            run: verified.pack(usize::MAX, Contest::FULL_SPEED)?,
+            accepted_at: self.service.judge.now(),
+            judged_by: self.challenge.fingerprint.clone(),
+        }))
+    }
+
     async fn answer(&self, position: Position) -> Result<AttemptState, Fault> {
         let has_ended = position.shown.scores.is_some();
-        let standing = match has_ended {
-            true => self.service.store.standing(self.challenge.id, self.sender.player).await?,
-            false => None,
+        let standing = if has_ended {
+            self.service.store.standing(self.challenge.id, self.sender.player).await?
+        } else {
+            None
         };
-        let is_revealed = self.service.is_final(&self.challenge).await?
-            || (has_ended && self.challenge.dealing == Some(Dealing::PerPlayer));
+        let is_revealed = (has_ended && self.challenge.dealing == Some(Dealing::PerPlayer))
+            || self.service.publish(&self.challenge).await?.is_none();
         Ok(AttemptState {
             shown: position.shown,
             commitment: self.challenge.deal(self.sender.player, "").commitment,

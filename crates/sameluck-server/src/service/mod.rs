@@ -2,13 +2,18 @@
 
 mod accounts;
 mod admin;
+mod allowances;
 mod board_row;
 mod challenges;
 mod dealt;
 mod housekeeping;
 mod key_set;
+mod patching;
 mod players;
+mod publishing;
+mod replaced;
 mod submitting;
+mod verifying;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,18 +21,20 @@ use std::time::Duration;
 pub use accounts::Accounts;
 pub(crate) use accounts::Authenticator;
 pub use admin::{Admin, Recheck};
+pub(crate) use allowances::Allowances;
 pub use board_row::BoardRow;
 pub(crate) use dealt::{AttemptState, Seat};
 pub(crate) use housekeeping::start_housekeeping;
 pub(crate) use submitting::{SentRun, Submitted};
 
-use crate::boards::{Calendar, Dealing, derive};
+use crate::boards::{Calendar, Dealing, Fault, derive};
 use crate::judging::{JobOwner, Judge, Priority};
 use crate::storage::{Batcher, PendingLimits, Store};
 
 pub(crate) struct Service {
     pub store: Store,
     pub batcher: Batcher,
+    pub allowances: Allowances,
     pub judge: Arc<Judge>,
     pub calendar: Calendar,
     pub secret: String,
@@ -59,6 +66,18 @@ impl Service {
             player,
             client: derive(&self.secret, &format!("client {client}"))[..16].to_owned(),
         }
+    }
+
+    /// Counts a new guest against what its client may store.
+    pub fn charge_for_guest(&self, address: Option<std::net::IpAddr>) -> Result<(), Fault> {
+        match address {
+            Some(_) => self.charge(&self.sender(0, address), allowances::ROW_BYTES),
+            None => Ok(()),
+        }
+    }
+
+    fn charge(&self, sender: &Sender, bytes: usize) -> Result<(), Fault> {
+        self.allowances.spend(&sender.client, bytes, self.judge.now())
     }
 }
 

@@ -6,14 +6,16 @@
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
-use bytes::Bytes;
 use jiff::Timestamp;
-use sameluck::{Ranking, Reason, Verdict};
+use sameluck::Reason;
 use tokio::time::{Instant, sleep, timeout_at};
 
+use super::allowances::ROW_BYTES;
 use super::{Sender, Service};
-use crate::boards::{Challenge, Fault, NewRun, Outcome, Ranked, Refusal, Ticket};
-use crate::judging::{JobOwner, LeasedRun, Role, Running, parse};
+use crate::boards::{
+    Challenge, Fault, NewRun, Outcome, Ranked, Refusal, SentBody, Ticket, is_no_verdict, sha256_of,
+};
+use crate::judging::{LeasedRun, Role, Running, parse};
 use crate::storage::{Entry, Lease, Progress, Submission};
 
 /// A verdict that comes within this time is the answer to its submission.
@@ -23,6 +25,8 @@ const LAST_MOMENTS: Duration = Duration::from_secs(5);
 /// How long a client that takes no receipt waits for a verifier to take its run.
 const UNATTENDED_TIME: Duration = Duration::from_secs(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
+/// A queued run is charged before its stored size is known, as at least this part of its text.
+const LIKELY_COMPRESSION: usize = 16;
 
 pub(crate) enum Submitted {
     Ranked(Ranked),
@@ -32,7 +36,7 @@ pub(crate) enum Submitted {
 
 /// A run as a client sends it.
 pub(crate) struct SentRun {
-    pub body: Bytes,
+    pub body: SentBody,
     pub ticket: Option<String>,
     /// Whether the client accepts a receipt in place of waiting for the verdict.
     pub takes_receipt: bool,
@@ -41,24 +45,12 @@ pub(crate) struct SentRun {
 struct Arrival {
     challenge: Challenge,
     sender: Sender,
-    body: Bytes,
+    body: SentBody,
     ticket: Option<Ticket>,
     at: Timestamp,
 }
 
 impl Service {
-    pub async fn verify(&self, client: &str, body: Bytes) -> Result<Verdict, Fault> {
-        let judge = self.judge.clone();
-        let verifying = self.judge.verifiers.run(JobOwner::spare(client), move || {
-            let replay = parse(body, judge.terms.limits)?;
-            sameluck::verify(
-                judge.games.catalog.find(&replay.game, replay.version)?.as_ref(),
-                &replay,
-            )
-        });
-        Ok(Verdict::new(verifying.await?.inspect_err(|error| self.judge.tell_developer(error)))?)
-    }
-
     /// Gives the ticket and its seed.
     pub async fn issue_ticket(
         &self,
@@ -80,7 +72,8 @@ impl Service {
         sender: Sender,
         SentRun { body, ticket, takes_receipt }: SentRun,
     ) -> Result<Submitted, Fault> {
-        let (at, deadline) = (self.judge.now(), Instant::now() + PROMPT_TIME);
+        let at = self.judge.now();
+        let deadline = Instant::now() + PROMPT_TIME;
         if takes_receipt
             && self.is_over(&challenge)
             && let Some(submitted) = self.sent_in_time(&challenge, &sender, body.clone()).await?
@@ -95,16 +88,20 @@ impl Service {
             );
             return Err(Reason::WrongChallenge.because(message).into());
         }
-        let ticket = match challenge.settings.issues_seeds {
-            true => Some(self.redeem(ticket.as_deref(), &challenge, sender.player, at).await?),
-            false => None,
+        let ticket = if challenge.settings.issues_seeds {
+            Some(self.redeem(ticket.as_deref(), &challenge, sender.player, at).await?)
+        } else {
+            None
         };
         let arrival = Arrival { challenge, sender, body, ticket, at };
         let mut running = timeout_at(deadline, self.begin_judging(&arrival)).await.ok().flatten();
-        if let Some(running) = &mut running
-            && let Ok(result) = timeout_at(deadline, running).await
+        if let Some(job) = &mut running
+            && let Ok(result) = timeout_at(deadline, job).await
         {
-            return self.conclude(arrival, result).await.map(Submitted::Ranked);
+            if !result.as_ref().is_err_and(is_no_verdict) {
+                return self.conclude(arrival, result).await.map(Submitted::Ranked);
+            }
+            running = None;
         }
         // A task of its own, so that a client that hangs up leaves no lease without its holder.
         let queueing = tokio::spawn(self.clone().enqueue(arrival, running));
@@ -134,25 +131,23 @@ impl Service {
         &self,
         challenge: &Challenge,
         sender: &Sender,
-        body: Bytes,
+        body: SentBody,
     ) -> Result<Option<Submitted>, Fault> {
-        if let Some(receipt) = self.store.receipt_of(challenge.id, sender.player, &body).await? {
+        if let Some(receipt) =
+            self.store.receipt_of(challenge.id, sender.player, body.sha256()).await?
+        {
             return Ok(Some(Submitted::Queued(receipt)));
         }
-        let (its_challenge, limits) = (challenge.clone(), self.judge.terms.limits);
-        let reading = self.judge.verifiers.run(sender.job_owner(&challenge.game), move || {
+        let its_challenge = challenge.clone();
+        let limits = self.judge.terms.limits;
+        let reading = self.judge.verifiers.run(sender.job_owner(&challenge.game), move |_| {
             let mut replay = parse(body, limits).ok()?;
             let scores = replay.claim.take()??;
-            let run = NewRun::new(
-                *scores.first()?,
-                None,
-                Ranking::Lowest,
-                &its_challenge.stored_form(replay, scores),
-            );
-            Some((run.score, run.replay_sha256))
+            let score = *scores.first()?;
+            Some((score, sha256_of(&its_challenge.stored_form(replay, scores))))
         });
         let Some((score, sha256)) = reading.await? else { return Ok(None) };
-        if !self.store.has_run(challenge.id, sender.player, sha256).await? {
+        if !self.store.has_run(challenge.id, sender.player, &sha256).await? {
             return Ok(None);
         }
         let standing = self.store.standing(challenge.id, sender.player).await?;
@@ -178,65 +173,110 @@ impl Service {
         if self.judge.role == Role::QueueOnly || follows_another || is_last_moment {
             return None;
         }
-        let rules = self.rules_of(challenge).ok()?;
+        let rules = self.judge.own_rules(challenge)?;
         let turn = self.judge.verifiers.turn(sender.job_owner(&challenge.game)).await;
-        let (challenge, player, body, limits) =
-            (challenge.clone(), sender.player, body.clone(), self.judge.terms.limits);
+        let challenge = challenge.clone();
+        let player = sender.player;
+        let body = body.clone();
         let ticket = ticket.clone();
-        Some(turn.run(move || {
+        let limits = self.judge.terms.limits;
+        Some(turn.run(move |pace| {
             let replay = parse(body, limits)?;
-            challenge.judge(&*rules, player, ticket.as_ref(), replay)
+            challenge
+                .judge_at(pace, &*rules, player, ticket.as_ref(), replay)?
+                .pack(limits.bytes, pace)
         }))
     }
 
     async fn conclude(
         &self,
-        Arrival { challenge, sender, body, at, .. }: Arrival,
+        arrival: Arrival,
         result: Result<NewRun, sameluck::Error>,
     ) -> Result<Ranked, Fault> {
-        let run = match result {
-            Ok(run) => run,
-            Err(error) => {
-                self.judge.note_rejected(&challenge, sender.player, &error, body).await;
-                return Err(error.into());
-            }
+        let verdict = match result {
+            Ok(run) => self.store_run(&arrival, run).await?,
+            Err(error) => Err(error),
         };
+        let Arrival { challenge, sender, body, .. } = arrival;
+        match verdict {
+            Ok(ranked) => {
+                self.judge.note_valid(&challenge, ranked.is_new);
+                Ok(ranked)
+            }
+            Err(error) => {
+                let is_within_allowance = self.charge(&sender, body.bytes.len()).is_ok();
+                let body = is_within_allowance.then_some(body);
+                self.judge.note_rejected(&challenge, sender.player, &error, body).await;
+                Err(error.into())
+            }
+        }
+    }
+
+    /// A verified run can still be rejected, as a copy or for its ticket.
+    async fn store_run(
+        &self,
+        Arrival { challenge, sender, at, .. }: &Arrival,
+        run: NewRun,
+    ) -> Result<Result<Ranked, sameluck::Error>, Fault> {
+        let mut charged = ROW_BYTES + run.replay.bytes();
+        if let Err(fault) = self.charge(sender, charged) {
+            // A run that is sent again needs no room, and still gets its answer.
+            if !self.store.has_run(challenge.id, sender.player, &run.replay_sha256).await? {
+                return Err(fault);
+            }
+            charged = 0;
+        }
         let submission = Submission {
             id: None,
             challenge: challenge.id,
             player: sender.player,
             run,
-            accepted_at: at,
+            accepted_at: *at,
+            judged_by: challenge.fingerprint.clone(),
         };
-        let ranked = match self.batcher.add_run(submission).await? {
-            Some(Outcome::Ranked(ranked)) => ranked,
-            Some(Outcome::Rejected(rejection)) => return Err(Fault::Rejected(rejection)),
-            None => return Err(self.not_open(&challenge.game, &challenge.name).await),
-        };
-        self.judge.note_valid(&challenge, ranked.is_new);
-        Ok(ranked)
+        let added = self.batcher.add_run(submission).await;
+        if !matches!(added, Ok(Some(Ok(Ranked { is_new: true, .. })))) {
+            self.allowances.refund(&sender.client, charged);
+        }
+        match added? {
+            Some(verdict) => Ok(verdict),
+            None => Err(self.not_open(&challenge.game, &challenge.name).await),
+        }
     }
 
-    /// Gives the receipt, once the run is on disk.
+    /// Gives the receipt, once the run is on disk. If it is refused, its verifier stops.
     async fn enqueue(
         self: Arc<Self>,
         Arrival { challenge, sender, body, ticket, at }: Arrival,
         running: Option<Running<NewRun>>,
     ) -> Result<String, Fault> {
-        let (Sender { player, client }, judge) = (sender, self.judge.clone());
-        let receipt = sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string();
-        let lease = running.as_ref().map_or(0, |_| judge.lease_time.as_millis() as i64);
+        let player = sender.player;
+        let judge = self.judge.clone();
+        let body_sha256 = body.sha256();
+        if let Some(receipt) =
+            self.store.receipt_of(challenge.id, player, body_sha256.clone()).await?
+        {
+            return Ok(receipt);
+        }
+        let body = body.compressed().await.map_err(Fault::internal)?;
+        let charged = 2 * ROW_BYTES + body.bytes.len().max(body.text_bytes() / LIKELY_COMPRESSION);
         let entry = Entry {
-            receipt,
+            receipt: sameluck_rng::fresh_seed().map_err(Fault::internal)?.to_string(),
             challenge: challenge.id,
             player,
-            client,
+            client: sender.client.clone(),
             accepted_at: at,
             body,
+            body_sha256,
             ticket,
-            lease,
+            lease: running.as_ref().map_or(0, |_| judge.lease_time.as_millis() as i64),
         };
-        let Some((receipt, run)) = self.store.enqueue(entry, self.pending_limits).await? else {
+        self.charge(&sender, charged)?;
+        let queued = self.store.enqueue(entry, self.pending_limits).await;
+        if !matches!(queued, Ok(Some((_, Some(_))))) {
+            self.allowances.refund(&sender.client, charged);
+        }
+        let Some((receipt, run)) = queued? else {
             return Err(self.not_open(&challenge.game, &challenge.name).await);
         };
         judge.pending.lock().unwrap_or_else(PoisonError::into_inner).insert((player, challenge.id));
@@ -254,8 +294,12 @@ impl Service {
         receipt: String,
         deadline: Option<Instant>,
     ) -> Result<Submitted, Fault> {
-        let (mut attended_at, mut pause) = (Instant::now(), Duration::from_millis(4));
-        let unavailable = |detail: String| Err(Refusal::Unavailable.because(detail));
+        let mut attended_at = Instant::now();
+        let mut pause = Duration::from_millis(4);
+        let kept = |state: &str| {
+            let detail = format!("the run is kept, and {state}; send it again for its verdict");
+            Err(Refusal::Unavailable.because(detail))
+        };
         loop {
             let looking = async {
                 sleep(pause).await;
@@ -279,17 +323,12 @@ impl Service {
                     return Err(Fault::Rejected(rejection));
                 }
                 Progress::Waiting { .. } if deadline.is_some() => {}
-                Progress::SetAside(trouble) | Progress::Waiting { trouble: Some(trouble), .. } => {
-                    return unavailable(trouble);
+                Progress::SetAside | Progress::Waiting { has_had_trouble: true, .. } => {
+                    return kept("the server could not judge it yet");
                 }
                 Progress::Waiting { is_being_judged: true, .. } => attended_at = Instant::now(),
                 Progress::Waiting { .. } if attended_at.elapsed() < UNATTENDED_TIME => {}
-                Progress::Waiting { .. } => {
-                    return unavailable(
-                        "the run is kept, and waits for a verifier; send it again for its verdict"
-                            .to_owned(),
-                    );
-                }
+                Progress::Waiting { .. } => return kept("waits for a verifier"),
             }
             pause = LONGEST_PAUSE.min(pause * 3 / 2);
         }

@@ -48,7 +48,7 @@ impl Batcher {
 
     pub async fn add_run(&self, submission: Submission) -> Result<Added> {
         let Self { store, queue } = self;
-        if submission.run.replay.len() <= BATCHED_REPLAY_BYTES {
+        if submission.run.replay.bytes() <= BATCHED_REPLAY_BYTES {
             let (sender, receiver) = oneshot::channel();
             let batched = tokio::time::timeout(BATCH_WAIT, async {
                 queue.send((submission.clone(), sender)).await.ok()?;

@@ -1,39 +1,17 @@
+//! Reads, opens and closes challenges.
+
 use jiff::Timestamp;
 
 use super::sql::{ErrorKind, Result, Value, values};
-use super::{Store, damaged, queue};
-use crate::boards::{BoardPeriod, Challenge, Dealing, NEVER, Outcome};
+use super::{FINGERPRINT, SCHEMA, Store, damaged};
+use crate::boards::{BoardPeriod, Challenge, Dealing};
 
-macro_rules! select {
-    ($condition:literal) => {
-        select!("is_closed, settings", $condition)
-    };
-    ($newer_columns:literal, $condition:literal) => {
-        concat!(
-            "SELECT id, game, date, version, seed, options, dealing, closes_at, accepts_until, ",
-            $newer_columns,
-            " FROM challenges WHERE ",
-            $condition
-        )
-    };
-}
+type FirstColumns = (i64, String, BoardPeriod, u32, String, String, String, i64, i64);
+type LaterColumns = (Option<bool>, String, bool, Option<Vec<u8>>);
 
-type Row =
-    (i64, String, BoardPeriod, u32, String, String, String, (i64, i64), Option<bool>, String);
-
-fn challenge_in(row: Row) -> Result<Challenge> {
-    let (
-        id,
-        game,
-        name,
-        version,
-        seed,
-        options,
-        dealing,
-        (closes_at, accepts_until),
-        is_closed,
-        settings,
-    ) = row;
+fn challenge_in(first: FirstColumns, later: LaterColumns) -> Result<Challenge> {
+    let (id, game, name, version, seed, options, dealing, closes_at, accepts_until) = first;
+    let (is_closed, settings, is_published, fingerprint) = later;
     Ok(Challenge {
         id,
         game,
@@ -45,36 +23,53 @@ fn challenge_in(row: Row) -> Result<Challenge> {
         closes_at: Timestamp::from_second(closes_at).map_err(damaged)?,
         accepts_until: Timestamp::from_second(accepts_until).map_err(damaged)?,
         is_closed: is_closed == Some(true),
+        is_published,
         settings: serde_json::from_str(&settings).map_err(damaged)?,
+        fingerprint,
     })
 }
 
 impl Store {
+    /// A name with a version, such as `2026-10-23.v1`, finds its challenge whether or not that has
+    /// been replaced.
     pub async fn challenge(&self, game: &str, name: &BoardPeriod) -> Result<Option<Challenge>> {
-        let statement = if self.has_schema(3) {
-            select!("game = $1 AND date = $2")
-        } else {
-            select!("0, '{}'", "game = $1 AND date = $2")
+        let named = async |name: BoardPeriod| {
+            self.challenges("game = $1 AND date = $2", values![game, name]).await
         };
-        Ok(self.challenges(statement, values![game, name.clone()]).await?.pop())
+        if let Some(edition) = name.edition.filter(|edition| edition.id.is_none())
+            && let Some(current) = named(name.without_edition()).await?.pop()
+            && current.version == edition.version
+        {
+            return Ok(Some(current));
+        }
+        Ok(named(name.clone()).await?.pop())
     }
 
     pub async fn challenge_with_id(&self, id: i64) -> Result<Option<Challenge>> {
-        Ok(self.challenges(select!("id = $1"), values![id]).await?.pop())
+        Ok(self.challenges("id = $1", values![id]).await?.pop())
     }
 
     /// Those that were opened with a version, the last to close first.
     pub async fn challenges_of(&self, game: &str, version: u32) -> Result<Vec<Challenge>> {
-        self.challenges(
-            select!("game = $1 AND version = $2 ORDER BY closes_at DESC"),
-            values![game, version],
-        )
-        .await
+        let condition = "game = $1 AND version = $2 ORDER BY closes_at DESC";
+        self.challenges(condition, values![game, version]).await
+    }
+
+    /// Those that last as long as a version, the latest version first.
+    pub async fn all_time_challenges(&self, game: &str) -> Result<Vec<Challenge>> {
+        let condition =
+            "game = $1 AND date LIKE '%/v%' AND date NOT LIKE '%.%' ORDER BY version DESC";
+        self.challenges(condition, values![game]).await
     }
 
     pub async fn open_challenges(&self, now: Timestamp) -> Result<Vec<Challenge>> {
-        self.challenges(select!("is_closed = 0 AND accepts_until > $1"), values![now.as_second()])
-            .await
+        self.challenges("is_closed = 0 AND accepts_until > $1", values![now.as_second()]).await
+    }
+
+    /// The last to close comes first.
+    pub async fn unclosed_challenges_on(&self, game: &str, seed: &str) -> Result<Vec<Challenge>> {
+        let condition = "game = $1 AND seed = $2 AND is_closed = 0 ORDER BY accepts_until DESC";
+        self.challenges(condition, values![game, seed]).await
     }
 
     /// Every game's, in the order in which they opened.
@@ -82,18 +77,29 @@ impl Store {
         self.reading().await?.all("SELECT game, date FROM challenges ORDER BY id", values![]).await
     }
 
-    async fn challenges(
+    pub(super) async fn challenges(
         &self,
-        statement: &'static str,
+        condition: &str,
         values: Vec<Value>,
     ) -> Result<Vec<Challenge>> {
-        self.reading().await?.all(statement, values).await?.into_iter().map(challenge_in).collect()
+        let of_boards = if self.has_schema(3) { "is_closed, settings" } else { "0, '{}'" };
+        let is_published = if self.has_schema(4) { "is_published" } else { "0" };
+        let statement = format!(
+            "SELECT id, game, date, version, seed, options, dealing, closes_at, accepts_until,
+             {of_boards}, {is_published}, {FINGERPRINT}, {SCHEMA} FROM challenges WHERE {condition}"
+        );
+        let rows = self.reading().await?.all(statement, values).await?;
+        let read = |(first, later, schema)| {
+            self.note_schema(schema)?;
+            challenge_in(first, later)
+        };
+        rows.into_iter().map(read).collect()
     }
 
     /// Gives `new` with its id. If another request has opened the challenge meanwhile, that one stands.
     pub async fn open_challenge(&self, new: &Challenge) -> Result<Challenge> {
-        let statement = "INSERT INTO challenges (game, date, version, seed, options, dealing, closes_at, accepts_until, settings, is_closed)
-                         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 0) ON CONFLICT DO NOTHING";
+        let statement = "INSERT INTO challenges (game, date, version, seed, options, dealing, closes_at, accepts_until, settings, is_closed, is_marked)
+                         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 0, 1) ON CONFLICT DO NOTHING";
         let mut columns = values![&*new.game, new.name.clone(), new.version, &*new.seed];
         columns.extend(values![
             serde_json::to_string(&new.options).map_err(damaged)?,
@@ -107,26 +113,7 @@ impl Store {
             .ok_or_else(|| ErrorKind::Busy.because("a new board has been replaced"))
     }
 
-    /// For the boards that last as long as a version. Those of earlier versions end at `turn`, and
-    /// take runs up to `until`. Those of `version` resume after a rollback, unless they are closed.
-    pub async fn follow_version(
-        &self,
-        game: &str,
-        version: u32,
-        turn: Timestamp,
-        until: Timestamp,
-    ) -> Result<()> {
-        let (mut database, never) = (self.writing().await?, NEVER.as_second());
-        let ending = "UPDATE challenges SET closes_at = $3, accepts_until = $4 WHERE game = $1 AND version < $2 AND closes_at = $5";
-        database
-            .run(ending, values![game, version, turn.as_second(), until.as_second(), never])
-            .await?;
-        let resuming = "UPDATE challenges SET closes_at = $3, accepts_until = $3
-                        WHERE game = $1 AND version = $2 AND date LIKE '%/v%' AND is_closed = 0 AND closes_at <> $3";
-        database.run(resuming, values![game, version, never]).await
-    }
-
-    /// Closes a board for good, unless runs of it still wait. Gives whether it is closed.
+    /// Closes a board, unless runs of it still wait. Gives whether it is closed.
     pub async fn close_challenge(&self, challenge: i64) -> Result<bool> {
         let mut transaction = self.begin_writing().await?;
         self.lock_board(&mut transaction, challenge).await?;
@@ -145,35 +132,17 @@ impl Store {
         self.writing().await?.run(statement, values![now.as_second()]).await
     }
 
-    /// Deletes the challenge if nobody has played it, and gives whether it did. The `stranded`
-    /// attempts, which its rules cannot finish, do not count as play. Runs that were set aside count
-    /// only if the rules `may_judge_them`; otherwise they end with `outcome`, among the rejected.
-    pub async fn forget_if_unplayed(
-        &self,
-        challenge: i64,
-        stranded: usize,
-        may_judge_them: bool,
-        outcome: &Outcome,
-    ) -> Result<bool> {
-        let mut transaction = self.begin_writing().await?;
-        let statement = "SELECT EXISTS (SELECT 1 FROM tallies WHERE challenge = $1)
-            OR EXISTS (SELECT 1 FROM queue WHERE challenge = $1 AND is_set_aside <= $3)
-            OR (SELECT COUNT(*) FROM attempts WHERE challenge = $1) > $2";
-        if !self.lock_board(&mut transaction, challenge).await?
-            || transaction
-                .one(statement, values![challenge, stranded as i64, may_judge_them])
-                .await?
-        {
-            return Ok(false);
-        }
-        for run in transaction
-            .all("SELECT run FROM queue WHERE challenge = $1", values![challenge])
-            .await?
-        {
-            queue::discard(&mut transaction, run, outcome).await?;
-        }
-        transaction.run("DELETE FROM attempts WHERE challenge = $1", values![challenge]).await?;
-        transaction.run("DELETE FROM challenges WHERE id = $1", values![challenge]).await?;
-        transaction.commit().await.map(|()| true)
+    /// Notes that a closed challenge's secrets are about to be given out. False if a rollback has
+    /// just opened it again.
+    pub async fn publish(&self, challenge: i64) -> Result<bool> {
+        let statement =
+            "UPDATE challenges SET is_published = 1 WHERE id = $1 AND is_closed = 1 RETURNING id";
+        Ok(self.writing().await?.first::<i64>(statement, values![challenge]).await?.is_some())
+    }
+
+    /// For a challenge that takes over the seed of one whose replays are out.
+    pub async fn note_seed_published(&self, challenge: i64) -> Result<()> {
+        let statement = "UPDATE challenges SET is_published = 1 WHERE id = $1";
+        self.writing().await?.run(statement, values![challenge]).await
     }
 }

@@ -7,6 +7,7 @@ mod batching;
 mod bests;
 mod boards;
 mod challenges;
+mod claims;
 mod gathered;
 mod health;
 mod leases;
@@ -16,6 +17,8 @@ mod players;
 mod queue;
 mod rejections;
 mod removal;
+mod replacing;
+mod retention;
 mod rules;
 mod runs;
 mod scrubbing;
@@ -37,6 +40,7 @@ pub use queue::{PendingLimits, QueuedRun};
 pub use rejections::RejectedRun;
 pub(crate) use removal::Removal;
 pub use removal::RemovedRun;
+pub(crate) use replacing::Ending;
 pub(crate) use rules::StoredVersion;
 pub(crate) use runs::StoredRun;
 pub(crate) use sql::DatabaseError;
@@ -75,6 +79,7 @@ impl Store {
     }
 
     pub async fn require_healthy(&self) -> Result<()> {
+        self.watch_schema().await?;
         self.health.check(&self.writer).await
     }
 
@@ -88,10 +93,12 @@ impl Store {
     }
 
     async fn reading(&self) -> Result<Connection> {
+        self.require_known_schema()?;
         self.readers.connection().await
     }
 
     async fn writing(&self) -> Result<Connection> {
+        self.require_known_schema()?;
         self.writer.connection().await
     }
 
@@ -115,15 +122,38 @@ impl Store {
     /// Makes the writers of one board take turns until they commit, as all of SQLite's do anyway.
     /// Gives whether it still takes runs.
     async fn lock_board(&self, transaction: &mut Connection, challenge: i64) -> Result<bool> {
-        let statement = match self.is_postgres() {
-            true => "SELECT is_closed FROM challenges WHERE id = $1 FOR NO KEY UPDATE",
-            false => "SELECT is_closed FROM challenges WHERE id = $1",
-        };
-        let is_closed: Option<Option<bool>> =
+        Ok(self.lock_open_board(transaction, challenge).await?.is_some())
+    }
+
+    /// Like [`Self::lock_board`]. `None` if the board takes no more runs.
+    async fn lock_open_board(
+        &self,
+        transaction: &mut Connection,
+        challenge: i64,
+    ) -> Result<Option<OpenBoard>> {
+        let lock = if self.is_postgres() { "FOR NO KEY UPDATE" } else { "" };
+        let statement = format!(
+            "SELECT is_closed, {FINGERPRINT}, {SCHEMA} FROM challenges WHERE id = $1 {lock}"
+        );
+        let row: Option<(Option<bool>, _, _)> =
             transaction.first(statement, values![challenge]).await?;
-        Ok(is_closed.is_some_and(|is_closed| is_closed != Some(true)))
+        let Some((is_closed, fingerprint, schema)) = row else { return Ok(None) };
+        self.note_schema(schema)?;
+        Ok((is_closed != Some(true)).then_some(OpenBoard { fingerprint }))
     }
 }
+
+struct OpenBoard {
+    /// That of the code by which its runs must have been judged.
+    fingerprint: Option<Vec<u8>>,
+}
+
+/// For a row of `challenges`: the fingerprint of its version's code, if the database has that code.
+const FINGERPRINT: &str = "(SELECT fingerprint FROM rules WHERE rules.game = challenges.game
+    AND rules.version = challenges.version AND source IS NOT NULL)";
+
+/// The number of the database's last migration.
+const SCHEMA: &str = "(SELECT MAX(version) FROM _sqlx_migrations)";
 
 fn damaged(error: impl std::error::Error) -> DatabaseError {
     ErrorKind::Faulty.because(format!("a stored value is damaged: {error}"))

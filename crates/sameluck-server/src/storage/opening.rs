@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha384};
 
-use super::Store;
 use super::sql::{self, Connection, ErrorKind, Pool, Result, Target, values};
+use super::{SCHEMA, Store};
 use crate::Error;
 
 /// A released migration never changes, since databases record its checksum.
@@ -33,6 +33,9 @@ const LEDGER: &str = "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
     version BIGINT PRIMARY KEY, description TEXT NOT NULL,
     installed_on TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP, success BOOLEAN NOT NULL,
     checksum BLOB NOT NULL, execution_time BIGINT NOT NULL)";
+
+const MIGRATED_BY_ANOTHER: &str = "a newer release has migrated the database, so this process no \
+    longer uses it; update sameluck here too";
 
 const MIGRATION_TIME: Duration = Duration::from_mins(30);
 
@@ -91,6 +94,28 @@ impl Store {
     /// older database as it is.
     pub fn has_schema(&self, number: usize) -> bool {
         self.schema.load(Ordering::Relaxed) >= number
+    }
+
+    /// Fails if a newer release has migrated the database since this process opened it.
+    pub async fn watch_schema(&self) -> Result<()> {
+        let schema = self.reading().await?.one(format!("SELECT {SCHEMA}"), values![]).await?;
+        self.note_schema(schema)
+    }
+
+    pub(super) fn note_schema(&self, schema: u32) -> Result<()> {
+        let schema = schema as usize;
+        if schema > MIGRATIONS.len() && self.schema.swap(schema, Ordering::Relaxed) != schema {
+            tracing::error!(schema, "{MIGRATED_BY_ANOTHER}");
+        }
+        self.require_known_schema()
+    }
+
+    /// What this release would write could break the promises of the newer one.
+    pub(super) fn require_known_schema(&self) -> Result<()> {
+        if self.schema.load(Ordering::Relaxed) > MIGRATIONS.len() {
+            return Err(ErrorKind::Unreachable.because(MIGRATED_BY_ANOTHER));
+        }
+        Ok(())
     }
 
     /// The column `tiebreak`, or what stands in for it.

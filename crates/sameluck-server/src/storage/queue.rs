@@ -2,18 +2,16 @@
 //!
 //! A run gets its id on entering, so the wait does not change its order among ties. It leaves in the
 //! transaction that stores its verdict and its receipt, so a crash can neither lose it nor rank it
-//! twice. A run that gets no verdict in all its tries is set aside for the operator.
+//! twice. A run that gets no verdict in all its tries is set aside, and stays pending for its player.
 
 use std::time::Duration;
 
-use bytes::Bytes;
 use jiff::Timestamp;
-use sha2::{Digest, Sha256};
 
 use super::sql::{Connection, Result, values};
-use super::submissions::spend_ticket;
-use super::{Store, Submission, damaged};
-use crate::boards::{Fault, NewRun, Outcome, Refusal, Ticket};
+use super::submissions::Verdict;
+use super::{Store, Submission, claims, damaged};
+use crate::boards::{Fault, NewRun, Outcome, Refusal, SentBody, Ticket};
 
 const KEPT_RECEIPTS: i64 = 100_000;
 const RECEIPT_OF_BODY: &str =
@@ -47,7 +45,9 @@ pub(crate) struct Entry {
     pub player: i64,
     pub client: String,
     pub accepted_at: Timestamp,
-    pub body: Bytes,
+    pub body: SentBody,
+    /// That of the body as it was sent.
+    pub body_sha256: Vec<u8>,
     pub ticket: Option<Ticket>,
     /// If this server is judging it already, its lease in milliseconds, and otherwise 0.
     pub lease: i64,
@@ -87,8 +87,8 @@ impl QueuedRun {
 
 /// What has become of a run that was queued.
 pub(crate) enum Progress {
-    Waiting { is_being_judged: bool, trouble: Option<String> },
-    SetAside(String),
+    Waiting { is_being_judged: bool, has_had_trouble: bool },
+    SetAside,
     Judged(Outcome),
 }
 
@@ -111,10 +111,11 @@ impl Store {
         entry: Entry,
         limits: PendingLimits,
     ) -> std::result::Result<Option<(String, Option<i64>)>, Fault> {
-        let Entry { receipt, challenge, player, client, accepted_at, body, ticket, lease } = entry;
+        let Entry { receipt, challenge, player, client, accepted_at, body, ticket, lease, .. } =
+            entry;
         let ticket =
             ticket.map(|ticket| serde_json::to_string(&ticket)).transpose().map_err(damaged)?;
-        let sha256 = Sha256::digest(&body).to_vec();
+        let sha256 = entry.body_sha256;
         let mut transaction = self.begin_writing().await?;
         if !self.lock_board(&mut transaction, challenge).await? {
             return Ok(None);
@@ -137,16 +138,15 @@ impl Store {
                 player,
                 client,
                 sha256,
-                body.len() as i64,
+                body.bytes.len() as i64,
                 accepted_at,
                 lease > 0,
                 lease,
                 ticket
             ];
             transaction.run(statement, columns).await?;
-            transaction
-                .run("INSERT INTO queued_bodies (run, body) VALUES ($1, $2)", values![run, body])
-                .await?;
+            let statement = "INSERT INTO queued_bodies (run, body, is_gzip) VALUES ($1, $2, $3)";
+            transaction.run(statement, values![run, body.bytes, body.is_gzip]).await?;
             transaction.commit().await.map(|()| run)
         };
         let run = self.health.note(storing.await)?;
@@ -210,19 +210,14 @@ impl Store {
         Ok(rows.into_iter().map(read).collect())
     }
 
-    pub async fn count_set_aside(&self) -> Result<i64> {
-        self.reading()
-            .await?
-            .one("SELECT COUNT(*) FROM queue WHERE is_set_aside = 1", values![])
-            .await
-    }
-
-    /// Ends one run that was set aside, or all, with `outcome`. Gives how many.
+    /// Ends one run of the queue, or else all that are set aside, with `outcome`. A verifier that is
+    /// judging the run finds it gone, and stops. Gives how many.
     pub async fn drop_set_aside(&self, run: Option<i64>, outcome: &Outcome) -> Result<usize> {
         let mut transaction = self.begin_writing().await?;
-        let statement = "SELECT run FROM queue WHERE is_set_aside = 1 AND run = COALESCE($1, run)";
+        let statement = "SELECT run FROM queue WHERE run = COALESCE($1, CASE WHEN is_set_aside = 1 THEN run END)";
         let runs: Vec<i64> = transaction.all(statement, values![run]).await?;
         for &run in &runs {
+            self.lock_queued(&mut transaction, run).await?;
             finish(&mut transaction, run, outcome).await?;
         }
         transaction.commit().await.map(|()| runs.len())
@@ -239,37 +234,31 @@ impl Store {
         &self,
         challenge: i64,
         player: i64,
-        body: &[u8],
+        body_sha256: Vec<u8>,
     ) -> Result<Option<String>> {
-        self.reading()
-            .await?
-            .first(RECEIPT_OF_BODY, values![player, challenge, Sha256::digest(body).to_vec()])
-            .await
+        self.reading().await?.first(RECEIPT_OF_BODY, values![player, challenge, body_sha256]).await
     }
 
     /// The run's body and its ticket.
-    pub async fn queued_entry(&self, run: i64) -> Result<Option<(Bytes, Option<Ticket>)>> {
+    pub async fn queued_entry(&self, run: i64) -> Result<Option<(SentBody, Option<Ticket>)>> {
         let statement =
-            "SELECT body, ticket FROM queue JOIN queued_bodies USING (run) WHERE run = $1";
-        let Some((body, ticket)) =
-            self.reading().await?.first::<(_, Option<String>)>(statement, values![run]).await?
-        else {
-            return Ok(None);
-        };
-        Ok(Some((
-            body,
-            ticket.map(|json| serde_json::from_str(&json)).transpose().map_err(damaged)?,
-        )))
+            "SELECT body, is_gzip, ticket FROM queue JOIN queued_bodies USING (run) WHERE run = $1";
+        let row: Option<(_, _, Option<String>)> =
+            self.reading().await?.first(statement, values![run]).await?;
+        let Some((bytes, is_gzip, ticket)) = row else { return Ok(None) };
+        let ticket = ticket.map(|json| serde_json::from_str(&json)).transpose().map_err(damaged)?;
+        Ok(Some((SentBody { bytes, is_gzip }, ticket)))
     }
 
     pub async fn progress(&self, receipt: &str) -> Result<Option<Progress>> {
         // A run moves from the first table to the second, so in this order it cannot be missed.
         let mut database = self.reading().await?;
-        let statement = "SELECT is_set_aside, lease, trouble FROM queue WHERE receipt = $1";
-        match database.first::<(bool, bool, Option<String>)>(statement, values![receipt]).await? {
-            Some((true, _, trouble)) => Ok(Some(Progress::SetAside(trouble.unwrap_or_default()))),
-            Some((false, is_being_judged, trouble)) => {
-                Ok(Some(Progress::Waiting { is_being_judged, trouble }))
+        let statement =
+            "SELECT is_set_aside, lease, trouble IS NOT NULL FROM queue WHERE receipt = $1";
+        match database.first(statement, values![receipt]).await? {
+            Some((true, _, _)) => Ok(Some(Progress::SetAside)),
+            Some((false, is_being_judged, has_had_trouble)) => {
+                Ok(Some(Progress::Waiting { is_being_judged, has_had_trouble }))
             }
             None => {
                 let outcome: Option<String> = database
@@ -287,36 +276,51 @@ impl Store {
     pub async fn settle(
         &self,
         run: i64,
-        verdict: std::result::Result<NewRun, Outcome>,
-    ) -> Result<Option<Outcome>> {
+        judged: std::result::Result<NewRun, sameluck::Error>,
+    ) -> Result<Option<Verdict>> {
         let mut transaction = self.begin_writing().await?;
-        let statement = "SELECT challenge, player, accepted_at FROM queue WHERE run = $1";
         let Some((challenge, player, accepted_at)) =
-            transaction.first(statement, values![run]).await?
+            self.lock_queued(&mut transaction, run).await?
         else {
             return Ok(None);
         };
-        self.lock_board(&mut transaction, challenge).await?;
-        // Another may have settled it while this one waited for the lock.
-        if transaction.first::<i64>(statement, values![run]).await?.is_none() {
+        // The body goes first, so that the replay can take its room.
+        transaction.run("DELETE FROM queued_bodies WHERE run = $1", values![run]).await?;
+        let verdict = match judged {
+            Ok(verified) => {
+                let submission = Submission {
+                    id: Some(run),
+                    challenge,
+                    player,
+                    run: verified,
+                    accepted_at,
+                    judged_by: None,
+                };
+                match claims::stake(&mut transaction, &submission).await? {
+                    Some(rejection) => Err(rejection),
+                    None => Ok(self.rank(&mut transaction, challenge, vec![submission]).await?[0]),
+                }
+            }
+            Err(rejection) => Err(rejection),
+        };
+        finish(&mut transaction, run, &verdict.clone().into()).await?;
+        self.health.note(transaction.commit().await).map(|()| Some(verdict))
+    }
+
+    /// Locks a queued run's board. Gives the run's challenge, its player and when it was accepted,
+    /// unless it has left the queue.
+    async fn lock_queued(
+        &self,
+        transaction: &mut Connection,
+        run: i64,
+    ) -> Result<Option<(i64, i64, Timestamp)>> {
+        let statement = "SELECT challenge, player, accepted_at FROM queue WHERE run = $1";
+        let Some(challenge) = transaction.first(statement, values![run]).await? else {
             return Ok(None);
-        }
-        let verdict = match verdict {
-            Ok(verified) => {
-                spend_ticket(&mut transaction, &verified).await?.map_or(Ok(verified), Err)
-            }
-            rejection => rejection,
         };
-        let outcome = match verdict {
-            Ok(verified) => {
-                let submission =
-                    Submission { id: Some(run), challenge, player, run: verified, accepted_at };
-                Outcome::Ranked(self.rank(&mut transaction, challenge, vec![submission]).await?[0])
-            }
-            Err(rejection) => rejection,
-        };
-        finish(&mut transaction, run, &outcome).await?;
-        self.health.note(transaction.commit().await).map(|()| Some(outcome))
+        self.lock_board(transaction, challenge).await?;
+        // Another may have settled it while this one waited for the lock.
+        transaction.first(statement, values![run]).await
     }
 }
 
@@ -327,8 +331,8 @@ pub(super) async fn discard(
     outcome: &Outcome,
 ) -> Result<()> {
     let statement =
-        "INSERT INTO rejections (game, reason, date, player, rejected_at, message, body)
-        SELECT game, 'set-aside', date, player, accepted_at, COALESCE(trouble, ''), body
+        "INSERT INTO rejections (game, reason, date, player, rejected_at, message, body, is_gzip)
+        SELECT game, 'set-aside', date, player, accepted_at, COALESCE(trouble, ''), body, is_gzip
         FROM queue JOIN queued_bodies USING (run) JOIN challenges ON id = challenge WHERE run = $1";
     transaction.run(statement, values![run]).await?;
     finish(transaction, run, outcome).await

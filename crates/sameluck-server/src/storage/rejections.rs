@@ -1,14 +1,14 @@
 //! The latest rejected runs, from which a developer can find a desync.
 
-use bytes::Bytes;
 use jiff::Timestamp;
 
-use super::Store;
 use super::sql::{Result, values};
-use crate::boards::Challenge;
+use super::{Store, damaged};
+use crate::boards::{Challenge, SentBody};
 
 /// For each game and reason, so that a flood of one kind hides no other.
 const KEPT_RUNS: i64 = 20;
+/// Once it is compressed.
 const LARGEST_KEPT_BYTES: usize = 2 << 20;
 const KEPT_MESSAGE_CHARACTERS: usize = 1000;
 
@@ -38,20 +38,22 @@ impl Store {
         challenge: &Challenge,
         player: i64,
         error: &sameluck::Error,
-        body: Bytes,
+        body: SentBody,
         now: Timestamp,
     ) -> Result<()> {
-        if body.len() > LARGEST_KEPT_BYTES {
+        let body = body.compressed().await.map_err(damaged)?;
+        if body.bytes.len() > LARGEST_KEPT_BYTES {
             return Ok(());
         }
-        let (game, reason) = (&*challenge.game, error.reason.name());
+        let game = &*challenge.game;
+        let reason = error.reason.name();
         let message = String::from_iter(
             error.to_string().replace(char::is_control, " ").chars().take(KEPT_MESSAGE_CHARACTERS),
         );
         let mut transaction = self.begin_writing().await?;
         let statement =
-            "INSERT INTO rejections (game, reason, date, player, rejected_at, message, body)
-                         VALUES ($1, $2, $3, $4, $5, $6, $7)";
+            "INSERT INTO rejections (game, reason, date, player, rejected_at, message, body, is_gzip)
+                         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
         transaction
             .run(
                 statement,
@@ -62,7 +64,8 @@ impl Store {
                     player,
                     format!("{now:.0}"),
                     message,
-                    body
+                    body.bytes,
+                    body.is_gzip,
                 ],
             )
             .await?;
@@ -89,6 +92,9 @@ impl Store {
     }
 
     pub async fn rejected_body(&self, id: i64) -> Result<Option<Vec<u8>>> {
-        self.reading().await?.first("SELECT body FROM rejections WHERE id = $1", values![id]).await
+        let is_gzip = if self.has_schema(4) { "is_gzip" } else { "0" };
+        let statement = format!("SELECT body, {is_gzip} FROM rejections WHERE id = $1");
+        let row = self.reading().await?.first(statement, values![id]).await?;
+        Ok(row.map(|(bytes, is_gzip)| SentBody { bytes, is_gzip }.into_vec()))
     }
 }

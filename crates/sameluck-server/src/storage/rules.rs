@@ -80,12 +80,35 @@ impl Store {
         self.writing().await?.run(statement, values![game, version, fingerprint]).await
     }
 
+    /// Notes the version with which a server opens new challenges, for the operator's commands.
+    pub async fn note_current(&self, game: &str, version: u32) -> Result<()> {
+        // SQLite would write each row's code again, so only those that change are touched.
+        let statement = "UPDATE rules SET is_current = 1 - is_current
+                         WHERE game = $1 AND (is_current = 1) <> (version = $2)";
+        self.writing().await?.run(statement, values![game, version]).await
+    }
+
+    /// The version that a server has last started with.
+    pub async fn current_version(&self, game: &str) -> Result<Option<u32>> {
+        let statement = "SELECT version FROM rules WHERE game = $1 AND is_current = 1";
+        self.reading().await?.first(statement, values![game]).await
+    }
+
     /// For a development server, whose rules change under one version.
     pub async fn forget_all_but_players(&self) -> Result<()> {
         let mut transaction = self.begin_writing().await?;
-        for table in
-            ["queue", "tallies", "tie_tallies", "bests", "runs", "attempts", "challenges", "rules"]
-        {
+        for table in [
+            "queue",
+            "tallies",
+            "tie_tallies",
+            "bests",
+            "runs",
+            "unkept_runs",
+            "copy_marks",
+            "attempts",
+            "challenges",
+            "rules",
+        ] {
             transaction.run(format!("DELETE FROM {table}"), values![]).await?;
         }
         transaction.commit().await

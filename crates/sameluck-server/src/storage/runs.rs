@@ -1,8 +1,10 @@
 //! Reads stored runs.
 
-use super::Store;
+use jiff::Timestamp;
+
 use super::sql::{Result, values};
-use crate::boards::SortKey;
+use super::{Store, damaged, retention};
+use crate::boards::{SortKey, StoredReplay};
 
 /// Few enough that a batch of the largest replays fits in memory.
 const RUNS_PER_BATCH: i64 = 4;
@@ -13,6 +15,7 @@ pub(crate) struct StoredRun {
     pub name: String,
     pub score: i64,
     pub key: SortKey,
+    pub accepted_at: Timestamp,
     pub replay: String,
 }
 
@@ -20,49 +23,46 @@ impl Store {
     /// The next few runs of a challenge, by id.
     pub async fn runs_of(&self, challenge: i64, after_id: i64) -> Result<Vec<StoredRun>> {
         let statement = format!(
-            "SELECT id, player, (SELECT name FROM players WHERE id = player), score, place, {}, replay FROM runs
-             WHERE challenge = $1 AND id > $2 ORDER BY id LIMIT $3",
-            self.tiebreak_column()
+            "SELECT id, player, (SELECT name FROM players WHERE id = player), score, place, {}, created_at, {}
+             FROM runs WHERE challenge = $1 AND id > $2 ORDER BY id LIMIT $3",
+            self.tiebreak_column(),
+            self.replay_columns(),
         );
-        let rows = self
-            .reading()
-            .await?
-            .all(statement, values![challenge, after_id, RUNS_PER_BATCH])
-            .await?;
-        let run = |(id, player, name, score, key, replay)| StoredRun {
-            id,
-            player,
-            name,
-            score,
-            key,
-            replay,
-        };
-        Ok(rows.into_iter().map(run).collect())
+        let values = values![challenge, after_id, RUNS_PER_BATCH];
+        let rows = self.reading().await?.all(statement, values).await?;
+        let mut runs = Vec::new();
+        for (id, player, name, score, key, accepted_at, plain, packed) in rows {
+            let replay = StoredReplay { plain, packed }.text().await.map_err(damaged)?;
+            runs.push(StoredRun { id, player, name, score, key, accepted_at, replay });
+        }
+        Ok(runs)
     }
 
-    pub async fn has_run(
-        &self,
-        challenge: i64,
-        player: i64,
-        replay_sha256: Vec<u8>,
-    ) -> Result<bool> {
-        let statement = "SELECT EXISTS (SELECT 1 FROM runs WHERE player = $1 AND challenge = $2 AND replay_sha256 = $3)";
-        self.reading().await?.one(statement, values![player, challenge, replay_sha256]).await
+    /// Whether the player has had this run ranked, be it kept or not.
+    pub async fn has_run(&self, challenge: i64, player: i64, replay_sha256: &[u8]) -> Result<bool> {
+        retention::was_ranked(&mut self.reading().await?, challenge, player, replay_sha256).await
     }
 
-    pub async fn is_ticket_spent(&self, seed: &str) -> Result<bool> {
-        self.reading()
-            .await?
-            .one("SELECT EXISTS (SELECT 1 FROM spent_tickets WHERE seed = $1)", values![seed])
-            .await
-    }
-
+    /// How much room a run's replay takes as it is stored.
     pub async fn replay_bytes(&self, challenge: i64, run: i64) -> Result<Option<i64>> {
-        let statement = "SELECT octet_length(replay) FROM runs WHERE challenge = $1 AND id = $2";
+        let statement = "SELECT COALESCE(octet_length(packed), octet_length(replay)) FROM runs
+                         WHERE challenge = $1 AND id = $2";
         self.reading().await?.first(statement, values![challenge, run]).await
     }
 
+    /// The replay of a run that is ranked, or that an operator has removed.
     pub async fn replay(&self, run: i64) -> Result<Option<String>> {
-        self.reading().await?.first("SELECT replay FROM runs WHERE id = $1", values![run]).await
+        let columns = self.replay_columns();
+        let mut statement = format!("SELECT {columns} FROM runs WHERE id = $1");
+        if self.has_schema(2) {
+            statement += &format!(" UNION ALL SELECT {columns} FROM removed_runs WHERE id = $1");
+        }
+        let row = self.reading().await?.first(statement, values![run]).await?;
+        let Some((plain, packed)) = row else { return Ok(None) };
+        StoredReplay { plain, packed }.text().await.map(Some).map_err(damaged)
+    }
+
+    fn replay_columns(&self) -> &'static str {
+        if self.has_schema(4) { "replay, packed" } else { "replay, NULL" }
     }
 }

@@ -101,7 +101,7 @@ async fn a_start_waits_for_no_long_history_and_for_no_closed_run_over_the_budget
     let is_checked =
         async || site.database.sql("SELECT CAST(is_checked AS TEXT) FROM rules").await == ["1"];
     // The stored run takes its whole budget, in Node and again in QuickJS.
-    let budget = Budget::new().with_time(Duration::from_secs(8));
+    let budget = Budget::new().with_time(Duration::from_millis(3500));
     let _serving =
         site.restart(|config| tap(1, "for (;;);", "")(config).budget(budget)).await.unwrap();
     assert!(!is_checked().await);

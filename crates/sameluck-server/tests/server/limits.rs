@@ -141,7 +141,7 @@ async fn overload_gets_503_while_the_rest_of_the_server_answers() {
     let site = Site::open(|config| config.game(rules::<Gated>())).await;
     let cores = std::thread::available_parallelism().unwrap().get();
     // More jobs than the queue holds, and then more bytes than there is room for.
-    for (count, padding) in [(cores + 257, 0), (3, 9 << 20)] {
+    for (count, padding) in [(cores + 257, 0), (3, 33 << 20)] {
         let replay =
             json!({"sameluck": 1, "game": "gated", "version": 1, "seed": "", "actions": []});
         let (gate, mut requests) = (GATE.write().unwrap(), JoinSet::new());

@@ -2,9 +2,13 @@
 
 mod accounts;
 mod changes;
+mod copying;
 mod days;
 mod dealt;
+mod disk;
 mod limits;
+mod long_runs;
+mod patch_day;
 mod periods;
 mod private;
 mod queue;
@@ -17,6 +21,8 @@ mod storage;
 #[path = "../support/mod.rs"]
 mod support;
 mod tickets;
+mod two_servers;
+mod uploads;
 
 /// Runs each `async fn(Database)` on both kinds of database.
 #[macro_export]

@@ -1,15 +1,13 @@
 //! Runs that are accepted first and judged after.
 
 use std::collections::BTreeSet;
-use std::net::SocketAddr;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use axum::extract::ConnectInfo;
-use axum::http::Request;
-use sameluck::{Actions, Events, Game, Limits, Luck, Options, rules};
-use sameluck_sandbox::Budget;
+use sameluck::host::Host;
+use sameluck::{Actions, Events, Game, GameInfo, Limits, Luck, Options, Rules, rules};
+use sameluck_sandbox::{Budget, Engine};
 use sameluck_server::{Config, PendingLimits};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,13 +15,14 @@ use tokio::task::JoinSet;
 
 use crate::dealt::script;
 use crate::storage::claim;
-use crate::support::{Database, Site, TODAY, TOMORROW_NOON};
+use crate::support::{Database, NOON, Site, TODAY, TOMORROW_NOON, post_from};
 
 crate::on_both_databases!(
     a_slow_run_keeps_its_place_in_time_and_holds_its_board_open,
     a_worker_judges_by_the_rules_and_limits_in_the_database,
     pending_runs_are_limited_for_a_player_a_client_and_all,
     a_run_without_a_verdict_is_tried_three_times_and_set_aside,
+    a_run_over_the_memory_budget_waits_for_a_higher_one,
     changed_code_loses_no_run_of_the_queue,
     a_silent_lease_expires_and_a_run_that_kills_each_verifier_is_set_aside,
 );
@@ -103,11 +102,15 @@ pub async fn eventually<T>(look: impl AsyncFn() -> Option<T>) -> T {
 
 impl Site {
     /// Gives the status, and the location if there is one.
-    async fn offer(&self, client: u8, token: &str, game: &str, actions: Value) -> (u16, String) {
-        let request = Request::post(scores_of(game))
-            .extension(ConnectInfo(SocketAddr::from(([192, 0, 2, client], 1))))
-            .header("authorization", format!("Bearer {token}"))
-            .header("prefer", "wait=5, Respond-Async");
+    pub async fn offer(
+        &self,
+        client: u8,
+        token: &str,
+        game: &str,
+        actions: Value,
+    ) -> (u16, String) {
+        let request =
+            post_from(client, &scores_of(game), token).header("prefer", "wait=5, Respond-Async");
         let (status, headers, _) =
             self.exchange(request.body(replay(game, actions).into()).unwrap()).await;
         (status, headers.get("location").map_or("", |value| value.to_str().unwrap()).to_owned())
@@ -124,7 +127,7 @@ impl Site {
             .await
     }
 
-    async fn shows(&self, metric: &str) {
+    pub async fn shows(&self, metric: &str) {
         eventually(async || {
             self.get("/metrics").await.1.as_str()?.lines().any(|line| line == metric).then_some(())
         })
@@ -278,8 +281,8 @@ async fn a_run_without_a_verdict_is_tried_three_times_and_set_aside(database: Da
     let site = Site::on(database, |config| sum(config).budget(budget(1200))).await;
     let (token, admin) = (site.player("a").await, site.admin().await);
     let location = site.queue(&token, "sum", json!([13])).await;
-    assert_eq!(site.ending(&location).await["reason"], "set-aside");
     site.shows("sameluck_runs_set_aside 1").await;
+    assert_eq!(site.get(&location).await.1, json!({"status": "pending"}));
     site.shows(r#"sameluck_verdicts_total{game="sum",reason="out-of-time"} 3"#).await;
     let [run] = &admin.queue().await.unwrap()[..] else { panic!() };
     assert!(
@@ -296,6 +299,55 @@ async fn a_run_without_a_verdict_is_tried_three_times_and_set_aside(database: Da
 
     assert_eq!(admin.retry(None).await.unwrap(), 1);
     assert_eq!(site.get(&location).await.1["status"], "pending");
+}
+
+async fn a_run_over_the_memory_budget_waits_for_a_higher_one(database: Database) {
+    let hog = |mebibytes: usize| {
+        let game = script(
+            "id: 'hog', setup: () => ({ n: 0 }), actions: () => [1], scores: (state) => (state.n ? [state.n] : null),
+             step(state) { state.n = new Uint8Array(40 << 20).fill(1).length; }",
+        );
+        let budget = Budget::new().with_memory_bytes(mebibytes << 20);
+        move |config| game(config).engine(Engine::QuickJs).budget(budget)
+    };
+    let site = Site::on(database, hog(16)).await;
+    let token = site.player("a").await;
+    let location = site.queue(&token, "hog", json!([1])).await;
+    site.shows("sameluck_runs_set_aside 1").await;
+    assert_eq!(site.get(&location).await.1, json!({"status": "pending"}));
+    for path in [&scores_of("hog"), "/api/verify"] {
+        assert_eq!(site.post(path, Some(&token), replay("hog", json!([1]))).await.0, 503, "{path}");
+    }
+    // The first server runs on, and must not set the run aside again under its own budget.
+    let generous = site.restart(|config| hog(128)(config).verifiers(0)).await.unwrap();
+    assert_eq!(generous.ending(&location).await["score"], 40 << 20);
+}
+
+/// Its verifier panics while the machine is out of order.
+struct Unreliable(Arc<dyn Rules>);
+
+static IS_OUT_OF_ORDER: AtomicBool = AtomicBool::new(false);
+
+impl Rules for Unreliable {
+    fn info(&self) -> &GameInfo {
+        self.0.info()
+    }
+    fn open(&self) -> Result<Box<dyn Host>, sameluck::Error> {
+        assert!(!IS_OUT_OF_ORDER.load(Ordering::SeqCst), "the machine is out of order, as planned");
+        self.0.open()
+    }
+}
+
+#[tokio::test]
+async fn a_run_that_the_machine_has_failed_is_tried_again_later() {
+    let site = Site::open(|config| config.game(Arc::new(Unreliable(rules::<Slow>())))).await;
+    site.get("/api/games/slow/daily").await;
+    IS_OUT_OF_ORDER.store(true, Ordering::SeqCst);
+    let location = site.queue(&site.player("a").await, "slow", json!([[0, 4]])).await;
+    site.shows("sameluck_runs_set_aside 1").await;
+    IS_OUT_OF_ORDER.store(false, Ordering::SeqCst);
+    site.set_time(NOON + 60);
+    assert_eq!(site.ending(&location).await["score"], 4);
 }
 
 async fn changed_code_loses_no_run_of_the_queue(database: Database) {
@@ -344,7 +396,8 @@ async fn a_silent_lease_expires_and_a_run_that_kills_each_verifier_is_set_aside(
     site.database.sql("UPDATE queue SET lease = 300, tries = run + 4").await;
     let site = site.restart(claim).await.unwrap();
     assert_eq!(site.ending(&locations[0]).await["score"], 1);
-    assert_eq!(site.ending(&locations[1]).await["reason"], "set-aside");
+    site.shows("sameluck_runs_set_aside 1").await;
+    assert_eq!(site.get(&locations[1]).await.1["status"], "pending");
 }
 
 #[tokio::test]

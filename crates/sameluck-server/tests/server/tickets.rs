@@ -49,6 +49,23 @@ impl Site {
     }
 }
 
+#[tokio::test]
+async fn the_ticket_of_a_run_that_was_not_kept_stays_spent() {
+    let site = Site::open(walk).await;
+    let token = site.player("a").await;
+    let mut tickets = Vec::new();
+    for _ in 0..20 {
+        tickets.push(site.ticket(&token, "timed").await);
+    }
+    site.set_time(NOON + 10);
+    for ticket in &tickets {
+        assert_eq!(site.walk(&token, ticket, 1).await.0, 201);
+    }
+    assert!(site.database.sql("SELECT created_at FROM runs WHERE id = 3").await.is_empty());
+    assert_eq!(site.walk(&token, &tickets[2], 2).await, (422, json!("wrong-challenge")));
+    assert_eq!(site.walk(&token, &tickets[2], 1).await, (200, json!(100)));
+}
+
 async fn a_ticket_is_one_players_one_run_at_the_games_pace(database: Database) {
     let site = Site::on(database, |config| walk(config).max_lateness(Duration::from_secs(5))).await;
     let (a, b, wrong) =

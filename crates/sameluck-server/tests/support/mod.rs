@@ -4,12 +4,15 @@
 mod database;
 pub mod openapi;
 
+use std::net::SocketAddr;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
+use axum::extract::ConnectInfo;
+use axum::http::request::Builder;
 use axum::http::{HeaderMap, Request};
 pub use database::Database;
 use sameluck_server::{Admin, Config, Error};
@@ -52,17 +55,14 @@ impl Site {
         time: Arc<AtomicI64>,
         configure: impl FnOnce(Config) -> Config,
     ) -> Result<Self, Error> {
-        let seconds = time.clone();
-        let config = Config::new(&database.url)
-            .clock(move || UNIX_EPOCH + Duration::from_secs(seconds.load(Ordering::SeqCst) as u64));
-        let router = configure(config).open().await?.router();
+        let router = configure(config_at(&database, &time)).open().await?.router();
         let request = Request::get("/api/openapi.json").body(Body::empty()).unwrap();
         let openapi = Arc::new(call(&router, request).await.2);
         Ok(Self { router, database, openapi, time, transcript: Arc::default() })
     }
 
     pub async fn admin(&self) -> Admin {
-        Config::new(&self.database.url).admin().await.unwrap()
+        config_at(&self.database, &self.time).admin().await.unwrap()
     }
 
     pub fn transcript(&self) -> String {
@@ -75,6 +75,13 @@ impl Site {
 
     pub async fn get(&self, path: &str) -> (u16, Value) {
         self.send(Request::get(path).body(Body::empty()).unwrap()).await
+    }
+
+    /// For an answer that is too long to hold against the OpenAPI document.
+    pub async fn bytes_of(&self, path: &str) -> Vec<u8> {
+        let request = Request::get(path).body(Body::empty()).unwrap();
+        let response = self.router.clone().oneshot(request).await.unwrap();
+        to_bytes(response.into_body(), usize::MAX).await.unwrap().into()
     }
 
     pub async fn post(&self, path: &str, token: Option<&str>, body: String) -> (u16, Value) {
@@ -146,6 +153,19 @@ impl Site {
             }
         }
     }
+}
+
+fn config_at(database: &Database, time: &Arc<AtomicI64>) -> Config {
+    let seconds = time.clone();
+    Config::new(&database.url)
+        .clock(move || UNIX_EPOCH + Duration::from_secs(seconds.load(Ordering::SeqCst) as u64))
+}
+
+/// A POST from the client of this number. Its address is only a label on the request.
+pub fn post_from(client: u8, path: &str, token: &str) -> Builder {
+    Request::post(path)
+        .extension(ConnectInfo(SocketAddr::from(([192, 0, 2, client], 1))))
+        .header("authorization", format!("Bearer {token}"))
 }
 
 async fn call(router: &Router, request: Request<Body>) -> (u16, HeaderMap, Value) {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{GameInfo, Rules};
 use crate::number::MAX_SAFE_INTEGER;
-use crate::verify::verify_by;
-use crate::{Error, HostedSession, Reason, Replay};
+use crate::verify::{Pace, full_speed, play_all, verify_by};
+use crate::{Error, HostedSession, Outcome, Reason, Replay};
 
 /// The parts of a game that decide a rank. A board keeps those that it opened with.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -32,13 +32,16 @@ impl Contest {
     }
 
     /// Like [`verify`](crate::verify), for a finished game whose other seats were the bot's.
-    pub fn verify(&self, rules: &dyn Rules, replay: &Replay) -> Result<Finish, Error> {
+    ///
+    /// The replay is played in slices. Before each, `pace` gives its number of steps; it may wait
+    /// first, or fail in order to stop the run.
+    pub fn verify(&self, rules: &dyn Rules, replay: &Replay, pace: Pace) -> Result<Finish, Error> {
         let mut tiebreak = None;
-        let outcome = verify_by(rules, replay, |session| {
+        let outcome = verify_by(rules, replay, pace, |session| {
             // In a dealt game the server itself has played them, with other luck.
             match self.opponents.as_ref().filter(|_| session.seats() > 1 && !rules.info().hidden) {
-                Some(bot) => play_against(bot, session, replay)?,
-                None => session.play(&replay.actions)?,
+                Some(bot) => play_against(bot, session, replay, pace)?,
+                None => play_all(session, replay, pace)?,
             }
             tiebreak = self.tiebreak(session)?;
             Ok(())
@@ -49,6 +52,18 @@ impl Contest {
         };
         Ok(Finish { scores: outcome.scores.clone().ok_or_else(unfinished)?, tiebreak })
     }
+
+    /// [`verify`](crate::verify) itself, for a replay that is not ranked, at the given `pace`.
+    pub fn verify_unranked(
+        rules: &dyn Rules,
+        replay: &Replay,
+        pace: Pace,
+    ) -> Result<Outcome, Error> {
+        verify_by(rules, replay, pace, |session| play_all(session, replay, pace))
+    }
+
+    /// The pace of a caller who has nothing else to run.
+    pub const FULL_SPEED: Pace<'static> = &full_speed;
 
     /// `None` too while the game runs.
     pub fn tiebreak(&self, session: &HostedSession) -> Result<Option<i64>, Error> {
@@ -65,16 +80,23 @@ impl Contest {
     }
 }
 
-fn play_against(bot: &str, session: &mut HostedSession, replay: &Replay) -> Result<(), Error> {
+fn play_against(
+    bot: &str,
+    session: &mut HostedSession,
+    replay: &Replay,
+    pace: Pace,
+) -> Result<(), Error> {
     let mut cursor = replay.actions.cursor();
     for action in replay.actions.expanded() {
+        pace()?;
         let step = session.steps;
         if session.scores.is_none()
             && let seat @ 1.. = session.turn().map_err(|fault| fault.at_step(step))?
             && let chosen = session.bot_action_json(bot)?
             && chosen != *action
         {
-            let (chosen, action) = (chosen.brief(), action.brief());
+            let chosen = chosen.brief();
+            let action = action.brief();
             let message = format!(
                 "seat {seat} belongs to the bot {bot}, which plays {chosen} and not {action}"
             );

@@ -156,6 +156,10 @@ pub(crate) struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
+    pub fn is_at_end(&self) -> bool {
+        self.run == self.log.runs.len()
+    }
+
     pub fn take(&mut self, mut steps: u64) -> ActionLog {
         let mut piece = ActionLog::default();
         while let Some(run) = self.log.runs.get(self.run).filter(|_| steps > 0) {
@@ -164,7 +168,8 @@ impl Cursor<'_> {
             steps -= u64::from(count);
             self.taken_from_run += count;
             if self.taken_from_run == run.count {
-                (self.run, self.taken_from_run) = (self.run + 1, 0);
+                self.run += 1;
+                self.taken_from_run = 0;
             }
         }
         piece

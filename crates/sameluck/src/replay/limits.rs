@@ -12,7 +12,8 @@ const REPEATS: &[u8] = br#""repeats""#;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The size of one replay as UTF-8. The default is 16 MiB.
+    /// The size of one replay as UTF-8. The default is 64 MiB, which holds two hours of input at
+    /// 60 ticks a second.
     pub bytes: usize,
     /// The default is 5,000,000.
     pub steps: u32,
@@ -102,7 +103,7 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            bytes: 16 << 20,
+            bytes: 64 << 20,
             steps: 5_000_000,
             nesting: 64,
             seed_characters: 1024,

@@ -13,6 +13,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+pub(crate) use actions::Cursor;
 pub use actions::{ActionLog, Run};
 pub use deal::Deal;
 pub use difference::Difference;

@@ -1,22 +1,24 @@
 //! The routes that read a period's board.
 
-use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use sameluck_wire::BoardPage;
 use serde::Deserialize;
+use tokio::sync::Semaphore;
 
 use super::extract::BoardPath;
 use super::players::authenticate;
 use crate::boards::{Fault, Refusal};
-use crate::http::app::AppState;
-use crate::http::net::Download;
+use crate::http::app::{App, AppState};
+use crate::http::net::{Client, Reservation};
 use crate::http::problem::Problem;
 use crate::storage::Cursor;
 
 const DEFAULT_PAGE_ROWS: u32 = 50;
 const MAX_PAGE_ROWS: u32 = 200;
+const UNPACKING_WAIT: std::time::Duration = std::time::Duration::from_secs(10);
 
 #[derive(Deserialize)]
 pub(super) struct Paging {
@@ -77,7 +79,8 @@ pub(super) async fn page(
     Query(paging): Query<Paging>,
     headers: HeaderMap,
 ) -> Result<Json<BoardPage>, Problem> {
-    let (store, limit) = (&app.service.store, paging.limit.unwrap_or(DEFAULT_PAGE_ROWS));
+    let store = &app.service.store;
+    let limit = paging.limit.unwrap_or(DEFAULT_PAGE_ROWS);
     if !(1..=MAX_PAGE_ROWS).contains(&limit) {
         return Err(Problem::bad_request(format!("limit must be from 1 to {MAX_PAGE_ROWS}")));
     }
@@ -120,11 +123,30 @@ pub(super) async fn replay(
     State(app): AppState,
     BoardPath { game, name }: BoardPath,
     Path(Run { run }): Path<Run>,
+    Extension(client): Extension<Client>,
 ) -> Result<impl IntoResponse, Problem> {
     let challenge = app.service.stored_challenge(&game, &name).await?.ok_or_else(no_such_run)?;
     app.service.require_public(&challenge).await?;
     let bytes = app.service.store.replay_bytes(challenge.id, run).await?.ok_or_else(no_such_run)?;
-    let download = Download::reserve(&app.downloads, bytes as usize)?;
-    let replay = app.service.store.replay(run).await?.ok_or_else(no_such_run)?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], download.of(replay)))
+    let mut reservation = Reservation::new(&app.downloads, client);
+    reservation.resize(bytes as usize, &app.downloads)?;
+    let replay = unpacked(&app, run).await?.ok_or_else(no_such_run)?;
+    reservation.resize(replay.len(), &app.downloads)?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], reservation.hold(replay.into())))
+}
+
+/// A replay's size is known only once it is unpacked, so few are unpacked at a time.
+async fn unpacked(app: &App, run: i64) -> Result<Option<String>, Fault> {
+    static TURNS: Semaphore = Semaphore::const_new(2);
+    let turn = tokio::time::timeout(UNPACKING_WAIT, TURNS.acquire()).await;
+    let turn = turn.map_err(|_| {
+        Refusal::Unavailable.because("too many replays are being fetched; try again")
+    })?;
+    let store = app.service.store.clone();
+    // A task of its own, since a client that hangs up does not stop the unpacking.
+    let unpacking = tokio::spawn(async move {
+        let _turn = turn;
+        store.replay(run).await
+    });
+    Ok(unpacking.await.map_err(Fault::internal)??)
 }

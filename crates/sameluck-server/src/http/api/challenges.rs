@@ -48,12 +48,8 @@ pub(super) async fn open(
     {
         return Err(problem);
     }
-    let period = wanted
-        .period
-        .map(|period| board_period(&board, &period))
-        .transpose()?
-        .map(|name| name.period);
-    describe(&app, app.service.open_challenge(&id, &board, period).await?, &headers).await.map(Json)
+    let name = wanted.period.map(|period| board_period(&board, &period)).transpose()?;
+    describe(&app, app.service.open_challenge(&id, &board, name).await?, &headers).await.map(Json)
 }
 
 pub(super) async fn past_or_open(
@@ -81,21 +77,24 @@ async fn describe(app: &App, challenge: Challenge, headers: &HeaderMap) -> Resul
     let commitment = player.map(|player| challenge.deal(player, "").commitment);
     let deal =
         challenge.dealing.map(|it| Deal { dealt: true, dealing: it.name().to_owned(), commitment });
+    let kept_files = &app.service.judge.games.kept_files;
+    let has_kept_file = kept_files.contains(&(challenge.game.clone(), challenge.version));
     let Challenge { name, version, options, closes_at, accepts_until, seed, settings, .. } =
         challenge;
-    let [closes_at, accepts_until] =
-        [closes_at, accepts_until].map(|moment| Some(moment).filter(|_| moment != NEVER));
+    let if_ever = |moment| (moment != NEVER).then_some(moment);
     Ok(Daily {
-        period: Some(name.period.to_string()),
+        period: Some(name.period_text()),
         date: name.period.first_day(),
         version,
         options,
-        closes_at,
-        accepts_until,
+        closes_at: if_ever(closes_at),
+        accepts_until: if_ever(accepts_until),
         seed: (deal.is_none() && !settings.issues_seeds).then_some(seed),
         deal,
         local: settings.is_local.then_some(true),
         issued: settings.issues_seeds.then_some(true),
         shows_replays: None,
+        replaced: name.edition.map(|_| true),
+        stored_rules: has_kept_file.then_some(true),
     })
 }

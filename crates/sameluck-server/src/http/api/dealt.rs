@@ -10,6 +10,7 @@ use super::players::authenticate;
 use crate::http::app::{App, AppState};
 use crate::http::net::Client;
 use crate::http::problem::Problem;
+use crate::judging::dealer::PlayerView;
 use crate::service::{AttemptState, Seat};
 
 pub(super) async fn join(
@@ -19,10 +20,11 @@ pub(super) async fn join(
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, path, client, &headers).await?;
-    let joining: Joining = match body.is_empty() {
-        true => Joining::default(),
-        false => body.parse(r#"{"text": "…"}, or nothing"#)?,
+    let seat = seat_of(&app, path, client, &headers, true).await?;
+    let joining: Joining = if body.is_empty() {
+        Joining::default()
+    } else {
+        body.parse(r#"{"text": "…"}, or nothing"#)?
     };
     Ok(position(seat.join(joining.text.unwrap_or_default()).await?))
 }
@@ -34,7 +36,7 @@ pub(super) async fn act(
     headers: HeaderMap,
     body: SmallBody,
 ) -> Result<Json<Position>, Problem> {
-    let seat = seat_of(&app, path, client, &headers).await?;
+    let seat = seat_of(&app, path, client, &headers, false).await?;
     let Acting { step, action } = body.parse(r#"{"step": N, "action": …}"#)?;
     Ok(position(seat.act(step, action).await?))
 }
@@ -44,13 +46,15 @@ async fn seat_of(
     BoardPath { game, name }: BoardPath,
     Client(address): Client,
     headers: &HeaderMap,
+    is_joining: bool,
 ) -> Result<Seat, Problem> {
     let sender = app.service.sender(authenticate(app, headers).await?, address);
-    Ok(Seat::new(app.service.clone(), app.service.challenge(&game, &name).await?, sender)?)
+    let challenge =
+        app.service.challenge_of_attempt(&game, &name, sender.player, is_joining).await?;
+    Ok(Seat::new(app.service.clone(), challenge, sender)?)
 }
 
 fn position(AttemptState { shown, commitment, rank, replay }: AttemptState) -> Json<Position> {
-    let (step, view, events, actions, scores) =
-        (shown.step, shown.view, shown.events, shown.actions, shown.scores);
+    let PlayerView { step, view, events, actions, scores } = shown;
     Json(Position { step, view, events, actions, scores, commitment, rank, replay })
 }

@@ -80,7 +80,7 @@ impl FromRequest<Arc<App>> for SmallBody {
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
         let upload = read_body(request, &app.uploads, SMALL_BODY_BYTES).await?;
-        upload.map(|upload| Self(upload.bytes)).ok_or_else(|| {
+        upload.map(|upload| Self(upload.bytes.into())).ok_or_else(|| {
             let detail = format!("the body is larger than the limit of {SMALL_BODY_BYTES} bytes");
             Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
         })

@@ -21,7 +21,6 @@ use sameluck::Verdict;
 use sameluck_wire::{
     Accepted, BoardPage, Challenge, Issued, Me, NewPlayer, Player, Receipt, Standing,
 };
-use tower_http::decompression::RequestDecompressionLayer;
 
 use super::app::{App, AppState};
 use super::net::{Client, limit_rate, upload};
@@ -70,8 +69,8 @@ fn operations() -> Vec<Operation> {
 }
 
 fn of_a_period(prefix: &str, suffix: &str) -> Vec<Operation> {
-    let (path, name) =
-        (|rest: &str| format!("{prefix}{rest}"), |start: &str| format!("{start}{suffix}"));
+    let path = |rest: &str| format!("{prefix}{rest}");
+    let name = |start: &str| format!("{start}{suffix}");
     vec![
         Operation::get(prefix, &name("period"), challenges::past_or_open)
             .token(Token::Optional)
@@ -111,7 +110,6 @@ pub(crate) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .into_iter()
         .fold(Router::new(), |router, operation| router.route(&operation.path, operation.handler))
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route"))
-        .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
         .layer(from_fn_with_state(app.clients.clone(), limit_rate))
         .layer(map_response(as_problem))
         .layer(map_response(async |mut response: Response| {

@@ -1,21 +1,24 @@
 //! The routes of players.
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
+use axum::{Extension, Json};
 use sameluck_wire::{Me, NewPlayer, Player};
 
 use super::extract::SmallBody;
 use crate::http::app::{App, AppState};
+use crate::http::net::Client;
 use crate::http::problem::Problem;
 
 const NAMING: &str = r#"{"name": "…"}"#;
 
 pub(super) async fn create(
     State(app): AppState,
+    Extension(Client(address)): Extension<Client>,
     body: SmallBody,
 ) -> Result<(StatusCode, Json<Player>), Problem> {
     let NewPlayer { name } = body.parse(NAMING)?;
+    app.service.charge_for_guest(address)?;
     Ok((StatusCode::CREATED, Json(Player { token: app.service.add_guest(&name).await? })))
 }
 

@@ -21,6 +21,10 @@ pub(super) struct Game {
     tiebreak: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     opponents: Option<String>,
+    #[serde(rename = "playsAllSeats", skip_serializing_if = "Option::is_none")]
+    plays_all_seats: Option<bool>,
+    #[serde(rename = "publicRules", skip_serializing_if = "Option::is_none")]
+    public_rules: Option<bool>,
     #[serde(rename = "ticksPerSecond", skip_serializing_if = "Option::is_none")]
     ticks_per_second: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -4,7 +4,7 @@ use axum::extract::{OriginalUri, Path, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use sameluck_wire::{Accepted, Issued, Receipt, SET_ASIDE};
+use sameluck_wire::{Accepted, Issued, Receipt};
 
 use super::extract::BoardPath;
 use super::players::authenticate;
@@ -26,7 +26,7 @@ pub(super) async fn submit(
     let body = upload(request, &app.uploads, &app.service.judge.terms.limits).await?;
     let sender = app.service.sender(authenticate(&app, &headers).await?, address);
     // The time is read after the body, which a client could hold back until replays are public.
-    let challenge = app.service.challenge(&game, &name).await?;
+    let challenge = app.service.challenge_of_run(&game, &name, &sender, &body).await?;
     let ticket =
         headers.get("sameluck-ticket").map(|value| value.to_str().unwrap_or_default().to_owned());
     let sent = SentRun { body, ticket, takes_receipt: prefers_async(&headers) };
@@ -65,33 +65,21 @@ pub(super) async fn receipt(
     State(app): AppState,
     Path(receipt): Path<String>,
 ) -> Result<Response, Problem> {
-    let progress = match receipt.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        true => app.service.store.progress(&receipt).await?,
-        false => None,
-    };
-    let rejected = |Rejection { reason, step, message }| Receipt::Rejected {
-        valid: false,
-        reason,
-        step,
-        message,
-    };
-    let answer = match progress
-        .ok_or_else(|| Refusal::NotFound.because("no run has this receipt, or it is long past"))?
-    {
-        Progress::Waiting { .. } => {
-            return Ok(([(header::RETRY_AFTER, "1")], Json(Receipt::Pending)).into_response());
-        }
+    let is_well_formed = receipt.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let progress = if is_well_formed { app.service.store.progress(&receipt).await? } else { None };
+    let unknown = || Refusal::NotFound.because("no run has this receipt, or it is long past");
+    let pending = |seconds| ([(header::RETRY_AFTER, seconds)], Json(Receipt::Pending));
+    Ok(match progress.ok_or_else(unknown)? {
+        Progress::Waiting { .. } => pending("1").into_response(),
+        // The server could not judge it, which is no fault of the player's.
+        Progress::SetAside => pending("60").into_response(),
         Progress::Judged(Outcome::Ranked(Ranked { score, rank, best, .. })) => {
-            Receipt::Ranked { accepted: Accepted { score, rank, best } }
+            Json(Receipt::Ranked { accepted: Accepted { score, rank, best } }).into_response()
         }
-        Progress::Judged(Outcome::Rejected(rejection)) => rejected(rejection),
-        Progress::SetAside(trouble) => {
-            let message =
-                format!("the run got no verdict, and is kept for the server's operator: {trouble}");
-            rejected(Rejection { reason: SET_ASIDE.to_owned(), step: None, message })
+        Progress::Judged(Outcome::Rejected(Rejection { reason, step, message })) => {
+            Json(Receipt::Rejected { valid: false, reason, step, message }).into_response()
         }
-    };
-    Ok(Json(answer).into_response())
+    })
 }
 
 /// RFC 7240: a list, whose entries may have parameters.

@@ -5,7 +5,7 @@ mod clients;
 mod connections;
 mod cors;
 
-pub(crate) use bodies::{Download, MemoryPools, read_body, upload};
+pub(crate) use bodies::{MemoryPools, Reservation, read_body, upload};
 pub(crate) use clients::{Client, Clients, limit_rate};
 pub(crate) use connections::serve;
 pub(crate) use cors::cors;
