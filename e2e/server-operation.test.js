@@ -278,6 +278,46 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
     );
   });
 
+  test("lets an operator move a board to a new version, and carry an all-time one over", async () => {
+    const cwd = temporaryFolder();
+    const serveVersion = (version, legal) => {
+      writeFileSync(
+        join(cwd, "rules.js"),
+        `export default { id: "pick", version: ${version},
+          boards: { daily: { period: "day" }, best: { period: "forever", seed: "fixed" } },
+          setup: () => ({ picked: null }), actions: () => [${legal}],
+          step(state, action) { state.picked = action; },
+          scores: ({ picked }) => picked && [picked * ${version}] };`,
+      );
+      return serve(cwd, ["--game", "rules.js"]);
+    };
+    const first = await serveVersion(1, [1, 2]);
+    let client = new Client(first.url);
+    for (const board of ["daily", "best"]) {
+      const { period, seed } = await client.challenge("pick", board);
+      for (const action of [1, 2]) {
+        const replay = { sameluck: 1, game: "pick", version: 1, seed, actions: [action] };
+        await client.submit(await client.createPlayer(`${action}`), { board, period }, replay);
+      }
+    }
+    await first.stop();
+    client = new Client((await serveVersion(2, [1])).url);
+    const admin = (...args) => run(["admin", ...args], { cwd }).stdout;
+
+    assert.equal((await client.daily("pick")).version, 1);
+    assert.match(admin("move-board", "pick"), /stays as [\d-]+\.v1\n$/);
+    assert.equal((await client.daily("pick")).version, 2);
+    assert.match(
+      admin("carry-over", "pick", "best"),
+      /illegal-action.*\n1 run.s. carried over, 1 left/,
+    );
+    const { scores } = await client.board("pick", { board: "best", period: "v2" });
+    assert.deepEqual(
+      scores.map(({ name, score }) => [name, score]),
+      [["1", 2]],
+    );
+  });
+
   test("lets an operator list, verify and correct a board while it runs", async () => {
     const cwd = temporaryFolder();
     const client = new Client((await serve(cwd)).url);

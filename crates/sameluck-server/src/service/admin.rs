@@ -191,13 +191,13 @@ impl Admin {
         }
     }
 
-    /// Rejects a run that was set aside, or all of them, for good. Gives their number.
+    /// Rejects one run of the queue, or else all that are set aside, for good. Gives their number.
     pub async fn drop_set_aside(&self, run: Option<i64>) -> Result<usize, Error> {
         let outcome = Reason::OverLimit
             .because("the run got no verdict, and the server's operator has dropped it")
             .into();
         match (self.migrated().await?.drop_set_aside(run, &outcome).await?, run) {
-            (0, Some(run)) => Err(Error::Refused(format!("no run {run} is set aside"))),
+            (0, Some(run)) => Err(Error::Refused(format!("no run {run} is in the queue"))),
             (count, _) => Ok(count),
         }
     }
@@ -223,7 +223,8 @@ impl Admin {
     ) -> Result<(), Error> {
         let challenge = self.challenge(game, date).await?;
         let candidates = self.rules_of(&challenge).await?;
-        let (mut after, mut result) = (0, Ok(()));
+        let mut after = 0;
+        let mut result = Ok(());
         loop {
             let runs = self.store.runs_of(challenge.id, after).await?;
             let Some(last) = runs.last() else { return result };

@@ -108,12 +108,12 @@ enum Task {
         /// The run's id; without it, all of them
         run: Option<i64>,
     },
-    /// Reject a run that was set aside, for good
+    /// Reject a run of the queue for good, even while it is being judged
     Drop {
         /// The run's id
         #[arg(required_unless_present = "all")]
         run: Option<i64>,
-        /// Drop every such run
+        /// Drop every run that was set aside
         #[arg(long, conflicts_with = "run")]
         all: bool,
     },
@@ -132,6 +132,23 @@ enum Task {
         remove: bool,
         #[command(flatten)]
         caution: Caution,
+        #[command(flatten)]
+        games: GameFiles,
+    },
+    /// Move an open board to the game's new version now; its old ranking stays
+    MoveBoard {
+        /// The game's id
+        game: String,
+        /// The board's name
+        #[arg(default_value = "daily")]
+        board: String,
+    },
+    /// Continue an all-time board in the game's new version, with its runs scored again
+    CarryOver {
+        /// The game's id
+        game: String,
+        /// The board's name, or one version of it, such as cliff/v1
+        board: String,
         #[command(flatten)]
         games: GameFiles,
     },
@@ -161,7 +178,7 @@ impl Admin {
     #[tokio::main]
     pub async fn run(self) -> Result<Status> {
         let mut config = Config::new(&self.db);
-        if let Task::VerifyBoard { games, .. } = &self.task {
+        if let Task::VerifyBoard { games, .. } | Task::CarryOver { games, .. } = &self.task {
             config = config.budget(games.budget()).engine(games.engine());
             config = games.sources()?.into_iter().fold(config, Config::source);
         }
@@ -256,6 +273,14 @@ impl Task {
             Self::Rejected { out } => tables::rejected(admin, out.as_deref()).await?,
             Self::VerifyBoard { board: Day { game, date }, remove, caution, .. } => {
                 return rechecks::verify_board(admin, &game, &date, remove, caution.dry_run).await;
+            }
+            Self::MoveBoard { game, board } => {
+                for name in admin.move_board(&game, &board).await? {
+                    writeln!(output, "moved {board}; its old ranking stays as {name}")?;
+                }
+            }
+            Self::CarryOver { game, board, .. } => {
+                return rechecks::carry_over(admin, &game, &board).await;
             }
             Self::Backup { file } => {
                 admin.back_up(&file).await?;

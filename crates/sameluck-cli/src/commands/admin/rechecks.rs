@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use sameluck_server::{Admin, Recheck};
 
 use crate::status::Status;
@@ -11,12 +11,14 @@ use crate::status::Status;
 struct Tally {
     runs: usize,
     failed: Vec<i64>,
+    undecided: usize,
 }
 
 impl Tally {
     fn report(&mut self, found: Recheck) -> io::Result<()> {
         let Recheck { run, player, name, fault, undecided, .. } = found;
         self.runs += 1;
+        self.undecided += usize::from(undecided.is_some());
         if fault.is_some() {
             self.failed.push(run);
         }
@@ -52,4 +54,18 @@ pub async fn verify_board(
     };
     writeln!(io::stdout(), "{} run(s) verified, {} {fate}", tally.runs, tally.failed.len())?;
     Ok(if tally.failed.is_empty() { Status::Fine } else { Status::FoundFault })
+}
+
+/// Runs that are no longer legal are to be expected after a patch, so they are no fault.
+pub async fn carry_over(admin: &Admin, game: &str, board: &str) -> Result<Status> {
+    let mut tally = Tally::default();
+    admin.carry_over(game, board, |found| tally.report(found)).await?;
+    let Tally { runs, failed, undecided } = tally;
+    let carried = runs - failed.len() - undecided;
+    writeln!(io::stdout(), "{carried} run(s) carried over, {} left behind", failed.len())?;
+    ensure!(
+        undecided == 0,
+        "{undecided} run(s) exceeded this command's budget; run it again with a larger one"
+    );
+    Ok(Status::Fine)
 }
