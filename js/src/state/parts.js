@@ -34,43 +34,73 @@ export function numbersOf(object) {
 /**
  * What objects of one class with the same keys have in common.
  * @typedef {object} Shape
+ * @property {number} number Its place in the order in which a reader has met its shapes.
+ * @property {unknown} prototype
  * @property {string} name
  * @property {boolean} hasItems Whether it holds more than its fields.
  * @property {string[]} listed Its enumerable keys.
  * @property {(string | symbol)[]} fields
+ * @property {boolean} listsItsFields Whether those are the same keys.
  */
 
 const WITH_ITEMS = [Map, Set, Date, RegExp];
+const NAMESPACES = ["Atomics", "Intl", "JSON", "Math", "Reflect", "WebAssembly", "console"];
 
-/** @type {(object: object, listed: string[]) => Shape} */
-const newShape = (object, listed) => ({
-  name: classOf(object),
-  hasItems: WITH_ITEMS.some((kind) => object instanceof kind),
-  listed,
-  // Each engine gives an error other fields.
-  fields:
-    object instanceof Error
-      ? []
-      : Reflect.ownKeys(object).filter((key) => !getterOf.call(object, key)),
-});
+/**
+ * Whether it is a global object or a namespace such as `Math`, which a library may keep in the
+ * state. Each engine has other things in those, as it has other fields in an error.
+ * @param {object} object
+ */
+const isOfTheEngine = (object) =>
+  object instanceof Error ||
+  Object.getOwnPropertyDescriptor(object, "globalThis")?.value === object ||
+  NAMESPACES.includes(Object.getOwnPropertyDescriptor(object, Symbol.toStringTag)?.value);
+
+/** @type {(object: object, listed: string[], number: number) => Shape} */
+function newShape(object, listed, number) {
+  const keys = isOfTheEngine(object) ? [] : Reflect.ownKeys(object);
+  const fields = keys.filter((key) => !getterOf.call(object, key));
+  return {
+    number,
+    prototype: Object.getPrototypeOf(object),
+    name: classOf(object),
+    hasItems: WITH_ITEMS.some((kind) => object instanceof kind),
+    listed,
+    fields,
+    listsItsFields: fields.length === listed.length && fields.every((key, i) => key === listed[i]),
+  };
+}
 
 /** Reads the objects of one walk. Looking for getters is slow, so it does that once for each shape. */
 export class Reader {
   /** By prototype and first key. @type {Map<unknown, Map<unknown, Shape[]>>} */
   #shapes = new Map();
+  /** Neighbours are often alike. @type {Shape | undefined} */
+  #last;
+  /** How many shapes it has met. */
+  shapeCount = 0;
 
   /** @param {object} object Neither a list, nor one that holds bare numbers. */
   shapeOf(object) {
-    const [prototype, listed] = [Object.getPrototypeOf(object), Object.keys(object)];
+    const prototype = Object.getPrototypeOf(object);
+    const listed = Object.keys(object);
+    const last = this.#last;
+    if (last && last.prototype === prototype && areSame(last.listed, listed)) return last;
     let ofClass = this.#shapes.get(prototype);
     if (!ofClass) {
       ofClass = new Map();
       this.#shapes.set(prototype, ofClass);
     }
     const known = ofClass.get(listed[0]) ?? [];
-    for (const shape of known) if (areSame(shape.listed, listed)) return shape;
-    const shape = newShape(object, listed);
-    ofClass.set(listed[0], [shape, ...known.slice(0, 7)]);
+    let shape;
+    for (let i = 0; i < known.length && !shape; i++) {
+      if (areSame(known[i].listed, listed)) shape = known[i];
+    }
+    if (!shape) {
+      shape = newShape(object, listed, this.shapeCount++);
+      ofClass.set(listed[0], [shape, ...known.slice(0, 7)]);
+    }
+    this.#last = shape;
     return shape;
   }
 
@@ -95,7 +125,7 @@ export class Reader {
 /** @type {(ours: string[], theirs: string[]) => boolean} */
 function areSame(ours, theirs) {
   if (ours.length !== theirs.length) return false;
-  for (let i = 1; i < ours.length; i++) if (ours[i] !== theirs[i]) return false;
+  for (let i = 0; i < ours.length; i++) if (ours[i] !== theirs[i]) return false;
   return true;
 }
 

@@ -28,7 +28,9 @@ export function createRefusals(refuse, inexactMath) {
   };
   /** @type {(name: string, why: string) => void} */
   const removeNamespace = (name, why) => {
-    global[name] = new Proxy({}, { get: (_, key) => forbid(`${name}.${String(key)}`, why) });
+    // The tag keeps a state's hash and portrait from looking inside.
+    const namespace = Object.defineProperty({}, Symbol.toStringTag, { value: name });
+    global[name] = new Proxy(namespace, { get: (_, key) => forbid(`${name}.${String(key)}`, why) });
   };
 
   // Sealed rules bring their own of these, and reach the engine's only by a trick.
