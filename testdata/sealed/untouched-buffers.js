@@ -1,0 +1,10 @@
+export default {
+  id: "hoard",
+  version: 1,
+  setup: () => ({}),
+  actions: () => ["go"],
+  step() {
+    for (const kept = []; ; ) kept.push(new Uint8Array(1e6));
+  },
+  scores: () => null,
+};
