@@ -69,7 +69,7 @@ export default async function* () {
     });
     const [binary, node, bare] = race(2, inBinary(file), alone(file), alone(unsealed));
     assert.deepEqual(JSON.parse(binary.output).scores, JSON.parse(node.output));
-    yield row(`Verify 3 minutes of ${name}, sealed`, binary, node, "Node alone", 1.25);
+    yield row(`Verify 3 minutes of ${name}, sealed`, binary, node, "Node alone", 1.15);
     yield row(`Play 3 minutes of ${name}, sealed`, node, bare, "unsealed", 1.3);
     yield {
       work: `The slowest step with a checkpoint, ${name}`,
@@ -83,7 +83,7 @@ export default async function* () {
   await record(new Session(swarm, { seed: "bench" }));
   const [binary, node] = race(3, inBinary(plain), alone(plain));
   assert.deepEqual(JSON.parse(binary.output).scores, JSON.parse(node.output));
-  yield row("Verify 3 minutes of 300 balls, plain", binary, node, "Node alone", 1.25);
+  yield row("Verify 3 minutes of 300 balls, plain", binary, node, "Node alone", 1.15);
 
   yield* warmServer(folder);
 }

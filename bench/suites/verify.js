@@ -61,11 +61,22 @@ export default function* () {
   const ratio = one.seconds / two.seconds;
   yield { ...row("native, two cores", two), beside: "one core", ratio, atLeast: 1.8 };
   yield { ...row("the loop's rules, `verify` in Node", inNode), atLeast: 0.5 };
+  const [binary, inPackage] = race(
+    3,
+    timed([...NATIVE, "--game", "bench/ours/snake.js"]),
+    sameRules,
+  );
+  yield {
+    work: "Verify a short replay of the loop's rules, the binary on Node",
+    ours: figure((binary.seconds / GAMES) * 1000, "ms"),
+    beside: `${figure((inPackage.seconds / GAMES) * 1000, "ms")}, \`verify\` in Node`,
+    ratio: binary.seconds / inPackage.seconds,
+    atMost: 8,
+  };
   for (const [work, command] of Object.entries({
     "the example's rules, `verify` in Node": [...IN_NODE, example],
     "WebAssembly, the binary on Node": [...NATIVE, "--game", MODULE],
     "WebAssembly, the binary on wasmi": [...NATIVE, "--game", MODULE, ...INTERPRETED],
-    "the loop's rules, the binary on Node": [...NATIVE, "--game", "bench/ours/snake.js"],
     "the loop's rules, the binary on QuickJS": [
       ...NATIVE,
       "--game",

@@ -36,7 +36,8 @@ import { watchSorts } from "./sorts.js";
  * All that sets plain and sealed rules apart: the modules `plain.js` and `sealed.js`.
  * @typedef {object} Surroundings
  * @property {(refusals: Refusals, natives: Natives) => void} install
- * @property {(exported: any) => any} gameOf The game or a promise of it, from the default export.
+ * @property {(exported: any, use: (game: any) => unknown) => unknown} withGame Finds the game in the
+ *   default export, and gives what `use` makes of it, or a promise of that.
  */
 
 const MAX_REMEMBERED_ACTIONS = 1024;
@@ -58,7 +59,7 @@ const frozen = (/** @type {string} */ canonicalText) => deepFreeze(parse(canonic
  * @param {Natives} natives
  * @param {Surroundings} surroundings
  */
-export function prepare(natives, { install, gameOf }) {
+export function prepare(natives, { install, withGame }) {
   const guard = createGuard(natives);
   Object.defineProperty(globalThis, "__sameluck", { value: guard });
   Object.assign(globalThis, { console: createConsole(natives.print) });
@@ -76,8 +77,9 @@ export function prepare(natives, { install, gameOf }) {
     },
   };
   const mainDraws = natives.draws();
-  return async (/** @type {unknown} */ exported) =>
-    methodsOf(await gameOf(exported), natives, chanceOf(mainDraws, natives), progress);
+  const connect = (/** @type {unknown} */ game) =>
+    methodsOf(game, natives, chanceOf(mainDraws, natives), progress);
+  return (/** @type {unknown} */ exported) => withGame(exported, connect);
 }
 
 /** @type {(mainDraws: Omit<Draws, "stream">, natives: Natives) => {draws: Draws}} */

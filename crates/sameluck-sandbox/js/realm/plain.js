@@ -18,8 +18,8 @@ const LOCAL_TIME =
 /** @type {any} */
 const global = globalThis;
 
-/** @type {Surroundings["gameOf"]} */
-export const gameOf = (game) => game;
+/** @type {Surroundings["withGame"]} */
+export const withGame = (game, use) => use(game);
 
 /** @type {Surroundings["install"]} */
 export function install(refusals, { lack }) {
@@ -82,7 +82,7 @@ function keepOnlyTheCalendar({ forbid, remove }) {
 }
 
 /**
- * Browsers and QuickJS have these, and `newer.js` cannot supply them. An honest run that uses one
+ * Browsers and QuickJS have these, and the package's `newer.js` cannot supply them. An honest run that uses one
  * must not be rejected just because this Node is too old for it.
  * @param {NonNullable<Natives["lack"]>} lack
  */

@@ -9,5 +9,5 @@ export function install({ removeNamespace }) {
   }
 }
 
-/** @type {Surroundings["gameOf"]} */
-export const gameOf = (load) => load();
+/** @type {Surroundings["withGame"]} */
+export const withGame = async (load, use) => use(await load());

@@ -3,6 +3,7 @@
 /** @import { Cause, Outcome, Request } from "./main.js" */
 
 const { readSync, writeSync } = process.getBuiltinModule("node:fs");
+const { performance } = process.getBuiltinModule("node:perf_hooks");
 const { workerData } = process.getBuiltinModule("node:worker_threads");
 const { cpuBefore, PLACES, restingBytes } = workerData;
 
@@ -16,6 +17,7 @@ const QUICK_MICROSECONDS = 1000;
 
 const chunk = Buffer.allocUnsafeSlow(1 << 16);
 let isFailing = false;
+let answeredAt = -Infinity;
 /** The CPU time of all requests so far, in microseconds. */
 export let cpuInRequests = 0;
 
@@ -41,7 +43,8 @@ export function readRequest() {
     isFailing = false;
     shared[STEPS] = 0;
     shared[OVERFLOWED] = 0;
-    cpuBefore[0] = cpuTime();
+    // Asking costs more than a small call, and little can have been used since a recent answer.
+    if (performance.now() - answeredAt > QUICK_MICROSECONDS / 1000) cpuBefore[0] = cpuTime();
     Atomics.store(shared, PLACES.inRequest, 1);
     return JSON.parse(text);
   }
@@ -68,6 +71,8 @@ export function writeDone(outcomes) {
   cpuInRequests += cpu;
   const isBloated = cpu > QUICK_MICROSECONDS && process.memoryUsage.rss() > restingBytes;
   write({ done: { outcomes, progress: { steps: shared[STEPS], cpu }, isBloated } });
+  cpuBefore[0] += cpu;
+  answeredAt = performance.now();
 }
 
 /**

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Module
- * @property {AsyncGenerator<any>} stages
+ * @property {Generator<any> | AsyncGenerator<any>} stages
  * @property {string[]} imported
  * @property {Map<string, () => unknown>} getters
  * @property {string[]} stars
@@ -14,7 +14,7 @@
  * Runs a module and all that it imports, unless `modules` has them already, and adds them to it.
  * @param {string} entry
  * @param {Map<string, Module>} modules
- * @param {(name: string) => (importer: Function) => AsyncGenerator<any>} runScript
+ * @param {(name: string) => (importer: Function) => Generator<any> | AsyncGenerator<any>} runScript
  */
 export async function importModule(entry, modules, runScript) {
   const moduleOf = (/** @type {string} */ name) => /** @type {Module} */ (modules.get(name));

@@ -1,57 +1,35 @@
 // Finds out whether a game has changed anything that the next game in its realm would see.
 //
-// Reading the descriptors of every built-in costs as much as a new realm. But an assignment can
-// only change a value or add an enumerable key, and those are quick to see. All other changes need
-// `defineProperty` or one of its kin, which note the objects that they are given.
+// Reading the descriptors of every built-in costs as much as a new realm. But an assignment or a
+// deletion can only change a value, remove a key or add an enumerable one, and those are quick to
+// see, as is freezing. Any other change needs one of the functions below, which note their targets.
 
 const { getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect;
 const { getOwnPropertySymbols, hasOwn, is, keys } = Object;
 
-/** Evaluates to objects that lead to the built-ins which no global leads to. */
+const REDEFINERS = {
+  Object: ["defineProperty", "defineProperties"],
+  Reflect: ["defineProperty"],
+  methods: ["__defineGetter__", "__defineSetter__"],
+};
+
+/** Evaluates to the built-ins that no global leads to. */
 export const HIDDEN_BUILT_INS = `[
   [].keys(), new Map().keys(), new Set().keys(), ""[Symbol.iterator](), "".matchAll(/(?:)/g),
   [].keys().map(String), Iterator.from({ next() {} }),
   function* () {}, async function () {}, async function* () {},
 ].map(Object.getPrototypeOf)`;
 
-/** An object as it was before any game ran. */
-class Original {
-  /** @param {any} object */
-  constructor(object) {
-    this.object = object;
-    this.prototype = getPrototypeOf(object);
-    this.isExtensible = isExtensible(object);
-    this.keys = ownKeys(object);
-    /** @type {any[]} */
-    this.fields = this.keys.map((key) => getOwnPropertyDescriptor(object, key));
-    this.enumerableKeys = keys(object).length;
-    this.symbols = getOwnPropertySymbols(object).length;
+/** An object's prototype and fields, as a list to compare. @param {object} object */
+function describe(object) {
+  /** @type {unknown[]} */
+  const parts = [getPrototypeOf(object)];
+  for (const key of ownKeys(object)) {
+    const field = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(object, key));
+    parts.push(key, field.value, field.get, field.set);
+    parts.push(field.writable, field.enumerable, field.configurable);
   }
-
-  /** Whether no assignment or deletion can have changed it, apart from adding a key. */
-  keepsItsValues() {
-    const { object, keys, fields } = this;
-    if (getPrototypeOf(object) !== this.prototype) return false;
-    if (isExtensible(object) !== this.isExtensible) return false;
-    for (let i = 0; i < keys.length; i++) {
-      if (!hasOwn(object, keys[i])) return false;
-      if (fields[i].writable && !is(object[keys[i]], fields[i].value)) return false;
-    }
-    return true;
-  }
-
-  hasNoNewKeys() {
-    if (keys(this.object).length !== this.enumerableKeys) return false;
-    return getOwnPropertySymbols(this.object).length === this.symbols;
-  }
-
-  isExactlyTheSame() {
-    const now = new Original(this.object);
-    /** @type {(field: any, i: number) => boolean} */
-    const isSame = (field, i) =>
-      now.keys[i] === this.keys[i] && keys(field).every((it) => is(field[it], now.fields[i][it]));
-    return now.keys.length === this.keys.length && this.fields.every(isSame);
-  }
+  return parts;
 }
 
 /**
@@ -61,55 +39,99 @@ class Original {
  * @param {object} except An object that may change, and through which nothing is reached.
  */
 export function recordRealm(global, roots, except) {
-  /** @type {Map<unknown, Original>} */
+  /** @type {Map<any, unknown[]>} */
   const originals = new Map();
-  /** @type {Set<Original>} */
+  /** @type {Set<object>} */
   const redefined = new Set();
-  noteDefinitions(global, (object) => {
-    const original = originals.get(object);
-    if (original) redefined.add(original);
-  });
+  noteRedefinitions(global, (object) => originals.has(object) && redefined.add(object));
 
   const found = new Set([global, ...roots]);
   for (const object of found) {
-    if (Object(object) !== object || object === except) continue;
-    const original = new Original(object);
-    originals.set(object, original);
-    found.add(original.prototype);
-    for (const { value, get, set } of original.fields) found.add(value).add(get).add(set);
+    if (object === except || Object(object) !== object) continue;
+    const description = describe(object);
+    originals.set(object, description);
+    for (const part of description)
+      if (typeof part === "object" || typeof part === "function") found.add(part);
   }
 
-  const all = [...originals.values()];
-  // Most are methods with no enumerable key. One copy of them all shows whether any has gained one.
-  const isBare = (/** @type {Original} */ it) => it.fields.every((field) => !field.enumerable);
-  const bare = all.filter(isBare).map((it) => it.object);
-  const others = all.filter((it) => !isBare(it));
+  const isAsAssigned = quickCheckOf([...originals.keys()]);
+  /** @param {object} object */
+  function isAsDescribed(object) {
+    const now = describe(object);
+    const original = originals.get(object) ?? [];
+    return now.length === original.length && now.every((part, i) => is(part, original[i]));
+  }
   return () => {
     // These come first, since a new getter must not be called.
-    if (![...redefined].every((it) => it.isExactlyTheSame())) return false;
+    const isSame = [...redefined].every(isAsDescribed) && isAsAssigned();
     redefined.clear();
+    return isSame;
+  };
+}
+
+/** @param {object[]} objects */
+const gather = (objects) => Object.assign(Object.create(null), ...objects);
+
+/**
+ * Gives a function that says whether no assignment, deletion or freezing has changed the objects. It runs
+ * after every game, so what it reads lies in flat lists.
+ * @param {any[]} objects
+ */
+function quickCheckOf(objects) {
+  const prototypes = objects.map(getPrototypeOf);
+  const wereExtensible = objects.map(isExtensible);
+  /** An object, a key and its value in turn. @type {any[]} */
+  const values = [];
+  /** An object and a key in turn, for each key whose deletion no value would show. @type {any[]} */
+  const presences = [];
+  for (const object of objects) {
+    for (const key of ownKeys(object)) {
+      const { writable, configurable, value } = getOwnPropertyDescriptor(object, key) ?? {};
+      if (writable) values.push(object, key, value);
+      const showsDeletion =
+        writable && value !== undefined && !(key in (getPrototypeOf(object) ?? {}));
+      if (configurable && !showsDeletion) presences.push(object, key);
+    }
+  }
+  // Most objects are methods, with a few keys that are not enumerable. Copying them all into one
+  // object is the quickest way to see whether any has gained a key.
+  const isBare = (/** @type {any} */ it) =>
+    ownKeys(it).length <= 3 &&
+    ownKeys(it).every((key) => !Object.prototype.propertyIsEnumerable.call(it, key));
+  const bare = objects.filter(isBare);
+  const others = objects.filter((it) => !isBare(it));
+  const addedKeys = (/** @type {any} */ it) => keys(it).length + getOwnPropertySymbols(it).length;
+  const counts = others.map(addedKeys);
+
+  return () => {
+    for (let i = 0; i < objects.length; i++) {
+      if (getPrototypeOf(objects[i]) !== prototypes[i]) return false;
+      if (isExtensible(objects[i]) !== wereExtensible[i]) return false;
+    }
+    for (let i = 0; i < presences.length; i += 2) {
+      if (!hasOwn(presences[i], presences[i + 1])) return false;
+    }
+    for (let i = 0; i < values.length; i += 3) {
+      if (!is(values[i][values[i + 1]], values[i + 2])) return false;
+    }
     return (
-      ownKeys(Object.assign(Object.create(null), ...bare)).length === 0 &&
-      others.every((it) => it.hasNoNewKeys()) &&
-      all.every((it) => it.keepsItsValues())
+      ownKeys(gather(bare)).length === 0 && others.every((it, i) => addedKeys(it) === counts[i])
     );
   };
 }
 
-/** @type {(global: any, note: (object: unknown) => void) => void} */
-function noteDefinitions(global, note) {
-  /** @type {(owner: any, name: string, targetOf: (self: unknown, parts: unknown[]) => unknown) => void} */
-  const watch = (owner, name, targetOf) => {
-    owner[name] = new Proxy(owner[name], {
-      apply(define, self, parts) {
-        note(targetOf(self, parts));
-        return Reflect.apply(define, self, parts);
-      },
-    });
-  };
-  watch(global.Object, "defineProperty", (_, parts) => parts[0]);
-  watch(global.Object, "defineProperties", (_, parts) => parts[0]);
-  watch(global.Reflect, "defineProperty", (_, parts) => parts[0]);
-  watch(global.Object.prototype, "__defineGetter__", (self) => self);
-  watch(global.Object.prototype, "__defineSetter__", (self) => self);
+/** @type {(global: any, note: (object: any) => unknown) => void} */
+function noteRedefinitions(global, note) {
+  for (const [ownerName, names] of Object.entries(REDEFINERS)) {
+    const areMethods = ownerName === "methods";
+    const owner = areMethods ? global.Object.prototype : global[ownerName];
+    for (const name of names) {
+      owner[name] = new Proxy(owner[name], {
+        apply(redefine, self, parts) {
+          note(areMethods ? self : parts[0]);
+          return Reflect.apply(redefine, self, parts);
+        },
+      });
+    }
+  }
 }

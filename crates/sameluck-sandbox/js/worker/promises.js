@@ -9,14 +9,17 @@ export const promises = { wereUsed: false, ranLater: false };
 /** The step in which each promise was settled. @type {WeakMap<object, number>} */
 export const settledAt = new WeakMap();
 
+/** The prototypes of promises that are the worker's, or a DOM library's in a realm of `newRealm`. */
+export const unwatched = new WeakSet([Promise.prototype]);
+
 export const letPromisesRun = () => new Promise(setImmediate);
 
 /** @type {(calls: number) => number} */
 const descend = (calls) => (calls === 0 ? 0 : descend(calls - 1) + 1);
 
-/** The rules' promises are of another realm. @param {(promise: object) => void} note */
+/** The rules' promises are those of their own realm. @param {(promise: object) => void} note */
 const ofRules = (note) => (/** @type {object} */ promise) => {
-  if (!(promise instanceof Promise)) note(promise);
+  if (!unwatched.has(Object.getPrototypeOf(promise))) note(promise);
 };
 
 process.getBuiltinModule("node:v8").promiseHooks.createHook({

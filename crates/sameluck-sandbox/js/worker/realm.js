@@ -6,7 +6,7 @@ import { fail, hasFailed, OVERFLOWED, STEPS, shared, write } from "./lines.js";
 import { importModule } from "./link.js";
 import { isOverBudget } from "./memory.js";
 import { HIDDEN_BUILT_INS, recordRealm } from "./pristine.js";
-import { settledAt } from "./promises.js";
+import { settledAt, unwatched } from "./promises.js";
 
 /** @import { Script } from "node:vm" */
 /** @import { Natives } from "../realm/bridge.js" */
@@ -22,6 +22,8 @@ import { settledAt } from "./promises.js";
  * @property {string[]} packageModules Those of the `sameluck` package that the game imports.
  * @property {string[]} refusedGlobals Globals whose absence the rules may not catch.
  * @property {string} inexactMath
+ * @property {boolean} lastWasShort
+ * @property {number} changedRealms How many of the game's loads in a row have changed a built-in.
  */
 
 const vm = process.getBuiltinModule("node:vm");
@@ -30,6 +32,9 @@ const util = process.getBuiltinModule("node:util");
 const FAILED_ALLOCATION =
   /^(Invalid string length|Array buffer allocation failed|Invalid typed array length: \d|\w+ maximum size exceeded)/;
 
+const MOST_CHANGED_REALMS = 8;
+
+/** @returns {any} */
 const newContext = () => vm.createContext(vm.constants.DONT_CONTEXTIFY);
 
 /** The realm whose game is loaded. @type {Realm | undefined} */
@@ -41,16 +46,16 @@ process.on("unhandledRejection", (thrown, promise) => {
 export class Realm {
   /** The sandbox's and the package's modules, which run once. @type {Map<string, Module>} */
   modules = new Map();
-  /** @type {any} */
   #global = newContext();
   #stopped = Object.freeze(new this.#global.Error("stopped"));
   /** Each script's function. Calling it again keeps the code that V8 has optimised. */
   #functions = new Map();
   #consoleRoom = 0;
   #code;
-  /** @type {((exported: unknown) => Promise<any>) | undefined} */
+  /** @type {((exported: unknown) => any) | undefined} */
   #connect;
-  #isPristine = () => false;
+  /** @type {(() => boolean) | undefined} */
+  #isPristine;
 
   /** @param {Code} code */
   constructor(code) {
@@ -76,24 +81,33 @@ export class Realm {
     return this.#connect;
   }
 
-  /** Forgets the game, and says whether another may be loaded here. @param {boolean} isWanted */
-  leave(isWanted) {
+  /**
+   * Forgets the game, and says whether another may be loaded here.
+   * @param {boolean} wasShort Whether the game was short, and left nothing running.
+   */
+  leave(wasShort) {
     current = undefined;
-    if (!isWanted || !this.#isPristine()) return false;
-    this.guard.reset();
-    return true;
+    const isReusable = wasShort && this.#isPristine?.();
+    if (wasShort && this.#isPristine)
+      this.#code.changedRealms = isReusable ? 0 : this.#code.changedRealms + 1;
+    this.#code.lastWasShort = wasShort;
+    this.guard?.reset();
+    return isReusable;
   }
 
-  /** @returns {Promise<(exported: unknown) => Promise<any>>} */
+  /** @returns {Promise<(exported: unknown) => any>} */
   async #prepare() {
     const load = async (/** @type {string} */ name) =>
       (await importModule(name, this.modules, this.runScript)).exports;
-    await load("/sandbox/realm/newer.js");
+    (await load("/sameluck/sealed/newer.js")).fillNewerBuiltIns();
     const { prepare } = await load("/sandbox/realm/bridge.js");
     const connect = prepare(this.#natives(), await load(this.#code.surroundings));
     const roots = [...vm.runInContext(HIDDEN_BUILT_INS, this.#global)];
     for (const name of this.#code.packageModules) roots.push(...Object.values(await load(name)));
-    this.#isPristine = recordRealm(this.#global, roots, this.guard);
+    // Recording takes a few milliseconds, which only a game whose realms get used again wins back.
+    if (this.#code.lastWasShort && this.#code.changedRealms < MOST_CHANGED_REALMS) {
+      this.#isPristine = recordRealm(this.#global, roots, this.guard);
+    }
     return connect;
   }
 
@@ -164,11 +178,12 @@ export class Realm {
       newRealm: () => {
         const { realmScripts } = this.#code;
         const context = newContext();
+        unwatched.add(context.Promise.prototype);
         return (text, filename) => {
           let known = realmScripts.get(filename);
           if (known?.text !== text) known = { text, script: new vm.Script(text, { filename }) };
           realmScripts.set(filename, known);
-          return known.script.runInContext(context);
+          return known.script.runInContext(context, { displayErrors: false });
         };
       },
       draws: drawsOn,

@@ -20,7 +20,13 @@ const SHORT_GAME_MICROSECONDS = 30_000;
 
 /** @type {(code: Omit<Code, "scripts"> & {scripts: Record<string, string>}) => () => Instance} */
 export function compileScripts({ scripts, ...rest }) {
-  const code = { ...rest, scripts: new Map(), realmScripts: new Map() };
+  const code = {
+    ...rest,
+    scripts: new Map(),
+    realmScripts: new Map(),
+    lastWasShort: false,
+    changedRealms: 0,
+  };
   addScripts(code, scripts);
   return () => new ScriptInstance(code);
 }
@@ -108,6 +114,7 @@ class ScriptInstance {
   /** @param {() => Promise<void>} loading */
   async #waitFor(loading) {
     let onIdle = () => {};
+    promises.wereUsed = false;
     /** @type {Outcome} */
     const outcome = await new Promise((resolve) => {
       onIdle = () => resolve({ cause: "neverLoads" });
@@ -118,7 +125,7 @@ class ScriptInstance {
       );
     });
     process.off("beforeExit", onIdle);
-    await letPromisesRun();
+    if (promises.wereUsed) await letPromisesRun();
     return this.#finish(outcome, true);
   }
 

@@ -8,12 +8,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use oxc::allocator::Allocator;
+use oxc::ast::AstKind;
 use oxc::ast::ast::{
-    ExportDefaultDeclaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ImportMeta,
-    Program, Statement,
+    ArrowFunctionExpression, ExportDefaultDeclaration, ExportDefaultDeclarationKind, Function,
+    ImportDeclarationSpecifier, ImportMeta, Program, Statement,
 };
 use oxc::ast_visit::Visit;
-use oxc::semantic::SemanticBuilder;
+use oxc::semantic::{ScopeFlags, SemanticBuilder};
 use oxc::span::GetSpan;
 use oxc::syntax::module_record::{
     ExportExportName, ExportImportName, ExportLocalName, ModuleRecord,
@@ -68,8 +69,12 @@ impl Linker<'_> {
         let stars = record.star_export_entries.iter().flat_map(|entry| &entry.module_request);
         let stars: Vec<_> = stars.map(|module| (self.resolve)(&module.name)).collect();
         let [imported, stars] = [&self.imported, &stars].map(|list| serde_json::json!(list));
+        // Promises cost a short game more than its steps do, so only a module that awaits gets them.
+        let mut awaits = TopLevelAwait(false);
+        awaits.visit_program(program);
+        let kind = if awaits.0 { "async function" } else { "function" };
         let head = format!(
-            "\"use strict\";(async function*(__sameluckImport){{\
+            "\"use strict\";({kind}*(__sameluckImport){{\
              yield[{imported},[{exports}],{stars}];{}yield;",
             self.bindings
         );
@@ -179,6 +184,24 @@ impl Visit<'_> for Linker<'_> {
     fn visit_import_meta(&mut self, it: &ImportMeta) {
         self.edits.replace(it.span.start, it.span.end, "({})");
     }
+}
+
+/// Finds an `await` outside all functions.
+struct TopLevelAwait(bool);
+
+impl<'a> Visit<'a> for TopLevelAwait {
+    fn enter_node(&mut self, node: AstKind<'a>) {
+        self.0 |= match node {
+            AstKind::AwaitExpression(_) => true,
+            AstKind::ForOfStatement(it) => it.r#await,
+            AstKind::VariableDeclaration(it) => it.kind.is_await(),
+            _ => false,
+        };
+    }
+
+    fn visit_function(&mut self, _: &Function<'a>, _: ScopeFlags) {}
+
+    fn visit_arrow_function_expression(&mut self, _: &ArrowFunctionExpression<'a>) {}
 }
 
 /// The scripts of the `wanted` modules and of all that they import, by name.

@@ -13,7 +13,8 @@ use corosensei::stack::DefaultStack;
 use rquickjs::context::intrinsic;
 use rquickjs::function::Rest;
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
-use rquickjs::{Context, Ctx, Function, Module, Object, Persistent, Promise, Runtime, Value};
+use rquickjs::promise::MaybePromise;
+use rquickjs::{Context, Ctx, Function, Module, Object, Persistent, Runtime, Value};
 use sameluck::host::{Chance, Script};
 use sameluck::{Error, Json, Reason};
 
@@ -193,7 +194,7 @@ fn run_modules(
     let game: Value = import(ctx, &script.program.entry)?.get("default")?;
     let drain_jobs = || ctx.drain_jobs().map_err(|_| rquickjs::Error::Unknown);
     drain_jobs()?;
-    let methods: Object = connect.restore(ctx)?.call::<_, Promise>((game,))?.finish()?;
+    let methods: Object = connect.restore(ctx)?.call::<_, MaybePromise>((game,))?.finish()?;
     drain_jobs()?;
     methods.props().collect()
 }

@@ -31,11 +31,15 @@ fn a_change_to_a_global_or_a_built_in_is_gone_for_the_next_replay() {
         ("Object.setPrototypeOf(Math, { x: 1 })", "'x' in Math"),
         ("/(x)/.test('x')", "RegExp.$1 === 'x'"),
         ("sin.x = 1", "'x' in sin"),
-        ("luck.x = luck.int.x = 1", "'x' in luck || 'x' in luck.int"),
+        (
+            "Reflect.set(emit, 'x', 1); luck.x = luck.int.x = 1",
+            "'x' in emit || 'x' in luck || 'x' in luck.int",
+        ),
     ] {
         let body = format!("if ({shows_it}) throw new Error('it is still there'); {change};");
         let rules = game("import { sin } from 'sameluck/math';", &body, &PATIENT);
-        for _ in 0..2 {
+        // Node uses a realm again only for a game that has shown itself to be short.
+        for _ in 0..3 {
             assert_eq!(verify(&*rules, &["go"]).map(drop), Ok(()), "{change}");
         }
         // Within one replay the change does show, except that QuickJS has no `RegExp.$1`.

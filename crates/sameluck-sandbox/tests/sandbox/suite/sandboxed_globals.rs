@@ -172,9 +172,23 @@ fn the_newer_methods_are_there() {
         ("[1, 2].values().flatMap((n) => [n, n]).reduce((a, b, i) => a + b * i)", "12"),
         ("[[5, 6].values().find((n) => n > 5), [].values().every(() => false)]", "[6,true]"),
         ("JSON.stringify([JSON.rawJSON('1e1000')])", r#""[1e1000]""#),
+        ("Math.sumPrecise([1e20, 0.1, -1e20])", "0.1"),
+        ("Math.f16round(1.337)", "1.3369140625"),
+        ("Uint8Array.fromBase64('AQL/').toHex()", r#""0102ff""#),
+        ("RegExp.escape('a.b')", r#""\\x61\\.b""#),
         ("new ArrayBuffer(2).transfer(5).byteLength", "5"),
         ("Object.keys(Promise.withResolvers())", r#"["promise","resolve","reject"]"#),
     ] {
         assert_eq!(value_of(expression), value, "{expression}");
+    }
+}
+
+#[test]
+fn a_built_in_that_node_lacks_never_rejects_a_run() {
+    let rules = game("", "try { new Float16Array(1); } catch { throw 1; }", &PATIENT);
+    // A newer Node has it, as QuickJS does.
+    if let Err(error) = verify(&*rules, &["go"]) {
+        assert_eq!((ENGINE, error.reason), (Engine::Node, Reason::OutOfTime));
+        assert_says(&error, &["Float16Array", "--engine quickjs", "(rules.ts:7)"]);
     }
 }
