@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// Gives a fresh copy of a kept state each time that it is called.
 pub type KeptCopy = Arc<dyn Fn() -> Box<dyn Any> + Send + Sync>;
 
+type Copier<G> = fn(&G) -> G;
+
 /// The type of [`Game::SNAPSHOTS`](crate::Game::SNAPSHOTS).
 ///
 /// JSON is never the default, because nothing shows whether it holds all of a state: a field with
@@ -17,9 +19,9 @@ pub(crate) enum Method<G> {
     Replay,
     Json,
     Copy {
-        copy: fn(&G) -> G,
+        copy: Copier<G>,
         /// It is chosen where `G` is known to be `Send`.
-        keep: fn(&G, fn(&G) -> G) -> KeptCopy,
+        keep: fn(&G, Copier<G>) -> KeptCopy,
     },
 }
 
@@ -44,7 +46,7 @@ impl<G: Send + 'static> Snapshots<G> {
     }
 }
 
-fn keep<G: Send + 'static>(state: &G, copy: fn(&G) -> G) -> KeptCopy {
+fn keep<G: Send + 'static>(state: &G, copy: Copier<G>) -> KeptCopy {
     // The lock makes a snapshot `Sync` even if the state is not.
     let kept = Mutex::new(copy(state));
     Arc::new(move || Box::new(copy(&kept.lock().unwrap_or_else(PoisonError::into_inner))))
