@@ -146,7 +146,7 @@ fn a_banned_player_is_told_before_play() {
 
 #[test]
 fn on_patch_day_a_new_build_is_told_and_the_old_run_is_ranked() {
-    for has_scores in [true] {
+    for has_scores in [true, false] {
         let mut site = Site::start();
         if has_scores {
             site.client.submit(&site.token, &play(&site.enter("daily"), &[1]), PATIENCE).unwrap();
