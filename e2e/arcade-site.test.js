@@ -131,7 +131,7 @@ test("a copied result links to its replay, which plays, pauses and scrubs", asyn
   const bare = readFileSync(await download.path()).toString("base64url");
   await friend.goto(`${server.url}/replay#${bare}`);
   await friend.getByText("Verified: 4 legal steps").waitFor();
-  const huge = deflateSync(Buffer.alloc(17 << 20, " ")).toString("base64url");
+  const huge = deflateSync(Buffer.alloc(65 << 20, " ")).toString("base64url");
   await friend.goto(`${server.url}/replay#${huge}`);
   await friend.getByText("This link is damaged").waitFor();
 });
@@ -179,7 +179,8 @@ test("the viewer opens a dropped file of any game, and says what is wrong with a
 });
 
 test("the site works under a path, and a second visit downloads nothing", async (t) => {
-  const [home, page] = [await underPrefix(t, server), await openArcadePage(t, DESK)];
+  const home = await underPrefix(t, server);
+  const page = await openArcadePage(t, DESK);
   await page.goto(home);
   await page.getByText("Eat the fruit").first().waitFor();
   for (const [link, last] of [

@@ -42,7 +42,8 @@ test("the fruit is the same with music on and off, and a seed has its own tune",
     const pitches = await game.page.evaluate(() => window.pitches);
     return { pitches, outcome: { history, fruit: view.fruit, replay } };
   };
-  const [loud, muted] = [await play("2026-10-23", false), await play("2026-10-23", true)];
+  const loud = await play("2026-10-23", false);
+  const muted = await play("2026-10-23", true);
   assert.ok(loud.outcome.replay.result.scores[0] >= 3);
   assert.deepEqual(muted.outcome, loud.outcome);
   assert.deepEqual(muted.pitches, []);

@@ -17,7 +17,8 @@ mkdirSync(join(folder, "node_modules"));
 symlinkSync(join(ROOT, "js"), join(folder, "node_modules/sameluck"));
 
 const load = (name) => import(pathToFileURL(join(folder, name)));
-const [{ createGame }, { default: game }] = [await load("before.js"), await load("rules.js")];
+const { createGame } = await load("before.js");
+const { default: game } = await load("rules.js");
 const dates = (count) =>
   Array.from({ length: count }, (_, day) =>
     new Date(Date.UTC(2026, 9, 23 + day)).toISOString().slice(0, 10),
@@ -66,7 +67,8 @@ test("the rules pass the lint and the check, and the server ranks the old game's
 
 test("undo does not roll again", async () => {
   const session = new Session(game, { seed: "undo" });
-  const [start, { act, undo }] = [session.view(), (await load("undo.js")).withUndo(session)];
+  const start = session.view();
+  const { act, undo } = (await load("undo.js")).withUndo(session);
   act("higher");
   const { card } = session.view();
   undo();

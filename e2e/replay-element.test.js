@@ -43,8 +43,7 @@ const FILES = {
 const folder = temporaryFolder();
 for (const name of ["public", "node_modules"]) mkdirSync(join(folder, name));
 for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
-for (const name of ["sameluck", "esbuild"])
-  symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name));
+symlinkSync(join(ROOT, "js"), join(folder, "node_modules/sameluck"));
 const server = await serve(folder, ["--game", "walk.js", "--arcade", "--static", "public"]);
 
 const walk = (actions, repeats, rest) => ({

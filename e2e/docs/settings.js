@@ -77,11 +77,6 @@ export const SETTINGS = {
     },
   }),
 
-  "docs/reference/sealed-games.md"({ folder }) {
-    mkdirSync(join(folder, "node_modules"));
-    symlinkSync(join(ROOT, "node_modules/esbuild"), join(folder, "node_modules/esbuild"));
-  },
-
   "docs/reference/balance.md": ({ folder }) => copy("testdata/odds", folder),
 
   "docs/reference/boards.md": serveClimb,

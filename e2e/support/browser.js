@@ -51,7 +51,8 @@ export async function openPage(test, options = {}) {
  */
 export async function controlFrames(page) {
   await page.addInitScript(() => {
-    let [now, lastId] = [0, 0];
+    let now = 0;
+    let lastId = 0;
     const waiting = new Map();
     window.requestAnimationFrame = (callback) => waiting.set(++lastId, callback) && lastId;
     window.cancelAnimationFrame = (id) => waiting.delete(id);

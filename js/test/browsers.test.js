@@ -15,7 +15,8 @@ const FOLDERS = [
 ];
 const NOT_FOR_PAGES = /^js\/src\/(build|vite)|^examples\/(?![^/]*\/public)/;
 const TARGET = Object.entries(OLDEST).map((browser) => browser.join(""));
-const [NAMES, STYLES] = [missingNames(), missingFromStyles()];
+const NAMES = missingNames();
+const STYLES = missingFromStyles();
 
 const ALLOWED = new Set([
   // The source's own names.

@@ -90,7 +90,8 @@ test("with no storage, a run is sent until its verdict, and never before Retry-A
     json(201, RANKED),
   ];
   const { client, requests } = await scripted(t, answers, 500);
-  const [refusals, statuses] = [[], new Set()];
+  const refusals = [];
+  const statuses = new Set();
   const outbox = new Outbox(client, { token: (refused) => `token ${refusals.push(refused)}` });
   outbox.subscribe(({ status }) => {
     statuses.add(status);

@@ -4,7 +4,7 @@ import { h, siteUrl } from "./dom.js";
 
 /** @import { Replay } from "/sameluck/index.js" */
 
-export const MOST_REPLAY_BYTES = 16 << 20;
+export const MOST_REPLAY_BYTES = 64 << 20;
 
 /** @type {(label: string, text: string) => HTMLElement} */
 export function copyButton(label, text) {

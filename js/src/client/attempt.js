@@ -136,6 +136,7 @@ export class Attempt {
 
   /**
    * Hands the finished run to the outbox, and gives it back when it is `ranked` or `rejected`.
+   * It fails only if the server takes no guests.
    * @param {Replay<any>} replay
    */
   finish(replay) {
@@ -156,7 +157,9 @@ export class Attempt {
     const verdict = this.outbox.add(this.challenge, replay, { ticket: this.#journal.about.ticket });
     if (this.guest && !this.guest.name() && !this.#waitForName) {
       // The guest keeps the name if the server is out of reach, and the outbox tries again.
-      await this.signIn(DEFAULT_NAME).catch(() => {});
+      await this.signIn(DEFAULT_NAME).catch((error) => {
+        if (isRefusal(error)) throw error;
+      });
     }
     return verdict;
   }

@@ -128,7 +128,8 @@ export class CrapsElement extends CasinoElement {
     puck.style.left = `${((place + 1.5) / 7) * 100}%`;
 
     const thrown = rollsOf(frame);
-    const [faces, tilts] = [thrown.at(-1) ?? [5, 2], this.#tilts(step)];
+    const faces = thrown.at(-1) ?? [5, 2];
+    const tilts = this.#tilts(step);
     for (const [index, die] of this.#dice.entries()) die.draw(faces[index], tilts[index]);
     const latest = thrown.slice(this.upright ? -6 : -10);
     rolls.replaceChildren(...latest.map((dice) => h("p", {}, ...dice.map(facePicture))));
@@ -145,7 +146,8 @@ export class CrapsElement extends CasinoElement {
 
   /** @param {Frame} frame */
   async react(frame) {
-    const [faces, tilts] = [rollsOf(frame)[frame.step - 1], this.#tilts(frame.step)];
+    const faces = rollsOf(frame)[frame.step - 1];
+    const tilts = this.#tilts(frame.step);
     if (frame.step === 1) this.tell(this.#parts.message, ["", this.text.opening[frame.view.bet]]);
     this.drawPurse({ scores: null }, 1);
     await Promise.all(

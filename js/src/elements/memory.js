@@ -9,7 +9,8 @@ import { NOTICE_CSS } from "./shell/notice.js";
 /** @typedef {import("./shell/types.js").Frame<View, Event, number>} Frame */
 
 /** The upright layout shows the rules' rows as columns. */
-const [ROWS, COLUMNS] = [4, 6];
+const ROWS = 4;
+const COLUMNS = 6;
 
 /** @type {Record<string, [right: number, down: number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -146,7 +146,7 @@ function openFile(file) {
   if (!file) return;
   history.replaceState(null, "", location.pathname);
   open(async () => {
-    if (file.size > MOST_REPLAY_BYTES) throw new Unfit("This file is larger than 16 MiB.");
+    if (file.size > MOST_REPLAY_BYTES) throw new Unfit("This file is larger than 64 MiB.");
     const bytes = await file.arrayBuffer().catch(() => {
       throw new Unfit("This is not a file that can be read.");
     });

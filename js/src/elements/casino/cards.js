@@ -112,7 +112,8 @@ const BACK = `<rect x="-44" y="-64" width="88" height="128" rx="5" fill="#9c2233
 /** A card's face, or without a card its back. @type {(card: string | undefined, language: string) => SVGSVGElement} */
 export function cardPicture(card, language) {
   if (!card) return svg("-50 -70 100 140", BACK);
-  const [rank, suit] = [card.slice(0, -1), card.slice(-1)];
+  const rank = card.slice(0, -1);
+  const suit = card.slice(-1);
   const narrow = rank === "10" ? 'textLength="23" lengthAdjust="spacingAndGlyphs"' : "";
   const letter = WORDS[language].letters[rank] ?? rank;
   const corner = `<text x="-36" y="-54" font-size="23" ${narrow}>${letter}</text>${pip(suit, -36, -32, 0.85)}`;

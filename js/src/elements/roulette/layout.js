@@ -16,7 +16,8 @@ import { svg } from "../shell/dom.js";
 
 const RED = [1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36];
 const NUMBERS = Array.from({ length: 36 }, (_, index) => index + 1);
-const [LENGTH, WIDTH] = [14, 4.6];
+const LENGTH = 14;
+const WIDTH = 4.6;
 
 export const PAINT = { red: "#c4212f", black: "#171b22", green: "#0d8049" };
 
@@ -87,7 +88,8 @@ export function spotsOf(wheel) {
   }
   for (const spot of ZERO_SPOTS[wheel]) add(...spot);
   for (const first of NUMBERS) {
-    const [row, column] = [Math.floor((first - 1) / 3), (first - 1) % 3];
+    const row = Math.floor((first - 1) / 3);
+    const column = (first - 1) % 3;
     for (const [bet, rows, columns] of BLOCKS) {
       if (row + rows > 12 || column + columns > 3) continue;
       const block = Array.from(
@@ -160,7 +162,8 @@ export class Layout {
   picture(label) {
     const fields = this.spots.map((spot) => {
       if (!spot.box) return "";
-      const [[x, y], [width, height]] = [this.centre(spot), this.#pixels(spot.box[0], spot.box[1])];
+      const [x, y] = this.centre(spot);
+      const [width, height] = this.#pixels(spot.box[0], spot.box[1]);
       const isNumber = spot.bet === "straight";
       const paint = isNumber ? PAINT[colorOf(spot.name)] : "#0002";
       const turn = this.#upright && spot.v > 3 ? 90 : 0;

@@ -21,7 +21,8 @@ export const WHEEL_CSS = `
 /** @param {string[]} pockets */
 function rotorPicture(pockets) {
   const half = Math.PI / pockets.length;
-  const [x, y] = [82 * Math.sin(half), -82 * Math.cos(half)];
+  const x = 82 * Math.sin(half);
+  const y = -82 * Math.cos(half);
   const wedges = pockets.map(
     (pocket, index) => `<g transform="rotate(${(360 * index) / pockets.length})">
       <path d="M0 0 ${-x} ${y}A82 82 0 0 1 ${x} ${y}z" fill="${PAINT[colorOf(pocket)]}" stroke="#d9b25f" stroke-width=".5"/>
@@ -63,7 +64,8 @@ export class Wheel {
   spin(pocket, table) {
     const before = this.#angle;
     this.#turnTo(pocket);
-    [this.#orbit.hidden, this.#result.hidden] = [false, true];
+    this.#orbit.hidden = false;
+    this.#result.hidden = true;
     // The ball runs against the wheel, drops, bounces, and rides the last part in its pocket.
     const rest = { rotate: `${this.#angle}deg` };
     const thrown = { rotate: `${this.#angle + 2160}deg`, easing: "cubic-bezier(.3, .5, .6, 1)" };

@@ -60,7 +60,8 @@ export function onSwipe(area, mayBegin, steer) {
   };
   area.onpointermove = (event) => {
     if (anchor?.pointerId !== event.pointerId || event.buttons === 0) return;
-    const [dx, dy] = [event.clientX - anchor.clientX, event.clientY - anchor.clientY];
+    const dx = event.clientX - anchor.clientX;
+    const dy = event.clientY - anchor.clientY;
     if (Math.max(Math.abs(dx), Math.abs(dy)) < SWIPE_PIXELS) return;
     anchor = event;
     if (Math.abs(dx) > Math.abs(dy)) steer(dx > 0 ? "right" : "left");

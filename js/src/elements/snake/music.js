@@ -22,7 +22,8 @@ const BASS_LINES = [
  */
 function compose(seed) {
   const luck = mulberry32(seedWord(seed) ^ MUSIC_SALT);
-  const [key, roots] = [luck.int(57, 64), luck.pick(BASS_LINES)];
+  const key = luck.int(57, 64);
+  const roots = luck.pick(BASS_LINES);
   let degree = luck.below(SCALE.length);
   const phrase = () =>
     Array.from({ length: TICKS_PER_BAR }, (_, tick) => {
@@ -31,7 +32,10 @@ function compose(seed) {
       degree += degree + move in SCALE ? move : -move;
       return key + SCALE[degree];
     });
-  const [a, b, c, d] = [phrase(), phrase(), phrase(), phrase()];
+  const a = phrase();
+  const b = phrase();
+  const c = phrase();
+  const d = phrase();
   return [a, b, a, c, a, b, d, c].flatMap((bar, index) =>
     bar.map((melody, tick) => ({
       melody,
