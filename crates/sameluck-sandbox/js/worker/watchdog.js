@@ -6,7 +6,9 @@ import v8 from "node:v8";
 import vm from "node:vm";
 import { Worker } from "node:worker_threads";
 
-const WATCH_MILLISECONDS = 25;
+/** The CPU time between two looks at the rules. */
+const WATCH_MILLISECONDS = 50;
+const LONGEST_PAUSE_MILLISECONDS = 1000;
 const MEBIBYTE = 2 ** 20;
 /** The places in the array that the threads share. */
 const PLACES = { writer: 0, steps: 1, overflowed: 2, inRequest: 3 };
@@ -107,13 +109,24 @@ function hasParent() {
   }
 }
 
-setInterval(() => {
+let pause = WATCH_MILLISECONDS;
+let lastCpu = 0;
+function watch() {
   if (!hasParent()) die();
-  if (!Atomics.load(shared, PLACES.inRequest)) return;
-  if (isFarOverBudget() && reportFatal("memory")) die();
-  if (shared[PLACES.overflowed]) reportFatal("stack");
-  else report({ progress: progress() });
-}, WATCH_MILLISECONDS);
+  if (Atomics.load(shared, PLACES.inRequest)) {
+    if (isFarOverBudget() && reportFatal("memory")) die();
+    const now = progress();
+    if (shared[PLACES.overflowed]) reportFatal("stack");
+    else report({ progress: now });
+    // Watching counts as the rules' time, so on a busy machine it slows down as much as they do.
+    const used = Math.abs(now.cpu - lastCpu) / 1000;
+    pause = Math.min(pause * Math.min(WATCH_MILLISECONDS / used, 2), LONGEST_PAUSE_MILLISECONDS);
+    pause = Math.max(pause, WATCH_MILLISECONDS);
+    lastCpu = now.cpu;
+  } else pause = WATCH_MILLISECONDS;
+  setTimeout(watch, pause);
+}
+setTimeout(watch, pause);
 
 rules.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
   if (error?.code === "ERR_WORKER_OUT_OF_MEMORY") reportFatal("memory");

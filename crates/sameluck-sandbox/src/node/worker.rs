@@ -17,7 +17,7 @@ use crate::stopwatch::Stopwatch;
 
 /// For starting, and for compiling a game.
 const PREPARING_TIME: Duration = Duration::from_mins(1);
-/// A worker reports forty times a second. One that is silent for this long by the clock is frozen.
+/// A worker reports at least once a second. One that is silent for this long by the clock is frozen.
 const SILENCE: Duration = Duration::from_secs(20);
 /// So is one that reports, but spends a minute and this many time budgets on one step by the clock.
 const SLOWEST_PACE: u32 = 30;
