@@ -1,8 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-/// The reason of a run that no verifier could finish.
-pub const SET_ASIDE: &str = "set-aside";
-
 /// A run that is verified and on its board.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]

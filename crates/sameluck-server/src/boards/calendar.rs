@@ -25,9 +25,10 @@ pub(crate) struct Calendar {
 
 impl Calendar {
     pub fn new(zone_name: &str, grace: Duration) -> Result<Self, Error> {
-        let zone = match zone_name.eq_ignore_ascii_case("UTC") {
-            true => Some(TimeZone::UTC),
-            false => TimeZone::get(zone_name).ok().filter(|zone| !zone.is_unknown()),
+        let zone = if zone_name.eq_ignore_ascii_case("UTC") {
+            Some(TimeZone::UTC)
+        } else {
+            TimeZone::get(zone_name).ok().filter(|zone| !zone.is_unknown())
         };
         let zone = zone.ok_or_else(|| {
             Error::Refused(format!(

@@ -55,8 +55,8 @@ impl Ticket {
         let text = text.ok_or_else(|| refusal("this board issues its seeds: get a ticket, and send it as the header Sameluck-Ticket"))?;
         let read = || {
             let (issued, rest) = text.split_once('_')?;
-            let (issued, seed) =
-                (Timestamp::from_millisecond(issued.parse().ok()?).ok()?, rest.split_once('_')?.0);
+            let issued = Timestamp::from_millisecond(issued.parse().ok()?).ok()?;
+            let (seed, _) = rest.split_once('_')?;
             // By their hashes, so that the comparison's time says nothing of the signature.
             let is_ours = Sha256::digest(Self::issue(secret, game, name, player, seed, issued))
                 == Sha256::digest(text);

@@ -75,7 +75,8 @@ pub(crate) fn play(
             Refusal::Unavailable.because("the rules ran out of time or memory")
         }
         Stop::Rules(error) => {
-            let (game, reason) = (&challenge.game, error.reason.name());
+            let game = &challenge.game;
+            let reason = error.reason.name();
             tracing::error!(game, reason, "the rules of a dealt game failed; trace level says how");
             tracing::trace!(game, "{error}");
             Reason::RulesFailed.because("the rules failed; the server's log has more").into()
@@ -123,14 +124,18 @@ fn try_play(
     limits: &Limits,
     mut choose: impl FnMut(&mut HostedSession, i64) -> Result<Option<Json>, Error>,
 ) -> Result<Position, Stop> {
-    let (seed, generator) = (deal.seed(), GeneratorSpec::chacha20());
+    let seed = deal.seed();
+    let generator = GeneratorSpec::chacha20();
     let setup = Setup::new(&seed).options(challenge.options.clone()).generator(generator.clone());
     let mut session = HostedSession::start_on(rules.open()?, setup.listen())?;
     let contest = &challenge.settings.contest;
     let bot =
         contest.opponents.as_ref().or(rules.info().bots.first()).map_or("random", String::as_str);
     let max_steps = limits.steps.min(MAX_STEPS);
-    let (mut stored, mut step, mut last_action, mut bytes) = (stored.iter(), 0, None, 0);
+    let mut stored = stored.iter();
+    let mut step = 0;
+    let mut last_action = None;
+    let mut bytes = 0;
     while session.scores().is_none() {
         let is_new = stored.len() == 0;
         let is_players = session.turn()? == PLAYER;
@@ -138,7 +143,8 @@ fn try_play(
             let next = if is_new { choose(&mut session, step)? } else { stored.next().cloned() };
             let Some(next) = next else { break };
             session.take_events();
-            (step, last_action) = (step + 1, Some(next.clone()));
+            step += 1;
+            last_action = Some(next.clone());
             next
         } else {
             // A bot's usual luck comes from a weak hash of the seed, which its moves would leak.

@@ -118,6 +118,14 @@ impl Games {
         )
     }
 
+    /// Whether this version's code is kept from players. What the game says today holds for its
+    /// earlier versions too, which may have the same answers in them.
+    pub fn is_secret(&self, version: &GameInfo) -> bool {
+        let hides = |info: &GameInfo| info.hidden && !info.public_rules;
+        let today = self.declared.get(&version.id).unwrap_or(version);
+        hides(today) || (hides(version) && !today.public_rules)
+    }
+
     /// Logs what a developer may have overlooked.
     pub fn warn(&self) {
         for (game, rules) in self.current() {

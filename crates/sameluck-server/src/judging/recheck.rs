@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sameluck::{Limits, Replay, Verdict};
+use sameluck::{GameInfo, Limits, Replay, Verdict};
 use tokio::task::JoinSet;
 
 use super::{JobOwner, Judge, RulesWithFallbacks};
@@ -36,12 +36,15 @@ impl Recheck {
     }
 
     pub async fn run(self) -> Result<(), Error> {
-        let (store, info) = (&self.judge.store, self.candidates.first.info());
-        let (game, version) = (&info.id, info.version);
-        let (mut verified, mut said_at) = (0_u64, None::<Instant>);
+        let store = &self.judge.store;
+        let GameInfo { id: ref game, version, .. } = *self.candidates.first.info();
+        let mut verified = 0_u64;
+        let mut said_at = None::<Instant>;
         let challenges = store.challenges_of(game, version).await?;
         for (index, challenge) in challenges.iter().enumerate() {
-            let (mut after, mut checks, mut has_warned) = (Some(0), JoinSet::new(), false);
+            let mut after = Some(0);
+            let mut checks = JoinSet::new();
+            let mut has_warned = false;
             while after.is_some() || !checks.is_empty() {
                 // Enough are under way to keep every verifier busy, and no more are in memory.
                 if let Some(id) = after.filter(|_| checks.len() <= self.judge.verifiers.slots) {
@@ -52,8 +55,8 @@ impl Recheck {
                 }
                 if said_at.is_none_or(|moment| moment.elapsed() >= PROGRESS_TIME) {
                     said_at = Some(Instant::now());
-                    let (board, boards_left) =
-                        (challenge.name.to_string(), challenges.len() - index);
+                    let board = challenge.name.to_string();
+                    let boards_left = challenges.len() - index;
                     tracing::info!(
                         game,
                         version,
@@ -90,11 +93,12 @@ impl Recheck {
         challenge: &Challenge,
         run: StoredRun,
     ) -> impl Future<Output = Finding> + use<> {
-        let (verifiers, candidates) = (self.judge.verifiers.clone(), self.candidates.clone());
+        let verifiers = self.judge.verifiers.clone();
+        let candidates = self.candidates.clone();
         let which =
             format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, challenge.name);
-        let (ranking, contest) =
-            (candidates.first.info().ranking, challenge.settings.contest.clone());
+        let ranking = candidates.first.info().ranking;
+        let contest = challenge.settings.contest.clone();
         let keeps_order = run.key.score_key == SortKey::new(ranking, run.score, None).score_key;
         let tiebreak = run.key.shown_tiebreak();
         async move {

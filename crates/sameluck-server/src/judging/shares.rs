@@ -34,7 +34,7 @@ pub(crate) enum Priority {
     /// A player's request waits for it.
     Live,
     Queued,
-    /// Verifiers have died while it ran. Such jobs run one at a time, to show which is to blame.
+    /// Verifiers have died while it ran. Such jobs start one at a time, to show which is to blame.
     Suspect,
     /// It gets the slots that no other job wants.
     Spare,
@@ -180,12 +180,13 @@ impl<Job> Shares<Job> {
     }
 
     fn may_start(&self, new: &JobOwner) -> bool {
-        let is_suspect = |owner: &JobOwner| owner.priority == Priority::Suspect;
-        if is_suspect(new) && self.begun.iter().any(|job| is_suspect(&job.owner)) {
-            return false;
-        }
         if new.is_long {
             return self.has_seat_for(new);
+        }
+        // A suspect that has become long holds up no other, since it may never end.
+        let is_suspect = |owner: &JobOwner| owner.priority == Priority::Suspect && !owner.is_long;
+        if is_suspect(new) && self.begun.iter().any(|job| is_suspect(&job.owner)) {
+            return false;
         }
         if new.priority == Priority::Spare {
             let in_slots = self.begun.iter().filter(|job| job.is_spare() || !job.owner.is_long);

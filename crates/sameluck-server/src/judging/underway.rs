@@ -33,23 +33,27 @@ pub(super) async fn examine(
     challenge: &Challenge,
     has_changed: bool,
 ) -> Result<usize, Error> {
-    let (Challenge { id, game, version, name, .. }, store) = (challenge, &judge.store);
+    let Challenge { id, game, version, name, .. } = challenge;
+    let store = &judge.store;
     let Ok(new) = judge.games.catalog.find(game, *version) else { return Ok(0) };
     let mut attempts = store.attempts_under_way(*id, 0).await?;
-    let old = match has_changed {
-        false => Some(new.clone()),
-        true if attempts.is_empty() => None,
-        true => store
-            .source(game, *version)
-            .await?
-            .and_then(|bytes| Some(judge.games.load_stored(game, *version, &bytes).ok()?.0)),
+    let old = if !has_changed {
+        Some(new.clone())
+    } else if attempts.is_empty() {
+        None
+    } else {
+        let source = store.source(game, *version).await?;
+        source.and_then(|bytes| Some(judge.games.load_stored(game, *version, &bytes).ok()?.0))
     };
-    let (mut stranded, deadline) = (0, Instant::now() + EXAMINING_TIME);
+    let mut stranded = 0;
+    let deadline = Instant::now() + EXAMINING_TIME;
     while let Some(&(last_player, _)) = attempts.last() {
         let mut checks = JoinSet::new();
         for (player, attempt) in attempts {
-            let (judge, challenge, old, new) =
-                (judge.clone(), challenge.clone(), old.clone(), has_changed.then(|| new.clone()));
+            let judge = judge.clone();
+            let challenge = challenge.clone();
+            let old = old.clone();
+            let new = has_changed.then(|| new.clone());
             checks.spawn(async move {
                 let turn = judge.verifiers.turn(JobOwner::spare("")).await;
                 (

@@ -123,10 +123,9 @@ impl Service {
         version: u32,
     ) -> Result<Option<Source>, Fault> {
         let games = &self.judge.games;
-        let is_secret = |info: &GameInfo| info.hidden && !info.public_rules;
-        let Some(declared) = games.declared.get(game).filter(|info| !is_secret(info)) else {
+        if games.declared.get(game).is_none_or(|info| games.is_secret(info)) {
             return Ok(None);
-        };
+        }
         let (rules, source) = match self.judge.stored_rules(game, version).await {
             Ok(None) => return Ok(None),
             Ok(Some(stored)) => {
@@ -148,7 +147,7 @@ impl Service {
                 (rules.clone(), games.sources.get(&(game.to_owned(), version)).cloned())
             }
         };
-        Ok(source.filter(|_| declared.public_rules || !is_secret(rules.info())))
+        Ok(source.filter(|_| !games.is_secret(rules.info())))
     }
 }
 

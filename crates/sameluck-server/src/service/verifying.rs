@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use sameluck::Verdict;
 use sameluck::host::Contest;
+use sameluck::{Error, Verdict};
 
 use super::Service;
 use crate::boards::{Fault, SentBody, is_no_verdict};
@@ -25,14 +25,23 @@ impl Service {
         }
         let judge = self.judge.clone();
         let verifying = self.judge.verifiers.run(JobOwner::spare(client), move |pace| {
-            let replay = parse(body, judge.terms.limits)?;
+            let tell = |error: &Error| judge.tell_developer(error);
+            let replay = parse(body, judge.terms.limits).inspect_err(tell)?;
             let rules = match replaced.get(&(replay.game.clone(), replay.version)) {
-                Some(stored) => stored.rules()?,
-                None => judge.games.catalog.find(&replay.game, replay.version)?.clone(),
+                Some(stored) => stored.rules(),
+                None => judge.games.catalog.find(&replay.game, replay.version).cloned(),
             };
-            Contest::verify_unranked(&*rules, &replay, pace)
+            let rules = rules.inspect_err(tell)?;
+            Contest::verify_unranked(&*rules, &replay, pace).map_err(|mut error| {
+                tell(&error);
+                if judge.games.is_secret(rules.info()) && !is_no_verdict(&error) {
+                    // The message could list legal actions, or quote what the rules have thrown.
+                    error.message = "the game is hidden, so no more is said".to_owned();
+                }
+                error
+            })
         });
-        match verifying.await?.inspect_err(|error| self.judge.tell_developer(error)) {
+        match verifying.await? {
             Err(error) if is_no_verdict(&error) => Err(error.into()),
             result => Ok(Verdict::new(result)?),
         }

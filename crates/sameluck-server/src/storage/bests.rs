@@ -60,7 +60,8 @@ pub(super) async fn replace(
         let changed = these.iter().filter(|&(player, best)| others.get(player) != Some(best));
         changed.map(|(&player, &best)| (player, best)).collect()
     };
-    let (gone, come) = (only_in(old, new), only_in(new, old));
+    let gone = only_in(old, new);
+    let come = only_in(new, old);
     if !gone.is_empty() {
         let (runs, values) = rows_of(gone.iter().map(|(_, best)| [best.run]));
         transaction.run(format!("DELETE FROM bests WHERE run IN ({runs})"), values).await?;

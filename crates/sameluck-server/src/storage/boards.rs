@@ -125,7 +125,8 @@ impl Store {
         let has_more = scores.len() > rows as usize;
         scores.truncate(rows as usize);
 
-        let (mut rank, mut last) = (0, after);
+        let mut rank = 0;
+        let mut last = after;
         // Where the page starts is unknown while its rows are a tie that began on the page before.
         let mut first_position = None;
         for ((row, key), index) in scores.iter_mut().zip(keys).zip(0..) {
@@ -136,7 +137,8 @@ impl Store {
                 };
                 first_position = (key != after.key).then_some(rank - index);
             }
-            (row.rank, last) = (rank, Cursor { key, run: row.run });
+            row.rank = rank;
+            last = Cursor { key, run: row.run };
         }
         let players = tallies::players(snapshot, challenge).await?;
         Ok(BoardPage { scores, next: has_more.then(|| last.to_text()), players })

@@ -103,18 +103,20 @@ impl Store {
     }
 
     async fn begin_writing(&self) -> Result<Connection> {
-        let statement = match self.is_postgres() {
-            true => "BEGIN ISOLATION LEVEL READ COMMITTED",
+        let statement = if self.is_postgres() {
+            "BEGIN ISOLATION LEVEL READ COMMITTED"
+        } else {
             // Otherwise a write that follows a read fails at once if another process wrote between.
-            false => "BEGIN IMMEDIATE",
+            "BEGIN IMMEDIATE"
         };
         self.writing().await?.begin(statement).await
     }
 
     async fn begin_snapshot(&self) -> Result<Connection> {
-        let statement = match self.is_postgres() {
-            true => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-            false => "BEGIN",
+        let statement = if self.is_postgres() {
+            "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        } else {
+            "BEGIN"
         };
         self.reading().await?.begin(statement).await
     }

@@ -157,9 +157,10 @@ impl Store {
 
     /// How many migrations the database has had.
     async fn read_schema(&self, database: &mut Connection) -> Result<usize> {
-        let has_ledger = match self.is_postgres() {
-            true => "SELECT COUNT(to_regclass('_sqlx_migrations'))",
-            false => "SELECT COUNT(*) FROM sqlite_master WHERE name = '_sqlx_migrations'",
+        let has_ledger = if self.is_postgres() {
+            "SELECT COUNT(to_regclass('_sqlx_migrations'))"
+        } else {
+            "SELECT COUNT(*) FROM sqlite_master WHERE name = '_sqlx_migrations'"
         };
         if !database.one::<bool>(has_ledger, values![]).await? {
             return Ok(0);
@@ -174,11 +175,11 @@ impl Store {
         }
         let ours =
             MIGRATIONS.iter().map(|(_, statements)| Sha384::digest(self.in_dialect(statements)));
-        match done.iter().zip(ours).all(|((_, checksum), ours)| *checksum == ours[..]) {
-            true => Ok(done.len()),
-            false => Err(ErrorKind::Faulty
-                .because("another program has set it up; give sameluck a database of its own")),
+        if !done.iter().zip(ours).all(|((_, checksum), ours)| *checksum == ours[..]) {
+            return Err(ErrorKind::Faulty
+                .because("another program has set it up; give sameluck a database of its own"));
         }
+        Ok(done.len())
     }
 }
 

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::dealt::script;
 use crate::periods::{path_of, pick};
+use crate::queue::replay;
 use crate::support::{Database, NOON, Site, TODAY, TOMORROW_NOON};
 
 crate::on_both_databases!(a_copy_of_a_public_real_time_run_is_refused);
@@ -182,5 +183,18 @@ async fn a_hidden_games_code_is_given_out_only_if_it_says_so() {
             let (answer, _) = site.get(&format!("/games/pick/{stored}/rules.js")).await;
             assert_eq!(answer, *status, "version {stored} under version {version}");
         }
+    }
+}
+
+#[tokio::test]
+async fn a_verdict_quotes_nothing_of_a_hidden_games_code() {
+    for (more, is_quoted) in [("", false), ("publicRules: true", true)] {
+        let site = Site::open(script(&format!(
+            "id: 'word', hidden: true, setup: () => ({{}}), actions: () => ['crane'], step() {{}}, view: () => null, scores: () => null, {more}"
+        )))
+        .await;
+        let (_, verdict) = site.post("/api/verify", None, replay("word", json!(["?"]))).await;
+        assert_eq!(verdict["reason"], "illegal-action");
+        assert_eq!(verdict.to_string().contains("crane"), is_quoted, "{verdict}");
     }
 }

@@ -1,5 +1,6 @@
 //! A new version, or a rollback, while people are playing.
 
+use sameluck_sandbox::Source;
 use sameluck_server::{Config, Recheck};
 use serde_json::{Value, json};
 
@@ -169,4 +170,32 @@ async fn a_rollback_after_an_all_time_board_has_closed_opens_it_again(database: 
     assert_eq!(site.pick(&token, &fresh, 1).await.1["best"], 1);
     assert_eq!(site.pick(&token, &seen, 10).await.1["reason"], "wrong-challenge");
     assert_eq!(scores(&site, "seen/v1.v1-1").await, [9]);
+}
+
+#[tokio::test]
+async fn a_sealed_game_goes_on_with_its_stored_file_after_an_upgrade() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/releases/0.2.0/sealed.js");
+    let released = std::fs::read_to_string(path).unwrap();
+    let rebuilt = released.replacen("sameluck sealed 1", "sameluck sealed 2", 1);
+    let serving = |code: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("rules.js");
+        std::fs::write(&file, code).unwrap();
+        let source = Source::read(file).unwrap();
+        |config: Config| config.source(source)
+    };
+    // Whether pages are told to play the served file, and that file's first line.
+    let offer = async |site: &Site| {
+        let (_, challenge) = site.get("/api/games/ladder/daily").await;
+        let (_, file) = site.get("/games/ladder/1/rules.js").await;
+        json!([challenge["stored_rules"], file.as_str().unwrap().lines().next()])
+    };
+    let site = Site::open(serving(&released)).await;
+    assert_eq!(offer(&site).await, json!([null, "// sameluck sealed 1"]));
+    for _ in 0..2 {
+        let upgraded = site.restart(serving(&rebuilt)).await.unwrap();
+        assert_eq!(offer(&upgraded).await, json!([true, "// sameluck sealed 1"]));
+    }
+    let new_site = Site::open(serving(&rebuilt)).await;
+    assert_eq!(offer(&new_site).await, json!([null, "// sameluck sealed 2"]));
 }

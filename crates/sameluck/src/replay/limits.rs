@@ -51,16 +51,22 @@ impl Limits {
         if text.len() > self.bytes {
             return Err(self.too_large());
         }
-        let (bytes, nesting) = (text.as_bytes(), self.nesting.min(Self::MAX_NESTING));
+        let bytes = text.as_bytes();
+        let nesting = self.nesting.min(Self::MAX_NESTING);
         // A value takes two bytes with its comma. Most replays are too small to pass either limit.
         let may_have_too_many = bytes.len() / 2 >= self.values;
         if !may_have_too_many && opening_brackets(bytes) <= nesting {
             return Ok(());
         }
-        let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
-        let (mut field, mut item_start): (&[u8], _) = (&[], 0);
+        let mut depth = 0_usize;
+        let mut in_string = false;
+        let mut is_escaped = false;
+        let mut field: &[u8] = &[];
+        let mut item_start = 0;
         // Equal actions share their memory, and an action's keys take some only while it is read.
-        let (mut actions, mut values, mut keys_of_action) = (HashSet::new(), 0, 0);
+        let mut actions = HashSet::new();
+        let mut values = 0;
+        let mut keys_of_action = 0;
         for (at, &byte) in bytes.iter().enumerate() {
             if in_string {
                 in_string = is_escaped || byte != b'"';
