@@ -1,12 +1,15 @@
-// Kills, restarts, silent connections, clock jumps and slow runs, mixed by a seed. See docs/contributing/testing.md.
+// Kills, restarts, silent connections, clock jumps, slow runs and greedy clients, mixed by a seed.
+// See docs/contributing/testing.md.
 
 import assert from "node:assert/strict";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sfc32 } from "../js/src/node.js";
 import { eventually, sameluck, temporaryFolder } from "./support/binary.js";
 import { startFleet } from "./support/fleet.js";
+import { GreedyClient } from "./support/greedy.js";
 import { Ledger } from "./support/ledger.js";
 import { startPostgres, startRelay, withoutPostgres } from "./support/postgres.js";
 
@@ -14,16 +17,26 @@ const FAULTS = Number(process.env.FAULTS ?? 150);
 const SEED = process.env.SEED ?? "faults";
 const HOUR = 3600;
 const LIMIT = { timeout: 300_000 + 1000 * FAULTS };
+const JUNK_BYTES = 4_000_000;
+/** An honest run takes a second. The rest is room for a busy machine. */
+const LONGEST_WAIT = 40_000;
+/** The empty tables, 16 runs of junk that are kept and 16 that wait, and each honest run. */
+const mostBytes = (honestRuns) => 2_500_000 + 3000 * honestRuns;
 
-/** Gives the broken promises. `plant` may break the database once it is set up. */
-async function weather(t, count, { url, postgres, relay, plant, patience = 60_000 }) {
+/**
+ * Gives the broken promises. `plant` may break the database once it is set up. With `bytesOnDisk`,
+ * which measures the database, greedy clients take part.
+ */
+async function weather(t, count, { url, postgres, relay, plant, bytesOnDisk, patience = 60_000 }) {
   const luck = sfc32(SEED);
   let now = Date.UTC(2026, 9, 23, 12) / 1000;
   const { members, servers, workers } = startFleet(t, url, now);
   await eventually(() => members.every((member) => member.process));
   plant?.();
   // It has luck of its own, so that the faults' order does not depend on timing.
-  const [ledger, errands] = [new Ledger(servers, sfc32(`${SEED} players`)), new Set()];
+  const ledger = new Ledger(servers, sfc32(`${SEED} players`));
+  const greedy = (number) => new GreedyClient(servers, sfc32(`${SEED} greed ${number}`), number);
+  const errands = new Set();
   const start = (errand) => {
     errands.add(errand);
     errand.then(() => errands.delete(errand));
@@ -55,12 +68,16 @@ async function weather(t, count, { url, postgres, relay, plant, patience = 60_00
       [1, "database crash", () => postgres.crash().then(postgres.start)],
     );
   }
+  const hoarder = greedy(0);
+  if (bytesOnDisk) {
+    const hogs = [1, 2, 3].map(greedy);
+    faults.push([10, "endless run", () => start(luck.pick(hogs).sendEndlessRun())]);
+    start(hoarder.sendJunk(JUNK_BYTES, 240_000));
+  }
   // One of each kind comes first, so that a short test has them all.
   const deck = faults.flatMap(([weight, ...fault]) => Array(weight).fill(fault));
-  const [tally, ahead] = [
-    {},
-    [...luck.shuffle([...deck]), ...faults.map((fault) => fault.slice(1))],
-  ];
+  const tally = {};
+  const ahead = [...luck.shuffle([...deck]), ...faults.map((fault) => fault.slice(1))];
   for (let done = 0; done < count; done++) {
     if (ahead.length === 0) ahead.push(...luck.shuffle([...deck]));
     const [name, cause] = ahead.pop();
@@ -77,7 +94,8 @@ async function weather(t, count, { url, postgres, relay, plant, patience = 60_00
   await eventually(() => members.every((member) => member.process));
   // Past the relay, which runs in this process and so stands still during the command.
   const admin = (command) => sameluck(["admin", command, "--db", postgres?.url ?? url]);
-  const broken = await ledger.audit(patience, admin);
+  const broken = bytesOnDisk ? await crowdTheQueue([4, 5, 6].map(greedy), ledger) : [];
+  broken.push(...(await ledger.audit(patience, admin)));
   t.diagnostic(`${JSON.stringify(tally)}; ${ledger.summary()}`);
   assert.ok(ledger.runs.length > count / 10, ledger.summary());
   assert.doesNotMatch(
@@ -85,18 +103,47 @@ async function weather(t, count, { url, postgres, relay, plant, patience = 60_00
     /panicked/,
   );
   await Promise.all(members.map((member) => member.retire()));
+  if (bytesOnDisk) {
+    const bytes = bytesOnDisk();
+    t.diagnostic(`${hoarder.junkBytes} bytes of junk were sent, and the database has ${bytes}`);
+    if (hoarder.junkBytes < JUNK_BYTES) broken.push("too little junk was taken to test the bound");
+    if (bytes > mostBytes(ledger.runs.length)) broken.push(`the database has ${bytes} bytes`);
+  }
   return broken;
 }
 
+/** Queues more endless runs than the fleet has verifiers, and then honest ones. */
+async function crowdTheQueue(hogs, ledger) {
+  const sendTen = async (hog) => {
+    for (let sent = 0; sent < 10; sent++) assert.ok(await hog.sendEndlessRun());
+  };
+  await Promise.all(hogs.map(sendTen));
+  return ledger.keptWaiting(LONGEST_WAIT);
+}
+
 test("on SQLite, no fault breaks a promise", LIMIT, async (t) => {
-  const url = `sqlite:${join(temporaryFolder(), "scores.db")}`;
-  assert.deepEqual(await weather(t, FAULTS, { url }), []);
+  const file = join(temporaryFolder(), "scores.db");
+  const url = `sqlite:${file}`;
+  function bytesOnDisk() {
+    // The last connection to close moves SQLite's log into the file.
+    sameluck(["admin", "queue", "--db", url]);
+    return statSync(file).size;
+  }
+  assert.deepEqual(await weather(t, FAULTS, { url, bytesOnDisk }), []);
 });
 
 test("on PostgreSQL, no fault breaks a promise", { ...LIMIT, skip: withoutPostgres }, async (t) => {
   const postgres = await startPostgres(t);
   const relay = await startRelay(t, postgres.url);
-  assert.deepEqual(await weather(t, FAULTS, { url: relay.url, postgres, relay }), []);
+  function bytesOnDisk() {
+    // PostgreSQL frees deleted rows in its own time.
+    postgres.sql("VACUUM FULL");
+    return Number(
+      postgres.sql("SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables"),
+    );
+  }
+  const setting = { url: relay.url, postgres, relay, bytesOnDisk };
+  assert.deepEqual(await weather(t, FAULTS, setting), []);
 });
 
 test("planted bugs are found", { ...LIMIT, skip: withoutPostgres }, async (t) => {

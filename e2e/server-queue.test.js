@@ -28,9 +28,10 @@ writeFileSync(
 
 async function playerOf(server) {
   const client = new Client(server.url);
-  const [token, { date, seed }] = [await client.createPlayer("a"), await client.daily("sum")];
+  const token = await client.createPlayer("a");
+  const { date, seed } = await client.daily("sum");
   const replay = (actions) => ({ sameluck: 1, game: "sum", version: 1, seed, actions });
-  return { replay, submit: (actions) => client.submit(token, date, replay(actions)) };
+  return { replay, submit: (actions, how) => client.submit(token, date, replay(actions), how) };
 }
 
 const metricsOf = async ({ url }) => (await fetch(`${url}/metrics`)).text();
@@ -73,20 +74,24 @@ test("the client gets its verdict from a worker, though the server is killed mea
   assert.equal(await judge.stop(), 0);
 });
 
-test("a stop hands a run back at once, and an endless run is set aside", LIMIT, async () => {
-  const cwd = temporaryFolder();
-  const queue = () => sameluck(["admin", "queue"], { cwd });
-  const first = await serve(cwd, ["--game", RULES, "--time-budget", "1000"]);
-  const refused = assert.rejects((await playerOf(first)).submit([13]), {
-    status: 503,
-    message: /operator/,
-  });
-  await eventually(async () => /status="202"/.test(await metricsOf(first)));
-  assert.equal(await first.stop(), 0);
-  assert.match(queue(), /\t0\tpending\t\n$/);
+test(
+  "a stop hands a run back at once, and an endless run is set aside and stays pending",
+  LIMIT,
+  async () => {
+    const cwd = temporaryFolder();
+    const queue = () => sameluck(["admin", "queue"], { cwd });
+    const first = await serve(cwd, ["--game", RULES, "--time-budget", "1000"]);
+    const giveUp = new AbortController();
+    const sending = (await playerOf(first)).submit([13], { signal: giveUp.signal });
+    const stillPending = assert.rejects(sending, { name: "AbortError" });
+    await eventually(async () => /status="202"/.test(await metricsOf(first)));
+    assert.equal(await first.stop(), 0);
+    assert.match(queue(), /\t0\tpending\t\n$/);
 
-  await serveAgain(first, cwd, ["--game", RULES, "--time-budget", "0.5"]);
-  await refused;
-  assert.match(queue(), /\t3\tset-aside\t.*--time-budget/);
-  assert.equal(sameluck(["admin", "retry"], { cwd }), "1 run(s) will be tried again\n");
-});
+    await serveAgain(first, cwd, ["--game", RULES, "--time-budget", "0.5"]);
+    await eventually(() => /\t3\tset-aside\t.*--time-budget/.test(queue()));
+    giveUp.abort();
+    await stillPending;
+    assert.equal(sameluck(["admin", "retry"], { cwd }), "1 run(s) will be tried again\n");
+  },
+);

@@ -65,12 +65,14 @@ async function start(flags = [], env = {}) {
 }
 
 test("a loop, a hog and a kill each cost one verdict, and workers stay few", async () => {
-  const server = await start(["--time-budget", "8"], { DATABASE_PASSWORD: "hunter2" });
+  const server = await start(["--time-budget", "8", "--memory-budget", "64"], {
+    DATABASE_PASSWORD: "hunter2",
+  });
   const results = [];
   for (const action of ["spin", "rest", "hog", "rest", "hog buffers", "rest"]) {
     results.push(await server.judge(action));
   }
-  assert.deepEqual(results, [503, "valid", "over-limit", "valid", "over-limit", "valid"]);
+  assert.deepEqual(results, [503, "valid", 503, "valid", 503, "valid"]);
 
   const spinning = server.judge("spin");
   await until(() => server.log().split("spinning").length === 3);

@@ -1,4 +1,4 @@
-// Quick runs beside a flood of slow ones, and what a second worker adds.
+// Honest runs beside a flood of slow ones and beside endless ones, and what a second worker adds.
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
@@ -24,6 +24,7 @@ import { figure } from "../support/rows.js";
 const FLOODERS = 24;
 const SNAKE_RUNS = 1000;
 const REAL_RUNS = 12;
+const HONEST_RUNS = 20;
 
 /** @returns {Promise<Row>} */
 async function besideAFlood() {
@@ -95,6 +96,72 @@ async function besideAFlood() {
 }
 
 /** @returns {Promise<Row>} */
+async function besideEndlessRuns() {
+  const folder = temporaryFolder();
+  const rules = join(folder, "churn.js");
+  writeFileSync(
+    rules,
+    `export default { id: "churn", version: 1, setup: () => ({ n: 1 }), actions: () => ["work", "stop"],
+      step(state, action) {
+        for (let i = 0; i < 500_000; i++) state.n = (Math.imul(state.n, 31) + i) | 0;
+        state.hasEnded = action === "stop";
+      },
+      scores: (state) => (state.hasEnded ? [1] : null) };`,
+  );
+  const { url } = await serve(
+    `sqlite:${folder}/db`,
+    "--game",
+    rules,
+    "--trusted-proxy",
+    "127.0.0.1",
+  );
+  const client = new Client(url);
+  const { date, seed } = await client.daily("churn");
+  /** @param {number} steps */
+  const runOf = (steps) => ({
+    sameluck: /** @type {const} */ (1),
+    game: "churn",
+    version: 1,
+    seed,
+    actions: ["work", "stop"],
+    repeats: [steps, 1],
+  });
+  /** @param {number} steps */
+  async function timeToRank(steps) {
+    const token = await client.createPlayer("honest");
+    return timeOf(() => client.submit(token, date, runOf(steps)));
+  }
+  // The first run starts Node, and the second finds how many steps take a second.
+  await timeToRank(100);
+  const stepsInASecond = Math.ceil(1_000_000 / (await timeToRank(1000)));
+
+  for (const number of [1, 2, 3]) {
+    const headers = {
+      authorization: `Bearer ${await client.createPlayer(`greedy ${number}`)}`,
+      prefer: "respond-async",
+      "x-forwarded-for": `192.0.2.${number}`,
+    };
+    for (const steps of [4_000_000, 4_000_001, 4_000_002]) {
+      const request = { method: "POST", headers, body: JSON.stringify(runOf(steps)) };
+      const response = await fetch(`${url}/api/games/churn/daily/${date}/scores`, request);
+      assert.equal(response.status, 202);
+    }
+  }
+  let longest = 0;
+  for (let sent = 0; sent < HONEST_RUNS; sent++) {
+    longest = Math.max(longest, await timeToRank(stepsInASecond));
+  }
+  assert.match(await (await fetch(`${url}/metrics`)).text(), /^sameluck_queue_length (9|10)$/m);
+  return {
+    work: `A one-second run while three clients keep endless runs pending, slowest of ${HONEST_RUNS}`,
+    ours: figure(longest / 1000, "s"),
+    beside: "5 s allowed",
+    ratio: longest / 5000,
+    atMost: 1,
+  };
+}
+
+/** @returns {Promise<Row>} */
 async function secondWorker() {
   const { file, load } = await built("rapier.js", temporaryFolder());
   const { url: db } = startPostgres();
@@ -146,6 +213,8 @@ async function secondWorker() {
 
 export default async function* () {
   yield await besideAFlood();
+  cleanUp();
+  yield await besideEndlessRuns();
   cleanUp();
   yield await secondWorker();
 }

@@ -38,6 +38,7 @@ export class Ledger {
         ...(await response.json()),
         code: response.status,
         location: response.headers.get("location"),
+        wait: Number(response.headers.get("retry-after")),
       };
     } catch (error) {
       if (error.name === "TimeoutError") this.#wrong.push(`${path} gave no answer in a minute`);
@@ -55,11 +56,9 @@ export class Ledger {
 
   /** Sends one run that takes `milliseconds` to verify. One in ten claims a score that it does not earn. */
   async play(milliseconds) {
-    const [sent, score, isHonest] = [
-      ++this.#moments,
-      this.#luck.int(0, 5),
-      this.#luck.int(0, 9) > 0,
-    ];
+    const sent = ++this.#moments;
+    const score = this.#luck.int(0, 5);
+    const isHonest = this.#luck.int(0, 9) > 0;
     const { token } = await this.#insist("/api/players", { name: `${sent}` });
     const { date, seed } = await this.#insist(DAILY);
     if (!token || !date) return;
@@ -69,7 +68,7 @@ export class Ledger {
       game: "nap",
       version: 1,
       seed,
-      actions: [[milliseconds, score]],
+      actions: [[milliseconds, score, ""]],
       result,
     };
     const { code, location } = await this.#insist(`${DAILY}/${date}/scores`, replay, token);
@@ -107,17 +106,38 @@ export class Ledger {
     return rows;
   }
 
+  /** A receipt's reason or status, once it has a verdict or the deadline has passed. */
+  async #verdict(location, deadline) {
+    for (; ; await sleep(100)) {
+      const { code, status, reason, wait } = await this.#insist(location);
+      if (code !== 200) return "lost";
+      // To its player, a run that is set aside is pending with a long wait.
+      if (wait > 1) return "set-aside";
+      if (status !== "pending" || Date.now() >= deadline) return reason ?? status;
+    }
+  }
+
   async #verdicts(patience) {
-    const [verdicts, deadline] = [new Map(), Date.now() + patience];
+    const verdicts = new Map();
+    const deadline = Date.now() + patience;
     for (const run of this.runs.filter((run) => run.location)) {
-      let receipt = await this.#insist(run.location);
-      while (receipt.status === "pending" && Date.now() < deadline) {
-        await sleep(100);
-        receipt = await this.#insist(run.location);
-      }
-      verdicts.set(run, receipt.code === 200 ? (receipt.reason ?? receipt.status) : "lost");
+      verdicts.set(run, await this.#verdict(run.location, deadline));
     }
     return verdicts;
+  }
+
+  /** Sends some runs of a second each, and gives those that have no verdict within `patience`. */
+  async keptWaiting(patience) {
+    const deadline = Date.now() + patience;
+    const earlier = this.runs.length;
+    await Promise.all(Array.from({ length: 4 }, () => this.play(1000)));
+    const broken = [];
+    for (const { name, location } of this.runs.slice(earlier)) {
+      if (location && (await this.#verdict(location, deadline)) === "pending") {
+        broken.push(`run ${name} has waited for ${patience} ms behind endless runs`);
+      }
+    }
+    return this.runs.length > earlier ? broken : ["no run was accepted beside the endless ones"];
   }
 
   /**
@@ -134,7 +154,9 @@ export class Ledger {
     // Kills can hit every try of one run. It must then be where the operator sees it.
     this.#setAside = [...verdicts.values()].filter((verdict) => verdict === "set-aside").length;
     if (this.#setAside > 0) {
-      const rows = admin("queue").split("\n");
+      const rows = admin("queue")
+        .split("\n")
+        .filter((row) => !row.includes("\tever/"));
       const listed = rows.filter((row) => row.includes(`\t${ALL_TRIES}\tset-aside\t`)).length;
       if (listed < this.#setAside || this.#setAside > 1 + this.runs.length / 100)
         broken.push(`${this.#setAside} runs are set aside:\n${rows.join("\n")}`);
