@@ -2,9 +2,6 @@ use std::time::Duration;
 
 use sameluck::{Error, Reason};
 
-/// The most code that one game may have.
-pub(crate) const MAX_CODE_BYTES: usize = 32 << 20;
-
 /// The words by which [`Shortage::of`] knows the errors of this file.
 const OVER_MEMORY: &str = "the rules need more memory than the budget of";
 const OVER_TIME: &str = "ran for longer than the time budget of";

@@ -33,9 +33,7 @@
 //! The crate's own JavaScript is in `js/`, whose README has the protocol between the two sides.
 
 mod budget;
-mod edits;
 mod engine;
-mod graph;
 mod node;
 mod package;
 mod relay;

@@ -1,9 +1,7 @@
 //! The JavaScript that the binary carries: the sandbox's own package, and the `sameluck` package.
 
 use include_dir::{Dir, include_dir};
-
-/// Where modules find the `sameluck` package, in the sandbox as on the server's pages.
-pub(crate) const PACKAGE_FOLDER: &str = "/sameluck/";
+use sameluck_source::PACKAGE_FOLDER;
 
 static SANDBOX: Dir = include_dir!("$CARGO_MANIFEST_DIR/js");
 

@@ -10,18 +10,14 @@ use std::time::{Duration, Instant};
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use oxc_sourcemap::SourceMap;
+use sameluck_source::{Lines, MAX_CODE_BYTES, lines_of};
 use serde::Deserialize;
 
-use crate::budget::MAX_CODE_BYTES;
-use crate::edits::{Lines, lines_of};
 use crate::node;
 
 const FORMATS: [&str; 2] = ["1", "2"];
 const MAP_COMMENT: &str = "\n//# sourceMappingURL=data:application/json;base64,";
 const BUILD_TIME: Duration = Duration::from_mins(2);
-
-pub(crate) const ADVICE: &str = "sealed rules take classes, packages and your tsconfig.json as they \
-    are: wrap the game in sealGame from \"sameluck/sealed\"";
 
 /// Runs the builder of the first `sameluck` package that the given files can import.
 const RUN_BUILDER: &str = r#"

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use sameluck::host::Rules;
 use sameluck::{Error, Reason};
+use sameluck_source::{Graph, MAX_CODE_BYTES, PAGE_ADVICE};
 
-use crate::budget::MAX_CODE_BYTES;
-use crate::graph::{Graph, PAGE_ADVICE};
 use crate::script::Program;
 use crate::{Budget, Engine, script, sealed, wasm};
 

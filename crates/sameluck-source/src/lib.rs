@@ -5,6 +5,7 @@
 //!
 //! [`read()`] decodes a file, [`parse()`] makes its syntax tree, and a [`Resolver`] finds the files
 //! that it imports. Parse inside [`with_stack_for`], so that deep nesting cannot overflow the stack.
+//! [`Graph::read`] does all that for a game and its imports, and gives plain JavaScript modules.
 //!
 //! ```no_run
 //! use oxc::allocator::Allocator;
@@ -21,6 +22,8 @@
 //! # Ok::<(), sameluck_source::Error>(())
 //! ```
 
+mod edits;
+mod graph;
 mod parse;
 mod read;
 mod resolve;
@@ -29,6 +32,8 @@ mod stack;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use edits::{Edits, Lines, line_at, lines_of};
+pub use graph::{Graph, Module};
 pub use parse::{extension_of, is_sealed, line_and_column, parse};
 pub use read::{read, read_up_to};
 pub use resolve::{Resolver, TypeScriptConfig, is_sameluck_import};
@@ -44,6 +49,20 @@ pub const INEXACT_MATH: &[&str] = &[
 
 /// A file that `sameluck build` made starts with this, and the number of its format.
 pub const BUILT_HEADER: &str = "// sameluck sealed ";
+
+/// The most code that one game may have.
+pub const MAX_CODE_BYTES: usize = 32 << 20;
+
+/// Where modules find the `sameluck` package, in the sandbox as on the server's pages.
+pub const PACKAGE_FOLDER: &str = "/sameluck/";
+
+/// What a message says about code that plain rules cannot have.
+pub const SEAL_ADVICE: &str = "sealed rules take classes, packages and your tsconfig.json as they \
+    are: wrap the game in sealGame from \"sameluck/sealed\"";
+
+/// What a message says about code that needs its page.
+pub const PAGE_ADVICE: &str =
+    "a game that is written for a page runs as it is with sealPage from \"sameluck/page\"";
 
 /// Why a source file cannot be used. It prints as `file: message` or `file:line:column: message`.
 #[derive(Debug, Clone, PartialEq, Eq)]

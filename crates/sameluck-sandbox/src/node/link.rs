@@ -20,9 +20,7 @@ use oxc::syntax::module_record::{
     ExportExportName, ExportImportName, ExportLocalName, ModuleRecord,
 };
 use sameluck::Json;
-use sameluck_source::{Error, parse, with_stack_for};
-
-use crate::edits::Edits;
+use sameluck_source::{Edits, Error, parse, with_stack_for};
 
 const DEFAULT: &str = "__sameluckDefault";
 

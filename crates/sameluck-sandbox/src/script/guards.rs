@@ -14,9 +14,7 @@ use oxc::ast::ast::{
 };
 use oxc::ast_visit::{Visit, walk};
 use oxc::span::GetSpan;
-use sameluck_source::{parse, with_stack_for};
-
-use crate::edits::{Edits, line_at};
+use sameluck_source::{Edits, line_at, parse, with_stack_for};
 
 const AFTER_TRIED_BLOCK: &str = "catch(e){\
     if(e===null?__sameluck.thrown!==e:e?.message===\"Maximum call stack size exceeded\")\

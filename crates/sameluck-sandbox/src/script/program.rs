@@ -5,12 +5,10 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use sameluck::host::{Script, StateForm};
 use sameluck::{Error, Reason};
+use sameluck_source::{Graph, Module, PACKAGE_FOLDER, PAGE_ADVICE, SEAL_ADVICE, line_at};
 
 use super::guards::{self, Author};
-use crate::edits::line_at;
-use crate::graph::{Graph, Module, PAGE_ADVICE};
-use crate::package::{self, PACKAGE_FOLDER};
-use crate::sealed;
+use crate::{package, sealed};
 
 pub(super) const BRIDGE: &str = "/sandbox/realm/bridge.js";
 const SEALED_FILE: &str = "rules.js";
@@ -135,7 +133,7 @@ impl Program {
         } else if message.contains("Could not find export") {
             // Each file is compiled alone, so a re-export of a type looks like that of a missing value.
             let advice = "if it is a type, pass it on with `export type`";
-            format!("{}; {advice}; {}; {PAGE_ADVICE}", self.relabel(message), sealed::ADVICE)
+            format!("{}; {advice}; {SEAL_ADVICE}; {PAGE_ADVICE}", self.relabel(message))
         } else {
             self.relabel(message)
         }

@@ -6,21 +6,24 @@ use oxc::ast_visit::{Visit, walk};
 use oxc::span::Span;
 
 /// `(byte offset in the code, line in the original)`, ascending, wherever the line changes.
-pub(crate) type Lines = Vec<(u32, u32)>;
+pub type Lines = Vec<(u32, u32)>;
 
 /// What replaces each span. Edits at one offset apply in the order of making.
 #[derive(Default)]
-pub(crate) struct Edits(Vec<(Span, String)>);
+pub struct Edits(Vec<(Span, String)>);
 
 impl Edits {
+    /// Whether nothing is to change.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Adds `text` at a byte offset.
     pub fn insert(&mut self, offset: u32, text: &str) {
         self.replace(offset, offset, text);
     }
 
+    /// Puts `text` in place of the bytes from `start` up to `end`.
     pub fn replace(&mut self, start: u32, end: u32, text: &str) {
         self.0.push((Span::new(start, end), text.to_owned()));
     }
@@ -38,7 +41,8 @@ impl Edits {
     pub fn apply(mut self, code: &str, lines: &mut [(u32, u32)]) -> String {
         self.insert(code.len() as u32, "");
         self.0.sort_by_key(|(span, _)| span.start);
-        let (mut changed, mut copied) = (String::new(), 0);
+        let mut changed = String::new();
+        let mut copied = 0;
         let mut lines = lines.iter_mut().peekable();
         for (span, text) in self.0 {
             while let Some((offset, _)) = lines.next_if(|(offset, _)| *offset <= span.start) {
@@ -92,15 +96,16 @@ impl<'a> Visit<'a> for Uses<'_> {
 }
 
 /// The original's line for an offset in the code.
-pub(crate) fn line_at(lines: &[(u32, u32)], offset: u32) -> u32 {
+pub fn line_at(lines: &[(u32, u32)], offset: u32) -> u32 {
     lines[..lines.partition_point(|&(start, _)| start <= offset)].last().map_or(1, |last| last.1)
 }
 
 /// The lines of `code`, from a source map's `((line, column), line in the original)`. A source map
 /// counts lines from 0, and columns in UTF-16 units.
-pub(crate) fn lines_of(code: &str, tokens: impl Iterator<Item = ((u32, u32), u32)>) -> Lines {
+pub fn lines_of(code: &str, tokens: impl Iterator<Item = ((u32, u32), u32)>) -> Lines {
     let mut lines = Lines::new();
-    let (mut characters, mut position) = (code.char_indices().peekable(), (0, 0));
+    let mut characters = code.char_indices().peekable();
+    let mut position = (0, 0);
     for (target, line) in tokens {
         while position < target
             && let Some((_, character)) = characters.next()

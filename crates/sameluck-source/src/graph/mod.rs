@@ -6,15 +6,10 @@ mod typescript;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
-use sameluck_source::{Resolver, is_sameluck_import};
 use serde::{Deserialize, Serialize};
 
-use crate::budget::MAX_CODE_BYTES;
 use crate::edits::Lines;
-use crate::package::PACKAGE_FOLDER;
-use crate::sealed;
-
-pub(crate) use strip::PAGE_ADVICE;
+use crate::{MAX_CODE_BYTES, PACKAGE_FOLDER, Resolver, SEAL_ADVICE, is_sameluck_import};
 
 const PACKAGE_ENTRIES: [(&str, &str); 7] = [
     ("sameluck", "index.js"),
@@ -26,20 +21,23 @@ const PACKAGE_ENTRIES: [(&str, &str); 7] = [
     ("sameluck/java", "java.js"),
 ];
 
-/// As JSON this is a stored format.
+/// Plain rules, ready to run. As JSON this is a stored format.
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Graph {
+pub struct Graph {
     /// The game's own module comes first.
     pub modules: Vec<Module>,
 }
 
+/// One file of a game, as plain JavaScript.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Module {
+pub struct Module {
     /// The name that the other modules import, after `./`.
     pub file: String,
     /// The original's name in messages: its path from the game's folder, or from `node_modules`.
     pub label: String,
+    /// It has no types and no comments.
     pub code: String,
+    /// Where the code came from.
     pub lines: Lines,
 }
 
@@ -84,6 +82,7 @@ impl Graph {
         Ok(Some((Self { modules }, paths.chain(configs).collect())))
     }
 
+    /// A module by its name, or as `rules.js` one that passes on the game.
     pub fn browser_file(&self, name: &str) -> Option<String> {
         if name == "rules.js" {
             let game = format!("\"./{}\"", self.modules[0].file);
@@ -132,7 +131,7 @@ impl Files {
             if specifier.starts_with(['.', '/']) {
                 error.message
             } else {
-                format!("{}; {}", error.message, sealed::ADVICE)
+                format!("{}; {}", error.message, SEAL_ADVICE)
             }
         })?;
         // The resolver spells paths in its own way on Windows.

@@ -1,5 +1,6 @@
 //! Makes oxc compile a file as TypeScript's own compiler would, or says what stands in the way.
 
+use crate::TypeScriptConfig;
 use oxc::ast::ast::{
     Class, Declaration, Decorator, IdentifierReference, Program, Statement, TSEnumDeclaration,
     TSNamespaceDeclaration, TSNamespaceDeclarationBody,
@@ -8,8 +9,6 @@ use oxc::ast_visit::{Visit, walk};
 use oxc::semantic::{Scoping, SemanticBuilder};
 use oxc::span::Span;
 use oxc_transformer::TransformOptions;
-use sameluck::Json;
-use sameluck_source::TypeScriptConfig;
 
 use crate::edits::Edits;
 
@@ -128,7 +127,7 @@ impl<'a> Visit<'a> for Survey {
         let (all, object) = (serde_json::json!(names), it.id.name);
         for (member, name) in it.body.members.iter().zip(names) {
             if !it.declare && member.initializer.as_ref().is_some_and(|value| !value.is_literal()) {
-                let value = format!("{object}[{}]", Json::text(name));
+                let value = format!("{object}[{}]", serde_json::json!(name));
                 let is_stray = format!("typeof {value}===\"string\"&&!{all}.includes({value})");
                 self.edits
                     .insert(it.span.end, &format!(";if({is_stray})delete {object}[{value}];"));

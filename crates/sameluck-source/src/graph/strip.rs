@@ -2,21 +2,17 @@
 
 use std::path::Path;
 
+use crate::{Error, TypeScriptConfig, is_sealed, line_and_column, parse, with_stack_for};
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{Program, Statement};
 use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
 use oxc::diagnostics::OxcDiagnostic;
 use oxc::semantic::SemanticBuilder;
 use oxc_transformer::Transformer;
-use sameluck::Json;
-use sameluck_source::{Error, TypeScriptConfig, is_sealed, line_and_column, parse, with_stack_for};
 
 use super::typescript;
 use crate::edits::{Lines, lines_of};
-use crate::sealed::ADVICE;
-
-pub(crate) const PAGE_ADVICE: &str =
-    "a game that is written for a page runs as it is with sealPage from \"sameluck/page\"";
+use crate::{PAGE_ADVICE, SEAL_ADVICE};
 
 /// The code, and its lines.
 type Stripped = (String, Lines);
@@ -29,16 +25,19 @@ pub(super) fn read(
     config: &TypeScriptConfig,
     import: impl FnMut(&str) -> Result<String, String> + Send,
 ) -> Result<Option<Stripped>, Error> {
-    let text = sameluck_source::read(path)?.replace("\r\n", "\n");
-    match sameluck_source::extension_of(path).as_deref() {
+    let text = crate::read(path)?.replace("\r\n", "\n");
+    match crate::extension_of(path).as_deref() {
         Some("cjs" | "cts") => Err(commonjs(path)),
         Some("json") => {
             serde_json::from_str::<serde::de::IgnoredAny>(&text)
                 .map_err(|error| Error::new(path, format!("not JSON: {error}")))?;
-            Ok(Some((format!("export default JSON.parse({});\n", Json::text(&text)), Vec::new())))
+            Ok(Some((
+                format!("export default JSON.parse({});\n", serde_json::json!(&text)),
+                Vec::new(),
+            )))
         }
         Some("wasm") => {
-            Err(Error::new(path, format!("plain rules cannot import WebAssembly; {ADVICE}")))
+            Err(Error::new(path, format!("plain rules cannot import WebAssembly; {SEAL_ADVICE}")))
         }
         _ => with_stack_for(path, &text, || strip(path, &text, is_entry, config, import))?,
     }
@@ -47,7 +46,7 @@ pub(super) fn read(
 fn commonjs(path: &Path) -> Error {
     Error::new(
         path,
-        format!("this file is CommonJS, and plain rules can use only ES modules; {ADVICE}"),
+        format!("this file is CommonJS, and plain rules can use only ES modules; {SEAL_ADVICE}"),
     )
 }
 
@@ -72,7 +71,7 @@ fn strip(
     let mut text = original;
     if is_typescript {
         let edits = typescript::mend(&parsed.program).map_err(|(offset, what)| {
-            fault_in(text, Some(offset), format!("plain rules cannot use {what}; {ADVICE}"))
+            fault_in(text, Some(offset), format!("plain rules cannot use {what}; {SEAL_ADVICE}"))
         })?;
         if !edits.is_empty() {
             text = allocator.alloc_str(&edits.apply(text, &mut []));
@@ -105,7 +104,7 @@ fn strip(
     if is_typescript {
         let transformer = Transformer::new(&allocator, path, &typescript::options(config));
         let diagnostics = transformer.build_with_scoping(scoping, &mut program).diagnostics;
-        refuse(diagnostics.errors().next(), &format!("; {ADVICE}"))?;
+        refuse(diagnostics.errors().next(), &format!("; {SEAL_ADVICE}"))?;
     }
     // After the types have gone, since an import of types alone needs no file.
     redirect_imports(&allocator, &mut program, import)
