@@ -66,6 +66,49 @@ for (const [game, [sound, careless, [check, path]]] of Object.entries(FAULTS)) {
   });
 }
 
+/** Checks sealed rules of six steps that have `top` before them, and `parts` in place of their own. */
+function reportOn(top, parts) {
+  const code = `import { sealGame } from "sameluck/sealed"; ${top}
+    let steps = 0;
+    export default sealGame({ id: "small", version: 1, setup: () => ({}), actions: () => [0, 1],
+      step: () => void steps++, scores: () => (steps === 6 ? [0] : null), ${parts} });`;
+  writeFileSync(join(folder, "small.js"), code);
+  const { stdout, stderr } = run("check", "small.js", "--games", "3", "--json");
+  assert.ok(stdout, stderr);
+  return JSON.parse(stdout);
+}
+
+test("the variables of a sealed game's modules are compared, but a cache in them is no fault", () => {
+  const top = `let word = 1; const roll = () => (word = (word * 48271) % 2147483647);
+    const squares = new Map(); const scratch = { x: 0 };
+    const square = (n) => { scratch.x = n; return squares.get(n) ?? squares.set(n, n * n).get(n); };`;
+  const step = "step() { roll(); square(steps++); }";
+  const [finding] = reportOn(top, `${step}, view: () => roll() && steps`).findings;
+  assert.deepEqual([finding.check, finding.path], ["purity", "small.js: word"]);
+  assert.deepEqual(reportOn(top, `${step}, view: () => square(steps + 1)`).findings, []);
+});
+
+test("a hidden game may keep its secret in a module, but may not show the clock", () => {
+  const parts = `hidden: true, setup(luck) { secret = luck.int(1, 99); return {}; },
+    redeal(_state, _seat, luck) { secret = luck.int(1, 99); }`;
+  const findingsOf = (shown) =>
+    reportOn("let secret;", `${parts}, view: () => ({ at: ${shown} })`).findings;
+  for (const shown of ["Date.now() + 60000", "new Date().toISOString()"]) {
+    assert.match(findingsOf(shown)[0].message, /view\(0\)\.at is .* holds the clock/);
+  }
+  assert.deepEqual(findingsOf("performance.now()"), []);
+});
+
+test("a state may reach the global object", () => {
+  assert.deepEqual(reportOn("", "setup: () => ({ target: globalThis })").findings, []);
+});
+
+test("NaN that a cheat puts into a module's variable is an exploit", () => {
+  const parts = "allows: (_, n) => n < 9, step(_, n) { size += Math.sqrt(n); steps++; }";
+  const [finding] = reportOn("let size = 0;", parts).findings;
+  assert.match(finding.message, /step 0 \(-1\).*small.js: size"\] is NaN/);
+});
+
 test("a sealed game's odds are simulated, and never called exact", () => {
   const refused = run("odds", "rogue/src/rules.ts");
   assert.deepEqual(

@@ -9,25 +9,28 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
 use rayon::prelude::*;
-use sameluck::host::Chance;
+use sameluck::host::{Chance, Unsaved};
 
 use crate::checks::leak::Secrecy;
 use crate::checks::observe::Ending;
 use crate::checks::replay::REPLAY;
 use crate::effort::Effort;
 use crate::examine::{Examined, Examiner};
-use crate::fault::{Fault, Kind};
+use crate::fault::{Fault, Kind, OVER_LIMIT};
 use crate::finding::count;
 use crate::inference::Inference;
-use crate::isolate::on_fresh_host;
+use crate::isolate::{keeping_hosts, on_fresh_host};
 use crate::plan::Plan;
 use crate::shrink::{Counterexample, confirm, shrink};
+use crate::telltales::Telltales;
 use crate::trace::Play;
 use crate::{Check, CheckError, Finding};
 
 /// These are played one at a time, so that most faults are found before any games run at once.
 const FIRST_GAMES: usize = 8;
 const GAMES_PER_BATCH: usize = 64;
+/// After the first games, this many in a row share their hosts.
+const GAMES_PER_HOST: usize = 8;
 /// Before games are called endless, each bot plays this many times the cap.
 const PATIENCE: usize = 20;
 /// A low cap is a way to save time, and must not make a sound game endless. This is over ten
@@ -65,9 +68,10 @@ pub struct Campaign {
     pub secrecy: Secrecy,
     pub public: BTreeSet<String>,
     pub sharing: Option<[String; 2]>,
-    pub unloadable: Option<String>,
+    pub unloadable: Option<Unsaved>,
     /// A finding made further games pointless.
     pub was_stopped: bool,
+    telltales: Telltales,
     kinds: Vec<Kind>,
     /// A difference that did not come again, which is reported if nothing explains it.
     unconfirmed: Option<Counterexample>,
@@ -91,10 +95,16 @@ impl Campaign {
         for batch in std::iter::once(0..first_games).chain(batches) {
             let mut results = Vec::new();
             if batch.start > 0 && campaign.unconfirmed.is_none() {
-                results = batch.clone().into_par_iter().map(examine).collect();
+                let indices = Vec::from_iter(batch.clone());
+                let chunks = indices.par_chunks(GAMES_PER_HOST);
+                let chunks = chunks.map(|chunk| {
+                    keeping_hosts(|| Vec::from_iter(chunk.iter().copied().map(examine)))
+                });
+                results = chunks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
                 // The games may have upset each other, so the batch is played again in turn.
                 if let Some(suspect) = first_desync(&results, |offset| plan(batch.start + offset)) {
-                    (campaign.unconfirmed, results) = (Some(suspect), Vec::new());
+                    campaign.unconfirmed = Some(suspect);
+                    results.clear();
                 }
             }
             let mut results = results.into_iter();
@@ -113,7 +123,7 @@ impl Campaign {
                 break;
             }
         }
-        campaign.conclude(&plan(0));
+        campaign.conclude(examiner, &plan(0))?;
         Ok(campaign)
     }
 
@@ -124,12 +134,14 @@ impl Campaign {
         (games, max_steps): (usize, usize),
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self, CheckError> {
-        let (mut campaign, started) = (Self::default(), Instant::now());
+        let mut campaign = Self::default();
+        let started = Instant::now();
         // A game that has begun still has all its checks before it.
         let has_time = |index: usize| index == 0 || started.elapsed() < examiner.time / 4 * 3;
         let batch_size =
             FIRST_GAMES.max(2 * plan(0).info.bots.len()).max(2 * rayon::current_num_threads());
-        let (done, has_fault) = (AtomicU64::new(0), AtomicBool::new(false));
+        let done = AtomicU64::new(0);
+        let has_fault = AtomicBool::new(false);
         let examine = |index| {
             let examined = examiner.examine(&plan(index), Effort::Sampled);
             let is_sound = examined.as_ref().is_ok_and(|it| it.desync().is_none());
@@ -154,7 +166,7 @@ impl Campaign {
                 break;
             }
         }
-        campaign.conclude(&plan(0));
+        campaign.conclude(examiner, &plan(0))?;
         Ok(campaign)
     }
 
@@ -175,7 +187,7 @@ impl Campaign {
         &mut self,
         examiner: Examiner,
         plan: Plan,
-        examined: Examined,
+        mut examined: Examined,
     ) -> Result<(), CheckError> {
         for fault in &examined.faults {
             // A careless sort, and the difference that it makes, are one fault.
@@ -195,7 +207,13 @@ impl Campaign {
             self.kinds.push(fault.kind);
             self.findings.push(fault.into_finding(&plan, &actions));
         }
-        self.findings.extend(self.inference.add(&plan, &examined.actions, &examined.clues));
+        self.findings.extend(self.inference.add(
+            &plan,
+            &examined.actions,
+            &examined.evidence.clues,
+        ));
+        let sightings = std::mem::take(&mut examined.evidence.sightings);
+        self.telltales.add(&plan, &examined.actions, sightings);
         self.count(plan, examined);
         Ok(())
     }
@@ -213,7 +231,7 @@ impl Campaign {
         self.longest = self.longest.max(examined.actions.len() as u64);
         self.compared_steps += examined.compared_steps;
         self.paying_loop = self.paying_loop.take().or(examined.paying_loop);
-        self.secrecy.add(examined.secrecy);
+        self.secrecy.add(examined.evidence.secrecy);
         self.public.extend(examined.public);
         self.unloadable = self.unloadable.take().or(examined.unloadable);
         self.sharing = self.sharing.take().or(examined.sharing);
@@ -230,7 +248,8 @@ impl Campaign {
                 return Ok(false);
             }
         }
-        let (games, cap) = (count(self.games, "game"), count(max_steps as u64, "step"));
+        let games = count(self.games, "game");
+        let cap = count(max_steps as u64, "step");
         let message = format!(
             "no game ends: none of {games} within the cap of {cap}, and no bot within {steps}"
         );
@@ -240,15 +259,33 @@ impl Campaign {
     }
 
     /// Adds the faults that no single game shows.
-    fn conclude(&mut self, example: &Plan) {
-        if let Some(Counterexample { fault, plan, actions }) = self.unconfirmed.take() {
+    fn conclude(&mut self, examiner: Examiner, example: &Plan) -> Result<(), CheckError> {
+        self.report_unconfirmed();
+        self.judge_secrecy(example);
+        if self.findings.iter().all(|finding| finding.check != Check::Leak) {
+            self.findings.extend(self.telltales.finding(examiner.rules, examiner.time / 4)?);
+        }
+        Ok(())
+    }
+
+    fn report_unconfirmed(&mut self) {
+        let Some(Counterexample { mut fault, plan, actions }) = self.unconfirmed.take() else {
+            return;
+        };
+        if fault.kind != OVER_LIMIT {
             let message = format!(
-                "{}. This did not happen again, so the rules depend on outside chance or on games that ran at the same time",
+                "{}. This did not happen again, so the rules depend on outside chance or on other games",
                 fault.message
             );
-            let finding = Fault { kind: REPLAY, message, ..fault }.into_finding(&plan, &actions);
-            self.findings.push(Finding { replay_suffices: false, ..finding });
+            fault = Fault { kind: REPLAY, message, ..fault };
+        } else if self.kinds.contains(&OVER_LIMIT) {
+            return;
         }
+        self.findings
+            .push(Finding { replay_suffices: false, ..fault.into_finding(&plan, &actions) });
+    }
+
+    fn judge_secrecy(&mut self, example: &Plan) {
         let Secrecy { redeals, lacks_redeal, redeal_changes, view_differs_from_state } =
             self.secrecy;
         let was_tried = lacks_redeal || redeals > 0;

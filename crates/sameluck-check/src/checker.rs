@@ -10,10 +10,13 @@ use sameluck::{Catalog, Options, Replay};
 use crate::campaign::Campaign;
 use crate::checks::platform::Platform;
 use crate::examine::Examiner;
+use crate::exploits::Search;
 use crate::fault::Meta;
 use crate::isolate::on_fresh_thread;
 use crate::plan::{Plan, Player, Subject};
-use crate::{Check, CheckError, Recorded, Report, diagnosis, golden, own_module, promises};
+use crate::{
+    Check, CheckError, Finding, Recorded, Report, diagnosis, golden, own_module, promises, seeds,
+};
 
 const GOLDEN_GAMES: usize = 8;
 const GOLDEN_STEPS: usize = 2000;
@@ -161,9 +164,19 @@ impl Checker {
     /// also says where it diverged.
     pub fn replay(&self, replay: &Replay) -> Result<Report, CheckError> {
         Catalog::from_iter([self.rules.clone()]).find(&replay.game, replay.version)?;
-        let (info, steps) = (Subject::of(&*self.rules)?, replay.actions.steps());
+        let info = Subject::of(&*self.rules)?;
+        let steps = replay.actions.steps();
         let meta = replay.meta.as_ref().and_then(|meta| meta.to::<Meta>().ok());
         let is_from_finding = meta.is_some();
+        if meta.as_ref().is_some_and(|meta| meta.check == Check::Exploit.name())
+            && let Some(finding) = self.exploit_in(&info, replay)?
+        {
+            let mut campaign = Campaign::default();
+            campaign.findings = vec![finding];
+            campaign.games = 1;
+            campaign.steps = steps;
+            return Ok(Report { coverage: Vec::new(), ..self.report(&info, campaign) });
+        }
         let player = match meta.and_then(|meta| meta.bot) {
             Some(name) => {
                 info.require_bot(&name)?;
@@ -284,6 +297,9 @@ impl Checker {
         let mut report = self.report(&info, campaign);
         if report.findings.iter().all(|it| it.check != Check::Rules && !it.check.is_desync()) {
             promises::check(&self.rules, &usual(0), &mut report);
+            seeds::check(&*self.rules, &plan, self.examiner().time / 8, &mut report)?;
+            self.search(&usual).run(&mut report)?;
+            report.coverage.sort_by_key(|part| part.check);
             if self.builds_module {
                 let play =
                     |index| on_fresh_thread(|| golden::play(self.rules.open()?, &plan(index)));
@@ -293,6 +309,20 @@ impl Checker {
             }
         }
         Ok(report)
+    }
+
+    fn exploit_in(
+        &self,
+        info: &Arc<Subject>,
+        replay: &Replay,
+    ) -> Result<Option<Finding>, CheckError> {
+        let actions = Vec::from_iter(replay.actions.expanded().cloned());
+        let plan = Plan::of_replay(info, replay, Player::Script(Vec::new()))?;
+        self.search(&self.planner(info.clone(), self.max_steps)?).judge(&plan, &actions)
+    }
+
+    fn search<'a>(&'a self, plan: &'a (dyn Fn(usize) -> Plan + Sync)) -> Search<'a> {
+        Search { rules: &*self.rules, plan, games: self.games, time: self.examiner().time }
     }
 
     fn planner(

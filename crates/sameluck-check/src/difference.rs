@@ -75,6 +75,17 @@ pub fn field(parent: &str, key: &str) -> String {
     }
 }
 
+/// The path that a JSON pointer stands for, below `root`.
+pub fn path_of_pointer(root: &str, pointer: &str) -> String {
+    pointer.split('/').skip(1).fold(root.to_owned(), |path, key| {
+        if key.parse::<usize>().is_ok() {
+            format!("{path}[{key}]")
+        } else {
+            field(&path, &key.replace("~1", "/").replace("~0", "~"))
+        }
+    })
+}
+
 /// Calls `visit` with each value that has no parts, and its path. Lists' indices are left out, so
 /// that the cards of a hand are one field.
 pub fn for_each_leaf(path: &str, value: &Value, visit: &mut impl FnMut(&str, &Value)) {

@@ -45,11 +45,12 @@ impl Effort {
     /// A sealed game's whole state can have megabytes, so it is kept only to name a fault's field.
     pub fn detail(self, plan: &Plan, frame: usize, is_last: bool) -> Detail {
         let names_field = self == Self::Repeated && frame == plan.last_frame();
-        match !plan.info.loads_state() {
-            false => Detail::Whole,
-            true if names_field && !plan.info.abilities.has_fingerprint => Detail::Whole,
-            true if is_last || self.covers(plan, frame) => Detail::Fingerprint,
-            true => Detail::Nothing,
+        if plan.info.loads_state() || (names_field && !plan.info.abilities.has_fingerprint) {
+            Detail::Whole
+        } else if is_last || self.covers(plan, frame) {
+            Detail::Fingerprint
+        } else {
+            Detail::Nothing
         }
     }
 }

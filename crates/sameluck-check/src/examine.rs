@@ -7,16 +7,15 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use sameluck::Json;
-use sameluck::host::Rules;
+use sameluck::host::{Rules, Unsaved};
 
 use crate::CheckError;
-use crate::checks::leak::{self, Secrecy};
+use crate::checks::leak::{self, Evidence};
 use crate::checks::observe::{Ending, observe};
 use crate::checks::platform::{self, Platform};
-use crate::checks::{Case, loops, public, purity, replay, resume, sorts, wide};
+use crate::checks::{Case, copies, exposure, loops, public, purity, replay, resume, sorts, wide};
 use crate::effort::Effort;
 use crate::fault::{Checked, Fault, Kind, found};
-use crate::inference::Clue;
 use crate::isolate::on_fresh_host;
 use crate::plan::Plan;
 use crate::trace::FINGERPRINT;
@@ -40,13 +39,12 @@ pub struct Examined {
     pub ending: Ending,
     /// One desync, or any number of other faults.
     pub faults: Vec<Fault>,
-    pub secrecy: Secrecy,
+    pub evidence: Evidence,
     pub public: BTreeSet<String>,
     /// Two paths that led to one object, and did no harm.
     pub sharing: Option<[String; 2]>,
-    /// A float that was not finite.
-    pub unloadable: Option<String>,
-    pub clues: Vec<Clue>,
+    /// What made a state be saved as its replay.
+    pub unloadable: Option<Unsaved>,
     /// The steps that the second platform has played too.
     pub compared_steps: u64,
     pub paying_loop: Option<String>,
@@ -103,18 +101,20 @@ impl Examiner<'_> {
     fn run_checks(&self, plan: &Plan, effort: Effort) -> Result<Examined, CheckError> {
         let observed = on_fresh_host(self.rules, |host| observe(host, plan, effort))?;
         let case = Case { rules: self.rules, plan, effort, observed: &observed };
-        let (mut secrecy, mut public, mut clues) =
-            (Secrecy::default(), BTreeSet::new(), Vec::new());
-        let (mut compared_steps, mut paying_loop) = (0, None);
-        let (is_sampled, share) = (effort == Effort::Sampled, self.time / PLATFORM_SHARE);
+        let mut evidence = Evidence::default();
+        let mut public = BTreeSet::new();
+        let mut compared_steps = 0;
+        let mut paying_loop = None;
+        let is_sampled = effort == Effort::Sampled;
+        let share = self.time / PLATFORM_SHARE;
         let mut faults = Vec::from_iter(found(require_determinism(&case))?);
         if faults.is_empty() {
             let rounded =
                 if plan.info.abilities.has_only_floats { None } else { found(wide::check(&case))? };
             // A rounded action is also refused, but the rounding is the cause to report.
             faults.extend(rounded.or(observed.fault.clone()));
-            faults.extend(found(leak::check_seed(&case))?);
-            faults.extend(found(leak::check_redeals(&case, &mut secrecy, &mut clues))?);
+            faults.extend(found(exposure::check(&case))?);
+            faults.extend(found(leak::check(&case, &mut evidence))?);
             let tries_sorts = plan.info.loads_state() && (!is_sampled || plan.index < FIRST_GAMES);
             let sort = if tries_sorts { found(sorts::check(&case))? } else { None };
             let time = if is_sampled { share } else { Duration::MAX };
@@ -139,9 +139,8 @@ impl Examiner<'_> {
             unloadable: observed.unloadable.into_values().next(),
             actions: observed.actions,
             ending: observed.ending,
-            secrecy,
+            evidence,
             public,
-            clues,
             compared_steps,
             paying_loop,
         })
@@ -154,5 +153,8 @@ fn require_determinism(case: &Case) -> Checked {
         return Err(fault.clone().into());
     }
     purity::check(case, &unasked)?;
-    if !case.plan.info.loads_state() { Ok(()) } else { resume::check(case) }
+    if case.plan.info.loads_state() {
+        resume::check(case)?;
+    }
+    if case.plan.info.copies_state { copies::check(case) } else { Ok(()) }
 }

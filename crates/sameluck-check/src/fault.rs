@@ -69,13 +69,23 @@ pub fn found(checked: Checked) -> Result<Option<Fault>, CheckError> {
     }
 }
 
+/// How deep a stack may grow differs by engine, and even from one play to the next. So such a failure
+/// is a fault of its own, and never a sign that two plays went differently.
+pub const OVER_LIMIT: Kind = Kind {
+    check: Check::Rules,
+    advice: "The limits of the stack and the memory differ by engine and from run to run, so a player may get through where the server does not. Turn a deep recursion into a loop, or keep less in memory.",
+};
+
 /// The message of a call that failed. Running out of time depends on the machine, so it is never
 /// a finding.
 pub fn failure(call: &str, error: Error) -> Result<String, CheckError> {
-    let location =
-        isolate::take_panic_location().map(|location| format!(" ({location})")).unwrap_or_default();
-    let message = format!("{call} failed: {}{location}", error.message);
+    let message = describe(call, &error);
     if error.reason == Reason::OutOfTime { Err(CheckError(message)) } else { Ok(message) }
+}
+
+pub fn describe(call: &str, error: &Error) -> String {
+    let location = isolate::take_panic_location().map(|location| format!(" ({location})"));
+    format!("{call} failed: {}{}", error.message, location.unwrap_or_default())
 }
 
 impl Kind {
@@ -93,7 +103,8 @@ impl Kind {
     }
 
     pub fn failed(self, frame: usize, call: &str, error: Error) -> Stop {
-        failure(call, error).map_or_else(Stop::Abort, |message| self.at(frame, message).into())
+        let kind = if error.reason == Reason::OverLimit { OVER_LIMIT } else { self };
+        failure(call, error).map_or_else(Stop::Abort, |message| kind.at(frame, message).into())
     }
 
     /// Two runs, each with its name and its draws, differ.

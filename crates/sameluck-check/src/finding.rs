@@ -23,6 +23,10 @@ pub enum Check {
     Leak,
     /// Listed actions are accepted, nothing throws, and games end.
     Rules,
+    /// No action that is allowed but never listed breaks the rules or tops a board.
+    Exploit,
+    /// Another seed gives another game.
+    Seed,
     /// A second platform plays the same game.
     Platform,
     /// Recorded replays still end as they did.
@@ -39,6 +43,8 @@ impl Check {
             Self::Purity => "purity",
             Self::Leak => "leak",
             Self::Rules => "rules",
+            Self::Exploit => "exploit",
+            Self::Seed => "seed",
             Self::Platform => "platform",
             Self::Golden => "golden",
         }

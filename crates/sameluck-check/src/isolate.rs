@@ -1,6 +1,7 @@
 //! Gives rules a start that owes nothing to earlier games.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::sync::Once;
 use std::{panic, thread};
 
@@ -14,15 +15,39 @@ const STACK_BYTES: usize = 16 << 20;
 
 thread_local! {
     static PANIC_LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+    /// Within [`keeping_hosts`], the idle hosts by the address of their rules.
+    static KEPT: RefCell<Option<HashMap<usize, Box<dyn Host>>>> = const { RefCell::new(None) };
 }
 
 /// Runs `work` with a new host on a new thread. The host gives a sandboxed game fresh module
 /// state, and the thread gives a native one fresh thread-locals.
+///
+/// Within [`keeping_hosts`] it takes this thread and an earlier host.
 pub fn on_fresh_host<T: Send, E: Send + From<CheckError>>(
     rules: &dyn Rules,
     work: impl FnOnce(&mut dyn Host) -> Result<T, E> + Send,
 ) -> Result<T, E> {
-    on_fresh_thread(|| work(&mut *rules.open().map_err(CheckError::from)?))?
+    let open = || rules.open().map_err(CheckError::from);
+    let address = std::ptr::from_ref(rules).addr();
+    let Some(kept) = KEPT.with_borrow_mut(|kept| Some(kept.as_mut()?.remove(&address))) else {
+        return on_fresh_thread(|| work(&mut *open()?))?;
+    };
+    let mut host = kept.map_or_else(open, Ok)?;
+    let result = work(&mut *host);
+    KEPT.with_borrow_mut(|kept| kept.as_mut().map(|kept| kept.insert(address, host)));
+    result
+}
+
+/// Runs `work` on a new thread, on which all plays of the same rules share one host. Starting a host
+/// can cost more than a short game does. What the rules keep outside their state then shows as a
+/// difference between plays, but only fresh hosts can say which.
+pub fn keeping_hosts<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, CheckError> {
+    on_fresh_thread(|| {
+        KEPT.set(Some(HashMap::new()));
+        let result = work();
+        KEPT.take();
+        result
+    })
 }
 
 pub fn on_fresh_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, CheckError> {

@@ -1,9 +1,9 @@
-//! Bots play a game, and say where it desyncs or leaks: the step, the field and the draws, with a
+//! Bots play a game, and say where it desyncs, leaks or can be cheated: the step, the field and the draws, with a
 //! short replay that shows it.
 //!
 //! Each game is played once and recorded. It is then played in other ways that must agree with
 //! the record: a second time, resumed from a save, on another platform, and with its secrets dealt
-//! again. [`Check`] lists the checks.
+//! again. A cheat then sends actions that no list shows. [`Check`] lists the checks.
 //!
 //! In a game's own tests it is one call:
 //!
@@ -23,7 +23,9 @@ mod difference;
 mod effort;
 mod error;
 mod examine;
+mod exploits;
 mod fault;
+mod fields;
 mod finding;
 mod golden;
 mod inference;
@@ -31,8 +33,12 @@ mod isolate;
 mod own_module;
 mod plan;
 mod promises;
+mod realm;
 mod report;
+mod sample;
+mod seeds;
 mod shrink;
+mod telltales;
 mod trace;
 
 pub use checker::Checker;

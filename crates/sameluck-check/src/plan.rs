@@ -3,9 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sameluck::host::{Abilities, Chance, GameInfo, Rules};
+use sameluck::host::{Abilities, Chance, GameInfo, KeptState, Rules};
 use sameluck::rng::cyrb128;
-use sameluck::{GeneratorSpec, Json, OptionSpec, Options, Replay};
+use sameluck::{Events, GeneratorSpec, Json, OptionSpec, Options, Replay};
+
+use crate::isolate::on_fresh_host;
+use crate::{CheckError, realm};
 
 /// One game in this many has other options than the defaults.
 const VARIED_EVERY: usize = 4;
@@ -28,15 +31,46 @@ pub enum Player {
 pub struct Subject {
     info: GameInfo,
     pub abilities: Abilities,
+    pub lacks_allows: bool,
+    /// Whether the check compares the variables of its modules. A `fingerprint` replaces that.
+    pub compares_variables: bool,
+    /// Whether its snapshots are copies that the game makes itself.
+    pub copies_state: bool,
 }
 
 impl Subject {
-    pub fn of(rules: &dyn Rules) -> Result<Arc<Self>, sameluck::Error> {
+    pub fn of(rules: &dyn Rules) -> Result<Arc<Self>, CheckError> {
         let info = rules.info().clone();
         info.validate()?;
         info.require_bot("random")?;
-        Ok(Arc::new(Self { info, abilities: rules.open()?.abilities()? }))
+        let host = &mut *rules.open()?;
+        let abilities = host.abilities()?;
+        Ok(Arc::new(Self {
+            lacks_allows: realm::lacks_allows(host)?,
+            compares_variables: !abilities.has_fingerprint && realm::shows_variables(host)?,
+            copies_state: host.may_hide_state() && makes_copies(rules)?,
+            info,
+            abilities,
+        }))
     }
+
+    /// A sealed game's state is no JSON, so without a `view` there is none to ask for.
+    pub fn has_views(&self) -> bool {
+        self.loads_state() || !self.abilities.lacks_view
+    }
+}
+
+/// If the set-up fails, the first game will say so.
+fn makes_copies(rules: &dyn Rules) -> Result<bool, CheckError> {
+    on_fresh_host(rules, |host| {
+        let options = Options::default().resolve(&rules.info().options)?;
+        let mut snapshot = || {
+            let mut chance = Chance::new("copies", &host.conditions(&options)?.generator)?;
+            host.setup(&options, &mut chance, &mut Events::default())?;
+            host.snapshot()
+        };
+        Ok(matches!(snapshot(), Ok(Some(KeptState::Copy(_)))))
+    })
 }
 
 impl std::ops::Deref for Subject {
@@ -112,6 +146,14 @@ impl Plan {
         Self { player, max_bytes: usize::MAX, max_time: Duration::MAX, ..self.clone() }
     }
 
+    /// The same game, in which a bot stops after `steps` at the latest.
+    pub fn capped(mut self, steps: usize) -> Self {
+        if let Player::Bot { max_steps, .. } = &mut self.player {
+            *max_steps = steps.min(*max_steps);
+        }
+        self
+    }
+
     /// The frame of the fault, in a plan that ends at one.
     pub fn last_frame(&self) -> usize {
         match &self.player {
@@ -163,11 +205,12 @@ fn vary(info: &GameInfo, seed: &str) -> Options {
     })
 }
 
-/// Every choice; or a range's ends, its default and a value at `fraction` of it.
+/// Every choice; or a range's ends, its default and a value at `fraction` of it. Only the game knows
+/// which texts make sense, such as dates, so a text keeps its default.
 fn values_to_try(spec: &OptionSpec, fraction: f64) -> Vec<Json> {
-    let mut values = spec.choices.clone().unwrap_or_default();
+    let mut values = spec.choices.clone().unwrap_or_else(|| vec![spec.default.clone()]);
     if let (Some(min), Some(max)) = (&spec.min, &spec.max) {
-        values.extend([spec.default.clone(), min.clone(), max.clone()]);
+        values.extend([min.clone(), max.clone()]);
         if let (Ok(low), Ok(high)) = (min.to::<f64>(), max.to::<f64>()) {
             values.extend(Json::of(&(low + ((high - low) * fraction).floor())));
         }

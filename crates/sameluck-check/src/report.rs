@@ -2,6 +2,7 @@ use std::fmt;
 use std::fs;
 use std::path::Path;
 
+use sameluck::host::Unsaved;
 use serde::Serialize;
 
 use crate::campaign::Campaign;
@@ -116,18 +117,22 @@ fn coverage(
         Coverage::tested(Check::Setup, "each seed set up twice"),
         Coverage::tested(
             Check::Replay,
-            match (!info.loads_state(), info.abilities.has_fingerprint) {
-                (false, _) => "each game played again, also after another game",
-                (true, false) => "each game played again, comparing all that the state reaches",
-                (true, true) => "each game played again, comparing its `fingerprint`",
+            match (info.loads_state(), info.abilities.has_fingerprint) {
+                (true, _) => "each game played again, also after another game",
+                (false, false) if info.compares_variables => {
+                    "each game played again, comparing all that the state reaches and what steps write to the modules' variables"
+                }
+                (false, false) => "each game played again, comparing all that the state reaches",
+                (false, true) => "each game played again, comparing its `fingerprint`",
             },
         ),
-        match !info.loads_state() {
-            true => Coverage::untested(
+        if info.loads_state() {
+            Coverage::tested(Check::Resume, "each game saved and resumed at every step")
+        } else {
+            Coverage::untested(
                 Check::Resume,
                 "a sealed game is saved as its replay, so no state is loaded",
-            ),
-            false => Coverage::tested(Check::Resume, "each game saved and resumed at every step"),
+            )
         },
         Coverage::tested(
             Check::Purity,
@@ -139,14 +144,14 @@ fn coverage(
                 Check::Leak,
                 "the game has no `redeal`, so secrets in its views and actions would go unnoticed",
             ),
-            0 if !info.loads_state() && info.abilities.lacks_view => Coverage::untested(
+            0 if !info.has_views() => Coverage::untested(
                 Check::Leak,
                 "the game has no `view`, so it hides nothing from any seat",
             ),
             0 => Coverage::untested(Check::Leak, "no game ran long enough for a redeal"),
             redeals => Coverage::tested(
                 Check::Leak,
-                format!("views and actions compared over {}", count(redeals, "redeal")),
+                format!("views, actions and refusals compared over {}", count(redeals, "redeal")),
             ),
         },
         Coverage::tested(Check::Rules, format!("listed actions tried; {ended}")),
@@ -157,7 +162,7 @@ fn coverage(
                 let steps = count(campaign.compared_steps, "step");
                 Coverage::tested(
                     Check::Platform,
-                    format!("the games' first {steps} played {first} and {second}"),
+                    format!("{steps} of the games played {first} and {second}"),
                 )
             }
             Ok([first, second]) => {
@@ -177,9 +182,20 @@ fn coverage(
             format!("a secret in an event or an id shows only over {ENOUGH_GAMES} games or more"),
         )),
     }
+    if info.copies_state {
+        coverage
+            .push(Coverage::tested(Check::Resume, "each game rewound to a snapshot at every step"));
+    }
+    if info.is_sealed() && !info.compares_variables {
+        let why = if info.abilities.has_fingerprint {
+            "the modules' variables, unless the `fingerprint` shows them"
+        } else {
+            "the modules' variables, until the file is built again"
+        };
+        coverage.push(Coverage::untested(Check::Replay, why));
+    }
     if !info.loads_state() && !info.abilities.has_fingerprint {
-        let closed =
-            "private fields, closures and WebAssembly's memory, unless a `fingerprint` shows them";
+        let closed = "private fields, closures, classes' static fields, packages' own objects and WebAssembly's memory, unless a `fingerprint` shows them";
         coverage.push(Coverage::untested(Check::Replay, closed));
     }
     coverage.sort_by_key(|part| part.check);
@@ -203,11 +219,12 @@ fn notes(info: &Subject, campaign: &Campaign, max_steps: usize) -> Vec<String> {
         ));
     }
     if campaign.timed_out > 0 && !campaign.was_stopped {
-        let (games, steps) = (count(campaign.timed_out, "game"), count(campaign.longest, "step"));
+        let games = count(campaign.timed_out, "game");
+        let steps = count(campaign.longest, "step");
         notes.push(format!("To fit the time, {games} did not go to the end; the longest game had {steps}. With a number of games or a cap on steps, the check takes the time that it needs."));
     }
-    if let Some(path) = &campaign.unloadable {
-        notes.push(format!("{path} is not always finite. Such a state is saved as its replay, and so comes back more slowly and was not loaded here."));
+    if let Some(Unsaved::Unloadable { path, number }) = &campaign.unloadable {
+        notes.push(format!("{path} is sometimes {number}. Such a state is saved as its replay, and so comes back more slowly and was not loaded here."));
     }
     notes.extend(campaign.paying_loop.clone());
     for key in &info.abilities.ignored_keys {
@@ -243,7 +260,8 @@ impl fmt::Display for Report {
                 f,
                 "Treated as public (it depends on draws and a seat sees it, so it must be no secret):"
             )?;
-            let (fields, printed) = (&self.treated_as_public, PUBLIC_FIELDS_PRINTED);
+            let fields = &self.treated_as_public;
+            let printed = PUBLIC_FIELDS_PRINTED;
             fields.iter().take(printed).try_for_each(|field| line(f, format!("  {field}")))?;
             if fields.len() > printed {
                 writeln!(f, "  and {} more", fields.len() - printed)?;
@@ -254,7 +272,8 @@ impl fmt::Display for Report {
             0 => "no findings".to_owned(),
             findings => count(findings as u64, "finding"),
         };
-        let (games, steps) = (count(self.games, "game"), count(self.steps, "step"));
+        let games = count(self.games, "game");
+        let steps = count(self.steps, "step");
         line(f, format!("{} version {}: {verdict} in {games} and {steps}", self.game, self.version))
     }
 }

@@ -52,40 +52,50 @@ pub fn shrink(examiner: Examiner, example: Counterexample) -> Result<Counterexam
     if example.fault.needs_bot {
         return Ok(example);
     }
-    let (kind, started) = (example.fault.kind, Instant::now());
-    let mut shrinker = Shrinker { examiner, kind, budget: STEPS_FOR_SHRINKING, started };
-    let (mut plan, mut actions) = (example.plan.clone(), example.actions.clone());
+    let kind = example.fault.kind;
+    let mut shrinker =
+        Shrinker { examiner, kind, budget: STEPS_FOR_SHRINKING, started: Instant::now() };
+    let mut plan = example.plan.clone();
+    let mut actions = example.actions.clone();
     let defaults = Options::default().resolve(&plan.info.options)?;
     if plan.options != defaults {
         let plain = Plan { options: defaults, ..plan.clone() };
         if let Some(shorter) = shrinker.attempt(&plain, &actions)? {
-            (plan, actions) = (plain, shorter);
+            plan = plain;
+            actions = shorter;
         }
     }
-    loop {
-        let length = actions.len();
-        // The sizes are powers of two, so that pairs, such as two players' moves, go together.
-        for size in (0..length.next_power_of_two().ilog2() + 1).rev().map(|power| 1 << power) {
-            let mut start = 0;
-            while start + size <= actions.len() {
-                match shrinker
-                    .attempt(&plan, &[&actions[..start], &actions[start + size..]].concat())?
-                {
-                    Some(shorter) => actions = shorter,
-                    None => start += if size == 2 { 1 } else { size },
-                }
-            }
-        }
-        if actions.len() == length {
-            break;
-        }
-    }
+    let actions = shorten(actions, |fewer| shrinker.attempt(&plan, fewer))?;
     if actions.len() == example.actions.len() && plan.options == example.plan.options {
         return Ok(example);
     }
     let shrunk =
         confirm(examiner, &Counterexample { fault: example.fault.clone(), plan, actions })?;
     Ok(shrunk.filter(|shrunk| shrunk.fault.kind == example.fault.kind).unwrap_or(example))
+}
+
+/// Takes stretches out of `actions` for as long as `attempt` accepts what is left. It gives those of
+/// them that are needed, or `None` to refuse.
+pub fn shorten(
+    mut actions: Vec<Json>,
+    mut attempt: impl FnMut(&[Json]) -> Result<Option<Vec<Json>>, CheckError>,
+) -> Result<Vec<Json>, CheckError> {
+    loop {
+        let length = actions.len();
+        // The sizes are powers of two, so that pairs, such as two players' moves, go together.
+        for size in (0..length.next_power_of_two().ilog2() + 1).rev().map(|power| 1 << power) {
+            let mut start = 0;
+            while start + size <= actions.len() {
+                match attempt(&[&actions[..start], &actions[start + size..]].concat())? {
+                    Some(shorter) => actions = shorter,
+                    None => start += if size == 2 { 1 } else { size },
+                }
+            }
+        }
+        if actions.len() == length {
+            return Ok(actions);
+        }
+    }
 }
 
 struct Shrinker<'a> {

@@ -3,13 +3,14 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use sameluck::host::{Chance, Conditions, Host};
+use sameluck::host::{Chance, Conditions, Host, Question};
 use sameluck::{ActionLog, Error, Event, Events, Json, Reason};
 
 use crate::difference::{self, Difference};
 use crate::effort::{Detail, Effort};
-use crate::fault::{self, Checked, Fault, Kind};
+use crate::fault::{self, Checked, Fault, Kind, OVER_LIMIT};
 use crate::plan::Plan;
+use crate::realm::{self, Writes};
 use crate::{CheckError, Drawn, Side};
 
 const MAX_SEATS: usize = 1000;
@@ -24,6 +25,7 @@ pub struct Frame {
     pub detail: Detail,
     pub draws: Vec<Drawn>,
     pub events: Vec<Event>,
+    pub writes: Writes,
     pub answers: Option<Answers>,
 }
 
@@ -43,6 +45,7 @@ pub struct Failure {
     pub frame: usize,
     pub message: String,
     pub draws: Vec<Drawn>,
+    pub is_over_limit: bool,
 }
 
 #[derive(Clone, Default)]
@@ -67,14 +70,16 @@ pub struct Play<'a> {
     pub host: &'a mut dyn Host,
     pub conditions: Conditions,
     pub chance: Chance,
-    /// A sealed game's state is no JSON, so without a `view` there is none to ask for.
     has_views: bool,
+    compares_variables: bool,
 }
 
 /// What the set-up or a step did beside changing the state.
 pub struct Effects {
     pub draws: Vec<Drawn>,
     pub events: Vec<Event>,
+    /// Empty unless the step was [recorded](Play::record_step) with some detail.
+    pub writes: Writes,
 }
 
 impl<'a> Play<'a> {
@@ -93,7 +98,8 @@ impl<'a> Play<'a> {
             host,
             conditions,
             chance,
-            has_views: !(!plan.info.loads_state() && plan.info.abilities.lacks_view),
+            has_views: plan.info.has_views(),
+            compares_variables: plan.info.compares_variables,
         })
     }
 
@@ -103,6 +109,39 @@ impl<'a> Play<'a> {
 
     pub fn step(&mut self, action: &Json) -> Result<Effects, Box<FailedCall>> {
         self.watched("step", |host, chance, events| host.step(action, chance, events))
+    }
+
+    /// A step whose [frame](Self::frame) is to have `detail`, and then its answers if `asks`.
+    pub fn record_step(
+        &mut self,
+        action: &Json,
+        detail: Detail,
+        asks: bool,
+    ) -> Result<Effects, Box<FailedCall>> {
+        if !self.compares_variables || detail == Detail::Nothing {
+            self.foresee(detail, asks);
+            return self.step(action);
+        }
+        calling("reading the variables", realm::note_variables(self.host))?;
+        let effects = self.step(action)?;
+        Ok(Effects {
+            writes: calling("reading the variables", realm::writes(self.host))?,
+            ..effects
+        })
+    }
+
+    /// Saves a host in another process a round trip for each question.
+    fn foresee(&self, detail: Detail, asks: bool) {
+        let mut questions = match detail {
+            Detail::Nothing => Vec::new(),
+            Detail::Fingerprint => vec![Question::Fingerprint],
+            Detail::Whole => vec![Question::State],
+        };
+        if asks {
+            questions.extend([Question::Scores, Question::Turn, Question::Actions]);
+            questions.extend(self.viewers().map(Question::View));
+        }
+        self.host.foresee(&questions);
     }
 
     /// Plays on the batch path, and says whether all of `actions` were played.
@@ -124,11 +163,11 @@ impl<'a> Play<'a> {
 
     pub fn frame(
         &self,
-        Effects { draws, events }: Effects,
+        Effects { draws, events, writes }: Effects,
         detail: Detail,
     ) -> Result<Frame, Box<FailedCall>> {
         match self.state(detail) {
-            Ok(state) => Ok(Frame { state, detail, draws, events, answers: None }),
+            Ok(state) => Ok(Frame { state, detail, draws, events, writes, answers: None }),
             Err(failed) => Err(Box::new(FailedCall { draws, ..*failed })),
         }
     }
@@ -160,7 +199,7 @@ impl<'a> Play<'a> {
         let result = rules(self.host, &mut self.chance, &mut events);
         let draws = self.chance.take_log().into_iter().map(Drawn::of).collect();
         match result {
-            Ok(()) => Ok(Effects { draws, events: events.take() }),
+            Ok(()) => Ok(Effects { draws, events: events.take(), writes: Writes::new() }),
             Err(error) => Err(Box::new(FailedCall { call: call.to_owned(), error, draws })),
         }
     }
@@ -190,17 +229,21 @@ pub fn follow_for(
     actions: &[Json],
     ask: Ask,
 ) -> Result<Trace, CheckError> {
-    let (mut trace, mut frame, started) = (Trace::default(), 0, Instant::now());
+    let mut trace = Trace::default();
+    let mut frame = 0;
+    let started = Instant::now();
     let played = Play::new(host, plan).and_then(|mut play| {
         for action in [None].into_iter().chain(actions.iter().map(Some)) {
             frame = trace.frames.len();
+            let is_last = frame == actions.len();
+            let detail = effort.detail(plan, frame, is_last);
             let effects = match action {
-                Some(action) => play.step(action)?,
+                Some(action) => play.record_step(action, detail, false)?,
                 None => play.set_up(plan)?,
             };
-            trace
-                .frames
-                .push(play.frame(effects, effort.detail(plan, frame, frame == actions.len()))?);
+            trace.frames.push(play.frame(effects, detail)?);
+            // What is compared of such a state may not be all of it, but the rest shows in the end.
+            let ask = if is_last && frame > 0 && !plan.info.loads_state() { ASK_ALL } else { ask };
             trace.frames[frame].answers = ask(&play, frame)?;
             if started.elapsed() > time {
                 break;
@@ -214,11 +257,18 @@ pub fn follow_for(
 
 impl FailedCall {
     pub fn at(self, frame: usize) -> Result<Failure, CheckError> {
-        Ok(Failure { frame, message: fault::failure(&self.call, self.error)?, draws: self.draws })
+        let is_over_limit = self.error.reason == Reason::OverLimit;
+        let message = fault::failure(&self.call, self.error)?;
+        Ok(Failure { frame, message, draws: self.draws, is_over_limit })
     }
 }
 
 impl Failure {
+    /// The fault, if the rules ran out of stack or memory in the play that has this name.
+    pub fn over_limit(&self, play: &str) -> Option<Fault> {
+        self.is_over_limit.then(|| OVER_LIMIT.at(self.frame, format!("{play}, {}", self.message)))
+    }
+
     /// How a run that failed here differs from one that did not.
     pub fn difference(&self) -> Difference {
         let values = ["fine".to_owned(), format!("an error ({})", self.message)];
@@ -227,14 +277,29 @@ impl Failure {
 }
 
 impl Frame {
+    /// Whether the states are the same, as far as both frames have them.
+    pub fn has_state_of(&self, other: &Self) -> bool {
+        self.detail != other.detail || difference::in_texts("", &self.state, &other.state).is_none()
+    }
+
     pub fn difference(&self, other: &Self) -> Option<Difference> {
         let root = if self.detail == Detail::Whole { "state" } else { FINGERPRINT };
         (self.detail == other.detail)
             .then(|| difference::in_texts(root, &self.state, &other.state))
             .flatten()
+            .or_else(|| self.difference_in_writes(other))
             .or_else(|| difference::between("draws", &self.draws, &other.draws))
             .or_else(|| difference::between("events", &self.events, &other.events))
             .or_else(|| self.answers.as_ref()?.difference(other.answers.as_ref()?))
+    }
+
+    /// Only what the step has written in both plays counts. A question may fill a cache or use a
+    /// scratch variable, and that does no harm until a step computes something else because of it.
+    fn difference_in_writes(&self, other: &Self) -> Option<Difference> {
+        self.writes.iter().find_map(|(path, ours)| {
+            let theirs = other.writes.get(path).filter(|theirs| *theirs != ours)?;
+            Some(Difference { path: path.clone(), values: [ours.brief(), theirs.brief()] })
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -300,6 +365,12 @@ impl Trace {
 pub fn require_same(kind: Kind, first: (&str, &Trace), second: (&str, &Trace)) -> Checked {
     match first.1.difference(second.1) {
         Some((frame, difference)) => {
+            for (name, trace) in [first, second] {
+                let failure = trace.failure.as_ref().filter(|failure| failure.frame == frame);
+                if let Some(fault) = failure.and_then(|failure| failure.over_limit(name)) {
+                    return Err(fault.into());
+                }
+            }
             let runs = [first, second].map(|(name, trace)| (name, trace.draws(frame)));
             Err(kind.differs(frame, difference, runs).into())
         }

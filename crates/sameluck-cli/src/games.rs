@@ -32,10 +32,6 @@ impl GameArgument {
         load(path, &Source::read(path)?, self.engine(), &self.budget())
     }
 
-    pub fn is_light(&self, _: &Source) -> bool {
-        false
-    }
-
     pub fn budget(&self) -> Budget {
         self.budget.budget()
     }

@@ -30,8 +30,8 @@ import { Watchman } from "./watchman.js";
  */
 
 /**
- * `watchState` makes the next step throw if anything but the rules has changed the state. It is for
- * development, and is on under `vite dev`.
+ * `watchState` makes the next step throw if anything but the rules has changed the state, or a
+ * variable of a sealed game's modules. It is for development, and is on under `vite dev`.
  * @template Event
  * @typedef {{onEvent?: Listener<Event>, watchState?: boolean}} Settings
  */
@@ -186,8 +186,10 @@ export class Session {
     }
     const replay = readReplay(source, WIDEST_LIMITS);
     const session = new Session(findGame([yield game], replay), { ...replay, watchState: false });
-    const [play, runs] = [session.#play, Runs.of(replay).cursor()(steps)];
-    const [take, { checkpoints }] = [runs.cursor(), session.#recording];
+    const play = session.#play;
+    const runs = Runs.of(replay).cursor()(steps);
+    const take = runs.cursor();
+    const { checkpoints } = session.#recording;
     for (let checkpoint = 16; checkpoint <= runs.steps; checkpoint *= 4) {
       play.playAll(take(checkpoint - play.steps));
       checkpoints.push(...session.#checkpoint());
@@ -218,7 +220,8 @@ export class Session {
     }
     const replay = readReplay(save.replay, WIDEST_LIMITS);
     const session = new Session(findGame([game], replay), { ...replay, watchState: false });
-    const [play, runs] = [session.#play, Runs.of(replay)];
+    const play = session.#play;
+    const runs = Runs.of(replay);
     play.host.load(JSON.stringify(save.state));
     play.chance.restore(save.generators);
     play.scores = play.readScores();
@@ -238,7 +241,8 @@ export class Session {
   act(action) {
     this.#requireIntact();
     this.#watchman?.requireUnchanged(this.#play);
-    const [play, events] = [this.#play, this.#onEvent ? [] : null];
+    const play = this.#play;
+    const events = this.#onEvent ? [] : null;
     const frozen = this.#freeze(action);
     let refusal;
     try {
@@ -269,7 +273,8 @@ export class Session {
   snapshot() {
     this.#requireIntact();
     const { host, chance, scores, steps } = this.#play;
-    const [snapshot, recording] = [Object.freeze({ steps }), this.#recording.copy()];
+    const snapshot = Object.freeze({ steps });
+    const recording = this.#recording.copy();
     this.#moments.set(snapshot, {
       recording,
       state: host.copy(),
@@ -310,13 +315,16 @@ export class Session {
         null,
       );
       play.playAll(moment.recording.runs());
-      [this.#game, this.#play] = [game, play];
+      this.#game = game;
+      this.#play = play;
     } else {
       host.paste(moment.state);
       chance.restore(moment.generators);
-      [this.#play.steps, this.#play.scores] = [snapshot.steps, moment.scores];
+      this.#play.steps = snapshot.steps;
+      this.#play.scores = moment.scores;
     }
-    [this.#recording, this.#failure] = [moment.recording.copy(), undefined];
+    this.#recording = moment.recording.copy();
+    this.#failure = undefined;
     this.#watchman?.note(this.#play);
   }
 
@@ -330,7 +338,7 @@ export class Session {
 
   /** The actions that the rules list; none once the game has ended. */
   actions() {
-    return /** @type {Action[]} */ (this.#play.scores ? [] : this.#play.host.actions());
+    return /** @type {Action[]} */ (this.#play.scores ? [] : this.#ask((host) => host.actions()));
   }
 
   /**
@@ -349,7 +357,9 @@ export class Session {
     }
     if (scores) throw new GameError("after-end", `step ${step}: the game has ended`, { step });
     try {
-      return /** @type {Action} */ (host.bot(name, Chance.forBot(chance.seed, step)));
+      return /** @type {Action} */ (
+        this.#ask(() => host.bot(name, Chance.forBot(chance.seed, step)))
+      );
     } catch (fault) {
       throw within(fault, `step ${step}: the bot ${name} failed`, step);
     }
@@ -365,9 +375,10 @@ export class Session {
 
   /** A copy of what `seat` may see. */
   view(seat = 0) {
-    const { host, seats } = this.#play;
-    if (Number.isInteger(seat) && seat >= 0 && seat < seats)
-      return /** @type {View} */ (host.view(seat));
+    const { seats } = this.#play;
+    if (Number.isInteger(seat) && seat >= 0 && seat < seats) {
+      return /** @type {View} */ (this.#ask((host) => host.view(seat)));
+    }
     throw new GameError(
       "bad-options",
       `there is no seat ${brief(seat)}; seats go from 0 to ${seats - 1}`,
@@ -376,7 +387,8 @@ export class Session {
 
   /** Whose action is next. */
   turn() {
-    const [seat, seats] = [this.#play.host.turn(), this.#play.seats];
+    const seat = this.#ask((host) => host.turn());
+    const { seats } = this.#play;
     if (seat < seats) return seat;
     throw new GameError("rules-failed", `turn gave seat ${seat} of ${seats} seat(s)`);
   }
@@ -398,7 +410,7 @@ export class Session {
 
   /** A hash of the state and the generators, the same on every platform. */
   digest() {
-    return this.#play.digest();
+    return this.#ask(() => this.#play.digest());
   }
 
   /**
@@ -410,7 +422,7 @@ export class Session {
     const { actions, repeats } = this.#recording.runs();
     const checkpoints = [...this.#recording.checkpoints];
     if (!this.#failure && checkpoints.at(-1)?.[0] !== steps)
-      checkpoints.push(...this.#checkpoint());
+      checkpoints.push(...this.#ask(() => this.#checkpoint()));
     const replay = {
       sameluck: 1,
       game: host.info.id,
@@ -442,6 +454,17 @@ export class Session {
     this.#watchman = Watchman.for(watchState);
     this.#watchman?.note(this.#play);
     return this;
+  }
+
+  /**
+   * Every call into the rules that is no step goes through here.
+   * @template T
+   * @param {(host: Play["host"]) => T} question
+   */
+  #ask(question) {
+    const play = this.#play;
+    if (!this.#watchman) return question(play.host);
+    return this.#watchman.excuse(play, () => question(play.host));
   }
 
   #requireIntact() {

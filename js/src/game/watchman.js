@@ -3,14 +3,43 @@ import { GameError } from "./error.js";
 
 /** @import { Play } from "./play.js" */
 
+/** @typedef {Play["host"] & {liveVariables?: () => object | undefined}} Host */
+
 /** Unless it is asked for by name, watching compares about this many values a step. */
 const VALUES_A_STEP = 10_000;
 
-/** Holds a page to leaving the state alone between steps. */
+/** The variables of a sealed game's modules, as they were at one moment. */
+class VariableWatch {
+  #host;
+  #values;
+  #watch;
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.#host = host;
+    this.#values = { ...host.liveVariables?.() };
+    this.#watch = new Watch(this.#values, String);
+  }
+
+  get size() {
+    return this.#watch.size;
+  }
+
+  change() {
+    Object.assign(this.#values, this.#host.liveVariables?.());
+    return this.#watch.change();
+  }
+}
+
+/** Holds a page to leaving the state, and a sealed game's variables, alone between steps. */
 export class Watchman {
   #valuesAStep;
   /** @type {Watch | undefined} */
   #watch;
+  /** @type {VariableWatch | undefined} */
+  #variables;
+  /** A change to the variables that was noticed before a question. @type {string | undefined} */
+  #earlierChange;
   #stepsToSkip = 0;
 
   /** @param {number} valuesAStep */
@@ -25,16 +54,45 @@ export class Watchman {
   }
 
   /** @param {Play} play */
-  note(play) {
-    this.#watch = this.#stepsToSkip-- > 0 ? undefined : new Watch(play.host.liveState());
-    if (this.#watch) this.#stepsToSkip = Math.floor(this.#watch.size / this.#valuesAStep);
+  note({ host }) {
+    this.#watch = undefined;
+    this.#variables = undefined;
+    this.#earlierChange = undefined;
+    if (this.#stepsToSkip-- > 0) return;
+    this.#watch = new Watch(host.liveState());
+    this.#variables = new VariableWatch(host);
+    this.#stepsToSkip = Math.floor((this.#watch.size + this.#variables.size) / this.#valuesAStep);
+  }
+
+  /**
+   * Runs a question to the rules. It may fill a cache in a module, which is not the page's doing.
+   * @template T
+   * @param {Play} play
+   * @param {() => T} question
+   */
+  excuse({ host }, question) {
+    const variables = this.#variables;
+    if (!variables?.size) return question();
+    this.#earlierChange ??= variables.change();
+    try {
+      return question();
+    } finally {
+      // A page may ask in every frame, so many variables are watched only up to its first question.
+      this.#variables = variables.size <= this.#valuesAStep ? new VariableWatch(host) : undefined;
+    }
   }
 
   /** @param {Play} play */
   requireUnchanged({ steps: step }) {
-    const change = this.#watch?.change();
-    if (change === undefined) return;
-    const message = `step ${step}: the state was changed outside the rules, so this run would be rejected: ${change}`;
-    throw new GameError("diverged", message, { step });
+    const inState = this.#watch?.change();
+    if (inState !== undefined) {
+      const message = `step ${step}: the state was changed outside the rules, so this run would be rejected: ${inState}`;
+      throw new GameError("diverged", message, { step });
+    }
+    const inModule = this.#earlierChange ?? this.#variables?.change();
+    if (inModule !== undefined) {
+      const message = `step ${step}: a variable of the rules was changed outside them, so this run may be rejected: ${inModule}. For menus and previews, use a second load of the game`;
+      throw new GameError("diverged", message, { step });
+    }
   }
 }

@@ -6,19 +6,22 @@ import { stepTo } from "./paths.js";
 
 /** @typedef {{parent?: Place, key?: string | number, isOpen?: boolean}} Place */
 
+/** @typedef {{path: string} & ({value: string} | {number: string} | {other: string})} Unsaved */
+
 const MAX_SHARINGS = 1024;
 
 /** @type {(place: Place) => string} */
 const pathOf = ({ parent, key = "" }) => (parent ? pathOf(parent) + stepTo(key) : "state");
 
 /**
- * The objects that are in two places, and then the first value that is lost.
+ * The objects that are in two places, the first detail that JSON drops, and then the first value that
+ * it cannot hold. A state with such a detail, as the sign of 0 is, is saved as its replay.
  * @param {unknown} state
- * @param {boolean} exactly Whether to count what few rules would miss, such as the sign of 0.
  */
-export function findUnsaved(state, exactly = false) {
-  /** @type {({path: string, value: string} | {path: string, other: string})[]} */
+export function findUnsaved(state) {
+  /** @type {Unsaved[]} */
   const found = [];
+  let hasDetail = false;
   /** @type {Map<unknown, Place>} */
   const places = new Map();
 
@@ -27,17 +30,22 @@ export function findUnsaved(state, exactly = false) {
     found.push({ path: pathOf(place), value });
     return false;
   };
+  /** @type {(place: Place, detail: string) => void} */
+  const drop = (place, detail) => {
+    found.push({ path: pathOf(place), number: detail });
+    hasDetail = true;
+  };
   /** @type {(value: any, parent?: Place, key?: string | number) => boolean} */
   const isKept = (value, parent, key) => {
     const type = typeof value;
-    if (exactly && Object.is(value, -0)) return lose({ parent, key }, "-0");
+    if (!hasDetail && Object.is(value, -0)) drop({ parent, key }, "-0");
     if (Number.isFinite(value) || type === "string" || type === "boolean" || value === null) {
       return true;
     }
     const place = { parent, key, isOpen: true };
     if (!Array.isArray(value) && !isPlainObject(value)) return lose(place, brief(value));
-    if (exactly && !(Object.getPrototypeOf(value) && hasOnlyFields(value))) {
-      return lose(place, "more than its fields");
+    if (!hasDetail && !(Object.getPrototypeOf(value) && hasOnlyFields(value))) {
+      drop(place, "more than its fields");
     }
     const first = places.get(value);
     if (first?.isOpen) return lose(place, `a way back to ${pathOf(first)}`);
@@ -67,11 +75,13 @@ export function findUnsaved(state, exactly = false) {
 /**
  * Says what a copy by JSON would get wrong, if anything.
  * @param {unknown} state
- * @param {{exactly?: boolean}} [settings] With `exactly`, one object in two places counts too.
+ * @param {{exactly?: boolean}} [settings] With `exactly`, details and shared objects count too.
  */
 export function lossOf(state, { exactly = false } = {}) {
-  const loss = findUnsaved(state, exactly).find((found) => exactly || "value" in found);
-  return loss && `${loss.path} is ${"value" in loss ? loss.value : `also ${loss.other}`}`;
+  const loss = findUnsaved(state).find((found) => exactly || "value" in found);
+  if (!loss) return undefined;
+  if ("other" in loss) return `${loss.path} is also ${loss.other}`;
+  return `${loss.path} is ${"value" in loss ? loss.value : loss.number}`;
 }
 
 /**

@@ -16,9 +16,16 @@ export class Watch {
   /** Where each object's parts end. @type {number[]} */
   #ends = [];
 
-  /** @param {object} state */
-  constructor(state) {
-    const [holders, parts] = [this.#holders.set(state, undefined), this.#parts];
+  #nameOf;
+
+  /**
+   * @param {object} state
+   * @param {(key: Key) => string} [nameOf] What to call one of its own parts.
+   */
+  constructor(state, nameOf = (key) => `state${stepWithin(state, key)}`) {
+    this.#nameOf = nameOf;
+    const holders = this.#holders.set(state, undefined);
+    const parts = this.#parts;
     let holder = state;
     /** @type {(key: Key, value: unknown) => void} */
     const note = (key, value) => {
@@ -39,7 +46,9 @@ export class Watch {
   /** Says what has changed since, if anything has. */
   change() {
     const parts = this.#parts;
-    let [at, end, index] = [0, 0, 0];
+    let at = 0;
+    let end = 0;
+    let index = 0;
     /** @type {[Key, string] | undefined} */
     let found;
     /** @type {(key: Key, value: unknown) => void} */
@@ -54,23 +63,33 @@ export class Watch {
       end = this.#ends[index++];
       this.#reader.eachPart(object, compare);
       if (at < end) found ??= [parts[at], "was removed"];
-      if (found) return `${this.#pathOf(object)}${stepWithin(object, found[0])} ${found[1]}`;
+      if (found) return `${this.#pathOf(object, found[0])} ${found[1]}`;
     }
     return undefined;
   }
 
-  /** Holders come before what they hold, so those on the way are unchanged. @param {object} object */
-  #pathOf(object) {
+  /**
+   * Holders come before what they hold, so those on the way are unchanged.
+   * @param {object} object
+   * @param {Key} key
+   */
+  #pathOf(object, key) {
     let path = "";
-    let [part, holder] = [object, this.#holders.get(object)];
-    for (; holder; [part, holder] = [holder, this.#holders.get(holder)]) {
-      /** @type {Key | undefined} */
-      let found;
-      this.#reader.eachPart(holder, (key, value) => {
-        if (value === part) found ??= key;
-      });
-      path = stepWithin(holder, found ?? "?") + path;
+    for (let holder = this.#holders.get(object); holder; holder = this.#holders.get(object)) {
+      path = stepWithin(object, key) + path;
+      key = this.#keyOf(object, holder);
+      object = holder;
     }
-    return `state${path}`;
+    return this.#nameOf(key) + path;
+  }
+
+  /** @type {(part: object, holder: object) => Key} */
+  #keyOf(part, holder) {
+    /** @type {Key | undefined} */
+    let found;
+    this.#reader.eachPart(holder, (key, value) => {
+      if (value === part) found ??= key;
+    });
+    return found ?? "?";
   }
 }

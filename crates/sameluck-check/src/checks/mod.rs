@@ -1,5 +1,7 @@
 //! The checks. Each looks at one game that [`observe`] has played.
 
+pub mod copies;
+pub mod exposure;
 pub mod leak;
 pub mod loops;
 pub mod observe;
@@ -7,6 +9,7 @@ pub mod platform;
 pub mod public;
 pub mod purity;
 mod questions;
+mod refusals;
 pub mod replay;
 pub mod resume;
 pub mod sorts;

@@ -9,9 +9,10 @@ use sameluck::host::{Chance, Conditions, Host, Unsaved};
 
 use super::questions;
 use crate::effort::Effort;
-use crate::fault::{Checked, Fault, Kind, Stop, found};
+use crate::fault::{Checked, Fault, Kind, OVER_LIMIT, Stop, found};
 use crate::plan::{Plan, Player};
-use crate::trace::{Answers, FailedCall, Play, Trace};
+use crate::realm::{self, Clock};
+use crate::trace::{Answers, FailedCall, Play, Trace, calling};
 use crate::{Check, CheckError};
 
 /// `allows` usually searches the list, so trying all of a long list in every frame is quadratic.
@@ -69,8 +70,10 @@ pub struct Observed {
     /// The generators before the set-up, and then in each frame.
     pub chances: Vec<Chance>,
     pub sharings: Vec<Sharing>,
-    /// The frames that are saved as their replay, since a float in them is not finite, and its path.
-    pub unloadable: BTreeMap<usize, String>,
+    /// The frames that are saved as their replay, each with what its JSON would lose.
+    pub unloadable: BTreeMap<usize, Unsaved>,
+    /// A hidden, sealed game's clock after its set-up.
+    pub clock: Option<Clock>,
     pub ending: Ending,
     pub fault: Option<Fault>,
 }
@@ -90,6 +93,7 @@ impl Observed {
     ) -> Checked<T> {
         result.or_else(|failed| {
             let failure = self.trace.failure.insert(failed.at(frame)?);
+            let kind = if failure.is_over_limit { OVER_LIMIT } else { kind };
             Err(kind.at(frame, &failure.message).into())
         })
     }
@@ -106,17 +110,22 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
     let mut play = observed.note(0, FAILS, Play::new(host, plan))?;
     observed.conditions = Some(play.conditions.clone());
     observed.chances.push(play.chance.clone());
-    let (mut effects, mut bytes) = (observed.note(0, FAILS, play.set_up(plan))?, 0);
-    let (started, is_sealed) = (Instant::now(), !plan.info.loads_state());
+    let mut effects = observed.note(0, FAILS, play.set_up(plan))?;
+    if plan.info.hidden && plan.info.is_sealed() {
+        observed.clock = observed.note(0, FAILS, calling("the clock", realm::clock(play.host)))?;
+    }
+    let mut bytes = 0;
+    let started = Instant::now();
+    let loads_state = plan.info.loads_state();
     for at in 0.. {
         let frame = play.frame(effects, effort.detail(plan, at, false));
         let is_covered = effort.covers(plan, at);
         // Inspect before reporting a failure to save, since inspecting can name the field.
         let may_not_load = !plan.info.abilities.has_only_floats
             && frame.as_ref().is_ok_and(|it| it.state.contains("null"));
-        let inspects = !is_sealed && (is_covered || may_not_load || frame.is_err());
+        let inspects = loads_state && (is_covered || may_not_load || frame.is_err());
         let inspected = if inspects { inspect(&play, at, observed) } else { Ok(()) };
-        let frame = observed.note(at, if is_sealed { FAILS } else { LOST_IN_SAVE }, frame);
+        let frame = observed.note(at, if loads_state { LOST_IN_SAVE } else { FAILS }, frame);
         let frame = frame.map_err(|stop| inspected.clone().err().unwrap_or(stop))?;
         observed.trace.frames.push(frame);
         observed.chances.push(play.chance.clone());
@@ -129,10 +138,11 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
         let frame = &mut observed.trace.frames[at];
         // A question may harmlessly fill a cache in a sealed game's physics world, so there only a
         // difference in later play counts.
-        if !is_sealed {
+        if loads_state {
             questions::require_unchanged(&mut play, at, frame, &answers, effort)?;
         }
-        let (is_over, is_stuck) = (answers.scores.is_some(), answers.actions.is_empty());
+        let is_over = answers.scores.is_some();
+        let is_stuck = answers.actions.is_empty();
         frame.answers = Some(answers);
         bytes += frame.bytes();
         if is_over {
@@ -157,7 +167,9 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             observed.ending = Ending::TimedOut;
             break;
         }
-        let stepped = play.step(&action);
+        // A state that is loaded is searched before the questions, which must not change it first.
+        let asks = !loads_state || !effort.covers(plan, at + 1);
+        let stepped = play.record_step(&action, effort.detail(plan, at + 1, false), asks);
         observed.actions.push(action);
         effects = observed.note(at + 1, FAILS, stepped)?;
     }
@@ -180,7 +192,7 @@ fn inspect(play: &Play, at: usize, observed: &mut Observed) -> Checked {
                     observed.sharings.push(Sharing { since_frame: at, paths });
                 }
             }
-            Unsaved::Unloadable { path, .. } => _ = observed.unloadable.insert(at, path),
+            Unsaved::Unloadable { .. } => _ = observed.unloadable.insert(at, unsaved),
             _ => {}
         }
     }

@@ -15,10 +15,16 @@ use crate::trace::{Play, follow_for, require_same};
 
 /// A call into another engine is slow, so later games are played in one call and compared at the end.
 const GAMES_STEP_BY_STEP: usize = 32;
+/// Sealed rules are compiled anew for each game, so after these only one in about as many is compared.
+const SEALED_GAMES: usize = 16;
 
+const ENGINES_DIFFER: Kind = Kind {
+    check: Check::Platform,
+    advice: "The usual causes are the order of a sort, the text of an engine's own errors, and a test for something that only one engine has.",
+};
 pub const DIFFERS: Kind = Kind {
     check: Check::Platform,
-    advice: "The usual causes are functions such as sin, exp and pow, the width of `usize`, the order of a sort, text compared or written by locale, and a module built from older rules. In Rust, glam needs its features `libm` and `scalar-math`, nalgebra `libm-force`, and rapier and parry `enhanced-determinism`.",
+    advice: "The usual causes are functions such as sin, exp and pow, the width of `usize`, the order of an unstable sort, and a module built from older rules. Among crates, glam needs its features `libm` and `scalar-math`, nalgebra `libm-force`, and rapier and parry `enhanced-determinism`.",
 };
 
 /// The same rules in a second engine.
@@ -31,7 +37,12 @@ pub struct Platform {
 /// Adds the steps that were compared within `time` to `compared`.
 pub fn check(case: &Case, platform: &Platform, time: Duration, compared: &mut u64) -> Checked {
     let Case { plan, effort, observed, .. } = *case;
-    let (rules, last) = (&*platform.rules, observed.actions.len());
+    let rules = &*platform.rules;
+    let last = observed.actions.len();
+    let is_left_out = plan.index >= SEALED_GAMES && !plan.index.is_multiple_of(SEALED_GAMES + 1);
+    if effort == Effort::Sampled && plan.info.is_sealed() && is_left_out {
+        return Ok(());
+    }
     let is_brief =
         effort == Effort::Sampled && plan.index >= GAMES_STEP_BY_STEP && plan.info.loads_state();
     if is_brief && on_fresh_host(rules, |host| Checked::Ok(ends_alike(case, host) == Some(true)))? {
@@ -50,7 +61,8 @@ pub fn check(case: &Case, platform: &Platform, time: Duration, compared: &mut u6
         second.failure.take_if(|theirs| theirs.frame >= failure.frame);
     }
     let [ours, theirs] = platform.names;
-    require_same(DIFFERS, (ours, &observed.trace), (theirs, &second))
+    let kind = if plan.info.abilities.has_only_floats { ENGINES_DIFFER } else { DIFFERS };
+    require_same(kind, (ours, &observed.trace), (theirs, &second))
 }
 
 fn ends_alike(case: &Case, host: &mut dyn Host) -> Option<bool> {

@@ -32,13 +32,16 @@ pub fn check(case: &Case) -> Checked<Trace> {
     // Sealed rules have no outside chance, and each game has modules of its own.
     let is_sealed = !plan.info.loads_state();
     let repeats = if effort == Effort::Repeated && !is_sealed { REPEATS } else { 1 };
-    on_fresh_host(rules, |host| -> Checked {
-        let first = follow(host, (plan, effort), &[], ASK_NOTHING)?;
-        (0..repeats).try_for_each(|_| {
-            let again = follow(host, (plan, effort), &[], ASK_NOTHING)?;
-            require_same(SETUP, ("the first time", &first), ("when set up again", &again))
-        })
-    })?;
+    // The plays below compare the set-up too, and each one of sealed rules loads their modules again.
+    if !plan.info.is_sealed() || effort != Effort::Sampled {
+        on_fresh_host(rules, |host| -> Checked {
+            let first = follow(host, (plan, effort), &[], ASK_NOTHING)?;
+            (0..repeats).try_for_each(|_| {
+                let again = follow(host, (plan, effort), &[], ASK_NOTHING)?;
+                require_same(SETUP, ("the first time", &first), ("when set up again", &again))
+            })
+        })?;
+    }
 
     let first = on_fresh_host(rules, |host| -> Checked<Trace> {
         let first = follow(host, (plan, effort), &observed.actions, ASK_NOTHING)?;

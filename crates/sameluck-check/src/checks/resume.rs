@@ -6,7 +6,7 @@
 use sameluck::host::Host;
 
 use super::Case;
-use super::observe::{LOST_IN_SAVE, Sharing};
+use super::observe::{LOST_IN_SAVE, Observed, Sharing, observe};
 use super::replay::set_up_unrelated;
 use crate::Check;
 use crate::difference::{self, Difference};
@@ -25,11 +25,24 @@ const SHARED: Kind = Kind {
 };
 
 pub fn check(case: &Case) -> Checked {
+    let checked = resume_all(case, case.observed);
+    if checked.is_ok() || case.effort != Effort::Sampled {
+        return checked;
+    }
+    // Only some frames were searched for what JSON loses, such as −0. Others may be saved as their
+    // replay too, and then are never loaded.
+    let plan = case.plan.scripted(&case.observed.actions);
+    let searched = on_fresh_host(case.rules, |host| observe(host, &plan, Effort::EveryFrame))?;
+    resume_all(case, &searched)
+}
+
+/// Resumes at each frame that `searched` has not found to be unloadable.
+fn resume_all(case: &Case, searched: &Observed) -> Checked {
     let frames = || {
         case.observed
             .answered()
             .map(|(at, ..)| at)
-            .filter(|at| !case.observed.unloadable.contains_key(at))
+            .filter(|at| !searched.unloadable.contains_key(at))
     };
     // In forward order, a variable outside the state would happen to have the right value in each
     // frame. Going backward exposes it without a new set-up for every frame.
@@ -57,7 +70,8 @@ pub fn check(case: &Case) -> Checked {
 
 /// Loads the frame `at`, and requires the answers and the next step of the first play.
 fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
-    let (observed, trace) = (case.observed, &case.observed.trace);
+    let observed = case.observed;
+    let trace = &observed.trace;
     let differs = |frame: usize, difference: Difference, draws: &[_]| -> Stop {
         let resumed =
             if frame == at { "after resuming there" } else { "after resuming just before" };
@@ -66,7 +80,10 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
             .into()
     };
     let failed = |frame: usize, failed: Box<FailedCall>| match failed.at(frame) {
-        Ok(failure) => differs(frame, failure.difference(), &failure.draws),
+        Ok(failure) => match failure.over_limit("after resuming") {
+            Some(fault) => fault.into(),
+            None => differs(frame, failure.difference(), &failure.draws),
+        },
         Err(error) => error.into(),
     };
     let mut play = Play::new(host, case.plan).map_err(|error| failed(at, error))?;
@@ -85,7 +102,9 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
         }
     }
     let Some(action) = observed.actions.get(at) else { return Ok(()) };
-    let next = play.step(action).and_then(|effects| play.frame(effects, Detail::Whole));
+    let next = play
+        .record_step(action, Detail::Whole, false)
+        .and_then(|effects| play.frame(effects, Detail::Whole));
     match (trace.frames.get(at + 1), next) {
         (Some(expected), Ok(next)) => match expected.difference(&next) {
             Some(difference) => Err(differs(at + 1, difference, &next.draws)),
@@ -108,7 +127,7 @@ fn unloadable(at: usize, state: &str, error: sameluck::Error) -> Stop {
 
 /// serde_json names a column, and a module's state cannot be inspected. So this marks the `null`
 /// that ends there, which is what NaN became, and looks for the mark.
-fn path_of_error(state: &str, message: &str) -> Option<String> {
+pub fn path_of_error(state: &str, message: &str) -> Option<String> {
     let column = message.rsplit_once("at line 1 column ")?.1.parse().ok()?;
     let (before, after) = state.split_at_checked(column)?;
     let marked = format!("{}0{after}", before.strip_suffix("null")?);

@@ -5,7 +5,7 @@
 
 use super::Case;
 use crate::fault::{Checked, Kind};
-use crate::isolate::on_fresh_host;
+use crate::isolate::on_fresh_thread;
 use crate::trace::{ASK_ALL, follow};
 use crate::{Check, CheckError};
 
@@ -15,12 +15,14 @@ const UNSOUND: Kind = Kind {
 };
 
 pub fn check(case: &Case) -> Checked {
-    let failure = on_fresh_host(case.rules, |host| -> Result<_, CheckError> {
+    // This host is never kept for other plays, since its sorts stay watched.
+    let failure = on_fresh_thread(|| -> Result<_, CheckError> {
+        let host = &mut *case.rules.open()?;
         if !host.refuse_unsound_sorts()? {
             return Ok(None);
         }
         Ok(follow(host, (case.plan, case.effort), &case.observed.actions, ASK_ALL)?.failure)
-    })?;
+    })??;
     let Some(failure) = failure else { return Ok(()) };
     match failure.message.find("a sort's comparator") {
         Some(start) => Err(UNSOUND.at(failure.frame, &failure.message[start..]).into()),

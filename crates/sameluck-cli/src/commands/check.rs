@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use sameluck::Limits;
 use sameluck::host::Rules;
+use sameluck::{HostedSession, Limits, Setup};
 use sameluck_check::{Check as Kind, Checker, Recorded, Report};
 use sameluck_sandbox::{Budget, Engine, Source};
 
@@ -22,10 +22,15 @@ use crate::status::Status;
 const SEALED_TIME: Duration = Duration::from_mins(1);
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 
+/// About what the calls for one step cost when they go to another process.
+const LIGHT_STEP: Duration = Duration::from_micros(300);
+/// A trial ends before the first checkpoint, which would count as a slow step.
+const TRIAL_STEPS: usize = 15;
+
 /// The same rules in another engine, and what to call the two.
 type Second = (Arc<dyn Rules>, [&'static str; 2]);
 
-/// Have bots play a game, and find where it desyncs or leaks
+/// Have bots play a game, and find where it desyncs, leaks or can be cheated
 #[derive(clap::Args)]
 pub struct Check {
     #[command(flatten)]
@@ -78,9 +83,10 @@ impl Check {
         let report = self.report(&bar);
         bar.finish_and_clear();
         let report = report?;
-        let printed = match self.json {
-            true => writeln!(io::stdout(), "{}", serde_json::to_string(&report)?),
-            false => write!(io::stdout(), "{report}"),
+        let printed = if self.json {
+            writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)
+        } else {
+            write!(io::stdout(), "{report}")
         };
         // A reader that has gone must not turn a fault into a pass.
         if !report.findings.is_empty() {
@@ -206,9 +212,12 @@ impl Check {
             let why = "a module has no native rules beside it; compare the two in the game's `cargo test`";
             return Ok((self.game.load()?, Err(why.to_owned())));
         }
-        let (source, budget) = (Source::read(path)?, self.game.budget());
+        let source = Source::read(path)?;
+        let budget = self.game.budget();
         let mut engines = [(Engine::Node, "Node"), (Engine::QuickJs, "QuickJS")];
-        if self.game.engine() == Engine::QuickJs || self.game.is_light(&source) {
+        if self.game.engine() == Engine::QuickJs
+            || (self.game.engine() == Engine::Auto && is_light(&source))
+        {
             engines.reverse();
         }
         let cannot_load = || format!("cannot load {}", path.display());
@@ -246,6 +255,27 @@ impl Check {
     }
 }
 
+/// Whether plain rules take less time for a step in QuickJS than the check's calls to Node would.
+fn is_light(source: &Source) -> bool {
+    let usual_step = || {
+        let rules = source.load(&Budget::new().with_time(Duration::from_secs(1))).ok()?;
+        let mut session = HostedSession::start_on(rules.open().ok()?, Setup::new("trial")).ok()?;
+        let mut times = Vec::new();
+        while session.scores().is_none() && times.len() < TRIAL_STEPS {
+            let action = session.bot_action_json("random").ok()?;
+            let started = Instant::now();
+            let played = session.act_json(&action);
+            times.push(started.elapsed());
+            if played.is_err() {
+                break;
+            }
+        }
+        times.sort();
+        Some(times.get(times.len().saturating_sub(1) / 2).copied().unwrap_or_default())
+    };
+    !source.is_sealed() && usual_step().is_some_and(|time| time < LIGHT_STEP)
+}
+
 fn is_module(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "wasm")
 }
@@ -260,12 +290,15 @@ fn show_time(bar: ProgressBar) -> mpsc::Sender<()> {
     let (sender, done) = mpsc::channel();
     thread::spawn(move || {
         while done.recv_timeout(PROGRESS_EVERY) == Err(RecvTimeoutError::Timeout) {
-            let (games, seconds) = (bar.position(), bar.elapsed().as_secs());
-            match bar.is_hidden() {
-                true => {
-                    _ = writeln!(io::stderr(), "checking: {games} games done after {seconds} s")
-                }
-                false => bar.set_message(format!(", {seconds} s")),
+            let seconds = bar.elapsed().as_secs();
+            if bar.is_hidden() {
+                _ = writeln!(
+                    io::stderr(),
+                    "checking: {} games done after {seconds} s",
+                    bar.position()
+                );
+            } else {
+                bar.set_message(format!(", {seconds} s"));
             }
         }
     });
@@ -275,8 +308,9 @@ fn show_time(bar: ProgressBar) -> mpsc::Sender<()> {
 /// An argument as a POSIX shell needs it.
 fn quoted(argument: &str) -> String {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./=:,+@".contains(letter);
-    match !argument.is_empty() && argument.chars().all(is_plain) {
-        true => argument.to_owned(),
-        false => format!("'{}'", argument.replace('\'', r"'\''")),
+    if !argument.is_empty() && argument.chars().all(is_plain) {
+        argument.to_owned()
+    } else {
+        format!("'{}'", argument.replace('\'', r"'\''"))
     }
 }

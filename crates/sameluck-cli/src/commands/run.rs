@@ -1,10 +1,18 @@
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use sameluck::{Error, HostedSession, Json, Limits, Setup};
+use sameluck::{Error, HostedSession, Json, Limits, Reason, Setup};
 
 use crate::games::{GameArgument, OptionArguments};
 use crate::status::{Status, reject};
+
+const PROGRESS_EVERY: Duration = Duration::from_secs(5);
+/// Unless it is told how long to play, a bot gives up once it has had both this time and so many steps.
+const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENT_STEPS: u64 = 12_000;
+/// A game that declares its pace gets the steps of this much play.
+const PATIENT_PLAY: Duration = Duration::from_mins(15);
 
 /// Play one game, by a bot or from a list of actions, and print its replay
 #[derive(clap::Args)]
@@ -23,9 +31,17 @@ pub struct Run {
     /// The actions, as a JSON list
     #[arg(long, group = "player", value_name = "JSON")]
     actions: Option<String>,
-    /// Stop a bot after this many steps
-    #[arg(long, value_name = "N", default_value_t = Limits::default().steps)]
-    max_steps: u32,
+    /// Stop a bot after this many steps [default: once it has played for 20 seconds and 12000 steps]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u32>,
+}
+
+/// Why a game's play came to an end, if the rules did not fail.
+#[derive(PartialEq)]
+enum Stop {
+    /// The game, the actions or the steps that were allowed have run out.
+    AsTold,
+    GaveUp,
 }
 
 impl Run {
@@ -51,26 +67,62 @@ impl Run {
             Err(error) => return reject(error),
         };
         let played = match &self.bot {
-            Some(bot) => self.play_bot(&mut session, bot),
-            None => actions.iter().try_for_each(|action| session.act_json(action)),
+            Some(bot) => self.play_bot(&mut session, bot, rules.info().ticks_per_second),
+            None => actions.iter().try_for_each(|it| session.act_json(it)).map(|()| Stop::AsTold),
         };
         // Also after a fault, since the replay is how to reproduce it.
         writeln!(io::stdout(), "{}", session.replay())?;
-        if played.is_ok() && self.bot.is_some() && session.scores().is_none() {
+        let stop = match played {
+            Ok(stop) => stop,
+            Err(error) => return reject(error),
+        };
+        if self.bot.is_some() && session.scores().is_none() {
             writeln!(
                 io::stderr(),
-                "the game has not ended after {} steps; see --max-steps",
+                "the game has not ended after {} steps; see that `scores` ends it, or set --max-steps to play on",
                 session.steps()
             )?;
         }
-        played.map_or_else(reject, |()| Ok(Status::Fine))
+        Ok(if stop == Stop::GaveUp { Status::FoundFault } else { Status::Fine })
     }
 
-    fn play_bot(&self, session: &mut HostedSession, bot: &str) -> Result<(), Error> {
-        while session.scores().is_none() && session.steps() < self.max_steps.into() {
-            let action = session.bot_action_json(bot)?;
-            session.act_json(&action)?;
+    fn play_bot(
+        &self,
+        session: &mut HostedSession,
+        bot: &str,
+        pace: Option<f64>,
+    ) -> Result<Stop, Error> {
+        let max_steps = self.max_steps.unwrap_or(Limits::default().steps).into();
+        let paced_steps = pace.map_or(0, |ticks| (ticks * PATIENT_PLAY.as_secs_f64()) as u64);
+        let started = Instant::now();
+        let mut next_report = PROGRESS_EVERY;
+        while session.scores().is_none() && session.steps() < max_steps {
+            let steps = session.steps();
+            let time = started.elapsed();
+            let is_overdue = self.max_steps.is_none() && steps >= PATIENT_STEPS.max(paced_steps);
+            if is_overdue && time >= PATIENCE {
+                return Ok(Stop::GaveUp);
+            }
+            if time >= next_report {
+                next_report = time + PROGRESS_EVERY;
+                let seconds = time.as_secs();
+                _ = writeln!(
+                    io::stderr(),
+                    "playing: the game has not ended after {steps} steps and {seconds} s"
+                );
+            }
+            match session.bot_action_json(bot).and_then(|action| session.act_json(&action)) {
+                // More time would not help a game that never ends, so the budget is not the advice to give.
+                Err(error)
+                    if error.reason == Reason::OutOfTime
+                        && steps >= PATIENT_STEPS
+                        && self.max_steps.is_none() =>
+                {
+                    return Ok(Stop::GaveUp);
+                }
+                played => played?,
+            }
         }
-        Ok(())
+        Ok(Stop::AsTold)
     }
 }

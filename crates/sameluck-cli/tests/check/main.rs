@@ -1,5 +1,6 @@
 //! `sameluck check`: broken TypeScript games and their repaired twins, its output and its flags.
 
+mod cheats;
 mod reported;
 
 use std::path::Path;
@@ -17,12 +18,16 @@ struct Project(TempDir);
 impl Project {
     fn new(file: &str, name: &str, broken: bool) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
-        for file in ["base.ts", &format!("{file}.ts")] {
-            let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/broken");
-            fs::copy(fixtures.join(file), project.0.path().join(file)).unwrap();
-        }
+        project.add("base");
+        project.add(file);
         project.choose(file, name, broken);
         project
+    }
+
+    fn add(&self, file: &str) {
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/broken");
+        let file = format!("{file}.ts");
+        fs::copy(fixtures.join(&file), self.0.path().join(file)).unwrap();
     }
 
     fn choose(&self, file: &str, name: &str, broken: bool) {
@@ -181,6 +186,34 @@ fn sharing_that_does_no_harm_is_a_note() {
 fn a_table_that_setup_builds_is_no_fault() {
     let (status, output) = Project::new("leaks", "buildsATableOnce", false).shell(CHECK);
     assert_eq!(status, 0, "{output}");
+}
+
+#[test]
+fn a_text_option_and_a_minus_zero_are_no_faults() {
+    for name in ["hasATextOption", "keepsMinusZero"] {
+        let check = "sameluck check game.ts --games 12 --one-platform";
+        let (status, output) = Project::new("oddities", name, false).shell(check);
+        assert_eq!(status, 0, "{name}: {output}");
+    }
+}
+
+#[test]
+fn a_stack_overflow_is_called_that() {
+    let (status, output) = Project::new("oddities", "recursesDeeply", true).shell(CHECK);
+    assert!(status == 1 && output.starts_with("rules: at step 2"), "{output}");
+    assert!(output.contains("deep recursion") && !output.contains("chance"), "{output}");
+}
+
+#[test]
+fn the_report_says_when_the_seed_changes_nothing() {
+    for name in ["digsTheSameWells", "neverUsesItsDraw"] {
+        for broken in [true, false] {
+            let project = Project::new("oddities", name, broken);
+            let (status, output) = project.shell(&format!("{CHECK} --one-platform"));
+            let says_so = output.contains("the seed changes nothing");
+            assert_eq!((status, says_so), (0, broken), "{name}: {output}");
+        }
+    }
 }
 
 #[test]

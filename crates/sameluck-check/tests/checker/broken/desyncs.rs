@@ -29,6 +29,31 @@ impl<const BROKEN: bool> Game for HashOrder<BROKEN> {
 
 caught!(dealing_in_hash_order: HashOrder, "setup", None, Some("state.order"), "when set up again");
 
+/// A set that is only asked what it holds is sound, although each one has its own order.
+#[derive(Default, Serialize, Deserialize)]
+struct Visited<const BROKEN: bool> {
+    steps: u32,
+    cells: HashSet<u32>,
+    home: u32,
+}
+
+impl<const BROKEN: bool> Game for Visited<BROKEN> {
+    usual!(actions, scores);
+
+    fn setup(_: &mut Luck, _: &Options, _: &mut Events) -> Self {
+        let cells = HashSet::from_iter(100..400);
+        let home = if BROKEN { *cells.iter().next().unwrap() } else { 0 };
+        Self { steps: 0, cells, home }
+    }
+
+    fn step(&mut self, action: &u32, _: &mut Luck, _: &mut Events) {
+        self.steps += 1;
+        self.home += u32::from(self.cells.insert(self.steps + action));
+    }
+}
+
+caught!(a_set_that_is_iterated: Visited, "setup", None, Some("state.home"), "when set up again");
+
 #[derive(Default, Serialize, Deserialize)]
 struct StaticIds<const BROKEN: bool> {
     steps: u32,

@@ -126,8 +126,12 @@ struct Unguarded {
 }
 
 impl Game for Unguarded {
-    usual!(setup, actions, step, scores);
+    usual!(actions, step, scores);
     const HIDDEN: bool = true;
+
+    fn setup(luck: &mut Luck, _: &Options, _: &mut Events) -> Self {
+        Self { steps: luck.below(6) }
+    }
 }
 
 #[test]
@@ -217,8 +221,12 @@ struct Coin {
 }
 
 impl Game for Coin {
-    usual!(setup, actions, step);
+    usual!(actions, step);
     const HIDDEN: bool = true;
+
+    fn setup(luck: &mut Luck, _: &Options, _: &mut Events) -> Self {
+        Self { steps: 0, is_heads: luck.ratio(1, 2) }
+    }
 
     fn scores(&self) -> Option<Vec<i64>> {
         (self.steps == 1).then(|| vec![0])

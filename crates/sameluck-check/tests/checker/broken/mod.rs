@@ -44,6 +44,7 @@ macro_rules! caught {
 pub(crate) use usual;
 
 mod desyncs;
+mod exploits;
 mod leaks;
 mod platforms;
 mod rules;

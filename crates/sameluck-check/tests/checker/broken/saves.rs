@@ -248,3 +248,27 @@ impl<const BROKEN: bool> Game for World<BROKEN> {
 }
 
 caught!(a_counter_behind_a_fingerprint: World, "replay", Some(0), Some("fingerprint[0]"), "fingerprint[0]");
+
+#[derive(Default, Serialize, Deserialize)]
+struct Copied<const BROKEN: bool> {
+    steps: u32,
+    #[serde(skip)]
+    queue: Vec<u32>,
+}
+
+impl<const BROKEN: bool> Game for Copied<BROKEN> {
+    const FINGERPRINT: Option<sameluck::Fingerprint<Self>> =
+        Some(|game| sameluck::Json::portrait(&game.queue));
+    const SNAPSHOTS: sameluck::Snapshots<Self> = sameluck::Snapshots::by(|game| Self {
+        steps: game.steps,
+        queue: if BROKEN { Vec::new() } else { game.queue.clone() },
+    });
+    usual!(setup, actions, scores);
+
+    fn step(&mut self, _: &u32, _: &mut Luck, _: &mut Events) {
+        self.queue.push(self.steps);
+        self.steps += 1;
+    }
+}
+
+caught!(a_copy_that_forgets_a_part: Copied, "resume", Some(1), Some("fingerprint[0]"), "1 after a rewind");
