@@ -3,7 +3,7 @@
 //! The state holds only what can still change the result, so that exact odds merge its rounds.
 //! The cards are in the events, as values from 1 (an ace) to 10.
 
-use sameluck::{Actions, Bot, Events, Game, GameOption, Luck, Options, Range};
+use sameluck::{Actions, Bot, Events, Game, GameOption, Luck, Options, Range, Snapshots};
 use serde::{Deserialize, Serialize};
 
 /// Two credits, so that a natural's 3:2 is a whole number.
@@ -190,6 +190,7 @@ impl Blackjack {
 impl Game for Blackjack {
     const ID: &str = "blackjack";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     const OPTIONS: &[&dyn GameOption] = &[&HANDS];
     type Action = Action;
 

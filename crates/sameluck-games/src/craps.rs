@@ -1,6 +1,6 @@
 //! Craps: one credit on the pass line or against it, and one roll a step.
 
-use sameluck::{Actions, Choice, Events, Game, GameOption, Luck, Options};
+use sameluck::{Actions, Choice, Events, Game, GameOption, Luck, Options, Snapshots};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,7 @@ enum Event {
 impl Game for Craps {
     const ID: &str = "craps";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     const OPTIONS: &[&dyn GameOption] = &[&BET];
     type Action = Action;
 

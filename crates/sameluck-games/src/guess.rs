@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use sameluck::{
-    Actions, Bot, Events, Game, GameOption, GeneratorSpec, Luck, Options, Range, Ranking,
+    Actions, Bot, Events, Game, GameOption, GeneratorSpec, Luck, Options, Range, Ranking, Snapshots,
 };
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,7 @@ struct Answered {
 impl Game for Guess {
     const ID: &str = "guess";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     const OPTIONS: &[&dyn GameOption] = &[&MAX];
     const HIDDEN: bool = true;
     const PUBLIC_RULES: bool = true;

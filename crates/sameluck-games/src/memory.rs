@@ -2,6 +2,7 @@
 
 use sameluck::{
     Actions, Bot, Choice, Events, Game, GameOption, GeneratorSpec, Luck, Options, Ranking,
+    Snapshots,
 };
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,7 @@ enum Event {
 impl Game for Memory {
     const ID: &str = "memory";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     const OPTIONS: &[&dyn GameOption] = &[&DEALER];
     const HIDDEN: bool = true;
     const PUBLIC_RULES: bool = true;

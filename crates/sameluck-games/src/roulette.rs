@@ -1,6 +1,6 @@
 //! Roulette: options choose the wheel and the kind of bet, and the one action places a credit.
 
-use sameluck::{Actions, Choice, Events, Game, GameOption, Luck, Options};
+use sameluck::{Actions, Choice, Events, Game, GameOption, Luck, Options, Snapshots};
 use serde::{Deserialize, Serialize};
 
 /// The pocket 00, which only the American wheel has.
@@ -184,6 +184,7 @@ impl Roulette {
 impl Game for Roulette {
     const ID: &str = "roulette";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     const OPTIONS: &[&dyn GameOption] = &[&WHEEL, &BET];
     type Action = String;
 

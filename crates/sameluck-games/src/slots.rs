@@ -1,6 +1,6 @@
 //! Slots: three reels, one pay line and one credit a spin.
 
-use sameluck::{Actions, Events, Game, Luck, Options};
+use sameluck::{Actions, Events, Game, Luck, Options, Snapshots};
 use serde::{Deserialize, Serialize};
 
 use Symbol::{Bar, Bell, Cherry, Lemon, Plum, Seven};
@@ -86,6 +86,7 @@ fn net(stops: [usize; 3]) -> i64 {
 impl Game for Slots {
     const ID: &str = "slots";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     type Action = Action;
 
     fn stake(_: &Options) -> Option<u64> {

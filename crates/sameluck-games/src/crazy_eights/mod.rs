@@ -3,7 +3,7 @@
 mod card;
 
 pub use card::{Card, Suit};
-use sameluck::{Actions, Bot, Events, Game, GameOption, Luck, Options, Range};
+use sameluck::{Actions, Bot, Events, Game, GameOption, Luck, Options, Range, Snapshots};
 use serde::{Deserialize, Serialize};
 
 const SEATS: Range = Range::new("seats", 2, 2..=4);
@@ -83,6 +83,7 @@ impl CrazyEights {
 impl Game for CrazyEights {
     const ID: &str = "crazy-eights";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     const OPTIONS: &[&dyn GameOption] = &[&SEATS];
     const HIDDEN: bool = true;
     const PUBLIC_RULES: bool = true;

@@ -2,7 +2,9 @@
 
 mod body;
 
-use sameluck::{Actions, Board, Bot, Events, Game, GeneratorSpec, Luck, Options, Period, Replays};
+use sameluck::{
+    Actions, Board, Bot, Events, Game, GeneratorSpec, Luck, Options, Period, Replays, Snapshots,
+};
 use serde::{Deserialize, Serialize};
 
 use body::{Body, CELLS, Cell, SIDE};
@@ -72,6 +74,7 @@ impl Snake {
 impl Game for Snake {
     const ID: &str = "snake";
     const VERSION: u32 = 1;
+    const SNAPSHOTS: Snapshots<Self> = Snapshots::BY_JSON;
     type Action = Button;
 
     fn generator(_: &Options) -> GeneratorSpec {
