@@ -1,131 +1,93 @@
-// Every way in which the draws of one call can fall, found as in the odds crate's `branches.rs`: a run
-// repeats the path so far, and the real generator answers the draws beyond it.
+// Every way in which the draws of one call can fall. As in `src/survey/branches.rs`, the draws form a
+// tree, and each run of the call repeats the path so far and extends it to a leaf.
 
-import { isData } from "/sameluck/state/unsaved.js";
+import { copyOf } from "./copies.js";
+import { arrange, kindsOf, placesOfEach, removeAll, swapRemove } from "./decks.js";
+import { Fork } from "./fork.js";
+import { Sets } from "./sets.js";
 
 /** @import { Draws } from "/sameluck/game/luck.js" */
+/** @import { Key, Kinds, Regroup } from "./decks.js" */
+/** @import { Odds } from "./fork.js" */
 
 const MAX_DRAWS = 1000;
-
-/**
- * One draw on the path to the current leaf. Its outcomes are equally likely, unless it has `weights`
- * or a `chance`. The path before it has the probability `times` / `outOf`, times the `chances`.
- * @typedef {object} Fork
- * @property {string} kind
- * @property {number} sign What the rules asked for, to notice if they ask for something else.
- * @property {number} count
- * @property {number} total
- * @property {number[] | undefined} weights
- * @property {number | undefined} chance
- * @property {number[] | undefined} places Where each kind of item begins in its list.
- * @property {number[] | undefined} order What sorts that list, if it needs sorting.
- * @property {number} first
- * @property {number} outcome
- * @property {bigint} times
- * @property {bigint} outOf With this draw's total.
- * @property {string} chances
- * @property {string} unit `outOf` and `chances` as text.
- */
-
-/** @type {(fork: Fork) => number} */
-const weightOf = (fork) => (fork.weights ? fork.weights[fork.outcome] : 1);
-
-/** @type {(fork: Fork) => string} */
-const factorOf = ({ chance, outcome }) =>
-  chance === undefined ? "" : `*${outcome ? "" : "!"}${chance}`;
-
-/** @type {(one: number | string, other: number | string) => number} */
-const byKind = (one, other) => {
-  if (typeof one !== typeof other) return typeof one === "number" ? -1 : 1;
-  return one < other ? -1 : Number(one > other);
-};
-
-/** Where each item stands in a list. @param {ArrayLike<unknown>} list */
-function placesOfEach(list) {
-  /** @type {Map<unknown, number[]>} */
-  const items = new Map();
-  for (let place = 0; place < list.length; place++) {
-    const places = items.get(list[place]);
-    if (places) places.push(place);
-    else items.set(list[place], [place]);
-  }
-  return items;
-}
+/** Dice with more sides are rolled one by one. */
+const MAX_GATHERED_SIDES = 1000;
 
 export class Branches {
   /** @type {Fork[]} */
   path = [];
   /** Why the call cannot be followed. It outlives a `catch` in the rules. @type {unknown} */
   obstacle;
+  /** Whether a new draw falls by chance, and not on its first outcome. */
+  isSampling = false;
+  /** Whether a list has been left sorted, and whether a key has said which of its items are alike. */
+  hasSorted = false;
+  hasUsedKey = false;
   #depth = 0;
+  #real;
+  /** @type {Regroup | undefined} */
+  #regroup;
 
-  /** @param {Draws} real */
+  /** @param {Draws} real They refuse a bad draw, and give the chance for samples. */
   constructor(real) {
-    /** @type {(kind: string, hit: () => boolean, probability: number, odds: Partial<Fork>) => boolean} */
-    const coin = (kind, hit, probability, odds) =>
-      (this.#known(kind, probability) ?? this.#add(kind, probability, +hit(), odds)).outcome === 1;
-    /** @type {(kind: string, sign: number, weights: number[], more?: Partial<Fork>) => Fork} */
-    const weigh = (kind, sign, weights, more) =>
-      this.#add(kind, sign, real.weighted(weights), { weights, ...more });
-
+    this.#real = real;
     /** @type {Draws} */
     this.draws = {
       int: (kind, low, high) => {
         const count = high - low + 1;
         const known = this.#known(kind, count);
-        return (
-          low +
-          (known ?? this.#add(kind, count, real.int(kind, low, high) - low, { count })).outcome
-        );
+        if (known) return low + known.outcome;
+        real.int(kind, low, high);
+        return low + this.#add(kind, count, { count }).outcome;
       },
-      belowUnbiased: (count) =>
-        (
-          this.#known("below", count) ??
-          this.#add("below", count, real.belowUnbiased(count), { count })
-        ).outcome,
-      chance: (probability) => {
-        if (probability <= 0 || probability >= 1) return real.chance(probability);
-        return coin("chance", () => real.chance(probability), probability, {
-          count: 2,
-          chance: probability,
-        });
+      belowUnbiased: (count) => this.draws.int("belowUnbiased", 0, count - 1),
+      chance: (chance) => {
+        if (chance <= 0 || chance >= 1) return chance >= 1;
+        const fork = this.#known("chance", chance) ?? this.#add("chance", chance, { chance });
+        return fork.outcome === 1;
       },
       ratio: (times, outOf) => {
         const hits = Math.min(Math.max(times, 0), outOf);
-        return coin("ratio", () => real.ratio(times, outOf), hits / (outOf || 1), {
-          weights: [outOf - hits, hits],
-        });
+        const known = this.#known("ratio", hits / outOf);
+        if (known) return known.outcome === 1;
+        real.ratio(times, outOf);
+        return this.#add("ratio", hits / outOf, { weights: [outOf - hits, hits] }).outcome === 1;
       },
       weighted: (weights) => {
         const sign = weights.reduce((sum, weight) => sum / 2 + weight, 0);
-        return (this.#known("weighted", sign) ?? weigh("weighted", sign, weights)).outcome;
+        const known = this.#known("weighted", sign);
+        if (known) return known.outcome;
+        real.weighted(weights);
+        return this.#add("weighted", sign, { weights }).outcome;
       },
       // Only the very same object is alike, since the rules may change the one that they pick.
       pick: (list) => {
         let fork = this.#known("pick", list.length);
         if (!fork) {
           const kinds = [...placesOfEach(list).values()];
-          fork = weigh(
-            "pick",
-            list.length,
-            kinds.map((places) => places.length),
-            { places: kinds.map((places) => places[0]) },
-          );
+          fork = this.#add("pick", list.length, { weights: kinds.map((places) => places.length) });
+          fork.detail = kinds.map((places) => places[0]);
         }
-        return list[/** @type {number[]} */ (fork.places)[fork.outcome]];
+        return list[fork.detail[fork.outcome]];
       },
-      take: (list, key) => {
-        let fork = this.#known("take", list.length);
-        if (!fork) {
-          const { weights, ...more } = sortIntoKinds(list, key);
-          fork = weigh("take", list.length, weights, more);
-        }
-        return takeKind(list, fork, key !== undefined);
-      },
+      take: (list, key) => this.#deal(key ? "take_by" : "take", list, 1, key)[0],
+      deal: (deck, count, key) => this.#deal(key ? "deal_by" : "deal", deck, count, key),
+      roll: (count, sides) => this.#roll(count, sides),
       float: (kind) => this.stop({ Continuous: kind }),
       seed: () => this.stop({ Continuous: "seed" }),
       stream: () => this.draws,
     };
+  }
+
+  /** Starts afresh. @param {Regroup | undefined} regroup Without it, items are dealt as in real play. */
+  begin(regroup) {
+    this.#regroup = regroup;
+    this.path = [];
+    this.obstacle = undefined;
+    this.isSampling = false;
+    this.hasSorted = false;
+    this.hasUsedKey = false;
   }
 
   /** @type {(obstacle: unknown) => never} */
@@ -143,24 +105,21 @@ export class Branches {
 
   /** Moves to the next leaf. False, with an empty path, if there is none. */
   advance() {
-    for (let fork = this.path.at(-1); fork; this.path.pop(), fork = this.path.at(-1)) {
-      do fork.outcome = (fork.outcome + 1) % fork.count;
-      while (weightOf(fork) === 0);
-      if (fork.outcome !== fork.first) return true;
+    const { path } = this;
+    while (path.length > 0) {
+      if (path[path.length - 1].advance()) return true;
+      path.pop();
     }
     return false;
   }
 
-  /** The leaf is `times` as likely as its `unit`, such as `52*0.1*!0.5` for 1/52 × 0.1 × (1 − 0.5). */
+  /** The leaf's probability is `times` this unit. `src/survey/remote.rs` explains the text. */
   get unit() {
-    const last = this.path.at(-1);
-    return last ? last.unit + factorOf(last) : "1";
+    return this.path.length > 0 ? this.path[this.path.length - 1].unit : "1";
   }
 
   get times() {
-    const last = this.path.at(-1);
-    if (!last) return 1n;
-    return last.weights ? last.times * BigInt(weightOf(last)) : last.times;
+    return this.path.length > 0 ? this.path[this.path.length - 1].times : 1;
   }
 
   get outline() {
@@ -168,12 +127,11 @@ export class Branches {
   }
 
   get roughProbability() {
-    return this.path.reduce((product, fork) => {
-      const { chance, outcome, total } = fork;
-      if (chance === undefined) return (product * weightOf(fork)) / total;
-      return product * (outcome ? chance : 1 - chance);
-    }, 1);
+    return this.path.reduce((product, fork) => product * fork.roughProbability, 1);
   }
+
+  /** @param {number} count */
+  randomBelow = (count) => Math.floor(this.#real.float("next", 0, 1) * count);
 
   /** @type {(kind: string, sign: number) => Fork | undefined} */
   #known(kind, sign) {
@@ -183,90 +141,65 @@ export class Branches {
     return fork;
   }
 
-  /** @type {(kind: string, sign: number, first: number, odds: Partial<Fork>) => Fork} */
-  #add(kind, sign, first, { weights, count = weights?.length ?? 1, chance, places, order }) {
+  /** @type {(kind: string, sign: number, odds: Odds) => Fork} */
+  #add(kind, sign, odds) {
     if (++this.#depth > MAX_DRAWS) this.stop({ Endless: this.outline });
-    const last = this.path.at(-1);
-    const total = weights?.reduce((sum, weight) => sum + weight) ?? (chance ? 1 : count);
-    const outOf = (last?.outOf ?? 1n) * BigInt(total);
-    const chances = last ? last.chances + factorOf(last) : "";
-    const [times, unit] = [this.times, outOf + chances];
-    const fork = {
-      kind,
-      sign,
-      count,
-      total,
-      weights,
-      chance,
-      places,
-      order,
-      first,
-      outcome: first,
-      times,
-      outOf,
-      chances,
-      unit,
-    };
+    const fork = new Fork(kind, sign, odds, this.path.at(-1));
+    if (this.isSampling) fork.draw(this.randomBelow);
     this.path.push(fork);
     return fork;
   }
-}
 
-/** @type {(list: any[], key?: (item: any) => unknown) => {weights: number[], places: number[], order?: number[]}} */
-function sortIntoKinds(list, key) {
-  let kinds = list.map((item, place) => {
-    const kind = key ? key(item) : item;
-    if (Number.isFinite(kind)) return kind;
-    const text = JSON.stringify(kind);
-    return text !== undefined && isData(kind) ? text : `#${place}`;
-  });
-  let order;
-  if (kinds.some((kind, place) => place > 0 && byKind(kinds[place - 1], kind) > 0)) {
-    order = [...kinds.keys()].sort((one, other) => byKind(kinds[one], kinds[other]));
-    kinds = order.map((place) => kinds[place]);
-  }
-  const [weights, places] = /** @type {number[][]} */ ([[], []]);
-  for (let place = 0; place < kinds.length; place++) {
-    if (place > 0 && kinds[place] === kinds[place - 1]) weights[weights.length - 1]++;
-    else {
-      weights.push(1);
-      places.push(place);
+  /** @type {(count: number, sides: number) => number[]} */
+  #roll(count, sides) {
+    if (sides > MAX_GATHERED_SIDES) {
+      return Array.from({ length: count }, () => this.draws.int("roll", 1, sides));
     }
-  }
-  return { weights, places, order };
-}
-
-/**
- * Leaves the list sorted, so that equal bags are equal states. It always gives the first item of the
- * kind, or a seat could tell from its card how many others were dealt.
- * @type {(list: any[], fork: Fork, hasKey: boolean) => any}
- */
-function takeKind(list, fork, hasKey) {
-  const { order } = fork;
-  if (order) {
-    const items = list.slice();
-    for (let place = 0; place < order.length; place++) list[place] = items[order[place]];
-  }
-  const start = /** @type {number[]} */ (fork.places)[fork.outcome];
-  const first = list[start];
-  const [removed] = list.splice(start + weightOf(fork) - 1, 1);
-  return hasKey && removed !== first ? copyOf(first) : removed;
-}
-
-/**
- * A copy of JSON data, in a fraction of the time that parsing takes.
- * @param {any} data
- */
-export function copyOf(data) {
-  if (typeof data !== "object" || data === null) return data;
-  if (Array.isArray(data)) {
-    const copy = data.slice();
-    for (let index = 0; index < copy.length; index++) {
-      if (typeof copy[index] === "object") copy[index] = copyOf(copy[index]);
+    /** @type {number[]} */
+    const dice = [];
+    while (dice.length < count) {
+      const left = count - dice.length;
+      const sign = left + sides / (sides + 1);
+      const fork =
+        this.#known("roll", sign) ?? this.#add("roll", sign, { sets: Sets.ofDice(left, sides) });
+      for (const face of /** @type {Sets} */ (fork.sets).kinds) dice.push(face + 1);
     }
-    return copy;
+    return dice;
   }
-  const copy = { ...data };
-  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyOf(copy[key]);
-  return copy;
+
+  /**
+   * Under a key it gives the first item of the kind, and removes the last. Otherwise a seat could tell
+   * from its card how many others were dealt.
+   * @type {(kind: string, deck: any[], count: number, ownKey: Key | undefined) => any[]}
+   */
+  #deal(kind, deck, count, ownKey) {
+    if (!this.#regroup) {
+      const take = () => swapRemove(deck, this.draws.int(kind, 0, deck.length - 1));
+      return Array.from({ length: count }, take);
+    }
+    const key = this.#regroup(ownKey);
+    const hand = [];
+    while (hand.length < count) {
+      const left = count - hand.length;
+      const fork = this.#known(kind, deck.length) ?? this.#addDeal(kind, deck, left, key);
+      const { kinds, places, starts } = /** @type {Sets} */ (fork.sets);
+      arrange(deck, /** @type {Kinds} */ (fork.detail));
+      for (let index = 0; index < kinds.length; index++) {
+        const first = starts[kinds[index]];
+        hand.push(key && places[index] !== first ? copyOf(deck[first]) : deck[places[index]]);
+      }
+      removeAll(deck, places);
+    }
+    return hand;
+  }
+
+  /** @type {(kind: string, deck: any[], count: number, key: Key | undefined) => Fork} */
+  #addDeal(kind, deck, count, key) {
+    const kinds = kindsOf(deck, key);
+    const fork = this.#add(kind, deck.length, { sets: new Sets(kinds.starts, count, false) });
+    fork.detail = kinds;
+    this.hasSorted = true;
+    if (key) this.hasUsedKey = true;
+    return fork;
+  }
 }

@@ -5,6 +5,9 @@
 //! belief, by Bayes' rule. So beliefs are the states of a game without secrets, which is added to
 //! the graph and solved like any other. Once no choice can follow, it no longer matters what the
 //! seat knows, so from there the edges lead back into the plain graph.
+//!
+//! Beliefs with the same keys are one. That rests on more than the plain graph does: states with one
+//! `mergeKey` must also go on to show the seat as much. So twins of beliefs are tested too.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -17,9 +20,14 @@ use crate::explore::Exploration;
 use crate::fraction::{add_to, bytes_of, product};
 use crate::graph::{END, ENTRY_BYTES, Edge, Graph, IndexMap, IndexSet, StateId};
 use crate::horizon::Horizon;
+use crate::plan::{Extent, Plan, Views};
 use crate::solve::leads_to_choice;
-use crate::survey::{BEFORE_SETUP, Plan, Pool, Survey, Visit};
+use crate::survey::{BEFORE_SETUP, Pool, Survey, Visit};
+use crate::twins::{Rounds, Twins, broken_key, find_difference, hash_of};
 use crate::{Refusal, size};
+
+/// A survey that takes a test past its end is still used, unless it goes this far.
+const LAST_SURVEY_RUNS: u64 = 10_000;
 
 /// A state that the seat holds possible.
 struct PossibleState {
@@ -49,81 +57,154 @@ struct Observed<'a> {
 }
 
 struct BeliefExplorer<'a> {
+    plan: Arc<Plan>,
+    wants_strategy: bool,
     exploration: &'a mut Exploration,
     leads_to_choice: Vec<bool>,
     beliefs: Vec<Belief>,
     /// Each belief's keys, with the points owed and the index of the probability.
     identities: IndexSet<Vec<(u32, i64, u32)>>,
+    /// A hash of the states of each belief that can have twins.
+    hashes: Vec<u64>,
+    twins: Twins<Vec<PossibleState>>,
+    /// False if the `mergeKey` is not to be tested, and once beliefs are added only for that.
+    finds_originals: bool,
+    /// So many beliefs have been handed to the pool.
+    asked: usize,
+}
+
+pub(crate) struct Wanted {
+    pub strategy: bool,
+    pub test_of_key: bool,
 }
 
 /// Moves the graph's start to the first belief. The beliefs are its states from there on.
 pub(crate) fn add_beliefs(
     exploration: &mut Exploration,
     pool: &mut Pool,
-    plan: Plan,
+    plan: &Plan,
     budget: &Budget,
-    may_stop_early: bool,
+    mut horizon: Horizon,
+    wanted: Wanted,
 ) -> Result<Vec<Belief>, Refusal> {
-    let plan = Arc::new(Plan { wants_views: false, wants_observations: true, ..plan });
+    let plan = Plan {
+        views: Views::None,
+        wants_observations: true,
+        extent: Extent::Whole,
+        ..plan.clone()
+    };
     let leads_to_choice = leads_to_choice(&exploration.graph);
     let possible =
         vec![PossibleState { text: BEFORE_SETUP.into(), owed: 0, probability: RBig::ONE }];
     exploration.graph.start = exploration.graph.add_state(BEFORE_SETUP.into());
     exploration.unexplored = None;
-    let beliefs = vec![Belief { origin: None, observation: None, actions: None, possible }];
     let mut explorer = BeliefExplorer {
         exploration,
         leads_to_choice,
-        beliefs,
+        beliefs: vec![Belief { origin: None, observation: None, actions: None, possible }],
         identities: IndexSet::from_iter([vec![]]),
+        hashes: vec![0],
+        twins: Twins::default(),
+        finds_originals: wanted.test_of_key,
+        asked: 0,
+        wants_strategy: wanted.strategy,
+        plan: Arc::new(plan),
     };
-    let explored = explorer.explore(pool, &plan, budget, Horizon::new(budget, may_stop_early));
-    pool.forget_questions();
-    explored.map(|()| explorer.beliefs)
+    let first_run = pool.runs;
+    explorer.explore(pool, |exploration, possible, runs| {
+        budget.require_runs_within_limit(runs - first_run)?;
+        exploration.unexplored = horizon.advance(&mut exploration.graph, culprit)?;
+        budget.give_back(bytes_of_all(possible));
+        Ok(exploration.unexplored.is_none())
+    })?;
+    if wanted.test_of_key {
+        explorer.test_twins(pool, budget, pool.runs - first_run)?;
+    }
+    Ok(explorer.beliefs)
+}
+
+fn culprit(graph: &Graph) -> String {
+    let labels = graph.states[graph.start as usize..].iter().map(|it| it.label.clone());
+    format!("what the seat has seen of {}", size::culprit("state", &Vec::from_iter(labels)))
 }
 
 impl BeliefExplorer<'_> {
+    /// Explores the new beliefs until `goes_on` gives false. That is told each belief's states, and how
+    /// often the rules have run.
     fn explore(
         &mut self,
         pool: &mut Pool,
-        plan: &Arc<Plan>,
-        budget: &Budget,
-        mut horizon: Horizon,
+        mut goes_on: impl FnMut(&mut Exploration, &[PossibleState], u64) -> Result<bool, Refusal>,
     ) -> Result<(), Refusal> {
-        let (mut asked, mut questions) = (0, VecDeque::new());
-        loop {
-            while let room @ 1.. = pool.room(self.beliefs.len() - asked) {
-                let (first, mut texts) = (asked, Vec::new());
+        let mut questions = VecDeque::new();
+        let mut explore_all = || loop {
+            while let room @ 1.. = pool.room(self.beliefs.len() - self.asked) {
+                let first = self.asked;
+                let mut texts = Vec::new();
                 while texts.len() < room {
-                    texts.extend(self.beliefs[asked].possible.iter().map(|it| it.text.clone()));
-                    asked += 1;
+                    texts
+                        .extend(self.beliefs[self.asked].possible.iter().map(|it| it.text.clone()));
+                    self.asked += 1;
                 }
-                pool.ask(plan, texts);
-                questions.push_back(first..asked);
+                pool.ask(&self.plan, texts);
+                questions.push_back(first..self.asked);
             }
             let Some((survey, beliefs)) = pool.answer()?.zip(questions.pop_front()) else {
                 return Ok(());
             };
+            self.exploration.shortcuts.include(survey.shortcuts);
             let mut visits = &survey.visits[..];
             for belief in beliefs {
                 let possible = std::mem::take(&mut self.beliefs[belief].possible);
                 let own;
                 (own, visits) = visits.split_at(possible.len());
                 self.expand(belief, &possible, own, &survey);
-                let culprit = |graph: &Graph| {
-                    let labels =
-                        graph.states[graph.start as usize..].iter().map(|it| it.label.clone());
-                    let fields = size::culprit("state", &Vec::from_iter(labels));
-                    format!("what the seat has seen of {fields}")
-                };
-                self.exploration.unexplored =
-                    horizon.advance(&mut self.exploration.graph, culprit)?;
-                budget.give_back(bytes_of_all(&possible));
-                if self.exploration.unexplored.is_some() {
+                if !goes_on(self.exploration, &possible, pool.runs)? {
                     return Ok(());
                 }
             }
+        };
+        let explored = explore_all();
+        pool.forget_questions();
+        self.asked = self.beliefs.len();
+        explored
+    }
+
+    /// `runs` is how often the rules have run for the beliefs.
+    fn test_twins(&mut self, pool: &mut Pool, budget: &Budget, runs: u64) -> Result<(), Refusal> {
+        self.finds_originals = false;
+        let size = self.exploration.graph.size();
+        let count = self.beliefs.len();
+        let mut rounds = Rounds::new(count, runs, pool.runs, pool.is_quick());
+        let mut pairs = Vec::new();
+        while let twins = rounds.next(&mut self.twins, pool.runs)
+            && !twins.is_empty()
+        {
+            for (original, possible) in twins {
+                let graph = &mut self.exploration.graph;
+                pairs.push([graph.start + original, graph.add_state(possible[0].text.clone())]);
+                self.identities.insert(vec![(u32::MAX, self.beliefs.len() as i64, 0)]);
+                self.beliefs.push(Belief {
+                    origin: None,
+                    observation: None,
+                    actions: None,
+                    possible,
+                });
+            }
+            self.explore(pool, |_, _, runs| Ok(runs < rounds.end + LAST_SURVEY_RUNS))?;
         }
+
+        let graph = &mut self.exploration.graph;
+        pairs.retain(|pair| pair.iter().all(|&state| graph.choice_count(state) > 0));
+        let ranking = pool.host().info().ranking;
+        if let Some((pair, difference)) = find_difference(graph, ranking, budget, &pairs)? {
+            let texts = pair.map(|state| graph.states[state as usize].label.clone());
+            let fault = format!("differ in what the seat knows or will be shown: {difference}");
+            return Err(broken_key(&texts, &fault));
+        }
+        graph.shrink_to(&size);
+        self.beliefs.truncate(count);
+        Ok(())
     }
 
     fn expand(
@@ -160,8 +241,9 @@ impl BeliefExplorer<'_> {
                 }
             }
             for (observation, seen) in observations {
-                let (next, gain, probability) =
-                    self.next_belief((belief, action), observation, seen);
+                let (next, gain, probability) = self
+                    .last_choice_in_plain_graph(&seen)
+                    .unwrap_or_else(|| self.next_belief((belief, action), observation, seen));
                 add_to(exits.entry((next, gain)).or_default(), probability);
             }
             let graph = &mut self.exploration.graph;
@@ -172,6 +254,17 @@ impl BeliefExplorer<'_> {
             }));
             graph.add_choice(graph.start + belief as StateId, &edges);
         }
+    }
+
+    /// A seat that knows the state at its last choice needs no belief, unless the strategy is wanted.
+    fn last_choice_in_plain_graph(&self, seen: &Observed) -> Option<(StateId, i64, RBig)> {
+        let (&(key, gain), probability) = seen.keys.first_key_value()?;
+        let graph = &self.exploration.graph;
+        let is_known = seen.states.len() == 1 && key < graph.start && graph.choice_count(key) > 0;
+        let ends_choices =
+            |edge: &Edge| edge.target == END || !self.leads_to_choice[edge.target as usize];
+        (!self.wants_strategy && is_known && graph.edges_from(key).iter().all(ends_choices))
+            .then(|| (key, gain, probability.clone()))
     }
 
     /// The belief that follows an observation, the gain that is certain with it, and its probability.
@@ -190,22 +283,34 @@ impl BeliefExplorer<'_> {
         let bytes =
             size_of_val(&identity[..]) + observation.as_ref().map_or(0, |it| it.as_str().len());
         let (index, is_new) = self.identities.insert_full(identity);
+        let hashes =
+            seen.states.keys().map(|&(text, gain)| hash_of((text, gain.saturating_sub(certain))));
+        let hash = hashes.fold(0, u64::wrapping_add);
+        let possible = || {
+            Vec::from_iter(seen.states.into_iter().map(|((text, gain), probability)| {
+                PossibleState {
+                    text: text.clone(),
+                    owed: gain.saturating_sub(certain),
+                    probability: probability / &total,
+                }
+            }))
+        };
         if is_new {
-            let possible =
-                Vec::from_iter(seen.states.into_iter().map(|((text, gain), probability)| {
-                    PossibleState {
-                        text: text.clone(),
-                        owed: gain.saturating_sub(certain),
-                        probability: probability / &total,
-                    }
-                }));
+            let possible = possible();
             graph.new_bytes += bytes + size_of::<Belief>() + ENTRY_BYTES + bytes_of_all(&possible);
             graph.add_state(possible[0].text.clone());
+            self.hashes.extend(self.finds_originals.then_some(hash));
             self.beliefs.push(Belief {
                 origin: Some(origin),
                 observation: observation.clone(),
                 actions: None,
                 possible,
+            });
+        } else if self.hashes.get(index).is_some_and(|&known| known != hash) {
+            self.twins.offer(index as StateId, hash, || {
+                let possible = possible();
+                let bytes = bytes_of_all(&possible);
+                (possible, bytes)
             });
         }
         (graph.start + index as StateId, certain, total)

@@ -1,5 +1,6 @@
 //! A report as text, JSON and CSV.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use sameluck::{Json, Options};
@@ -7,7 +8,13 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use crate::report::CONFIDENCE;
-use crate::{Distribution, Fraction, Method, Report, Unlisted};
+use crate::{Distribution, Fraction, Method, Promise, Report, Unlisted};
+
+pub(crate) const PERCENTAGES: [u8; 9] = [1, 5, 10, 25, 50, 75, 90, 95, 99];
+/// With fewer scores, their list says all that percentiles would.
+const SCORES_FOR_PERCENTILES: usize = 6;
+/// A longer fraction is left to JSON and CSV.
+const MAX_SHOWN_FRACTION: usize = 48;
 
 impl Report {
     /// The first line of a CSV file. [`csv_rows`](Self::csv_rows) of any reports may follow.
@@ -38,6 +45,9 @@ impl Report {
             for (name, figure) in figures(scores) {
                 row(name, "", Some(&figure), figure.to_f64());
             }
+            for promise in &self.rests_on {
+                row(promise.csv_name(), "", None, 1.0);
+            }
             if let Some(error) = self.error {
                 row(
                     if self.has_error_bound() { "error_bound" } else { "error_estimate" },
@@ -54,6 +64,12 @@ impl Report {
             }
             for (score, probability) in scores.iter() {
                 row("probability", &score.to_string(), Some(probability), probability.to_f64());
+            }
+            for (score, share) in scores.cumulative() {
+                row("cumulative", &score.to_string(), Some(&share), share.to_f64());
+            }
+            for (percentage, score) in PERCENTAGES.iter().zip(scores.percentiles(&PERCENTAGES)) {
+                row(&format!("percentile_{percentage}"), "", None, score as f64);
             }
         }
         rows
@@ -75,8 +91,13 @@ impl Report {
         rows.fold(format!("seat,view,action{}\n", last_cell("history")), |file, row| file + &row)
     }
 
+    /// Sentences that a reader of the figures must not miss.
     pub(crate) fn caveats(&self) -> impl Iterator<Item = &'static str> {
         let all = [
+            (
+                self.has_rounded_chance,
+                "A chance in the rules is no plain fraction, so the figures cannot be exact fractions.",
+            ),
             (self.sees_whole_state, "The player sees the whole state, since the game has no view."),
             (
                 !self.reliable,
@@ -91,7 +112,22 @@ impl Report {
                 "The distribution is too large to list, so only its mean and variance are given.",
             ),
         ];
-        all.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat))
+        let others = all.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat));
+        self.rests_on.iter().map(Promise::caveat).chain(others)
+    }
+
+    /// The figure as a fraction, if it is exact and short enough to read.
+    pub(crate) fn shown_fraction(&self, figure: &Fraction) -> Option<String> {
+        let text = self.is_exact().then(|| figure.to_string())?;
+        (text.len() <= MAX_SHOWN_FRACTION).then_some(text)
+    }
+
+    fn has_long_fractions(&self) -> bool {
+        let is_long = |figure: &Fraction| self.shown_fraction(figure).is_none();
+        self.is_exact()
+            && self.seats.iter().any(|scores| {
+                figures(scores).any(|it| is_long(&it.1)) || scores.iter().any(|it| is_long(it.1))
+            })
     }
 
     pub(crate) fn is_exact(&self) -> bool {
@@ -102,6 +138,11 @@ impl Report {
         !matches!(self.method, Method::Simulated { .. })
     }
 
+    /// What follows the word "exact".
+    pub(crate) fn condition(&self) -> &'static str {
+        if self.rests_on.is_empty() { "" } else { " if the rules keep their promises" }
+    }
+
     fn has_error_bound(&self) -> bool {
         matches!(self.method, Method::Float { is_complete: true, .. })
     }
@@ -109,17 +150,18 @@ impl Report {
     /// A sentence without its full stop.
     pub(crate) fn error_text(&self) -> String {
         let error = self.error.unwrap_or(0.0);
-        match self.has_error_bound() {
-            true => format!("The error of the mean is at most {error:.1e}"),
-            false => format!(
-                "The most unlikely states are left out, and an estimate of the mean's error is {error:.1e}"
-            ),
+        if self.has_error_bound() {
+            return format!("The error of the mean is at most {error:.1e}");
         }
+        format!(
+            "The most unlikely states are left out, and an estimate of the mean's error is {error:.1e}"
+        )
     }
 
     fn write_seat(&self, f: &mut fmt::Formatter<'_>, scores: &Distribution) -> fmt::Result {
-        let exactly =
-            |figure: &Fraction| if self.is_exact() { format!("  {figure}") } else { String::new() };
+        let exactly = |figure: &Fraction| {
+            self.shown_fraction(figure).map_or(String::new(), |text| format!("  {text}"))
+        };
         let range = |show: &dyn Fn(f64) -> String, [low, high]: [f64; 2]| {
             format!(
                 "  {}% confidence interval: {} to {}",
@@ -128,8 +170,8 @@ impl Report {
                 show(high)
             )
         };
-        let (decimal, percent) =
-            (|x: f64| format!("{x:.6}"), |x: f64| format!("{:.6}%", x * 100.0));
+        let decimal = |x: f64| format!("{x:.6}");
+        let percent = |x: f64| format!("{:.6}%", x * 100.0);
         let stake = self.stake.unwrap_or(1) as f64;
         for (name, figure) in figures(scores) {
             let interval = scores.interval().map(|[low, high]| match name {
@@ -140,18 +182,62 @@ impl Report {
             });
             let is_share = matches!(name, "return_to_player" | "house_edge");
             let number = if is_share { figure.percent() } else { decimal(figure.to_f64()) };
-            let (name, detail) = (name.replace('_', " "), interval.unwrap_or(exactly(&figure)));
+            let name = name.replace('_', " ");
+            let detail = interval.unwrap_or(exactly(&figure));
             writeln!(f, "{name:<17}{number:>12}{detail}")?;
         }
         if self.unlisted.is_some() {
             return Ok(());
         }
+        if let Some(percentiles) = shown_percentiles(scores) {
+            let width = percentiles.iter().map(|it| it.to_string().len()).fold(3, usize::max) + 2;
+            let headings = PERCENTAGES.map(|it| format!("{:>width$}", format!("{it}%")));
+            let cells = percentiles.iter().map(|score| format!("{score:>width$}"));
+            writeln!(f, "\n{:<15}{}", "percentile", headings.concat())?;
+            writeln!(f, "{:<15}{}", "score", String::from_iter(cells))?;
+        }
         let heading = if self.has_probabilities() { "probability" } else { "share" };
-        writeln!(f, "\n{:>15}  {heading:>12}", "score")?;
-        scores.iter().try_for_each(|(score, probability)| {
-            writeln!(f, "{score:>15}  {:>12}{}", probability.percent(), exactly(probability))
+        writeln!(f, "\n{:>15}  {heading:>12}  {:>12}", "score", "cumulative")?;
+        scores.iter().zip(scores.cumulative()).try_for_each(|((score, probability), (_, sum))| {
+            let shown = small_percent(probability);
+            writeln!(f, "{score:>15}  {shown:>12}  {:>12}{}", sum.percent(), exactly(probability))
         })
     }
+}
+
+impl Promise {
+    fn caveat(&self) -> &'static str {
+        match self {
+            Self::MergeKey => {
+                "The figures rest on the game's mergeKey, which was tested on a sample of states and not proved."
+            }
+            Self::TakeKey => {
+                "The figures rest on the key by which the game deals, which was tested on a sample of games and not proved."
+            }
+            Self::TakeOrder => {
+                "The figures rest on the rules ignoring the order of undealt items, which was tested on a sample of games and not proved."
+            }
+        }
+    }
+
+    fn csv_name(&self) -> &'static str {
+        match self {
+            Self::MergeKey => "rests_on_merge_key",
+            Self::TakeKey => "rests_on_take_key",
+            Self::TakeOrder => "rests_on_take_order",
+        }
+    }
+}
+
+/// The scores at [`PERCENTAGES`], if they are worth a reader's time.
+pub(crate) fn shown_percentiles(scores: &Distribution) -> Option<Vec<i64>> {
+    (scores.iter().count() >= SCORES_FOR_PERCENTILES).then(|| scores.percentiles(&PERCENTAGES))
+}
+
+/// A percentage that does not show something possible as 0.
+pub(crate) fn small_percent(probability: &Fraction) -> String {
+    let percent = probability.to_f64() * 100.0;
+    if percent < 0.000_01 { format!("{percent:.2e}%") } else { probability.percent() }
 }
 
 pub(crate) fn options_text(options: &Options) -> String {
@@ -189,8 +275,11 @@ impl fmt::Display for Report {
             write!(f, ", stake {stake}")?;
         }
         match &self.method {
-            Method::Exact { states: 1 } => writeln!(f, "\nExact, from 1 state.")?,
-            Method::Exact { states } => writeln!(f, "\nExact, from {states} states.")?,
+            Method::Exact { states } => {
+                let states =
+                    if *states == 1 { "1 state".to_owned() } else { format!("{states} states") };
+                writeln!(f, "\nExact{}, from {states}.", self.condition())?;
+            }
             Method::Float { states, .. } => {
                 writeln!(f, "\nIn floating point, from {states} state(s). {}.", self.error_text())?;
             }
@@ -207,6 +296,9 @@ impl fmt::Display for Report {
                 writeln!(f, "Seat {seat}")?;
             }
             self.write_seat(f, scores)?;
+        }
+        if self.has_long_fractions() {
+            writeln!(f, "\nLong fractions are left out here. JSON and CSV have them.")?;
         }
         if !self.strategy.is_empty() {
             writeln!(f, "\nThe best action for each view:")?;
@@ -229,9 +321,8 @@ impl fmt::Display for Report {
 /// estimate has `mean` in place of `expected`, so that no script takes it for exact.
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let number = |figure: &Fraction| match self.is_exact() {
-            true => json!(figure),
-            false => json!(figure.to_f64()),
+        let number = |figure: &Fraction| {
+            if self.is_exact() { json!(figure) } else { json!(figure.to_f64()) }
         };
         let by_seat = |figure: &dyn Fn(&Distribution) -> Option<Fraction>| -> Vec<Value> {
             self.seats.iter().filter_map(figure).map(|figure| number(&figure)).collect()
@@ -268,6 +359,9 @@ impl Serialize for Report {
                 map.serialize_entry("reliable", &self.reliable)?;
             }
         }
+        if !self.rests_on.is_empty() {
+            map.serialize_entry("rests_on", &self.rests_on)?;
+        }
         if self.sees_whole_state {
             map.serialize_entry("sees_whole_state", &true)?;
         }
@@ -283,6 +377,18 @@ impl Serialize for Report {
         map.serialize_entry("distribution", &self.unlisted.is_none().then_some(distributions))?;
         if let Some(cause) = self.unlisted {
             map.serialize_entry("distribution_is", &cause)?;
+        } else {
+            let cumulative = |scores: &Distribution| {
+                Vec::from_iter(scores.cumulative().map(|(_, share)| share.to_f64()))
+            };
+            let percentiles = |scores: &Distribution| {
+                BTreeMap::from_iter(PERCENTAGES.into_iter().zip(scores.percentiles(&PERCENTAGES)))
+            };
+            map.serialize_entry("cumulative", &Vec::from_iter(self.seats.iter().map(cumulative)))?;
+            map.serialize_entry(
+                "percentiles",
+                &Vec::from_iter(self.seats.iter().map(percentiles)),
+            )?;
         }
         if !self.strategy.is_empty() {
             map.serialize_entry("strategy", &self.strategy)?;

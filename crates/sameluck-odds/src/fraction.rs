@@ -60,14 +60,59 @@ pub(crate) fn add_to(sum: &mut RBig, term: RBig) {
     if sum.is_zero() { *sum = term } else { *sum += term }
 }
 
-/// The fraction with the least denominator that rounds to `probability`, which is from 0 to 1.
-pub(crate) fn simplest(probability: f64) -> RBig {
+/// The number that the rules mean by a `chance`.
+pub(crate) struct Meant {
+    pub fraction: RBig,
+    /// Whether no plain fraction lies that near, so that this is only the float's own value.
+    pub is_rounded: bool,
+}
+
+/// A float counts as a decimal of up to so many digits, or as a fraction whose parts have a product of
+/// up to so many bits. At most about one in a thousand other floats lies as near to one of those.
+const DECIMAL_DIGITS: usize = 12;
+const FRACTION_BITS: usize = 44;
+const NEARBY_DENOMINATOR_BITS: usize = 20;
+/// What a few operations on numbers below 1 can add, as in `0.006 + 7 * 0.06` or `1 - 0.9999`.
+const ROUNDING_ERROR: f64 = 4.0 * f64::EPSILON;
+
+/// Reads `probability`, which is from 0 to 1, as the decimal or the fraction that was written or, but
+/// for rounding, computed.
+pub(crate) fn meant(probability: f64) -> Meant {
     let exact = |number: f64| RBig::try_from(number).expect("a probability is finite");
-    if probability == 0.0 || probability == 1.0 {
-        return exact(probability);
+    let decimal = |text: String, error: f64| {
+        let is_near = text.parse().is_ok_and(|read: f64| (read - probability).abs() <= error);
+        is_near.then(|| from_decimal(&text))
+    };
+    let written_fraction = || {
+        let halfway = |neighbour| (exact(probability) + exact(neighbour)) / RBig::from(2);
+        let simplest =
+            RBig::simplest_in(halfway(probability.next_down()), halfway(probability.next_up()));
+        let bits = simplest.numerator().bit_len() + simplest.denominator().bit_len();
+        (bits <= FRACTION_BITS).then_some(simplest)
+    };
+    let nearby_fraction = || {
+        let error = exact(ROUNDING_ERROR);
+        let simplest = RBig::simplest_in(exact(probability) - &error, exact(probability) + &error);
+        (simplest.denominator().bit_len() <= NEARBY_DENOMINATOR_BITS).then_some(simplest)
+    };
+    let fraction = decimal(format!("{probability:.*e}", DECIMAL_DIGITS - 1), 0.0)
+        .or_else(written_fraction)
+        .or_else(nearby_fraction)
+        .or_else(|| decimal(format!("{probability:.DECIMAL_DIGITS$}e0"), ROUNDING_ERROR))
+        // A tiny chance may be meant, and may win a huge prize.
+        .filter(|fraction| !fraction.is_zero() || probability == 0.0);
+    Meant {
+        is_rounded: fraction.is_none(),
+        fraction: fraction.unwrap_or_else(|| exact(probability)),
     }
-    let halfway = |neighbour| (exact(probability) + exact(neighbour)) / RBig::from(2);
-    RBig::simplest_in(halfway(probability.next_down()), halfway(probability.next_up()))
+}
+
+/// From a text such as `6.60e-2`, which is at most 1.
+fn from_decimal(text: &str) -> RBig {
+    let (digits, exponent) = text.split_once('e').expect("it has an exponent");
+    let (whole, decimals) = digits.split_once('.').expect("it has a point");
+    let zeros = decimals.len() + exponent.parse::<isize>().map_or(0, isize::unsigned_abs);
+    format!("{whole}{decimals}/1{}", "0".repeat(zeros)).parse().expect("it is a fraction")
 }
 
 /// About how much memory `number` takes.

@@ -24,7 +24,7 @@ pub(crate) const END: StateId = StateId::MAX;
 pub(crate) const NO_GAIN: u32 = 0;
 
 /// Millions of edges share a few probabilities and gains, so they hold indices.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Edge {
     pub target: StateId,
     pub probability: u32,
@@ -35,17 +35,24 @@ pub(crate) struct Edge {
 pub(crate) struct State {
     /// For messages.
     pub label: Arc<str>,
-    pub seat: usize,
-    /// Indices into [`Graph::choices`]. Only best play has several, and an unexplored state has none.
-    choices: Range<usize>,
+    pub seat: u32,
+    /// Indices into [`Graph::bounds`]. Only best play has several, and an unexplored state has none.
+    choices: Range<u32>,
+}
+
+/// How large a graph once was.
+pub(crate) struct Size {
+    states: usize,
+    bounds: usize,
+    edges: usize,
 }
 
 pub(crate) struct Graph {
     /// What comes before `setup`.
     pub start: StateId,
     pub states: Vec<State>,
-    /// Ranges of `edges`. Those of one state lie side by side.
-    choices: Vec<Range<usize>>,
+    /// Where each choice begins in `edges`, and where the last one ends. Those of one state lie side by side.
+    bounds: Vec<u32>,
     edges: Vec<Edge>,
     pub probabilities: IndexSet<RBig>,
     pub gains: IndexSet<Vec<i64>>,
@@ -55,9 +62,32 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn new(seats: usize) -> Self {
-        let (start, states, choices, edges, probabilities, new_bytes) = Default::default();
-        let gains = IndexSet::from_iter([vec![0; seats]]);
-        Self { start, states, choices, edges, probabilities, gains, new_bytes }
+        Self {
+            start: 0,
+            states: Vec::new(),
+            bounds: vec![0],
+            edges: Vec::new(),
+            probabilities: IndexSet::default(),
+            gains: IndexSet::from_iter([vec![0; seats]]),
+            new_bytes: 0,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        Size { states: self.states.len(), bounds: self.bounds.len(), edges: self.edges.len() }
+    }
+
+    /// Drops what has been added since. The older states must have got no choices meanwhile.
+    pub fn shrink_to(&mut self, size: &Size) {
+        self.states.truncate(size.states);
+        self.bounds.truncate(size.bounds);
+        self.edges.truncate(size.edges);
+        self.new_bytes = 0;
+    }
+
+    /// Whether its indices would soon overflow.
+    pub fn is_full(&self) -> bool {
+        self.edges.len() > 3_000_000_000
     }
 
     pub fn add_state(&mut self, label: Arc<str>) -> StateId {
@@ -68,11 +98,12 @@ impl Graph {
 
     /// A state gets all its choices before the next state gets any.
     pub fn add_choice(&mut self, state: StateId, edges: &[Edge]) {
-        self.new_bytes += size_of_val(edges) + size_of::<Range<usize>>();
-        self.choices.push(self.edges.len()..self.edges.len() + edges.len());
+        self.new_bytes += size_of_val(edges) + size_of::<u32>();
         self.edges.extend(edges);
+        let end = self.bounds.len() as u32;
+        self.bounds.push(self.edges.len() as u32);
         let own = &mut self.states[state as usize].choices;
-        *own = self.choices.len() - 1 - own.len()..self.choices.len();
+        *own = end - 1 - own.len() as u32..end;
     }
 
     pub fn probability_index(&mut self, probability: &RBig) -> u32 {
@@ -107,14 +138,16 @@ impl Graph {
     /// Where the state's `choice`th action leads.
     pub fn outcomes(&self, state: StateId, choice: usize) -> &[Edge] {
         let choice = self.states[state as usize].choices.clone().nth(choice);
-        choice.map_or(&[], |choice| &self.edges[self.choices[choice].clone()])
+        choice.map_or(&[], |choice| self.edges_of(choice..choice + 1))
     }
 
     /// The edges of all the state's choices.
     pub fn edges_from(&self, state: StateId) -> &[Edge] {
-        match &self.choices[self.states[state as usize].choices.clone()] {
-            [] => &[],
-            all => &self.edges[all[0].start..all[all.len() - 1].end],
-        }
+        self.edges_of(self.states[state as usize].choices.clone())
+    }
+
+    fn edges_of(&self, choices: Range<u32>) -> &[Edge] {
+        let start = self.bounds[choices.start as usize] as usize;
+        &self.edges[start..self.bounds[choices.end as usize] as usize]
     }
 }

@@ -6,6 +6,7 @@
 
 use crate::budget::Budget;
 use crate::graph::{END, Graph};
+use crate::plan::Plan;
 use crate::{Refusal, size};
 
 /// The probability of reaching an unexplored state at which floats stop, and the one that they
@@ -16,10 +17,14 @@ const TOLERABLE: f64 = 1e-8;
 /// A game with fewer states is explored whole, so its error is a bound and not an estimate.
 const FIRST_CHECK: usize = 4096;
 const MAX_SWEEPS: usize = 1000;
+/// Fractions give up on a game of negligible states at this share of the limit, if that is many.
+const SHARE_FOR_UNLIKELY_STATES: usize = 5;
+const MANY_STATES: usize = 1_000_000;
 
 /// Follows a breadth-first exploration of the states from [`Graph::start`] on.
 pub(crate) struct Horizon<'a> {
     budget: &'a Budget<'a>,
+    plan: &'a Plan,
     may_stop_early: bool,
     explored: usize,
     next_check: usize,
@@ -30,9 +35,10 @@ pub(crate) struct Horizon<'a> {
 }
 
 impl<'a> Horizon<'a> {
-    pub fn new(budget: &'a Budget, may_stop_early: bool) -> Self {
+    pub fn new(budget: &'a Budget, plan: &'a Plan, may_stop_early: bool) -> Self {
         Self {
             budget,
+            plan,
             may_stop_early,
             explored: 0,
             next_check: FIRST_CHECK,
@@ -48,35 +54,48 @@ impl<'a> Horizon<'a> {
         graph: &mut Graph,
         culprit: impl Fn(&Graph) -> String,
     ) -> Result<Option<f64>, Refusal> {
-        let (limits, found) = (self.budget.limits, graph.states.len() - graph.start as usize);
+        let plan = self.plan;
+        let found = graph.states.len() - graph.start as usize;
         self.explored += 1;
         self.budget.set_progress("exploring", self.explored, found);
         if self.explored == self.within_depth && found > self.explored {
-            (self.depth, self.within_depth) = (self.depth + 1, found);
+            self.depth += 1;
+            self.within_depth = found;
         }
-        let refuse = if self.budget.take(std::mem::take(&mut graph.new_bytes)).is_err() {
-            return Err(size::too_much_memory(limits, &culprit(graph)));
-        } else if found - 1 > limits.states as usize {
-            size::too_many_states
-        } else if self.depth > limits.steps {
-            size::too_many_steps
-        } else if self.explored == self.next_check && found > self.explored {
+        if !self.budget.has_room_for(std::mem::take(&mut graph.new_bytes)) || graph.is_full() {
+            return Err(size::too_much_memory(plan, &culprit(graph)));
+        }
+        let has_too_many_states = found - 1 > plan.limits.states as usize;
+        if has_too_many_states || self.depth > plan.limits.steps {
+            let rest = self.may_stop_early.then(|| self.unexplored_within(graph, TOLERABLE));
+            return match rest.flatten() {
+                Some(rest) => Ok(Some(rest)),
+                None if has_too_many_states => {
+                    Err(size::too_many_states(plan, &culprit(graph), &[]))
+                }
+                None => Err(size::too_many_steps(plan, &culprit(graph))),
+            };
+        }
+        if found == self.explored {
+            return Ok(None);
+        }
+        if self.may_stop_early && self.explored == self.next_check {
             self.next_check += self.next_check / 4;
             return Ok(self.unexplored_within(graph, NEGLIGIBLE));
-        } else {
-            return Ok(None);
-        };
-        self.unexplored_within(graph, TOLERABLE)
-            .map(Some)
-            .ok_or_else(|| refuse(limits, &culprit(graph)))
+        }
+        let many = MANY_STATES.max(plan.limits.states as usize / SHARE_FOR_UNLIKELY_STATES);
+        if self.explored == many
+            && !self.may_stop_early
+            && self.unexplored_within(graph, NEGLIGIBLE).is_some()
+        {
+            return Err(size::too_many_unlikely_states(plan, &culprit(graph)));
+        }
+        Ok(None)
     }
 
     /// The probability of reaching an unexplored state, under the choices that make it greatest. Value
     /// iteration nears it from below, so it can give up with `None` as soon as `most` is exceeded.
     fn unexplored_within(&self, graph: &Graph, most: f64) -> Option<f64> {
-        if !self.may_stop_early {
-            return None;
-        }
         let shares = Vec::from_iter(graph.probabilities.iter().map(|it| it.to_f64_fast()));
         let mut reach = vec![0.0; graph.states.len()];
         for _ in 0..MAX_SWEEPS {

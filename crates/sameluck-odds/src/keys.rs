@@ -1,72 +1,54 @@
-//! Spot checks of what `points` and `mergeKey` promise, since a wrong key would give a wrong answer.
+//! Tests what `points` and `mergeKey` promise, since a wrong key would give a wrong answer.
 //!
-//! States with the same key must have the same future. So two such states are played side by side,
-//! along every branch of one step. If each action leads to the same keys and gains, equally often,
-//! the check goes on with a pair of the states that it led to. If not, the key may still be right,
-//! since different keys can have the same future. Then the rest of both games is solved and compared.
-//!
-//! Only a sample is checked, so passing is evidence and not proof.
+//! States with the same key must have the same future. The states that are held to that come from games
+//! that are played by chance, from all that exploring has merged, and from where those lead in turn.
+//! `twins.rs` compares them. Only a sample is tested, so passing is evidence and not proof.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dashu_ratio::RBig;
 use foldhash::HashMap;
+use sameluck::Events;
 use sameluck::host::{Chance, Host};
-use sameluck::rng::cyrb128;
-use sameluck::{Events, Json, Ranking};
 
 use crate::budget::Budget;
-use crate::explore::Explorer;
+use crate::explore::{Exploration, Explorer};
+use crate::forecast::Sampler;
+use crate::graph::StateId;
+use crate::plan::Plan;
 use crate::refusal::brief;
-use crate::solve::solve;
-use crate::survey::{Plan, Pool, StatePair, Survey};
-use crate::{Cause, Limits, Policy, Refusal};
+use crate::survey::Pool;
+use crate::twins::{Rounds, broken_key, find_difference};
+use crate::{Cause, Refusal};
 
-/// Random play is up to so many games, and so many steps in all.
+/// `points` is tested in up to so many games, and so many steps in all.
 const GAMES: u32 = 64;
 const STEPS: u32 = 1500;
-/// The side-by-side check ends after about this many runs of the rules.
-const RUNS: u64 = 200_000;
-/// The fixed cost of a survey, counted in runs.
-const RUNS_PER_SURVEY: u64 = 100;
-const STEPS_PER_PAIR: usize = 50;
-/// How often the rest of two games is solved, and how large it may be.
-const SOLUTIONS: u32 = 8;
-const STATES_PER_SOLUTION: u32 = 20_000;
+/// Of the runs that the test of the key may take, so many allow one step of a game played by chance.
+const RUNS_PER_PLAYED_STEP: u64 = 50;
+const MAX_PLAYED_STEPS: u64 = 20_000;
+/// Of keys that exploring has not come to.
+const MAX_UNEXPLORED_PAIRS: usize = 200;
 
-/// Plays random games on the real generator, and gives the pairs of their states that share a key.
-pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<StatePair>, Refusal> {
-    let (has_points, has_keys) = (host.info().points, host.info().merge_key);
-    let (mut steps, mut known, mut pairs) = (0..STEPS, HashMap::default(), Vec::new());
+/// Plays random games on the real generator, and compares the points with the scores at their ends.
+pub(crate) fn test_points(host: &mut dyn Host, plan: &Plan) -> Result<(), Refusal> {
+    let mut steps = 0..STEPS;
     for game in 0..GAMES {
         let seed = format!("keys:{game}");
         let mut chance = Chance::new(&seed, &plan.conditions.generator)?;
         host.setup(&plan.options, &mut chance, &mut Events::default())?;
         loop {
-            let points = has_points
-                .then(|| plan.conditions.for_each_seat("points", host.points()?))
-                .transpose()?;
-            if let Some(scores) = plan.conditions.scores(host)? {
-                let Some(points) = points.filter(|points| *points != scores) else { break };
-                return Err(Cause::BrokenPromise.because(format!(
-                    "points must equal scores at the end, but are {points:?} for the scores {scores:?} in the state {}",
-                    brief(&host.state()?)
-                )));
-            }
-            if has_keys {
-                let (text, mut actions) = (Arc::<str>::from(host.state()?), host.actions()?);
-                actions.sort();
-                let offer = (plan.conditions.turn(host)?, actions);
-                let (other, its_offer) =
-                    known.entry(host.merge_key()?).or_insert((text.clone(), offer.clone()));
-                let pair = [other.clone(), text];
-                if *its_offer != offer {
-                    return Err(broken(&pair, "do not offer the same actions"));
+            let points = plan.conditions.for_each_seat("points", host.points()?)?;
+            match plan.conditions.scores(host)? {
+                Some(scores) if scores == points => break,
+                Some(scores) => {
+                    return Err(Cause::BrokenPromise.because(format!(
+                        "points must equal scores at the end, but are {points:?} for the scores {scores:?} in the state {}",
+                        brief(&host.state()?)
+                    )));
                 }
-                pairs.extend((pair[0] != pair[1]).then_some(pair));
+                None => {}
             }
-            let Some(step) = steps.next() else { return Ok(pairs) };
+            let Some(step) = steps.next() else { return Ok(()) };
             // A failure here is no fault, since the real policy may never reach this state.
             let action = host.bot("random", &mut Chance::for_bot(&seed, step.into()));
             if action
@@ -77,159 +59,66 @@ pub(crate) fn check_by_play(host: &mut dyn Host, plan: &Plan) -> Result<Vec<Stat
             }
         }
     }
-    Ok(pairs)
+    Ok(())
 }
 
-/// Gives the number of pairs of states whose steps it has compared.
-pub(crate) fn check_pairs(
+/// Tests the key of a game that has been explored, and gives the number of pairs that it has compared.
+pub(crate) fn test_merge_key(
+    explorer: &mut Explorer,
     pool: &mut Pool,
-    plan: &Plan,
-    all: impl Iterator<Item = StatePair>,
+    budget: &Budget,
 ) -> Result<u64, Refusal> {
-    let policy = if plan.policy == Policy::Random { Policy::Best } else { plan.policy.clone() };
-    let plan = Plan { policy, wants_views: false, ..plan.clone() };
-    let mut check = Check { pool, plan, runs: 0, solutions: 0, compared: 0 };
-    for first in all {
-        let mut next = Some(first);
-        for _ in 0..STEPS_PER_PAIR {
-            let Some(pair) = next.filter(|_| check.runs < RUNS) else { break };
-            next = check.compare(&pair)?;
-        }
-    }
-    Ok(check.compared)
-}
-
-struct Check<'a, 'pool> {
-    pool: &'a mut Pool<'pool>,
-    plan: Plan,
-    runs: u64,
-    solutions: u32,
-    compared: u64,
-}
-
-/// By key and gains: the probability, and a state.
-type Outcomes = BTreeMap<(Option<Arc<str>>, Vec<i64>), (RBig, Option<Arc<str>>)>;
-
-impl Check<'_, '_> {
-    /// Compares one step from both states, and gives a pair that it leads to, to compare next.
-    fn compare(&mut self, pair: &StatePair) -> Result<Option<StatePair>, Refusal> {
-        self.runs += 2 * RUNS_PER_SURVEY;
-        // A step that cannot be followed is no fault, since the policy may never reach it.
-        let [Ok(one), Ok(other)] = pair.each_ref().map(|state| self.pool.survey(&self.plan, state))
-        else {
-            self.runs += RUNS / 8;
-            return Ok(None);
-        };
-        self.runs += one.runs + other.runs;
-        self.compared += 1;
-        let (ours, theirs) = (choices(&one), choices(&other));
-        if one.visits[0].seat != other.visits[0].seat || !ours.keys().eq(theirs.keys()) {
-            return Err(broken(pair, "do not offer the same actions"));
-        }
-        let mut next = Vec::new();
-        for ((action, &ours), &theirs) in ours.iter().zip(theirs.values()) {
-            let (left, right) = (self.outcomes(&one, ours), self.outcomes(&other, theirs));
-            let shares =
-                |outcomes: &Outcomes| Vec::from_iter(outcomes.values().map(|it| it.0.clone()));
-            if left.keys().eq(right.keys()) && shares(&left) == shares(&right) {
-                let states = left.into_values().zip(right.into_values());
-                next.extend(
-                    states
-                        .filter_map(|(one, other)| Some([one.1?, other.1?]))
-                        .filter(|it| it[0] != it[1]),
-                );
-            } else if let Some(difference) = self.difference((&one, ours), (&other, theirs)) {
-                let after =
-                    action.as_ref().map(|it| format!(" after {}", it.brief())).unwrap_or_default();
-                return Err(broken(pair, &format!("have different futures{after}: {difference}")));
+    let size = explorer.exploration.graph.size();
+    let states = explorer.exploration.keys.len();
+    let mut rounds = Rounds::new(states, pool.runs, pool.runs, pool.is_quick());
+    let first_run = pool.runs;
+    let mut pairs = add_played_states(explorer, pool, rounds.end - first_run);
+    loop {
+        let twins = rounds.next(&mut explorer.twins, pool.runs);
+        for (original, text) in &twins {
+            if explorer.exploration.graph.choice_count(*original) > 0 {
+                pairs.push([*original, explorer.add_apart(text)]);
             }
         }
-        let [pick, ..] = cyrb128(&self.compared.to_string());
-        Ok((pick as usize).checked_rem(next.len()).map(|index| next.swap_remove(index)))
-    }
-
-    fn outcomes(&self, survey: &Survey, choice: usize) -> Outcomes {
-        let mut outcomes = Outcomes::new();
-        for (arrival, probability) in survey.outcomes(choice) {
-            let (arrival, running) =
-                (&survey.arrivals[arrival], survey.arrivals[arrival].running.as_ref());
-            let gains =
-                (0..self.plan.conditions.seats).map(|seat| arrival.gain(&survey.visits[0], seat));
-            let outcome = (running.map(|it| it.key.clone()), gains.collect());
-            outcomes.insert(
-                outcome,
-                (survey.probabilities[probability].clone(), running.map(|it| it.text.clone())),
-            );
+        let allowed = rounds.end.saturating_sub(first_run);
+        budget.set_progress("testing", (pool.runs - first_run) as usize, allowed as usize);
+        explorer.explore_added(pool, rounds.end)?;
+        if twins.is_empty() {
+            break;
         }
-        outcomes
     }
 
-    /// How the points to come differ, as far as that can be found out.
-    fn difference(&mut self, one: (&Survey, usize), other: (&Survey, usize)) -> Option<String> {
-        self.solutions += 1;
-        let policy = if self.plan.policy == Policy::Best {
-            Policy::Random
-        } else {
-            self.plan.policy.clone()
-        };
-        let limits = Limits { states: STATES_PER_SOLUTION, ..self.plan.limits.clone() };
-        let plan = Plan { policy, limits, ..self.plan.clone() };
-        let may_solve = self.solutions <= SOLUTIONS;
-        let mut future = |(first, choice): (&Survey, usize)| {
-            let budget = Budget::new(&plan.limits, &|_| ());
-            let mut explorer = Explorer::new(plan.clone(), &budget, true, true);
-            may_solve.then(|| explorer.explore(self.pool, first, choice).ok())??;
-            let solution =
-                solve::<f64>(&explorer.exploration.graph, Ranking::Highest, &budget).ok()?;
-            let figures =
-                solution.moments.iter().map(|it| [&it.mean, &it.variance].map(RBig::to_f64_fast));
-            Some(Vec::from_iter(figures))
-        };
-        let Some((ours, theirs)) = future(one).and_then(|ours| Some((ours, future(other)?))) else {
-            return self.difference_in_one_step(one, other);
-        };
-        let mut figures = ours
-            .iter()
-            .flatten()
-            .zip(theirs.iter().flatten())
-            .zip(["mean", "variance"].iter().cycle());
-        let ((ours, theirs), name) =
-            figures.find(|((a, b), _)| (*a - *b).abs() > 1e-7 * (1.0 + a.abs()))?;
-        Some(format!(
-            "the points still to come have the {name} {ours:.6} in one and {theirs:.6} in the other"
-        ))
+    let graph = &explorer.exploration.graph;
+    pairs.retain(|pair| pair.iter().all(|&state| graph.choice_count(state) > 0));
+    let ranking = pool.host().info().ranking;
+    if let Some(([one, other], difference)) = find_difference(graph, ranking, budget, &pairs)? {
+        let texts = [explorer.text_of(pool, one)?, explorer.text_of(pool, other)?];
+        return Err(broken_key(&texts, &format!("have different futures: {difference}")));
     }
-
-    fn difference_in_one_step(
-        &self,
-        one: (&Survey, usize),
-        other: (&Survey, usize),
-    ) -> Option<String> {
-        let [ours, theirs] = [one, other].map(|(survey, choice)| {
-            let mut by_gains = BTreeMap::<_, RBig>::new();
-            for ((key, gains), (probability, _)) in self.outcomes(survey, choice) {
-                *by_gains.entry((key.is_some(), gains)).or_default() += probability;
-            }
-            by_gains
-        });
-        (ours != theirs)
-            .then(|| "the next step gains other points, or ends the game in other cases".to_owned())
-    }
+    explorer.exploration.graph.shrink_to(&size);
+    explorer.exploration.keys.truncate(states);
+    Ok(pairs.len() as u64)
 }
 
-/// The first visit's choices, by their action if it has several.
-fn choices(survey: &Survey) -> BTreeMap<Option<Json>, usize> {
-    let visit = &survey.visits[0];
-    let action = |index: usize| visit.actions.as_ref().map(|actions| actions[index].clone());
-    visit.choices.clone().enumerate().map(|(index, choice)| (action(index), choice)).collect()
-}
-
-fn broken([one, other]: &StatePair, fault: &str) -> Refusal {
-    let fields = crate::size::culprit("state", &[one.clone(), other.clone()]);
-    Cause::BrokenPromise.because(format!(
-        "two states have the same mergeKey, but {fault}. They differ in {fields}: {} and {}. Put into \
-         the key all that the rules and the bot still go by, and count every win in points",
-        brief(one),
-        brief(other)
-    ))
+/// Offers the states of some games as twins. Where a key has not been explored, two of its states are
+/// added at once, and those pairs are given.
+fn add_played_states(explorer: &mut Explorer, pool: &mut Pool, runs: u64) -> Vec<[StateId; 2]> {
+    let steps = (runs / RUNS_PER_PLAYED_STEP).min(MAX_PLAYED_STEPS);
+    let mut unexplored = HashMap::<Arc<str>, Arc<str>>::default();
+    let mut pairs = Vec::new();
+    Sampler::new(&explorer.plan).play_until(pool, steps as usize, |step| {
+        let Some(state) = step.from else { return };
+        let Exploration { keys, graph, .. } = &explorer.exploration;
+        let original = keys.get_index_of(&state.key).map(|index| index as StateId);
+        if let Some(original) = original.filter(|&it| graph.choice_count(it) > 0) {
+            return explorer.note_twin(original, &state.text);
+        }
+        let other = unexplored.insert(state.key.clone(), state.text.clone());
+        if let Some(other) =
+            other.filter(|it| *it != state.text && pairs.len() < MAX_UNEXPLORED_PAIRS)
+        {
+            pairs.push([explorer.add_apart(&other), explorer.add_apart(&state.text)]);
+        }
+    });
+    pairs
 }

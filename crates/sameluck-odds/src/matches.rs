@@ -1,10 +1,11 @@
 //! Lets bots play many games, on every core.
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use sameluck::host::Rules;
-use sameluck::{HostedSession, Json, Options, Setup};
+use sameluck::host::{Chance, Rules};
+use sameluck::{Events, HostedSession, Json, Options, Setup};
 
 use crate::{Cause, Refusal};
 
@@ -51,7 +52,8 @@ pub fn play_matches<'a>(
             && index < count
         {
             let game = match_at(index);
-            let result = play(rules, &game, most_steps)
+            let result = play_in_one_call(rules, &game, most_steps)
+                .map_or_else(|| play(rules, &game, most_steps), Ok)
                 .map_err(|refusal| refusal.within(format!("seed {}", Json::text(&game.seed))));
             // Earlier matches are all under way, so the first failure is the same on any number of cores.
             if result.is_err() {
@@ -79,6 +81,30 @@ pub fn play_matches<'a>(
     });
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// The quick way, for rules that are slow to call. `None` if the game has not simply come to its end,
+/// and then [`play`] finds out why.
+fn play_in_one_call(
+    rules: &dyn Rules,
+    Match { seed, options, bots }: &Match,
+    most_steps: u64,
+) -> Option<Played> {
+    let info = rules.info();
+    if !bots.iter().all(|bot| info.bots.iter().any(|own| own == bot)) {
+        return None;
+    }
+    let mut host = rules.open().ok()?;
+    let options = options.resolve(&info.options).ok()?;
+    let conditions = host.conditions(&options).ok()?;
+    let mut chance = Chance::new(seed, &conditions.generator).ok()?;
+    host.setup(&options, &mut chance, &mut Events::default()).ok()?;
+    let steps = Cell::new(0);
+    if conditions.scores(&*host).ok()?.is_none() {
+        let seated = Vec::from_iter(bots.iter().copied().cycle().take(conditions.seats));
+        host.play_bots(&seated, seed, &mut chance, &steps, most_steps).ok()?;
+    }
+    Some(Played { scores: conditions.scores(&*host).ok()??, steps: steps.get() })
 }
 
 fn play(

@@ -8,15 +8,19 @@ use sameluck::host::Rules;
 use serde::Serialize;
 
 use crate::budget::Budget;
-use crate::copies::spot_check;
-use crate::exact::{SolveOptions, Solved, check_promises, solve_rules};
+use crate::exact::{SolveOptions, Solved};
 use crate::fraction::ratio;
 use crate::open_game::OpenGame;
+use crate::plan::{Dealing, Extent, Plan, Views};
+use crate::proof::{solve_rules, test_promises};
 use crate::reliability::{is_reliable, search_for_extremes};
 use crate::simulate::{MIN_GAMES, Simulator};
-use crate::strategy::strategy;
-use crate::survey::Plan;
 use crate::{Cause, Distribution, Limits, Method, Policy, Progress, Refusal, Report};
+
+/// A simulation spends no more on finding best play, unless that was asked for by name.
+const RUNS_FOR_UNASKED_BEST_PLAY: u64 = 3_000_000;
+const STATES_FOR_UNASKED_BEST_PLAY: u32 = 200_000;
+const RUNS_PER_CHECKED_STATE: u64 = 100;
 
 /// A game, its options and a way to play it, whose odds can be solved or simulated.
 #[derive(Clone)]
@@ -25,7 +29,9 @@ pub struct Question {
     options: Options,
     policy: Option<Policy>,
     limits: Limits,
-    solve_options: SolveOptions,
+    most_runs: u64,
+    in_floats: bool,
+    solves_secrets: bool,
     wants_strategy: bool,
     listener: Arc<dyn Fn(Progress) + Send + Sync>,
 }
@@ -33,16 +39,16 @@ pub struct Question {
 impl Question {
     /// About the default options, under best play for one seat and random play for several.
     pub fn new(rules: Arc<dyn Rules>) -> Self {
-        let (options, limits) = Default::default();
-        let listener = Arc::new(|_| ());
         Self {
             rules,
-            options,
+            options: Options::default(),
             policy: None,
-            limits,
-            solve_options: SolveOptions { in_floats: false, solves_secrets: true },
+            limits: Limits::default(),
+            most_runs: u64::MAX,
+            in_floats: false,
+            solves_secrets: true,
             wants_strategy: true,
-            listener,
+            listener: Arc::new(|_| ()),
         }
     }
 
@@ -68,7 +74,7 @@ impl Question {
 
     /// Solves in floating point, for a game whose fractions are too long or whose states have no end.
     pub fn in_floats(self) -> Self {
-        Self { solve_options: SolveOptions { in_floats: true, ..self.solve_options }, ..self }
+        Self { in_floats: true, ..self }
     }
 
     /// Leaves [`Report::strategy`] empty, which saves time and memory in a large game.
@@ -90,14 +96,28 @@ impl Question {
             ));
         }
         let mut open_game = self.open()?;
-        let (plan, budget) = (self.plan(&open_game), Budget::new(&self.limits, &*self.listener));
-        let check_copies = || spot_check(&*self.rules, &mut open_game);
-        let Solved { exploration, beliefs, solution, sees_whole_state } =
-            solve_rules(&self.rules, plan, &budget, self.solve_options, check_copies)?;
-        let states = (exploration.graph.states.len() - 1 - beliefs.len().min(1)) as u64;
-        let method = match self.solve_options.in_floats {
-            true => Method::Float { states, is_complete: exploration.unexplored.is_none() },
-            false => Method::Exact { states },
+        let plan = self.plan(&open_game);
+        let options = SolveOptions {
+            solves_secrets: self.solves_secrets,
+            wants_strategy: self.wants_strategy,
+            may_stop_early: self.in_floats,
+            always_tests_key: false,
+        };
+        let Solved {
+            solution,
+            strategy,
+            states,
+            unexplored,
+            sees_whole_state,
+            is_rounded,
+            rests_on,
+            ..
+        } = solve_rules(&self.rules, &mut open_game, &plan, &self.budget(), options)?;
+        let in_floats = self.in_floats || is_rounded;
+        let method = if in_floats {
+            Method::Float { states, is_complete: unexplored.is_none() }
+        } else {
+            Method::Exact { states }
         };
         let mut report =
             self.report(open_game, method, solution.endings.as_deref().unwrap_or_default());
@@ -105,24 +125,34 @@ impl Question {
         let errors = solution
             .moments
             .iter()
-            .map(|it| it.error + 4.0 * exploration.unexplored.unwrap_or(0.0) * (1.0 + it.scale));
-        report.error = errors.reduce(f64::max).filter(|_| self.solve_options.in_floats);
+            .map(|it| it.error + 4.0 * unexplored.unwrap_or(0.0) * (1.0 + it.scale));
+        report.error = errors.reduce(f64::max).filter(|_| in_floats);
         for (scores, moments) in report.seats.iter_mut().zip(solution.moments) {
             scores.set_moments(moments.mean, moments.variance);
         }
-        if self.wants_strategy {
-            report.strategy = strategy(exploration, &beliefs, &solution.chosen);
-        }
-        Ok(Report { sees_whole_state, unlisted: solution.endings.err(), ..report })
+        Ok(Report {
+            strategy,
+            sees_whole_state,
+            rests_on,
+            has_rounded_chance: is_rounded,
+            unlisted: solution.endings.err(),
+            ..report
+        })
     }
 
-    /// Spot-checks what the game's `points` and `mergeKey` promise, within the limit on states. Gives the
-    /// number of pairs of states whose futures it has compared, or [`Cause::BrokenPromise`].
+    /// Tests what the game's `points`, its `mergeKey` and the keys of its draws promise, within the limit
+    /// on states. Gives the number of pairs of states whose futures it has compared, or
+    /// [`Cause::BrokenPromise`].
     ///
     /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn check_promises(&self) -> Result<u64, Refusal> {
-        let plan = Plan { policy: Policy::Best, wants_views: false, ..self.plan(&self.open()?) };
-        check_promises(&self.rules, &plan, &Budget::new(&self.limits, &*self.listener))
+        let plan = Plan { policy: Policy::Best, ..self.plan(&self.open()?) };
+        let most_runs = RUNS_PER_CHECKED_STATE * u64::from(self.limits.states);
+        test_promises(&self.rules, &plan, &Budget::new(&self.limits, most_runs, &*self.listener))
+    }
+
+    fn budget(&self) -> Budget<'_> {
+        Budget::new(&self.limits, self.most_runs, &*self.listener)
     }
 
     fn plan(&self, OpenGame { options, conditions, policy, .. }: &OpenGame) -> Plan {
@@ -131,16 +161,33 @@ impl Question {
             conditions: conditions.clone(),
             policy: policy.clone(),
             limits: self.limits.clone(),
-            wants_views: self.wants_strategy,
+            in_floats: self.in_floats,
+            merges_by_key: self.rules.info().merge_key,
+            dealing: Dealing::ByKeys,
+            unread: Vec::new(),
+            views: Views::None,
             wants_observations: false,
+            extent: Extent::Whole,
         }
+    }
+
+    /// The solve that gives a simulation its best play. It is in floats, since only the actions count.
+    fn for_strategy(&self) -> Self {
+        let mut question = Self { in_floats: true, wants_strategy: true, ..self.clone() };
+        if self.policy.is_none() {
+            question.solves_secrets = false;
+            question.most_runs = RUNS_FOR_UNASKED_BEST_PLAY;
+            question.limits.states = self.limits.states.min(STATES_FOR_UNASKED_BEST_PLAY);
+            question.limits.outcomes = self.limits.outcomes.min(RUNS_FOR_UNASKED_BEST_PLAY);
+        }
+        question
     }
 
     /// An estimate from `games` games on the game's own generator, with the seeds `{seed}:0`,
     /// `{seed}:1` and so on.
     ///
-    /// Best play solves the game when it first meets a choice. If that is refused, or goes by more than
-    /// the view, and no policy was named, `random` plays instead, as the report then says.
+    /// Best play solves the game when it first meets a choice. If that is refused, takes long or goes by
+    /// more than the view, and no policy was named, `random` plays instead, as the report then says.
     pub fn simulate(&self, games: u64, seed: &str) -> Result<Report, Refusal> {
         if games < MIN_GAMES {
             return Err(Cause::BadQuestion.because(format!(
@@ -148,13 +195,9 @@ impl Question {
             )));
         }
         let mut open_game = self.open()?;
-        let budget = Budget::new(&self.limits, &*self.listener);
+        let budget = self.budget();
         let sees_whole_state = std::cell::Cell::new(false);
-        // Secrets can take long to solve, so that is done only if best play was asked for by name.
-        let solve_options =
-            SolveOptions { solves_secrets: self.policy.is_some(), ..self.solve_options };
-        let solve = || match (Self { solve_options, wants_strategy: true, ..self.clone() }).solve()
-        {
+        let solve = || match self.for_strategy().solve() {
             Ok(report) => {
                 sees_whole_state.set(report.sees_whole_state);
                 Ok(Some(report.strategy))
@@ -189,7 +232,8 @@ impl Question {
 
     fn report(&self, open_game: OpenGame, method: Method, endings: &[(Vec<i64>, RBig)]) -> Report {
         let OpenGame { options, conditions, policy, .. } = open_game;
-        let (info, stake) = (self.rules.info(), conditions.stake.filter(|&stake| stake > 0));
+        let info = self.rules.info();
+        let stake = conditions.stake.filter(|&stake| stake > 0);
         let games = match method {
             Method::Exact { .. } | Method::Float { .. } => None,
             Method::Simulated { games, .. } => Some(games),
@@ -208,6 +252,8 @@ impl Question {
             seats: (0..conditions.seats).map(distribution).collect(),
             strategy: Vec::new(),
             sees_whole_state: false,
+            rests_on: Vec::new(),
+            has_rounded_chance: false,
             reliable: true,
             error: None,
             unlisted: None,

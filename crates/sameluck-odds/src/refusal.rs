@@ -26,13 +26,13 @@ pub enum Cause {
     Sealed,
     /// The state does not come back whole from its JSON, by which the engine copies it.
     StateNotJson,
-    /// `points` or `mergeKey` does not keep its promise.
+    /// `points`, `mergeKey` or the key of a `take` does not keep its promise.
     BrokenPromise,
 }
 
 impl Cause {
     pub(crate) fn because(self, message: impl Into<String>) -> Refusal {
-        Refusal { cause: self, message: message.into() }
+        Refusal { cause: self, message: message.into(), read_field: None }
     }
 
     /// A refusal that a simulation gets around.
@@ -49,6 +49,8 @@ pub struct Refusal {
     pub cause: Cause,
     /// What stands in the way, and what to do about it.
     pub message: String,
+    /// The engine has left this field out of the states, and must start again with it.
+    pub(crate) read_field: Option<String>,
 }
 
 impl Refusal {

@@ -6,6 +6,7 @@ use dashu_ratio::RBig;
 use sameluck::{Json, Options};
 use serde::Serialize;
 
+use crate::fraction::ratio;
 use crate::{Fraction, Policy};
 
 /// How sure an [interval](Distribution::interval) is.
@@ -44,12 +45,29 @@ pub struct Report {
     pub strategy: Vec<Decision>,
     /// Whether best play chose with the whole state in sight, since the game has no view.
     pub sees_whole_state: bool,
+    /// What the figures are right only if the rules keep. Each has been tested, and not proved.
+    pub rests_on: Vec<Promise>,
+    /// Whether a `chance` was no fraction, so that the figures are in floats even if nobody asked.
+    pub has_rounded_chance: bool,
     /// False where rare large results make a simulation's interval untrustworthy.
     pub reliable: bool,
     /// In floats, how far a mean may lie from the true one.
     pub error: Option<f64>,
     /// Why the seats have a mean and a variance, and no list of scores.
     pub unlisted: Option<Unlisted>,
+}
+
+/// Something that rules promise, so that exact odds can take a shortcut.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Promise {
+    /// States with the same `mergeKey` have the same future.
+    MergeKey,
+    /// Items with the same key in a `take` or a `deal` are treated alike.
+    TakeKey,
+    /// The order of what a `take` or a `deal` leaves is not used.
+    TakeOrder,
 }
 
 /// Why a distribution is not listed.
@@ -134,7 +152,8 @@ impl Distribution {
         stake: Option<u64>,
         simulated_games: Option<u64>,
     ) -> Self {
-        let (mut scores, mut mean) = (BTreeMap::new(), RBig::ZERO);
+        let mut scores = BTreeMap::new();
+        let mut mean = RBig::ZERO;
         for (score, probability) in endings.filter(|(_, probability)| !probability.is_zero()) {
             scores.entry(score).or_insert(Fraction(RBig::ZERO)).0 += probability;
             mean += probability * RBig::from(score);
@@ -143,12 +162,35 @@ impl Distribution {
     }
 
     pub(crate) fn set_moments(&mut self, mean: RBig, variance: RBig) {
-        (self.mean, self.variance) = (mean, Some(variance));
+        self.mean = mean;
+        self.variance = Some(variance);
     }
 
     /// Each possible score, ascending, with its probability. There are none if they are [unlisted](Report::unlisted).
     pub fn iter(&self) -> impl Iterator<Item = (i64, &Fraction)> {
         self.scores.iter().map(|(&score, probability)| (score, probability))
+    }
+
+    /// Each possible score, ascending, with the probability of that score or a lower one.
+    pub fn cumulative(&self) -> impl Iterator<Item = (i64, Fraction)> {
+        self.iter().scan(RBig::ZERO, |sum, (score, probability)| {
+            *sum += &probability.0;
+            Some((score, Fraction(sum.clone())))
+        })
+    }
+
+    /// For each of these ascending percentages, the lowest score that so many games do not exceed. There
+    /// are none if the scores are [unlisted](Report::unlisted).
+    pub fn percentiles(&self, percentages: &[u8]) -> Vec<i64> {
+        // A sum of floats may fall just short of a share that it ought to reach.
+        let slack = if self.variance.is_some() { ratio(1, 1_000_000_000_000) } else { RBig::ZERO };
+        let mut scores = Vec::new();
+        for (score, share) in self.cumulative() {
+            let reached = share.0 + &slack;
+            let count = percentages.partition_point(|&it| ratio(it.into(), 100) <= reached);
+            scores.resize(count, score);
+        }
+        scores
     }
 
     /// The mean score.

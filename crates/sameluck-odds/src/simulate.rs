@@ -38,7 +38,8 @@ impl<'a> Simulator<'a> {
         games: u64,
         seed: &str,
     ) -> Result<BTreeMap<Vec<i64>, u64>, Refusal> {
-        let (mut counts, mut seed) = (HashMap::<_, u64>::default(), format!("{seed}:"));
+        let mut counts = HashMap::<_, u64>::default();
+        let mut seed = format!("{seed}:");
         let shared_bytes = seed.len();
         for game in 0..games {
             self.budget.set_progress("simulating", game as usize, games as usize);
@@ -59,13 +60,14 @@ impl<'a> Simulator<'a> {
         tape: Option<Vec<u32>>,
     ) -> Result<(Vec<i64>, Vec<Draw>), Refusal> {
         let OpenGame { host, options, conditions, .. } = self.open_game;
-        let (mut chance, mut events) =
-            (Chance::new(seed, &conditions.generator)?, Events::default());
+        let mut chance = Chance::new(seed, &conditions.generator)?;
+        let mut events = Events::default();
         if let Some(tape) = tape {
             chance.watch(tape);
         }
         host.setup(options, &mut chance, &mut events)?;
-        let (limit, steps) = (self.budget.limits.simulated_steps.into(), Cell::new(0));
+        let limit = self.budget.limits.simulated_steps.into();
+        let steps = Cell::new(0);
         loop {
             if let Some(scores) = self.open_game.conditions.scores(&*self.open_game.host)? {
                 return Ok((scores, chance.take_log()));
@@ -77,10 +79,13 @@ impl<'a> Simulator<'a> {
                      --policy, or raise --max-steps"
                 )));
             }
-            if self.open_game.policy == Policy::Random {
-                let played = self.open_game.host.play_randomly(seed, &mut chance, &steps, limit);
-                played.map_err(|error| error.at_step(steps.get()))?;
-            }
+            let OpenGame { host, policy, .. } = self.open_game;
+            let played = match policy {
+                Policy::Best => Ok(()),
+                Policy::Random => host.play_randomly(seed, &mut chance, &steps, limit),
+                Policy::Bot(name) => host.play_bots(&[name], seed, &mut chance, &steps, limit),
+            };
+            played.map_err(|error| error.at_step(steps.get()))?;
             if steps.get() == before {
                 let action = self.choose(seed, before)?;
                 let played = self.open_game.host.step(&action, &mut chance, &mut events);
@@ -112,7 +117,7 @@ impl<'a> Simulator<'a> {
             return Ok(actions.pop());
         }
         if self.strategy.is_none() {
-            let state = (host.info().loads_state()).then(|| host.state()).transpose()?;
+            let state = host.info().loads_state().then(|| host.state()).transpose()?;
             self.strategy = (self.solve)()?;
             // Solving took the wall-clock time that a sandbox allows this game.
             state.map_or(Ok(()), |state| host.load(&state))?;

@@ -1,14 +1,24 @@
-//! Refusals of a game that is too large, which name what makes it so.
+//! Refusals of a game that is too large. They name what makes it so, and advise only what the game does
+//! not do already.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::{Cause, Limits, Refusal};
+use crate::plan::{Dealing, Plan};
+use crate::{Cause, Refusal};
 
 const SAMPLE: usize = 2000;
-const WAY_OUT: &str = "Give the game a mergeKey that leaves out winnings and history, and report the winnings in points";
+/// A step with fewer outcomes is not what makes a game large.
+const WIDE_STEP: f64 = 1000.0;
+
+/// A draw's name, and its number of outcomes. The name ends in `_by` if the draw has a key.
+pub(crate) type DrawOutline = (String, u64);
+
+pub(crate) fn culprit_of_keys(plan: &Plan, keys: &[Arc<str>]) -> String {
+    culprit(if plan.merges_by_key { "mergeKey" } else { "state" }, keys)
+}
 
 /// Names the fields that take the most different values in `texts`, which are those of a `whole`.
 pub(crate) fn culprit(whole: &str, texts: &[Arc<str>]) -> String {
@@ -41,33 +51,121 @@ fn note(fields: &mut BTreeMap<String, HashSet<String>>, path: String, value: &Va
     }
 }
 
-pub(crate) fn too_many_states(limits: &Limits, culprit: &str) -> Refusal {
+/// `draws` are those of its widest step, if that is known.
+pub(crate) fn too_many_states(plan: &Plan, culprit: &str, draws: &[DrawOutline]) -> Refusal {
     Cause::TooLarge.or_simulate(
         format_args!(
             "too large for exact odds: the game has more than {} states, which differ most in {culprit}",
-            limits.states
+            plan.limits.states
         ),
-        &format!("{WAY_OUT}; add --float if the keys have no end; raise --max-states"),
+        &format!("{}; raise --max-states", less_work(plan, draws)),
     )
 }
 
-pub(crate) fn too_many_steps(limits: &Limits, culprit: &str) -> Refusal {
+pub(crate) fn too_many_unlikely_states(plan: &Plan, culprit: &str) -> Refusal {
+    Cause::TooLarge.or_simulate(
+        format_args!(
+            "the game may have no end of states: play almost never goes beyond those that were found, and more keep coming, which differ most in {culprit}"
+        ),
+        &format!("Add --float. {}; raise --max-states", fewer_states(plan)),
+    )
+}
+
+pub(crate) fn too_many_steps(plan: &Plan, culprit: &str) -> Refusal {
+    let floats = if plan.in_floats { "" } else { "; add --float if long games are rare" };
     Cause::NeverEnds.or_simulate(
         format_args!(
             "the game may never end: it can go on for more than {} steps without repeating a \
              state, by changing {culprit}",
-            limits.steps
+            plan.limits.steps
         ),
-        &format!("{WAY_OUT}; add --float if the keys have no end; raise --max-steps"),
+        &format!("{}{floats}; raise --max-steps", fewer_states(plan)),
     )
 }
 
-pub(crate) fn too_much_memory(limits: &Limits, culprit: &str) -> Refusal {
+pub(crate) fn too_much_memory(plan: &Plan, culprit: &str) -> Refusal {
     Cause::TooLarge.or_simulate(
         format_args!(
             "the game is too large for exact odds within {} MiB of memory, and its states differ most in {culprit}",
-            limits.memory_bytes >> 20
+            plan.limits.memory_bytes >> 20
         ),
-        &format!("{WAY_OUT}; raise --max-memory"),
+        &format!("{}; raise --max-memory", fewer_states(plan)),
     )
+}
+
+pub(crate) fn too_many_outcomes(plan: &Plan, draws: &[DrawOutline]) -> Refusal {
+    let (kind, outcomes) = widest_kind(draws);
+    Cause::TooLarge.or_simulate(
+        format_args!(
+            "too large for exact odds: its draws can fall in more than {} ways, since \
+             luck.{} draws {} time(s) with up to {} outcomes",
+            plan.limits.outcomes,
+            kind.trim_end_matches("_by"),
+            outcomes.len(),
+            outcomes.iter().max().unwrap_or(&0)
+        ),
+        &format!("{}; raise --max-outcomes", fewer_outcomes(plan, draws)),
+    )
+}
+
+/// Advice for a game whose widest step has these draws.
+pub(crate) fn less_work(plan: &Plan, draws: &[DrawOutline]) -> String {
+    let outcomes: f64 = draws.iter().map(|draw| draw.1 as f64).product();
+    if outcomes < WIDE_STEP {
+        return fewer_states(plan).to_owned();
+    }
+    format!("{}. {}", fewer_outcomes(plan, draws), fewer_states(plan))
+}
+
+fn fewer_states(plan: &Plan) -> &'static str {
+    if plan.merges_by_key {
+        "If the mergeKey holds anything that no longer matters, such as winnings that points can \
+         report, leave that out"
+    } else {
+        "If states differ only in winnings, history or the names of things such as suits, merge them \
+         by a mergeKey, and report the winnings in points"
+    }
+}
+
+fn fewer_outcomes(plan: &Plan, draws: &[DrawOutline]) -> String {
+    let (kind, outcomes) = widest_kind(draws);
+    let are_several = outcomes.len() > 1;
+    let are_alike = are_several && outcomes.iter().all(|&count| count == outcomes[0]);
+    let spread = "spread the draws over several steps";
+    let by_deal = "If the order of the cards does not matter, draw them together by luck.deal";
+    let with_key = format!("the rules treat some items alike, give luck.{kind} a key that says so");
+    match kind {
+        "shuffle" | "sample" => {
+            "Deal each card when it is needed, by luck.take or luck.deal".to_owned()
+        }
+        "take" | "take_by" | "deal" | "deal_by" if plan.dealing == Dealing::Real => {
+            "Draw every card by luck.take or luck.deal, and go only by what their keys tell"
+                .to_owned()
+        }
+        "take" if are_several => format!("{by_deal}; if {with_key}"),
+        "take_by" if are_several => by_deal.to_owned(),
+        "take" | "deal" => format!("If {with_key}"),
+        "take_by" | "deal_by" | "roll" => format!("Draw fewer at once, and {spread}"),
+        "pick" | "pick_by" => {
+            format!("Pick among fewer kinds of item (in Rust, by pick_by), or {spread}")
+        }
+        "int" | "below" if are_alike => {
+            format!("If they are dice whose order does not matter, use luck.roll; else {spread}")
+        }
+        _ if are_several => {
+            format!("Pick from a list whose equal items are one outcome, or {spread}")
+        }
+        _ => "Draw only which case comes up, by luck.weighted or luck.ratio".to_owned(),
+    }
+}
+
+/// The kind of draw that multiplies the outcomes most, with those of each such draw.
+fn widest_kind(draws: &[DrawOutline]) -> (&str, Vec<u64>) {
+    let mut kinds = BTreeMap::<&str, Vec<u64>>::new();
+    for (kind, outcomes) in draws {
+        kinds.entry(kind).or_default().push(*outcomes);
+    }
+    let width = |draws: &[u64]| draws.iter().map(|&outcomes| (outcomes as f64).ln()).sum::<f64>();
+    let widest = kinds.into_iter().max_by(|one, other| width(&one.1).total_cmp(&width(&other.1)));
+    widest.unwrap_or_default()
 }

@@ -30,16 +30,23 @@ struct Chooser<'a, N> {
     choices: Choices,
 }
 
-pub(super) fn choose<N: Number>(model: &Model<N>, ranking: Ranking) -> Result<Choices, Refusal> {
-    let (graph, count) = (model.graph, model.graph.states.len());
+/// For the states that can be reached from `roots`.
+pub(super) fn choose<N: Number>(
+    model: &Model<N>,
+    ranking: Ranking,
+    roots: &[StateId],
+) -> Result<Choices, Refusal> {
+    let graph = model.graph;
+    let count = graph.states.len();
     let choices = Choices { chosen: vec![0; count], slack: 0.0 };
     if !graph.has_choices() {
         return Ok(choices);
     }
     let mut search = ComponentSearch::new(count);
-    let components = search.components(&[graph.start], |state| graph.edges_from(state));
+    let components = search.components(roots, |state| graph.edges_from(state));
     let means = (0..graph.seats()).map(|_| model.zeros()).collect::<Result<_, _>>()?;
-    let (mut chooser, mut done) = (Chooser { model, ranking, search, means, choices }, 0);
+    let mut chooser = Chooser { model, ranking, search, means, choices };
+    let mut done = 0;
     for members in components.iter() {
         model.budget.set_progress("solving", done, count);
         done += members.len();
@@ -143,7 +150,7 @@ impl<N: Number> Chooser<'_, N> {
     }
 
     fn seat(&self, state: StateId) -> usize {
-        self.model.graph.states[state as usize].seat
+        self.model.graph.states[state as usize].seat as usize
     }
 
     fn mean(&self, state: StateId, choice: usize, seat: usize) -> N {

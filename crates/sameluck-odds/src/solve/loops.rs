@@ -13,12 +13,12 @@ use crate::budget::Budget;
 use crate::{Cause, Refusal};
 
 /// How many bytes of fractions one loop may compute, for each state that the limits allow.
-const WORK_PER_STATE: u64 = 500;
+const WORK_PER_STATE: u64 = 100;
 /// Floats are eliminated with up to so many products, and this many more for each step in the loop.
 const FREE_PRODUCTS: u64 = 2_000_000;
 const PRODUCTS_PER_STEP: u64 = 50;
 /// Iteration may compute so many products, for each state that the limits allow.
-const ITERATED_PER_STATE: u64 = 5000;
+const ITERATED_PER_STATE: u64 = 1000;
 
 /// Each member that a member leads to, and how likely. The number of members stands for the outside.
 pub(super) type Steps<N> = Vec<(usize, N)>;
@@ -41,9 +41,10 @@ impl<N: Number> Loop<N> {
     /// At least one member must lead outside.
     pub fn new(members: &[Steps<N>], budget: &Budget) -> Result<Self, Refusal> {
         let steps = members.iter().map(Vec::len).sum::<usize>() as u64;
-        let most = match N::IS_EXACT {
-            true => u64::from(budget.limits.states) * WORK_PER_STATE,
-            false => (FREE_PRODUCTS + steps * PRODUCTS_PER_STEP) * size_of::<f64>() as u64,
+        let most = if N::IS_EXACT {
+            u64::from(budget.limits.states) * WORK_PER_STATE
+        } else {
+            (FREE_PRODUCTS + steps * PRODUCTS_PER_STEP) * size_of::<f64>() as u64
         };
         match eliminate(members, most, budget) {
             Some(rows) => Ok(Self { rows, is_eliminated: true }),

@@ -11,6 +11,7 @@ mod chain;
 mod choose;
 mod components;
 mod flow;
+mod futures;
 mod loops;
 mod number;
 
@@ -18,10 +19,11 @@ use dashu_ratio::RBig;
 use sameluck::Ranking;
 
 use crate::budget::Budget;
-use crate::graph::{END, Graph, StateId};
+use crate::graph::{Graph, StateId};
 use crate::{Cause, Refusal, Unlisted};
 use chain::{Chain, Model};
 use components::ComponentSearch;
+pub(crate) use futures::{Future, futures};
 use number::Number;
 
 pub(crate) struct Solution {
@@ -48,7 +50,7 @@ pub(crate) fn solve<N: Number>(
     budget: &Budget,
 ) -> Result<Solution, Refusal> {
     let model = Model::<N>::new(graph, budget);
-    let choose::Choices { chosen, slack } = choose::choose(&model, ranking)?;
+    let choose::Choices { chosen, slack } = choose::choose(&model, ranking, &[graph.start])?;
     let chain =
         Chain::new(&model, &chosen, &mut ComponentSearch::new(graph.states.len()), &[graph.start])?;
     let endings = match flow::endings(&chain)? {
@@ -65,8 +67,10 @@ pub(crate) fn solve<N: Number>(
 }
 
 fn moments<N: Number>(chain: &Chain<N>, seat: usize, slack: f64) -> Result<Moments, Refusal> {
-    let (model, start) = (chain.model, chain.model.graph.start as usize);
-    let (mut means, mut totals) = (model.zeros()?, model.zeros()?);
+    let model = chain.model;
+    let start = model.graph.start as usize;
+    let mut means = model.zeros()?;
+    let mut totals = model.zeros()?;
     chain.find_means(&mut means, seat)?;
     // The steps' deviations are uncorrelated, so their variances add up.
     let deviation =
@@ -75,12 +79,14 @@ fn moments<N: Number>(chain: &Chain<N>, seat: usize, slack: f64) -> Result<Momen
     chain.add_up(&mut totals, |state| {
         model.weigh(chain.edges(state), |edge| squared(deviation(state, edge)))
     })?;
-    let (variance, mut error) = (fraction(totals[start].clone())?, 0.0);
+    let variance = fraction(totals[start].clone())?;
+    let mut error = 0.0;
     if !N::IS_EXACT {
         // The mean's error is the sum, over the states visited, of the residual of each one's equation.
         // The residual is itself computed in floats, so one rounding is added for each operation.
         chain.add_up(&mut totals, |state| {
-            let (edges, own) = (chain.edges(state), means[state as usize].approximate().abs());
+            let edges = chain.edges(state);
+            let own = means[state as usize].approximate().abs();
             let size = |edge: &_| {
                 model.gain(edge, seat).approximate().abs()
                     + model.worth(edge, seat, &means).approximate().abs()
@@ -106,16 +112,5 @@ fn fraction<N: Number>(number: N) -> Result<RBig, Refusal> {
 
 /// For each state, whether a choice can follow. One can after a state that is unexplored.
 pub(crate) fn leads_to_choice(graph: &Graph) -> Vec<bool> {
-    let components = ComponentSearch::new(graph.states.len())
-        .components(&[graph.start], |state| graph.edges_from(state));
-    let mut leads = vec![false; graph.states.len()];
-    for members in components.iter() {
-        let any = members.iter().any(|&state| {
-            let mut targets = graph.edges_from(state).iter().map(|edge| edge.target);
-            graph.choice_count(state) != 1
-                || targets.any(|next| next != END && leads[next as usize])
-        });
-        members.iter().for_each(|&state| leads[state as usize] = any);
-    }
-    leads
+    futures::reaches(graph, &[graph.start], |state| graph.choice_count(state) != 1)
 }

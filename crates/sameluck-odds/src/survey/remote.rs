@@ -1,20 +1,23 @@
-//! A survey of a host that follows the branches by itself, as one of JavaScript rules does.
+//! A survey of JavaScript rules, whose branches are followed beside them by `js/survey.js`.
 //!
-//! A request has a line with the number of branches to follow. A line with the plan and one for each
-//! state begin a survey; without them the last one goes on. A reply has these lines, with tabs
-//! between their fields:
+//! A reply has these lines, with tabs between their fields:
 //!
 //! | Line | Tells |
 //! |---|---|
 //! | `from SEAT POINTS ACTIONS VIEW` | the next visit |
-//! | `move UNIT TIMES …` | its next action, and the probabilities that add up to its share |
-//! | `to POINTS KEY STATE OBSERVATION`, `end SCORES` | an arrival; each reply counts them from 0 |
+//! | `move UNIT TIMES …` | its next action, and the probabilities that add up to its share, unless that is 1 |
 //! | `by UNIT ARRIVAL TIMES …` | where the move leads, and how likely |
+//! | `go ARRIVAL` | a move with the share 1 that draws nothing |
+//! | `to POINTS KEY STATE OBSERVATION`, `end SCORES` | an arrival; they are counted from 0 |
+//! | `forget` | that the arrivals are counted from 0 again |
+//! | `twin KEY STATE` | a state that was taken for an earlier arrival |
+//! | `draws JSON` | the draws of the least likely sample so far |
 //! | `place STATE ACTION` | where the obstacle, or the error of the next call, has come up |
 //! | `obstacle JSON` | why the survey has ended |
-//! | `more` | that it has not ended |
+//! | `ran RUNS SORTED USED_KEY` | how often the rules have run since the last reply, and the shortcuts so far |
+//! | `more` | that the survey has not ended |
 //!
-//! The unit `52*0.1*!0.5` is 1/52 × 0.1 × (1 − 0.5).
+//! The unit `52*0.1*!0.5*3/7` is 1/52 × 0.1 × (1 − 0.5) × 3/7.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,139 +25,159 @@ use std::time::{Duration, Instant};
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 use sameluck::Json;
-use sameluck::host::{Chance, Host, Script};
-use serde_json::json;
+use sameluck::host::{Chance, Host};
 
+use super::answer::{Arrival, Running};
+use super::builder::{CERTAIN, OnWork, Probability, SurveyBuilder, with_location};
 use super::obstacle::Obstacle;
-use super::{Arrival, OnWork, Running, SurveyBuilder, with_location};
-use crate::fraction::{add_to, product, simplest};
-use crate::{Cause, Policy, Refusal};
+use super::script::{ask_script, damaged};
+use crate::fraction::{add_to, meant, product, ratio};
+use crate::{Cause, Refusal};
 
-static SURVEY: Script = Script {
-    name: "odds",
-    modules: &[
-        ("survey.js", include_str!("../../js/survey.js")),
-        ("branches.js", include_str!("../../js/branches.js")),
-    ],
-};
-
-/// Replies grow while they take less than this, which keeps them far from a sandbox's limit.
-const QUICK_REPLY: Duration = Duration::from_millis(50);
-const MAX_RUNS_PER_REPLY: u32 = 1 << 14;
+/// Replies grow while they are quick and shrink once they are slow, which keeps them far from a
+/// sandbox's limit. The gap is wide, so that a busy machine does not make them tiny.
+const QUICK_REPLY: Duration = Duration::from_millis(200);
+const SLOW_REPLY: Duration = Duration::from_secs(2);
+const MAX_RUNS_PER_REPLY: u64 = 1 << 16;
 
 /// False if the host cannot follow branches. `runs` is how many to ask for in one reply, and adapts
 /// to the host's speed.
 pub(super) fn survey(
     host: &mut dyn Host,
     chance: &mut Chance,
-    runs: &mut u32,
+    runs: &mut u64,
     builder: &mut SurveyBuilder,
     states: &[Arc<str>],
     on_work: OnWork,
 ) -> Result<bool, Refusal> {
-    let plan = builder.plan;
-    let policy = match &plan.policy {
-        Policy::Bot(name) => json!({ "bot": name }),
-        policy => json!(policy.to_string()),
-    };
-    let asked = json!({
-        "options": plan.options,
-        "policy": policy,
-        "tellsViews": plan.wants_views,
-        "tellsSights": plan.wants_observations,
-        "outcomes": plan.limits.outcomes,
-    });
-    let mut request = format!("{runs}\n{asked}\n{}", states.join("\n"));
-    let (arrivals, probabilities, actions, location) = Default::default();
-    let mut reader = Reader { builder, arrivals, probabilities, actions, location };
-    let locate = |reader: &Reader, refusal| match &reader.location {
-        Some((state, action)) => with_location(refusal, &states[*state], action.as_ref()),
-        None => refusal,
+    let mut task = Some(("survey", builder.plan, states));
+    let mut reader = Reader {
+        builder,
+        states,
+        on_work,
+        arrivals: Vec::new(),
+        units: HashMap::default(),
+        actions: HashMap::default(),
+        location: None,
     };
     loop {
         let started = Instant::now();
-        let reply = host
-            .run_script(&SURVEY, &request, chance)
-            .map_err(|error| locate(&reader, error.into()))?;
-        let Some(reply) = reply else { return Ok(false) };
-        let was_quick = started.elapsed() < QUICK_REPLY;
-        reader.arrivals.clear();
+        let reply = ask_script(host, chance, task.take(), *runs);
+        let Some(reply) = reply.map_err(|refusal| reader.locate(refusal))? else {
+            return Ok(false);
+        };
+        let taken = started.elapsed();
         for line in reply.lines() {
-            reader.read(line, states.len()).map_err(|refusal| locate(&reader, refusal))?;
+            reader.read(line).map_err(|refusal| reader.locate(refusal))?;
+            if reader.builder.survey.ends_at_wide_state {
+                return Ok(true);
+            }
         }
         if !reply.ends_with("more") {
-            return if reader.builder.survey.visits.len() == states.len() {
-                Ok(true)
-            } else {
-                Err(damaged())
-            };
+            return if reader.builder.survey.visits.is_empty() { Err(damaged()) } else { Ok(true) };
         }
-        on_work((*runs).into())?;
-        *runs = if was_quick { MAX_RUNS_PER_REPLY.min(*runs * 2) } else { runs.div_ceil(2) };
-        request = runs.to_string();
+        if taken < QUICK_REPLY {
+            *runs = MAX_RUNS_PER_REPLY.min(*runs * 2);
+        } else if taken > SLOW_REPLY {
+            *runs = runs.div_ceil(2);
+        }
     }
+}
+
+struct Unit {
+    value: RBig,
+    multiples: HashMap<u64, Probability>,
 }
 
 struct Reader<'a, 'plan> {
     builder: &'a mut SurveyBuilder<'plan>,
-    /// The survey's index of each arrival of this reply.
+    states: &'a [Arc<str>],
+    on_work: OnWork<'a>,
+    /// The survey's index of each arrival that the script has told.
     arrivals: Vec<usize>,
-    /// By unit, and then by how many of it.
-    probabilities: HashMap<String, (RBig, HashMap<String, RBig>)>,
+    units: HashMap<String, Unit>,
     /// Parsed lists of actions by their text, since most visits offer the same ones.
     actions: HashMap<String, Arc<[Json]>>,
     location: Option<(usize, Option<Json>)>,
 }
 
 impl Reader<'_, '_> {
-    fn read(&mut self, line: &str, states: usize) -> Result<(), Refusal> {
+    fn read(&mut self, line: &str) -> Result<(), Refusal> {
         let mut fields = line.split('\t');
-        let [name, first, second, third, fourth] =
-            [(); 5].map(|()| fields.next().unwrap_or_default());
-        let mut words = first.split(' ');
-        match name {
+        let mut next = || fields.next().unwrap_or_default();
+        match next() {
+            "go" => {
+                let arrival = self.arrival(next())?;
+                self.builder.begin_move(RBig::ONE);
+                self.builder.add(arrival, CERTAIN);
+            }
             "from" => {
-                let seat = self.builder.plan.conditions.seat(parse(first)?)?;
-                let (points, actions) = (self.points("points", second)?, self.actions(third)?);
-                self.builder.visit(seat, points, actions, json_if_any(fourth)?);
+                let seat = self.builder.plan.conditions.seat(parse(next())?)?;
+                let points = self.points("points", next())?;
+                let actions = self.actions(next())?;
+                self.builder.visit(seat, points, actions, json_if_any(next())?);
             }
             "move" => {
-                let mut share = RBig::ZERO;
-                while let Some((unit, times)) = words.next().zip(words.next()) {
-                    add_to(&mut share, probability(&mut self.probabilities, unit, times)?.clone());
-                }
+                let share = self.share(next())?;
                 self.builder.begin_move(share);
             }
-            "to" => {
-                let text = Arc::<str>::from(third);
-                let key = if second.is_empty() { text.clone() } else { second.into() };
-                let running = Some(Running { key, text, observation: json_if_any(fourth)? });
-                let arrival = Arrival { points: self.points("points", first)?, running };
-                self.arrivals.push(self.builder.arrive(arrival)?);
-            }
-            "end" => {
-                let arrival = Arrival { points: self.points("scores", first)?, running: None };
-                self.arrivals.push(self.builder.arrive(arrival)?);
-            }
             "by" => {
+                let mut words = next().split(' ');
                 let unit = words.next().unwrap_or_default();
                 while let Some((arrival, times)) = words.next().zip(words.next()) {
-                    let arrival =
-                        self.arrivals.get(parse::<usize>(arrival)?).ok_or_else(damaged)?;
-                    self.builder.add(*arrival, probability(&mut self.probabilities, unit, times)?);
+                    let probability = self.probability(unit, times)?;
+                    self.builder.add(self.arrival(arrival)?, probability);
                 }
             }
-            "place" => {
-                self.location = Some((parse::<usize>(first)?.min(states - 1), json_if_any(second)?))
+            "to" => {
+                let points = self.points("points", next())?;
+                let key = next();
+                let text = Arc::<str>::from(next());
+                let running = Some(Running {
+                    key: if key.is_empty() { text.clone() } else { key.into() },
+                    text,
+                    observation: json_if_any(next())?,
+                    is_apart: self.builder.keeps_states_apart(),
+                });
+                self.arrivals.push(self.builder.arrive(Arrival { points, running })?);
             }
-            "obstacle" => {
-                let obstacle: Obstacle = serde_json::from_str(first).map_err(|_| damaged())?;
-                return Err(obstacle.explain(self.builder.plan));
+            "end" => {
+                let arrival = Arrival { points: self.points("scores", next())?, running: None };
+                self.arrivals.push(self.builder.arrive(arrival)?);
+            }
+            "forget" => self.arrivals.clear(),
+            "twin" => self.builder.add_twin([next().into(), next().into()]),
+            "draws" => self.builder.survey.widest_draws = from_json(next())?,
+            "place" => self.location = Some((parse(next())?, json_if_any(next())?)),
+            "obstacle" => match next() {
+                "\"Shareable\"" => self.builder.stop_at_wide_state(),
+                obstacle => return Err(from_json::<Obstacle>(obstacle)?.explain(self.builder.plan)),
+            },
+            "ran" => {
+                let runs = parse(next())?;
+                let survey = &mut self.builder.survey;
+                survey.runs += runs;
+                survey.shortcuts.sorted = parse(next())?;
+                survey.shortcuts.used_key = parse(next())?;
+                (self.on_work)(runs)?;
             }
             "more" => {}
             _ => return Err(damaged()),
         }
         Ok(())
+    }
+
+    fn locate(&self, refusal: Refusal) -> Refusal {
+        match &self.location {
+            Some((state, action)) if *state < self.states.len() => {
+                with_location(refusal, &self.states[*state], action.as_ref())
+            }
+            _ => refusal,
+        }
+    }
+
+    fn arrival(&self, word: &str) -> Result<usize, Refusal> {
+        self.arrivals.get(parse::<usize>(word)?).copied().ok_or_else(damaged)
     }
 
     /// Points that are not told are `-`.
@@ -168,38 +191,60 @@ impl Reader<'_, '_> {
 
     fn actions(&mut self, field: &str) -> Result<Option<Arc<[Json]>>, Refusal> {
         if !field.is_empty() && !self.actions.contains_key(field) {
-            let actions: Vec<Json> = serde_json::from_str(field).map_err(|_| damaged())?;
-            self.actions.insert(field.to_owned(), actions.into());
+            self.actions.insert(field.to_owned(), from_json::<Vec<Json>>(field)?.into());
         }
         Ok(self.actions.get(field).cloned())
     }
-}
 
-fn probability<'a>(
-    known: &'a mut HashMap<String, (RBig, HashMap<String, RBig>)>,
-    unit: &str,
-    times: &str,
-) -> Result<&'a RBig, Refusal> {
-    if !known.contains_key(unit) {
-        let mut factors = unit.split('*');
-        let mut value: RBig = parse(&format!("1/{}", factors.next().unwrap_or_default()))?;
-        for factor in factors {
-            let hit = Some(parse(factor.trim_start_matches('!'))?)
-                .filter(|hit| (0.0..=1.0).contains(hit));
-            let hit = simplest(hit.ok_or_else(damaged)?);
-            value *= if factor.starts_with('!') { RBig::ONE - hit } else { hit };
+    fn share(&mut self, field: &str) -> Result<RBig, Refusal> {
+        if field.is_empty() {
+            return Ok(RBig::ONE);
         }
-        known.insert(unit.to_owned(), (value, HashMap::default()));
+        let mut share = RBig::ZERO;
+        let mut words = field.split(' ');
+        while let Some((unit, times)) = words.next().zip(words.next()) {
+            let probability = self.probability(unit, times)?;
+            add_to(&mut share, self.builder.value(probability));
+        }
+        Ok(share)
     }
-    let (unit, multiples) = known.get_mut(unit).expect("it has just been added");
-    if !multiples.contains_key(times) {
-        multiples.insert(times.to_owned(), product(unit, &parse(times)?));
+
+    fn probability(&mut self, unit: &str, times: &str) -> Result<Probability, Refusal> {
+        let times = parse(times)?;
+        let Some(Unit { value, multiples }) = self.units.get_mut(unit) else {
+            let value = self.value_of_unit(unit)?;
+            let probability = self.builder.known(product(&value, &RBig::from(times)));
+            let multiples = HashMap::from_iter([(times, probability.clone())]);
+            self.units.insert(unit.to_owned(), Unit { value, multiples });
+            return Ok(probability);
+        };
+        let multiple = || self.builder.known(product(value, &RBig::from(times)));
+        Ok(multiples.entry(times).or_insert_with(multiple).clone())
     }
-    Ok(&multiples[times])
+
+    fn value_of_unit(&mut self, unit: &str) -> Result<RBig, Refusal> {
+        let mut factors = unit.split('*');
+        let mut value = ratio(1, parse::<u64>(factors.next().unwrap_or_default())?.max(1));
+        for factor in factors {
+            if let Some((times, out_of)) = factor.split_once('/') {
+                value *= ratio(parse(times)?, parse::<u64>(out_of)?.max(1));
+                continue;
+            }
+            let hit = Some(parse(factor.trim_start_matches('!'))?);
+            let hit = meant(hit.filter(|hit| (0.0..=1.0).contains(hit)).ok_or_else(damaged)?);
+            self.builder.survey.shortcuts.rounded |= hit.is_rounded;
+            value *= if factor.starts_with('!') { RBig::ONE - hit.fraction } else { hit.fraction };
+        }
+        Ok(value)
+    }
 }
 
 fn parse<T: std::str::FromStr>(word: &str) -> Result<T, Refusal> {
     word.parse().map_err(|_| damaged())
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(field: &str) -> Result<T, Refusal> {
+    serde_json::from_str(field).map_err(|_| damaged())
 }
 
 fn json_if_any(field: &str) -> Result<Option<Json>, Refusal> {
@@ -207,8 +252,4 @@ fn json_if_any(field: &str) -> Result<Option<Json>, Refusal> {
     json.map_err(|error| {
         Cause::RulesFailed.because(format!("a view or event is not JSON: {error}"))
     })
-}
-
-fn damaged() -> Refusal {
-    Cause::RulesFailed.because("the rules have changed a built-in object that exact odds rely on")
 }

@@ -12,7 +12,7 @@ fn two_dice_have_their_textbook_distribution() {
 }
 
 #[test]
-fn chance_is_the_simplest_fraction_that_rounds_to_it() {
+fn chance_is_the_fraction_that_was_meant() {
     macro_rules! odds_of {
         ($probability:expr) => {
             mean(&toy!(1, |game, _, luck| game.score = Some(luck.chance($probability).into())))
@@ -24,11 +24,62 @@ fn chance_is_the_simplest_fraction_that_rounds_to_it() {
     assert_eq!(odds_of!(18.0 / 37.0), "18/37");
     assert_eq!(odds_of!(1e-9), "1/1000000000");
     assert_eq!([odds_of!(0.0), odds_of!(-2.0), odds_of!(1.0), odds_of!(7.0)], ["0", "0", "1", "1"]);
-    // The neighbour of 0.3 is no longer 3/10. It must round back to itself.
-    let (above, below) = (odds_of!(0.1 + 0.2), odds_of!(0.3));
-    let (times, out_of) = above.split_once('/').unwrap();
-    assert_eq!(times.parse::<f64>().unwrap() / out_of.parse::<f64>().unwrap(), 0.1 + 0.2);
-    assert_eq!(below, "3/10");
+    assert_eq!(odds_of!(0.123_456_789), "123456789/1000000000");
+    assert_eq!(odds_of!(1.0 / 292_201_338.0), "1/292201338");
+    assert_eq!(odds_of!(0.1 + 0.2), "3/10");
+    assert_eq!(odds_of!(0.006 + 7.0 * 0.06), "213/500");
+    assert_eq!(odds_of!(1.0 - 0.9999), "1/10000");
+    assert_eq!(odds_of!(1.0 - 1.0 / 3.0), "2/3");
+    assert_eq!(odds_of!([0.1; 10].iter().sum()), "1");
+
+    let root = toy!(1, |game, _, luck| game.score = Some(luck.chance(0.5_f64.sqrt()).into()));
+    let report = root.solve().unwrap();
+    assert!(matches!(report.method, sameluck_odds::Method::Float { .. }), "{report}");
+    assert!(report.to_string().contains("no plain fraction"));
+}
+
+#[test]
+fn roll_and_deal_branch_once_for_each_set() {
+    let within = |question: sameluck_odds::Question, outcomes| {
+        let mut limits = sameluck_odds::Limits::default();
+        limits.outcomes = outcomes;
+        question.limits(limits).solve().map(|report| report.seats[0].mean().to_string()).ok()
+    };
+    let full_house = toy!(1, |game, _, luck| {
+        let dice = luck.roll(5, 6);
+        let has_two_faces = dice[0] == dice[1] && dice[3] == dice[4] && dice[0] != dice[4];
+        game.score = Some((has_two_faces && [dice[0], dice[4]].contains(&dice[2])).into());
+    });
+    // 300 of the 7,776 rolls.
+    assert_eq!(within(full_house.clone(), 252).unwrap(), "25/648");
+    assert_eq!(within(full_house, 251), None);
+    let one_suit = toy!(1, |game, _, luck| {
+        let hand = luck.deal(&mut Vec::from_iter(0..12), 3);
+        game.score = Some((hand[0] / 4 == hand[2] / 4).into());
+    });
+    // 12 of the 220 hands.
+    assert_eq!(within(one_suit.clone(), 220).unwrap(), "3/55");
+    assert_eq!(within(one_suit, 219), None);
+    // These have more than 2⁵³ ways, and are drawn in parts.
+    let coins = toy!(1, |game, _, luck| game.score = Some(luck.roll(70, 2_i64).iter().sum()));
+    let scores = &coins.solve().unwrap().seats[0];
+    assert_eq!(format!("{} {}", scores.mean(), scores.variance()), "105 35/2");
+    let bag = toy!(1, |game, _, luck| {
+        game.score =
+            Some(luck.deal(&mut Vec::from_iter((0..80).map(|it| it % 2)), 30).iter().sum());
+    });
+    let scores = &bag.solve().unwrap().seats[0];
+    assert_eq!(format!("{} {}", scores.mean(), scores.variance()), "15 375/79");
+}
+
+#[test]
+fn the_cores_share_a_wide_step() {
+    let dice = toy!(1, |game, _, luck| {
+        game.score = Some(if luck.ratio(1, 3) { 0 } else { (0..3).map(|_| luck.int(1, 66)).sum() });
+    });
+    let scores = &dice.solve().unwrap().seats[0];
+    assert_eq!(scores.mean().to_string(), "67");
+    assert_eq!(scores.cumulative().last().unwrap().1.to_string(), "1");
 }
 
 #[test]

@@ -32,9 +32,9 @@ variance             4.687500  75/16
 return to player   62.500000%  5/8
 house edge         37.500000%  3/8
 
-          score   probability
-             -2    75.000000%  3/4
-              3    25.000000%  1/4
+          score   probability    cumulative
+             -2    75.000000%    75.000000%  3/4
+              3    25.000000%   100.000000%  1/4
 "
     );
     assert_eq!(
@@ -46,6 +46,17 @@ toy,,best,exact,0,return_to_player,,5/8,0.625
 toy,,best,exact,0,house_edge,,3/8,0.375
 toy,,best,exact,0,probability,-2,3/4,0.75
 toy,,best,exact,0,probability,3,1/4,0.25
+toy,,best,exact,0,cumulative,-2,3/4,0.75
+toy,,best,exact,0,cumulative,3,1,1
+toy,,best,exact,0,percentile_1,,,-2
+toy,,best,exact,0,percentile_5,,,-2
+toy,,best,exact,0,percentile_10,,,-2
+toy,,best,exact,0,percentile_25,,,-2
+toy,,best,exact,0,percentile_50,,,-2
+toy,,best,exact,0,percentile_75,,,-2
+toy,,best,exact,0,percentile_90,,,3
+toy,,best,exact,0,percentile_95,,,3
+toy,,best,exact,0,percentile_99,,,3
 "
     );
     let expected = json!({
@@ -53,8 +64,25 @@ toy,,best,exact,0,probability,3,1/4,0.25
         "expected": ["-3/4"], "variance": ["75/16"],
         "stake": 2, "return_to_player": ["5/8"], "house_edge": ["3/8"],
         "distribution": [[{"score": -2, "probability": "3/4"}, {"score": 3, "probability": "1/4"}]],
+        "cumulative": [[0.75, 1.0]],
+        "percentiles": [{"1": -2, "5": -2, "10": -2, "25": -2, "50": -2, "75": -2, "90": 3, "95": 3, "99": 3}],
     });
     assert_eq!(json!(report), expected);
+}
+
+#[test]
+fn a_reader_gets_percentiles_and_no_long_fraction() {
+    let tries = toy!(1, |game, _, luck| {
+        game.at += 1;
+        game.score = (game.at == 200 || luck.ratio(1, 10)).then_some(game.at);
+    });
+    let report = tries.solve().unwrap();
+    // The least n with 1 − 0.9ⁿ ≥ p.
+    assert_eq!(report.seats[0].percentiles(&[10, 50, 99]), [1, 7, 44]);
+    let text = report.to_string();
+    assert!(text.lines().all(|line| line.len() < 100), "{text}");
+    assert!(text.contains("percentile") && text.contains("Long fractions are left out"));
+    assert!(report.csv_rows().contains(&format!("/1{},", "0".repeat(199))));
 }
 
 #[test]

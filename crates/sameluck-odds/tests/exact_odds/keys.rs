@@ -99,6 +99,40 @@ fn a_key_may_tell_apart_more_than_it_must() {
 }
 
 #[test]
+fn a_key_may_merge_states_whose_actions_have_other_names() {
+    // The call that wins a point moves on with each step, and the player sees where it is.
+    let game = toy!(
+        |_| Toy::default(),
+        3,
+        |game, call, luck| {
+            game.secret += i64::from(call == game.at);
+            game.at = luck.below(3);
+            game.score = luck.ratio(1, 4).then_some(game.secret);
+        },
+        const POINTS: Option<fn(&Self) -> Vec<i64>> = Some(|game| vec![game.0.secret]);,
+        const MERGE_KEY: Option<fn(&Self) -> String> = Some(|_| String::new());
+    );
+    let report = game.solve().unwrap();
+    assert_eq!(report.seats[0].mean().to_string(), "4");
+    assert_eq!(report.rests_on, [sameluck_odds::Promise::MergeKey]);
+}
+
+#[test]
+fn a_key_that_hides_what_the_seat_knows_is_refused() {
+    // The door is known only to a seat that has peeked. Up to their names, all doors are alike.
+    let game = toy!(
+        |luck| Toy { at: -2, secret: luck.below(3), score: None },
+        3,
+        |game, call, _| match game.at {
+            -2 => game.at = if call == 2 { game.secret } else { -1 },
+            _ => game.score = Some((call == game.secret).into()),
+        },
+        const MERGE_KEY: Option<fn(&Self) -> String> = Some(|game| (game.0.at == -2).to_string());
+    );
+    assert_refused(&game, Cause::BrokenPromise, &["what the seat knows"]);
+}
+
+#[test]
 fn floats_stop_where_the_rest_is_negligible() {
     let mut limits = Limits::default();
     limits.steps = 300;

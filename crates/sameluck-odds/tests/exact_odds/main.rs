@@ -2,6 +2,7 @@
 
 mod casino;
 mod choices;
+mod decks;
 mod draws;
 mod estimates;
 mod formats;

@@ -68,7 +68,7 @@ fn a_huge_step_is_refused_after_few_runs() {
         RUNS.fetch_add(1, Relaxed);
         game.score = Some((0..20).map(|_| luck.int(1, 6)).sum());
     });
-    assert_refused(&game, Cause::TooLarge, &["10000000 ways", "--max-outcomes", "--simulate"]);
+    assert_refused(&game, Cause::TooLarge, &["1000000000 ways", "luck.roll", "--max-outcomes"]);
     assert!(RUNS.swap(0, Relaxed) < 500);
 
     // Half of the time this draws within the limit, as a hand of baccarat may.
@@ -77,8 +77,24 @@ fn a_huge_step_is_refused_after_few_runs() {
         let dice = if luck.below(2) == 0 { 8 } else { 14 };
         game.score = Some((0..dice).map(|_| luck.int(1, 6)).sum());
     });
+    let uneven = limited(uneven, |limits| limits.outcomes = 10_000_000);
     assert_refused(&uneven, Cause::TooLarge, &["10000000 ways"]);
     assert!(RUNS.load(Relaxed) < 500);
+}
+
+#[test]
+fn a_game_with_far_too_many_states_is_refused_long_before_the_limit() {
+    static RUNS: AtomicU64 = AtomicU64::new(0);
+    let game = toy!(2, |game, _, luck| {
+        RUNS.fetch_add(1, Relaxed);
+        game.secret = 100 * game.secret + luck.below(100);
+        game.at += 1;
+        game.score = (game.at == 8).then_some(game.secret % 7);
+    });
+    let game = limited(game, |limits| limits.states = 1_000_000);
+    let words = ["1000000 states", "state.secret", "by a mergeKey"];
+    assert_refused(&game.policy("random"), Cause::TooLarge, &words);
+    assert!(RUNS.load(Relaxed) < 500_000);
 }
 
 #[test]
