@@ -6,8 +6,12 @@ use serde_json::{Value, json};
 use tower::ServiceExt;
 
 async fn text(path: &str) -> String {
+    text_from(sameluck_arcade::router(), path).await
+}
+
+async fn text_from(router: axum::Router, path: &str) -> String {
     let request = Request::get(path).body(Body::empty()).unwrap();
-    let response = sameluck_arcade::router().oneshot(request).await.unwrap();
+    let response = router.oneshot(request).await.unwrap();
     assert_eq!(response.status(), 200, "{path}");
     String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.unwrap().into()).unwrap()
 }
@@ -54,4 +58,23 @@ async fn the_chart_is_basic_strategy() {
 async fn the_site_links_the_page_and_serves_its_style() {
     assert!(text("/").await.contains(r#"href="fairness""#));
     assert!(text("/fairness.css").await.contains(".chart"));
+}
+
+#[tokio::test]
+async fn the_operators_own_bets_are_shown_with_and_without_the_arcade() {
+    let games = || {
+        let catalog = sameluck_games::catalog();
+        ["craps", "snake"].map(|id| catalog.latest(id).unwrap().clone()).to_vec()
+    };
+    let alone = sameluck_arcade::fairness(games(), false);
+    let page = text_from(alone.clone(), "/fairness").await;
+    assert!(page.contains("<td>craps bet=dont-pass</td>") && page.contains("1.363636%"), "{page}");
+    assert!(!page.contains("snake") && !page.contains("blackjack") && !page.contains(".css"));
+    let reports: Value = serde_json::from_str(&text_from(alone, "/fairness.json").await).unwrap();
+    assert_eq!(reports[0]["house_edge"], json!(["7/495"]));
+
+    let both = sameluck_arcade::router().merge(sameluck_arcade::fairness(games(), true));
+    let page = text_from(both, "/fairness").await;
+    assert!(page.contains("<td>craps bet=dont-pass</td>") && page.contains("Basic strategy"));
+    assert!(!text("/fairness").await.contains("own games"));
 }

@@ -1,12 +1,12 @@
-//! Fills the page's template. All its text comes from the bundled games, and none from users.
+//! Fills the page's template. The bundled games' text needs no escaping, and a `Table` escapes its own.
 
-use sameluck_odds::{Distribution, Report};
+use sameluck_odds::{Distribution, Report, Table};
 
 use super::strategy;
 
 const TEMPLATE: &str = include_str!("page.html");
 
-pub(super) fn render(reports: &[Report]) -> String {
+pub(super) fn render(reports: &[Report], own: &Table) -> String {
     let of_game = |game| reports.iter().filter(move |report| report.game == game);
     let cards = |game, wheel: Option<&str>| -> String {
         of_game(game)
@@ -23,6 +23,17 @@ pub(super) fn render(reports: &[Report]) -> String {
         .replace("<!-- slots -->", &cards("slots", None))
         .replace("<!-- european -->", &cards("roulette", Some("european")))
         .replace("<!-- american -->", &cards("roulette", Some("american")))
+        .replace("<!-- own -->", &own_section(own))
+}
+
+fn own_section(own: &Table) -> String {
+    if *own == Table::default() {
+        return String::new();
+    }
+    format!(
+        r#"<section id="own"><h2>This server’s own games</h2><div class="panel own">{}</div></section>"#,
+        own.summary_html()
+    )
 }
 
 fn option(report: &Report, name: &str) -> Option<String> {
@@ -41,11 +52,13 @@ fn title(report: &Report) -> String {
 }
 
 fn card(report: &Report) -> String {
-    let (title, scores) = (title(report), &report.seats[0]);
+    let title = title(report);
+    let scores = &report.seats[0];
     let figures = [("Return", scores.return_to_player()), ("House edge", scores.house_edge())];
     let figures: String = (figures.into_iter())
         .filter_map(|(name, figure)| {
-            let (percent, exact) = (figure.as_ref()?.percent(), figure?);
+            let exact = figure?;
+            let percent = exact.percent();
             Some(format!(
                 r#"<dt>{name}</dt><dd><b>{percent}</b> <span class="exact">{exact}</span></dd>"#
             ))
@@ -68,7 +81,8 @@ fn bars(scores: &Distribution) -> String {
             0 => ("push", ""),
             _ => ("win", "+"),
         };
-        let (credits, percent) = (net.unsigned_abs(), probability.to_f64() * 100.0);
+        let credits = net.unsigned_abs();
+        let percent = probability.to_f64() * 100.0;
         format!(
             r#"<tr class="{class}"><th scope="row" class="number">{sign}{credits}</th><td class="bar"><svg aria-hidden="true"><rect width="{percent:.4}%" height="100%"/></svg></td><td class="number" title="{probability}">{percent:.4}%</td></tr>"#
         )
