@@ -76,11 +76,6 @@ function report(line) {
   return true;
 }
 
-function progress() {
-  const { user, system } = process.cpuUsage();
-  return { steps: shared[PLACES.steps], cpu: Math.max(user + system - cpuBefore[0], 0) };
-}
-
 /** @param {"stack" | "memory"} cause */
 const reportFatal = (cause) => report({ fatal: { cause, steps: shared[PLACES.steps] } });
 
@@ -113,17 +108,19 @@ let pause = WATCH_MILLISECONDS;
 let lastCpu = 0;
 function watch() {
   if (!hasParent()) die();
+  const { user, system } = process.cpuUsage();
+  const cpu = user + system;
   if (Atomics.load(shared, PLACES.inRequest)) {
     if (isFarOverBudget() && reportFatal("memory")) die();
-    const now = progress();
+    const progress = { steps: shared[PLACES.steps], cpu: Math.max(cpu - cpuBefore[0], 0) };
     if (shared[PLACES.overflowed]) reportFatal("stack");
-    else report({ progress: now });
+    else report({ progress });
     // Watching counts as the rules' time, so on a busy machine it slows down as much as they do.
-    const used = Math.abs(now.cpu - lastCpu) / 1000;
-    pause = Math.min(pause * Math.min(WATCH_MILLISECONDS / used, 2), LONGEST_PAUSE_MILLISECONDS);
-    pause = Math.max(pause, WATCH_MILLISECONDS);
-    lastCpu = now.cpu;
+    const usedMilliseconds = (cpu - lastCpu) / 1000;
+    pause *= Math.min(WATCH_MILLISECONDS / usedMilliseconds, 2);
+    pause = Math.min(Math.max(pause, WATCH_MILLISECONDS), LONGEST_PAUSE_MILLISECONDS);
   } else pause = WATCH_MILLISECONDS;
+  lastCpu = cpu;
   setTimeout(watch, pause);
 }
 setTimeout(watch, pause);
