@@ -18,7 +18,7 @@ import { installPackages } from "./support/packages.js";
 const { home, dist } = installPackages();
 const read = (path) => fs.readFileSync(join(ROOT, path), "utf8");
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();
-const PAGES = ["README.md", "ARCHITECTURE.md", "js/README.md"].concat(
+const PAGES = ["README.md", "ARCHITECTURE.md", "CHANGELOG.md", "js/README.md"].concat(
   fs
     .readdirSync(join(ROOT, "docs"), { recursive: true })
     .flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
@@ -77,7 +77,7 @@ const RUNNERS = {
     const own = name === "block.js" ? `import assert from "node:assert/strict";\n${before}\n` : "";
     fs.writeFileSync(join(folder, name), own + asserting + after);
     // Sealed rules run only once they are built.
-    if (code.includes("sealGame")) return;
+    if (/\bseal(Game|Page)\b/.test(code)) return;
     const { status, stdout, stderr } = spawnSync("node", [name], { cwd: folder, encoding: "utf8" });
     assert.equal(status, 0, stderr);
     assert.equal(stdout, code.match(/(?<=\n)(\/\/ .*\n)+$/)?.[0].replace(/^\/\/ /gm, "") ?? "");

@@ -50,8 +50,8 @@ async function serveClimb({ folder }) {
 
 export const SETTINGS = {
   "README.md"() {
-    const [rules] = read("README.md").match(/export default sealGame.*?^\}\);/ms);
-    assert.ok(read("docs/guides/existing-game.md").includes(rules));
+    const [rules] = read("README.md").match(/export default sealPage.*/);
+    assert.ok(read("docs/guides/page-game.md").includes(rules));
   },
 
   "docs/guides/existing-game.md": ({ t, folder }) => ({
@@ -67,6 +67,21 @@ export const SETTINGS = {
       await page
         .getByText(/You swept [1-9]\d* balls, and rank 1 today/)
         .waitFor({ timeout: 120_000 });
+    },
+  }),
+
+  "docs/guides/page-game.md": ({ t, folder }) => ({
+    standIns: { "check rules.js": "check rules.js --games 1 --max-steps 60" },
+    runners: {
+      html: (code) => write(folder, "index.html", `<!doctype html>${code}`),
+      js: (code) => write(folder, code.match(/^\/\/ (\S+)/)[1], code),
+    },
+    async finish() {
+      const page = await openPage(t);
+      await page.goto((await serve(folder, ["--game", "rules.js"])).url);
+      await page.getByPlaceholder("Your name").fill("Ada", { timeout: 120_000 });
+      await page.getByRole("button", { name: "Send" }).click();
+      await page.getByRole("cell", { name: "Ada" }).waitFor();
     },
   }),
 

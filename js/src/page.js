@@ -1,7 +1,6 @@
 // The entry `sameluck/page`. A build replaces this file, so only its types are ever of use.
 
 /** @import { Board, OptionSpecs, OptionValues } from "./game/define.js" */
-/** @import { GeneratorSpec } from "./game/generator-spec.js" */
 /** @import { Loader } from "./sealed.js" */
 
 /**
@@ -25,7 +24,6 @@
  * @property {(date: string) => Partial<OptionValues<Specs>>} [daily] That day's options.
  * @property {"highest" | "lowest"} [ranking] Which score wins.
  * @property {Record<string, Board>} [boards] By name. There is always one called `daily`.
- * @property {GeneratorSpec} [generator] What `Math.random` draws from.
  */
 
 /**

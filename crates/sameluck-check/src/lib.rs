@@ -31,6 +31,7 @@ mod golden;
 mod inference;
 mod isolate;
 mod own_module;
+mod page;
 mod plan;
 mod promises;
 mod realm;

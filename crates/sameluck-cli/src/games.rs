@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use sameluck::host::{GameInfo, Rules};
 use sameluck::{Catalog, Json, Options};
-use sameluck_sandbox::{Budget, Engine, Source};
+use sameluck_sandbox::{Budget, Engine, Page, Source};
 
 /// The one game that a command works on.
 #[derive(clap::Args)]
@@ -201,4 +201,11 @@ fn value_of(game: &GameInfo, name: &str, text: &str) -> Json {
         spec.max_length.is_some() || spec.choices.iter().flatten().any(|it| *it == as_text)
     });
     Json::parse(text).ok().filter(|_| !is_text).unwrap_or(as_text)
+}
+
+/// Says what the build of a page game has left out.
+pub fn tell_notes(source: &Source) {
+    for note in source.page().map(Page::notes).unwrap_or_default() {
+        eprintln!("note: {note}");
+    }
 }

@@ -29,8 +29,11 @@ pub(crate) fn sort_by_language(paths: &[PathBuf], errors: &mut Vec<String>) -> I
 }
 
 pub(crate) fn is_script(path: &Path) -> bool {
-    let extension = path.extension().and_then(|extension| extension.to_str());
-    matches!(extension, Some("js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx"))
+    let extension = sameluck_source::extension_of(path);
+    matches!(
+        extension.as_deref(),
+        Some("js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx")
+    )
 }
 
 pub(crate) fn is_in_package(file: &Path) -> bool {

@@ -33,9 +33,11 @@
 //! The crate's own JavaScript is in `js/`, whose README has the protocol between the two sides.
 
 mod budget;
+mod builder;
 mod engine;
 mod node;
 mod package;
+mod page;
 mod relay;
 mod script;
 mod sealed;
@@ -45,4 +47,5 @@ mod wasm;
 
 pub use budget::{Budget, Shortage};
 pub use engine::{Choice, Engine};
+pub use page::{Page, PageCheck};
 pub use source::Source;

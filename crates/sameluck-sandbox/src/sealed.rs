@@ -1,11 +1,9 @@
 //! Sealed rules: one module, which the npm package's builder makes.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
-use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
@@ -13,37 +11,44 @@ use oxc_sourcemap::SourceMap;
 use sameluck_source::{Lines, MAX_CODE_BYTES, lines_of};
 use serde::Deserialize;
 
-use crate::node;
+use crate::builder;
+use crate::page::{BuiltPage, Page};
 
 const FORMATS: [&str; 2] = ["1", "2"];
 const MAP_COMMENT: &str = "\n//# sourceMappingURL=data:application/json;base64,";
 const BUILD_TIME: Duration = Duration::from_mins(2);
 
-/// Runs the builder of the first `sameluck` package that the given files can import.
-const RUN_BUILDER: &str = r#"
-const { createRequire } = require("node:module");
-const { pathToFileURL } = require("node:url");
-const builders = process.argv.slice(1).flatMap((file) => {
-  try {
-    return [createRequire(require("node:path").resolve(file)).resolve("sameluck/build-command")];
-  } catch {
-    return [];
-  }
-});
-if (builders.length > 0) import(pathToFileURL(builders[0])).then(({ build }) => build(process.argv[1]));
-else console.log(JSON.stringify({ error: `${process.argv[1]}: this game is built by the npm package of this release: run \`npm install sameluck\` in its project` }));
-"#;
+/// A built file with its source map, and what it says of itself if it is a page game's.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Sealed {
+    pub text: Arc<str>,
+    pub page: Option<Arc<Page>>,
+}
+
+impl Sealed {
+    /// A page game has the names of its files then, but not their contents.
+    pub fn of(text: &str) -> Self {
+        Self { text: text.into(), page: Page::described_in(text).map(Arc::new) }
+    }
+}
 
 /// What `js/src/build/command.js` prints.
 #[derive(Deserialize)]
-#[serde(untagged)]
-enum Built {
-    Done { code: String, map: String, files: Vec<PathBuf> },
-    Failed { error: String },
+struct Built {
+    code: String,
+    map: String,
+    files: Vec<PathBuf>,
+    page: Option<BuiltPage>,
 }
 
-/// The text of `path` with its source map, if it is a built file.
-pub(crate) fn read_built(path: &Path) -> Result<Option<String>, String> {
+/// The file at `path` with what lies beside it, if it is a built file.
+pub(crate) fn read_built(path: &Path) -> Result<Option<Sealed>, String> {
+    let Some(text) = read_with_map(path)? else { return Ok(None) };
+    let page = Page::described_in(&text).map(|page| page.read_beside(path)).transpose()?;
+    Ok(Some(Sealed { text: text.into(), page: page.map(Arc::new) }))
+}
+
+fn read_with_map(path: &Path) -> Result<Option<String>, String> {
     let text =
         sameluck_source::read_up_to(path, MAX_CODE_BYTES as u64).map_err(|e| e.to_string())?;
     match text.strip_prefix(sameluck_source::BUILT_HEADER).and_then(|rest| rest.lines().next()) {
@@ -67,61 +72,27 @@ pub(crate) fn read_built(path: &Path) -> Result<Option<String>, String> {
 }
 
 /// The built module, and the files that it was made of.
-pub(crate) fn build(entry: &Path) -> Result<(String, Vec<PathBuf>), String> {
-    let shown = entry.display();
-    let built = run_builder(entry).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => format!(
-            "{shown}: sealed rules are built with Node, which is not installed; install it, or give \
-             the file that `sameluck build` has made elsewhere"
-        ),
-        _ => format!("{shown}: the build failed: {error}"),
-    })?;
-    match built {
-        Built::Done { code, .. } if code.len() > MAX_CODE_BYTES => Err(format!(
-            "{shown}: with its imports, over the limit of {} MiB",
-            MAX_CODE_BYTES >> 20
-        )),
-        Built::Done { code, map, files } => Ok((with_map(&code, &map), files)),
-        Built::Failed { error } => Err(error),
+pub(crate) fn build(entry: &Path) -> Result<(Sealed, Vec<PathBuf>), String> {
+    let build_without =
+        |files: &[PathBuf]| builder::call::<Built>("build", entry, files, BUILD_TIME);
+    let mut built = build_without(&[])?;
+    // Which files are private is decided in one place, for the server's static folder too.
+    let private = built.page.as_ref().map(BuiltPage::private_files).unwrap_or_default();
+    if !private.is_empty() {
+        built = build_without(&private)?;
     }
-}
-
-fn run_builder(entry: &Path) -> io::Result<Built> {
-    let mut output = tempfile::tempfile()?;
-    let mut errors = tempfile::tempfile()?;
-    let mut builder = node::command();
-    builder.args(plug_and_play_flags(entry)?).args(["--eval", RUN_BUILDER, "--"]);
-    // A command that npm installed, or that lies in a checkout, has the package beside it.
-    builder.arg(entry).args(std::env::current_exe()).stdin(Stdio::null());
-    let mut builder = builder.stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
-    let started = Instant::now();
-    while builder.try_wait()?.is_none() {
-        if started.elapsed() > BUILD_TIME {
-            node::kill(&mut builder);
-            builder.wait()?;
-            return Err(io::Error::other(format!("it took over {} s", BUILD_TIME.as_secs())));
-        }
-        std::thread::sleep(Duration::from_millis(5));
+    let Built { code, map, files, page } = built;
+    if code.len() > MAX_CODE_BYTES {
+        let mebibytes = MAX_CODE_BYTES >> 20;
+        return Err(format!(
+            "{}: with its imports, over the limit of {mebibytes} MiB",
+            entry.display()
+        ));
     }
-    output.rewind().and(errors.rewind())?;
-    serde_json::from_str(&io::read_to_string(output)?).or_else(|_| {
-        let said = io::read_to_string(errors.take(2000))?;
-        Err(io::Error::other(format!("Node gave no result; it must be 20.19 or later. {said}")))
-    })
-}
-
-/// Yarn's Plug'n'Play keeps packages in archives, which Node reads only through the project's own hooks.
-fn plug_and_play_flags(entry: &Path) -> io::Result<Vec<OsString>> {
-    let entry = std::path::absolute(entry)?;
-    let Some(project) = entry.ancestors().find(|folder| folder.join(".pnp.cjs").is_file()) else {
-        return Ok(Vec::new());
-    };
-    let mut flags = vec!["--require".into(), project.join(".pnp.cjs").into()];
-    let loader = project.join(".pnp.loader.mjs");
-    if loader.is_file() {
-        flags.extend(["--experimental-loader".into(), loader.into()]);
-    }
-    Ok(flags)
+    let page =
+        Page::described_in(&code).zip(page).map(|(page, built)| page.filled(built, &private));
+    let text = if map.is_empty() { code } else { with_map(&code, &map) };
+    Ok((Sealed { text: text.into(), page: page.map(Arc::new) }, files))
 }
 
 fn with_map(code: &str, map: &str) -> String {

@@ -8,8 +8,10 @@ use sameluck::host::Rules;
 use sameluck::{Error, Reason};
 use sameluck_source::{Graph, MAX_CODE_BYTES, PAGE_ADVICE};
 
+use crate::page::PageRules;
 use crate::script::Program;
-use crate::{Budget, Engine, script, sealed, wasm};
+use crate::sealed::Sealed;
+use crate::{Budget, Engine, Page, script, sealed, wasm};
 
 /// The stored form is this, a byte for the format's number, a byte for the kind, and the code.
 const MAGIC: &[u8] = b"sameluck source\n";
@@ -19,6 +21,13 @@ const SCRIPT: u8 = b'j';
 const SEALED: u8 = b's';
 
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
+
+/// A browser plays a page game in its frame, and has no use for the code that verifies it.
+const PAGE_RULES: &str = r#"export const page = true;
+export default async () => {
+  throw new Error("this is a page game, which <sameluck-play> plays");
+};
+"#;
 
 /// The whole code of one game: a WebAssembly module, JavaScript modules with no types left, or
 /// sealed rules as they were built.
@@ -31,7 +40,7 @@ pub struct Source(Code);
 enum Code {
     Wasm(Arc<[u8]>),
     Script(Arc<Graph>),
-    Sealed(Arc<str>),
+    Sealed(Sealed),
 }
 
 impl Source {
@@ -67,9 +76,17 @@ impl Source {
         matches!(self.0, Code::Sealed(_))
     }
 
+    /// The files of a page game's frame. They are no part of the [stored form](Self::to_bytes).
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
+    pub fn page(&self) -> Option<&Page> {
+        let Code::Sealed(sealed) = &self.0 else { return None };
+        sealed.page.as_deref()
+    }
+
     /// For sealed rules, the number of the format in which they were built.
     pub fn sealed_format(&self) -> Option<u32> {
-        let Code::Sealed(text) = &self.0 else { return None };
+        let Code::Sealed(Sealed { text, .. }) = &self.0 else { return None };
         text.strip_prefix(sameluck_source::BUILT_HEADER)?.lines().next()?.parse().ok()
     }
 
@@ -82,7 +99,9 @@ impl Source {
     pub fn to_bytes(&self) -> Vec<u8> {
         match &self.0 {
             Code::Wasm(module) => [MAGIC, &[FORMAT, WASM], module].concat(),
-            Code::Sealed(text) => [MAGIC, &[FORMAT, SEALED], text.as_bytes()].concat(),
+            Code::Sealed(Sealed { text, .. }) => {
+                [MAGIC, &[FORMAT, SEALED], text.as_bytes()].concat()
+            }
             Code::Script(graph) => {
                 let json = serde_json::to_vec(&**graph).expect("text and numbers are always JSON");
                 [MAGIC, &[FORMAT, SCRIPT], &json].concat()
@@ -96,7 +115,7 @@ impl Source {
         match bytes.strip_prefix(MAGIC).ok_or_else(damaged)? {
             [FORMAT, WASM, module @ ..] => Ok(Self::wasm(module)),
             [FORMAT, SEALED, text @ ..] => {
-                Ok(Self(Code::Sealed(str::from_utf8(text).map_err(|_| damaged())?.into())))
+                Ok(Self(Code::Sealed(Sealed::of(str::from_utf8(text).map_err(|_| damaged())?))))
             }
             [FORMAT, SCRIPT, json @ ..] => {
                 let graph = serde_json::from_slice::<Graph>(json).ok();
@@ -121,7 +140,12 @@ impl Source {
         let engine = engine.choose(budget)?.engine;
         let rules = match &self.0 {
             Code::Wasm(module) => wasm::load(module, budget, engine)?,
-            Code::Sealed(text) => script::load(Program::sealed(text)?, budget, engine)?,
+            Code::Sealed(Sealed { text, page: Some(_) }) => {
+                Arc::new(PageRules(script::load(Program::sealed(text)?, budget, engine)?))
+            }
+            Code::Sealed(Sealed { text, .. }) => {
+                script::load(Program::sealed(text)?, budget, engine)?
+            }
             Code::Script(graph) => script::load(Program::plain(graph)?, budget, engine)?,
         };
         rules.info().validate()?;
@@ -133,13 +157,19 @@ impl Source {
     /// That is `rules.wasm`, or `rules.js` and the files that it imports from the same folder.
     /// Those import the `sameluck` package's `src` folder as `/sameluck/`. Sealed rules are one
     /// `rules.js`, whose default export is their loader, with its source map in `rules.js.map`.
+    /// A page game's `rules.js` only says that it is one, and its `verifier.js` has the loader, for Node.
     pub fn browser_file(&self, name: &str) -> Option<(&'static str, Vec<u8>)> {
         match &self.0 {
             Code::Wasm(module) => {
                 (name == "rules.wasm").then(|| ("application/wasm", module.to_vec()))
             }
             Code::Script(graph) => Some((JAVASCRIPT, graph.browser_file(name)?.into_bytes())),
-            Code::Sealed(text) => match (name, sealed::split(text)) {
+            Code::Sealed(Sealed { text, page: Some(_) }) => match name {
+                "rules.js" => Some((JAVASCRIPT, PAGE_RULES.into())),
+                "verifier.js" => Some((JAVASCRIPT, text.as_bytes().into())),
+                _ => None,
+            },
+            Code::Sealed(Sealed { text, .. }) => match (name, sealed::split(text)) {
                 ("rules.js", (code, _)) => Some((JAVASCRIPT, code.into())),
                 ("rules.js.map", (_, map)) if !map.is_empty() => Some(("application/json", map)),
                 _ => None,
@@ -152,19 +182,21 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Code::Wasm(module) => write!(f, "Source({} bytes of WebAssembly)", module.len()),
-            Code::Sealed(text) => write!(f, "Source({} bytes of sealed rules)", text.len()),
+            Code::Sealed(Sealed { text, .. }) => {
+                write!(f, "Source({} bytes of sealed rules)", text.len())
+            }
             Code::Script(graph) => write!(f, "Source({})", graph.modules[0].label),
         }
     }
 }
 
 fn read_script(path: &Path) -> Result<(Code, Vec<PathBuf>), String> {
-    if let Some(text) = sealed::read_built(path)? {
-        return Ok((Code::Sealed(text.into()), vec![path.to_owned()]));
+    if let Some(sealed) = sealed::read_built(path)? {
+        return Ok((Code::Sealed(sealed), vec![path.to_owned()]));
     }
     match Graph::read(path)? {
         Some((graph, files)) => Ok((Code::Script(Arc::new(graph)), files)),
-        None => sealed::build(path).map(|(text, files)| (Code::Sealed(text.into()), files)),
+        None => sealed::build(path).map(|(sealed, files)| (Code::Sealed(sealed), files)),
     }
 }
 

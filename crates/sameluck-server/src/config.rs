@@ -8,7 +8,7 @@ use sameluck::host::Rules;
 use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::boards::Calendar;
-use crate::http::{self, App, Clients, MemoryPools};
+use crate::http::{self, App, Clients, MemoryPools, page_games};
 use crate::judging::{Clock, Games, Judge, OfferedGame, Role, Terms, Verifiers, versions};
 use crate::service::{Allowances, Authenticator, Service, start_housekeeping};
 use crate::storage::{Batcher, Opening, Store};
@@ -236,6 +236,7 @@ impl Config {
         if self.is_development {
             store.forget_all_but_players().await?;
         }
+        page_games::keep_files(&store, &games).await?;
         versions::load_earlier(&store, &mut games).await?;
         games.require_fair_boards()?;
         // Otherwise a replay of many tiny values could take thirty times its size in memory.

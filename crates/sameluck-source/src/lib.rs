@@ -25,6 +25,7 @@
 mod edits;
 mod graph;
 mod parse;
+mod private;
 mod read;
 mod resolve;
 mod stack;
@@ -35,6 +36,7 @@ use std::path::{Path, PathBuf};
 pub use edits::{Edits, Lines, line_at, lines_of};
 pub use graph::{Graph, Module};
 pub use parse::{extension_of, is_sealed, line_and_column, parse};
+pub use private::public_file;
 pub use read::{read, read_up_to};
 pub use resolve::{Resolver, TypeScriptConfig, is_sameluck_import};
 pub use stack::{stack_bytes_for, with_stack_for};

@@ -39,8 +39,11 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     (breaks + 1, before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count() + 1)
 }
 
-/// Whether a module takes `sealGame`, or anything else that is no type, from `sameluck/sealed`.
+/// Whether a module takes `sealGame`, or anything else that is no type, from `sameluck/sealed` or
+/// `sameluck/page`.
 pub fn is_sealed(parsed: &ParserReturn) -> bool {
     let imports = parsed.module_record.import_entries.iter();
-    imports.filter(|import| !import.is_type).any(|it| it.module_request.name == "sameluck/sealed")
+    imports
+        .filter(|import| !import.is_type)
+        .any(|it| matches!(it.module_request.name.as_str(), "sameluck/sealed" | "sameluck/page"))
 }

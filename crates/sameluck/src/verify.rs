@@ -7,9 +7,6 @@ use crate::replay::Cursor;
 use crate::session::require_same_game;
 use crate::{Checkpoint, Error, HostedSession, Reason, Replay, Setup};
 
-/// A rejection is explained from this many checkpoints at most, since each costs a digest.
-const EXPLAINING_CHECKPOINTS: usize = 64;
-
 /// A long replay goes to its host in slices, so that the host never holds all of its actions.
 const SLICE_STEPS: u64 = 16_384;
 
@@ -109,7 +106,8 @@ fn judge_claim(session: &HostedSession, replay: &Replay) -> Result<Outcome, Erro
 
 /// An honest run that is rejected has usually diverged earlier, and this says where.
 fn explain(rules: &dyn Rules, replay: &Replay, pace: Pace, mut rejection: Error) -> Error {
-    let checkpoints = &replay.checkpoints[..replay.checkpoints.len().min(EXPLAINING_CHECKPOINTS)];
+    let checkpoints =
+        &replay.checkpoints[..replay.checkpoints.len().min(rules.explaining_checkpoints())];
     if matches!(rejection.reason, Reason::AfterEnd | Reason::IllegalAction | Reason::WrongResult)
         && let Ok(Some(divergence)) = first_divergence(rules, replay, checkpoints, pace)
     {
@@ -141,7 +139,8 @@ fn first_divergence(
             let earlier = last_match
                 .map(|steps| format!("; it still matched after {steps}"))
                 .unwrap_or_default();
-            let advice = rules.divergence_advice().map(|it| format!("; {it}")).unwrap_or_default();
+            let advice = rules.divergence_advice(&*session.host);
+            let advice = advice.map(|it| format!("; {it}")).unwrap_or_default();
             format!("the game differs from its checkpoint after {steps} steps{earlier}{advice}")
         } else {
             last_match = Some(steps);

@@ -11,17 +11,25 @@ import { bundleRules, sealRules } from "./rules.js";
  * @property {string} code The module, whose default export is the game's loader.
  * @property {string} map Its source map.
  * @property {string[]} files The files that it was made of.
+ * @property {import("./page/index.js").BuiltPage} [page] For a page game.
  */
 
 /**
  * Throws an Error whose message names the file and the line.
  * @param {string} file
+ * @param {string[]} [refused] Files that a page game must not take.
  * @returns {Promise<Built>}
  */
-export async function seal(file) {
+export async function seal(file, refused = []) {
   const entry = realpathSync(file);
   try {
     const { bundle, inputs, files } = await bundleRules(entry);
+    if (inputs.includes("sameluck:page.js")) {
+      // Its libraries take a while to load, which sealed rules need not wait for.
+      const { sealPage } = await import("./page/index.js");
+      const built = await sealPage(entry, refused);
+      return { ...built, map: "", files: [...files, ...built.files] };
+    }
     if (inputs.includes("sameluck:sealed.js"))
       return { ...(await sealRules(entry, bundle)), files };
   } catch (failure) {

@@ -3,7 +3,7 @@
 import { hexOf, sha256 } from "../rng/sha2.js";
 import { Timers } from "./timers.js";
 
-const DEFAULT_TICKS_PER_SECOND = 60;
+export const DEFAULT_TICKS_PER_SECOND = 60;
 /** A game starts at one of the 2⁴¹ milliseconds, about 70 years, that follow the start of 2020. */
 const EARLIEST_START = 1_577_836_800_000;
 /** Far more readings than a step of any game makes, and few enough to stop a waiting loop at once. */

@@ -74,36 +74,56 @@ export class TextEncoder {
 const UTF8_SEQUENCE =
   /([\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2})|\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]?|[\x80-\xff]/g;
 
+/** What Windows-1252 has at the bytes from 0x80 to 0x9f. Its other bytes are Unicode's. */
+const WINDOWS_SIGNS = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+
+/** @type {Record<string, {labels: RegExp, decode: (bytes: Uint8Array, damaged: () => string) => string}>} */
+const ENCODINGS = {
+  "utf-8": {
+    labels: /^utf-?8$/,
+    decode: (bytes, damaged) =>
+      textOf(bytes).replace(UTF8_SEQUENCE, (_, whole) =>
+        whole ? decodeURIComponent(escape(whole)) : damaged(),
+      ),
+  },
+  "utf-16le": {
+    labels: /^utf-?16(le)?$/,
+    decode(bytes, damaged) {
+      const units = new Uint16Array(bytes.slice().buffer, 0, bytes.length >> 1);
+      return (
+        textOf(units).replace(/\p{Surrogate}/gu, damaged) + (bytes.length % 2 ? damaged() : "")
+      );
+    },
+  },
+  "windows-1252": {
+    labels: /^(latin1|iso-8859-1|(us-)?ascii|windows-1252)$/,
+    decode: (bytes) =>
+      textOf(bytes).replace(/[\x80-\x9f]/g, (byte) => WINDOWS_SIGNS[byte.charCodeAt(0) - 0x80]),
+  },
+};
+
 export class TextDecoder {
   constructor(label = "utf-8", { fatal = false, ignoreBOM = false } = {}) {
-    const name = label.trim().toLowerCase().replace("-", "");
-    if (!/^utf(8|16|16le)$/.test(name)) {
-      throw new RangeError(`sealed rules can decode UTF-8 and UTF-16LE, and not ${label}`);
-    }
-    this.encoding = name === "utf8" ? "utf-8" : "utf-16le";
+    const encoding = Object.keys(ENCODINGS).find((name) =>
+      ENCODINGS[name].labels.test(label.trim().toLowerCase()),
+    );
+    if (!encoding)
+      throw new RangeError(`sealed code can decode UTF-8, UTF-16LE and Latin-1, and not ${label}`);
+    this.encoding = encoding;
     this.fatal = fatal;
     this.ignoreBOM = ignoreBOM;
   }
 
   /** @param {ArrayBuffer | ArrayBufferView} input */
   decode(input = new Uint8Array(), { stream = false } = {}) {
-    if (stream) throw new RangeError("sealed rules cannot decode a stream");
+    if (stream) throw new RangeError("sealed code cannot decode a stream");
     const bytes = ArrayBuffer.isView(input)
       ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength)
       : new Uint8Array(input);
-    const damaged = () => {
+    const text = ENCODINGS[this.encoding].decode(bytes, () => {
       if (this.fatal) throw new TypeError(`the bytes are not ${this.encoding}`);
       return "\ufffd";
-    };
-    const text =
-      this.encoding === "utf-8"
-        ? textOf(bytes).replace(UTF8_SEQUENCE, (_, whole) =>
-            whole ? decodeURIComponent(escape(whole)) : damaged(),
-          )
-        : textOf(new Uint16Array(bytes.slice().buffer, 0, bytes.length >> 1)).replace(
-            /\p{Surrogate}/gu,
-            damaged,
-          ) + (bytes.length % 2 ? damaged() : "");
+    });
     return this.ignoreBOM ? text : text.replace(/^\ufeff/, "");
   }
 }

@@ -1,19 +1,20 @@
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sameluck_sandbox::Source;
 
+use crate::games;
 use crate::status::Status;
 
 /// Make one JavaScript module of sealed rules and all that they import
 #[derive(clap::Args)]
 pub struct Build {
-    /// The file that calls sealGame
+    /// The file that calls sealGame or sealPage
     game: PathBuf,
     /// The module to write; a page imports it, and every command takes it as a game. Its source map goes
-    /// beside it, as FILE.map
+    /// beside it as FILE.map, and a page game's files into the folder FILE.files
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
@@ -22,7 +23,9 @@ impl Build {
     pub fn run(self) -> Result<Status> {
         let (game, out) = (self.game.display(), self.out.display());
         let (source, files) = Source::read_with_files(&self.game)?;
-        let (_, code) = source.browser_file("rules.js").filter(|_| source.is_sealed()).with_context(|| {
+        games::tell_notes(&source);
+        let name = if source.page().is_some() { "verifier.js" } else { "rules.js" };
+        let (_, code) = source.browser_file(name).filter(|_| source.is_sealed()).with_context(|| {
             format!(
                 "{game}: only sealed rules are built: import {{ sealGame }} from \"sameluck/sealed\", \
                  and export default sealGame({{ … }})"
@@ -33,6 +36,10 @@ impl Build {
             existing.is_none() || files.iter().all(|file| file.canonicalize().ok() != existing),
             "{out} is a part of the rules; give --out another file"
         );
+        if let Some(page) = source.page() {
+            page.write_beside(&self.out).with_context(|| format!("cannot write {out}.files"))?;
+            writeln!(io::stdout(), "{}", page.taken().join("\n"))?;
+        }
         write_at_once(&self.out, &code).with_context(|| format!("cannot write {out}"))?;
         if let Some((_, map)) = source.browser_file("rules.js.map") {
             write_at_once(&self.out.with_added_extension("map"), &map)

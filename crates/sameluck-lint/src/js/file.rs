@@ -43,14 +43,21 @@ pub(super) struct Module {
 /// Whether the file makes sealed rules, or is built ones.
 pub(super) fn is_sealed(path: &Path) -> bool {
     let Ok(text) = sameluck_source::read(path) else { return false };
+    text.starts_with(BUILT_HEADER) || imports(path, &text, "sameluck/sealed")
+}
+
+/// Whether the file makes a page game.
+pub(super) fn is_page(path: &Path) -> bool {
+    sameluck_source::read(path).is_ok_and(|text| imports(path, &text, "sameluck/page"))
+}
+
+fn imports(path: &Path, text: &str, entry: &str) -> bool {
     let imports_seal = || {
         let allocator = Allocator::default();
-        sameluck_source::parse(&allocator, path, &text)
+        sameluck_source::parse(&allocator, path, text)
             .is_ok_and(|it| sameluck_source::is_sealed(&it))
     };
-    text.starts_with(BUILT_HEADER)
-        || (text.contains("sameluck/sealed")
-            && with_stack_for(path, &text, imports_seal) == Ok(true))
+    text.contains(entry) && with_stack_for(path, text, imports_seal) == Ok(true)
 }
 
 pub(super) fn lint(path: &Path, resolver: &Resolver, is_sealed: bool) -> Module {
@@ -152,7 +159,7 @@ fn lint_text(
 fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
     let plain = |span, rule: Rule, subject: &str| Some(fault(span, rule, rule.explain(subject)));
     let (name, span) = match kind {
-        _ if tree.is_sealed && !kind.is_member_expression_kind() => return None,
+        _ if tree.is_sealed => return None,
         AstKind::BinaryExpression(binary) if binary.operator == BinaryOperator::Exponential => {
             return power::check(tree, binary.span, Some(&binary.left), &binary.right);
         }
@@ -175,7 +182,6 @@ fn check_node<'a>(tree: Tree<'a>, kind: AstKind<'a>) -> Option<Fault> {
         _ => return None,
     };
     match name {
-        "sort" | "toSorted" | "getTimezoneOffset" if tree.is_sealed => None,
         "sort" | "toSorted"
             if sorting::has_random_comparator(tree, tree.call_of(kind.node_id())?) =>
         {

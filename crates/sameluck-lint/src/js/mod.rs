@@ -36,7 +36,14 @@ pub(crate) fn lint(named: BTreeSet<PathBuf>, report: &mut Report) {
     pool.install(|| {
         let sealing = named.par_iter().filter(|file| file::is_sealed(file)).cloned().collect();
         let sealed = lint_with_imports(sealing, true);
-        let others = named.iter().filter(|&file| !sealed.contains_key(file)).cloned().collect();
+        // A page game may use the whole web platform, and so may all that lies in its folder.
+        let pages: Vec<_> = named.par_iter().filter(|file| file::is_page(file)).collect();
+        report.files += pages.len();
+        let is_of_page = |file: &Path| {
+            pages.iter().filter_map(|page| page.parent()).any(|folder| file.starts_with(folder))
+        };
+        let is_plain = |file: &&PathBuf| !sealed.contains_key(*file) && !is_of_page(file);
+        let others = named.iter().filter(is_plain).cloned().collect();
         for modules in [sealed, lint_with_imports(others, false)] {
             report_on(&modules, &named, report);
         }

@@ -57,7 +57,9 @@ pub(super) fn rule_for_global(name: &str) -> Option<Rule> {
 
 /// Sealed rules have these, and they are the same in every engine.
 pub(super) fn is_cured_by_sealing(global: &str) -> bool {
-    const CURED: &str = "Date FinalizationRegistry Function Math WeakRef crypto eval performance";
+    const CURED: &str = "Date FinalizationRegistry Function Math WeakRef cancelAnimationFrame \
+        clearInterval clearTimeout crypto eval performance queueMicrotask requestAnimationFrame \
+        setInterval setTimeout";
     CURED.split(' ').any(|name| name == global)
 }
 

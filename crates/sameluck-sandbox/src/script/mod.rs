@@ -65,8 +65,8 @@ impl Rules for ScriptRules {
         }))
     }
 
-    fn divergence_advice(&self) -> Option<&'static str> {
-        (!self.info.is_sealed()).then_some(DIVERGENCE_ADVICE)
+    fn divergence_advice(&self, _host: &dyn Host) -> Option<String> {
+        (!self.info.is_sealed()).then(|| DIVERGENCE_ADVICE.to_owned())
     }
 }
 

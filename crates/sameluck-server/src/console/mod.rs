@@ -11,14 +11,14 @@ mod trace;
 
 use axum::Router;
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::from_fn;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use sameluck_sandbox::Source;
 use tokio::net::TcpListener;
 
-use crate::http::{self, Clients, assets};
+use crate::http::{self, Clients, assets, page_games};
 use crate::metrics::Metrics;
 use crate::{Admin, Config, Error, stop_signal};
 
@@ -117,8 +117,11 @@ fn page_file(name: &str) -> Response {
 async fn rules_file(
     State(admin): State<Admin>,
     Path((game, version, path)): Path<(String, u32, String)>,
+    headers: HeaderMap,
 ) -> Result<Response, api::Failure> {
     let stored = admin.store.source(&game, version).await?;
-    let source = stored.and_then(|bytes| Source::from_bytes(&bytes).ok());
-    Ok(source.map_or_else(assets::not_found, |source| assets::rules_file(&source, &path)))
+    let Some(source) = stored.and_then(|bytes| Source::from_bytes(&bytes).ok()) else {
+        return Ok(assets::not_found());
+    };
+    Ok(page_games::game_file(&admin.store, &source, &path, &headers, false).await)
 }

@@ -80,7 +80,7 @@ pub(crate) fn not_found() -> Response {
 
 /// An `ETag`, by which a browser that has a file need not fetch it again.
 #[derive(Clone)]
-pub(super) struct Tag(String);
+pub(crate) struct Tag(String);
 
 impl Tag {
     pub fn of_hash(sha256: &[u8]) -> Self {
@@ -101,7 +101,7 @@ impl Tag {
 pub(super) async fn with_tag(request: Request, next: Next) -> Response {
     let known = request.headers().get(header::IF_NONE_MATCH).cloned();
     let response = next.run(request).await;
-    if response.status() != StatusCode::OK {
+    if response.status() != StatusCode::OK || response.headers().contains_key(header::ETAG) {
         return response;
     }
     let (mut head, body) = response.into_parts();

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Path, Request, State};
-use axum::http::{Uri, header};
+use axum::http::{HeaderMap, Uri, header};
 use axum::middleware::from_fn;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
 use super::App;
 use super::assets::{self, not_found, with_tag};
+use super::page_games;
 use super::site::Site;
+use crate::judging::Role;
 
 pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
     let router = Router::new()
@@ -41,10 +43,13 @@ fn with_arcade(router: Router<Arc<App>>, _: &App) -> Router<Arc<App>> {
     router
 }
 
-/// Whoever opens the address that `serve` prints should learn why there is nothing to play.
-async fn no_site(uri: Uri) -> Response {
+/// Whoever opens the address that `serve` prints gets a page game, or learns why there is nothing to play.
+async fn no_site(State(app): State<Arc<App>>, uri: Uri) -> Response {
     if uri.path() != "/" {
         return not_found();
+    }
+    if let Some(site) = page_games::site(&app.service.judge.games) {
+        return site;
     }
     let advice = "This sameluck server has no site. /api/games lists its games.\n\
                   Pass --static DIR to serve your pages here, or --arcade for the bundled games.\n";
@@ -60,11 +65,19 @@ async fn package_file(Path(path): Path<String>) -> Response {
 async fn rules_file(
     State(app): State<Arc<App>>,
     Path((id, version, path)): Path<(String, u32, String)>,
+    headers: HeaderMap,
 ) -> Response {
     let source = match app.service.source_for_pages(&id, version).await {
         Ok(source) => source,
         Err(fault) => return super::problem::Problem::from(fault).into_response(),
     };
-    let found = source.map_or_else(not_found, |source| assets::rules_file(&source, &path));
+    let service = &app.service;
+    let is_development = service.judge.role == Role::DevServer;
+    let found = match source {
+        Some(source) => {
+            page_games::game_file(&service.store, &source, &path, &headers, is_development).await
+        }
+        None => not_found(),
+    };
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], found).into_response()
 }

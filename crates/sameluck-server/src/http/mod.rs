@@ -6,7 +6,7 @@ pub(crate) mod assets;
 mod files;
 mod monitoring;
 mod net;
-mod private;
+pub(crate) mod page_games;
 mod problem;
 mod site;
 

@@ -16,7 +16,6 @@ use tokio::task::spawn_blocking;
 use tower_http::services::ServeDir;
 
 use super::assets::{Tag, not_found};
-use super::private;
 use crate::judging::Games;
 
 const MOST_KEPT_TAGS: usize = 10_000;
@@ -87,7 +86,8 @@ impl Site {
     }
 
     fn tag_if_public(&self, url_path: &str) -> Option<Tag> {
-        let file = private::public_file(&self.folder, url_path, &self.secret)?;
+        let path = percent_encoding::percent_decode_str(url_path).decode_utf8_lossy();
+        let file = sameluck_source::public_file(&self.folder, &path, Some(&self.secret))?;
         if !self.secret_files.is_empty() && self.secret_files.contains(&file.canonicalize().ok()?) {
             return None;
         }

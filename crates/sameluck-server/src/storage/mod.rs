@@ -1,6 +1,7 @@
 //! Storage in SQLite or PostgreSQL, by the same statements. A write returns only once it is on disk.
 
 mod activity;
+mod assets;
 mod attempts;
 mod backup;
 mod batching;

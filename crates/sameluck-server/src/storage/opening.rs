@@ -17,6 +17,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("boards", include_str!("../../migrations/0003_boards.sql")),
     ("bounds", include_str!("../../migrations/0004_bounds.sql")),
     ("operators", include_str!("../../migrations/0005_operators.sql")),
+    ("assets", include_str!("../../migrations/0006_assets.sql")),
 ];
 
 /// Migrations are written for SQLite. These go into the checksums too, so only add to them.

@@ -68,11 +68,18 @@ pub trait Rules: Send + Sync {
     /// rules are sandboxed, fresh module state.
     fn open(&self) -> Result<Box<dyn Host>, Error>;
 
-    /// What to do if an honest run of these rules diverges.
+    /// What to do if an honest run of these rules diverges, where `host` is at the first difference.
     ///
     /// **Unstable.** It is for sameluck's own crates, and any release may change it.
-    fn divergence_advice(&self) -> Option<&'static str> {
+    fn divergence_advice(&self, _host: &dyn Host) -> Option<String> {
         None
+    }
+
+    /// From how many checkpoints a rejection is explained at most, since each costs a digest.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
+    fn explaining_checkpoints(&self) -> usize {
+        64
     }
 }
 

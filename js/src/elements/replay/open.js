@@ -19,6 +19,7 @@ export async function openProjector(showing, ownRules) {
     return projectorOf((target) => reel.advance(target));
   }
   const ask = await openSandbox(showing);
-  await ask("open", { rulesUrl, replay });
+  const { isPage } = await ask("open", { rulesUrl, replay });
+  if (isPage) return (await import("../play/projector.js")).openProjector(showing);
   return projectorOf((target) => ask("advance", { target }));
 }

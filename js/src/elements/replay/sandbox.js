@@ -17,7 +17,7 @@ const CALLS = {
   /** @param {{rulesUrl: string, replay: Replay}} request */
   async open({ rulesUrl, replay }) {
     const rules = await importRules(rulesUrl);
-    reel = new Reel(rules.default, replay);
+    if (!rules.page) reel = new Reel(rules.default, replay);
     return { isPage: Boolean(rules.page) };
   },
 
