@@ -79,7 +79,10 @@ export default { id: "die", version: 1, setup: () => ({ pips: 0 }), actions: () 
 );
 saveWithCrlf("src/lib/sides.ts", "export const sides: number = 6;\n");
 writeFileSync(join(home, "package.json"), '{"type": "module"}');
-run("npm install esbuild --os=win32 --ignore-scripts", home);
+// Wine has no way to the registry, so npm on Linux fills a cache for it.
+const cache = join(tools, "npm-cache");
+const PACKAGE = join(tools, run(`npm pack --silent "${ROOT}/js"`, tools).trim().split("\n").at(-1));
+run(`npm install "${PACKAGE}" --os=win32 --ignore-scripts --cache "${cache}"`, home);
 
 test("rules with CRLF build, play, check and lint as on Linux, in both engines", () => {
   succeeds([EXE, "build", "src\\rules.js", "--out", "sealed.js"]);
@@ -87,7 +90,7 @@ test("rules with CRLF build, play, check and lint as on Linux, in both engines",
   const elsewhere = temporaryFolder();
   writeFileSync(join(elsewhere, "rules.js"), SEALED);
   writeFileSync(join(elsewhere, "package.json"), '{"type": "module"}');
-  run("npm install esbuild", elsewhere);
+  run(`npm install "${PACKAGE}"`, elsewhere);
   sameluck(["build", "rules.js", "--out", linux], { cwd: elsewhere });
   assert.ok(readFileSync(linux).equals(readFileSync(join(home, "sealed.js"))));
 
@@ -152,12 +155,13 @@ test("npm for Windows installs what `new` has written, and runs the command", ()
   const project = join(home, "dice");
   const manifest = JSON.parse(readFileSync(join(project, "package.json"), "utf8"));
   assert.match(manifest.dependencies.sameluck, /^file:Z:\\tmp\\/);
-  // Wine has no way to the registry, and esbuild is in the folder above.
   writeFileSync(
     join(project, "package.json"),
     JSON.stringify({ ...manifest, devDependencies: {} }),
   );
-  succeeds(["cmd", "/c", "npm install --offline --no-audit --legacy-peer-deps"], project);
+  const registry = run("npm config get registry", home).trim();
+  const offline = `--offline --cache ${asWindows(cache)} --registry ${registry}`;
+  succeeds(["cmd", "/c", `npm install ${offline} --no-audit --legacy-peer-deps`], project);
   // Wine's cmd cannot run the scripts that npm writes for a package's commands.
   const check = "node node_modules/sameluck/bin/sameluck.js check src/rules.ts --games 5";
   assert.match(succeeds(["cmd", "/c", check], project), /no finding/i);

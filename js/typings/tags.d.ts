@@ -6,6 +6,7 @@ import type { CrapsElement } from "../types/elements/craps.js";
 import type { CrazyEightsElement } from "../types/elements/crazy-eights.js";
 import type { GuessElement } from "../types/elements/guess.js";
 import type { MemoryElement } from "../types/elements/memory.js";
+import type { PlayElement } from "../types/elements/play.js";
 import type { ReplayElement } from "../types/elements/replay.js";
 import type { RouletteElement } from "../types/elements/roulette.js";
 import type { SlotsElement } from "../types/elements/slots.js";
@@ -34,6 +35,12 @@ export interface Attributes {
   "sameluck-crazy-eights": GameAttributes & { "init-seats"?: Count };
   "sameluck-guess": GameAttributes & { "init-max"?: Count };
   "sameluck-memory": GameAttributes & { "init-dealer"?: "shuffle" | "probing" };
+  "sameluck-play": Partial<Pick<PlayElement, "token">> & {
+    game?: string;
+    server?: string;
+    board?: string;
+    name?: string;
+  };
   "sameluck-replay": Partial<Pick<ReplayElement, "replay" | "rules" | "draw">> & {
     game?: string;
     server?: string;
@@ -62,6 +69,7 @@ declare global {
     "sameluck-crazy-eights": CrazyEightsElement;
     "sameluck-guess": GuessElement;
     "sameluck-memory": MemoryElement;
+    "sameluck-play": PlayElement;
     "sameluck-replay": ReplayElement;
     "sameluck-roulette": RouletteElement;
     "sameluck-slots": SlotsElement;
