@@ -68,8 +68,6 @@ async function assertRanked(verdict) {
 
 test("fields, lists, dragging and the wheel reach the game alike on both sides, and typed markup does not run", async (t) => {
   const page = await openPage(t);
-  // The frame's policy refuses the handler that is typed below, and says so.
-  page.removeAllListeners("console");
   const { frame, verdict } = await openGame(page, `${url}/?game=forms`);
   await shownBy(page, "ready");
   // Playwright's own clicks do not know that the frame is scaled.
@@ -100,7 +98,15 @@ test("fields, lists, dragging and the wheel reach the game alike on both sides, 
   await noted(page, "wheel 40");
   await page.keyboard.press("End");
   await assertRanked(verdict);
-  assert.deepEqual(await logOf(page), [0, "sent hi", `sent ${attack}`, "b", true, "ace", "wheel 40"]);
+  assert.deepEqual(await logOf(page), [
+    0,
+    "sent hi",
+    `sent ${attack}`,
+    "b",
+    true,
+    "ace",
+    "wheel 40",
+  ]);
 });
 
 test("pointer lock, full screen and a gamepad work, and no key stays down when the focus leaves", async (t) => {
@@ -143,7 +149,10 @@ test("on another origin a run is resumed after a reload, and the element offers 
   await assertRanked(verdict);
 
   await page.getByRole("button", { name: "Play again" }).click();
-  await page.frameLocator("iframe").locator("body[data-ready]:not([data-log])").waitFor({ state: "attached" });
+  await page
+    .frameLocator("iframe")
+    .locator("body[data-ready]:not([data-log])")
+    .waitFor({ state: "attached" });
 });
 
 // `RUNS=200` gives the full trial.
@@ -152,12 +161,27 @@ test("runs of a bot in varied windows, with stalls and slow loads, are all ranke
   async function playOne(t, run) {
     const touches = run % 4 === 3;
     const viewport = { width: luck.int(320, 1600), height: luck.int(400, 1000) };
-    const page = await openPage(t, { viewport, deviceScaleFactor: luck.pick([1, 1.25, 2, 3]), hasTouch: touches, isMobile: touches });
+    const page = await openPage(t, {
+      viewport,
+      deviceScaleFactor: luck.pick([1, 1.25, 2, 3]),
+      hasTouch: touches,
+      isMobile: touches,
+    });
     await page.route("**/page/*", (route) => setTimeout(() => route.continue(), luck.int(0, 150)));
-    await page.addInitScript((rate) => {
-      window.requestAnimationFrame = ((later, now) => (frame) => later(() => frame(now()), 1000 / rate))(setTimeout, performance.now.bind(performance));
-    }, luck.pick([30, 60, 75, 144]));
-    const { verdict } = await openGame(page, `${url}/?game=${run % 2 ? "canvas" : "react"}`, `Bot ${run}`);
+    await page.addInitScript(
+      (rate) => {
+        window.requestAnimationFrame = (
+          (later, now) => (frame) =>
+            later(() => frame(now()), 1000 / rate)
+        )(setTimeout, performance.now.bind(performance));
+      },
+      luck.pick([30, 60, 75, 144]),
+    );
+    const { verdict } = await openGame(
+      page,
+      `${url}/?game=${run % 2 ? "canvas" : "react"}`,
+      `Bot ${run}`,
+    );
     await shownBy(page, "ready");
     for (let deed = 0; deed < 12; deed++) {
       const point = await pointOf(page, luck.next(), 0.9 * luck.next());
@@ -174,7 +198,8 @@ test("runs of a bot in varied windows, with stalls and slow loads, are all ranke
     await page.keyboard.press("Enter");
     await assertRanked(verdict);
   }
-  for (let run = 0; run < Number(process.env.RUNS ?? 4); run++) await t.test(`run ${run}`, (t) => playOne(t, run));
+  for (let run = 0; run < Number(process.env.RUNS ?? 4); run++)
+    await t.test(`run ${run}`, (t) => playOne(t, run));
 });
 
 test("a built game leaves private files out, and an earlier version's run can still be watched", async (t) => {
@@ -187,7 +212,10 @@ test("a built game leaves private files out, and an earlier version's run can st
   };
   const folder = temporaryFolder();
   const built = join(folder, "built.js");
-  assert.equal(sameluck(["build", pageGame("kept", files), "--out", built], { stdio: "pipe" }), "a.png\nindex.html\n");
+  assert.equal(
+    sameluck(["build", pageGame("kept", files), "--out", built], { stdio: "pipe" }),
+    "a.png\nindex.html\n",
+  );
   const first = await serve(folder, ["--game", built]);
   const page = await openPage(t);
   const { verdict } = await openGame(page, first.url);
@@ -197,9 +225,15 @@ test("a built game leaves private files out, and an earlier version's run can st
   assert.equal((await fetch(`${first.url}/games/kept/1/page/copy.json`)).status, 404);
   await first.stop();
 
-  const patched = { ...files, "a.png": png(9), "rules.js": files["rules.js"].replace("version: 1", "version: 2") };
+  const patched = {
+    ...files,
+    "a.png": png(9),
+    "rules.js": files["rules.js"].replace("version: 1", "version: 2"),
+  };
   const second = await serve(folder, ["--game", pageGame("kept", patched)]);
-  const part = await fetch(`${second.url}/games/kept/1/page/a.png`, { headers: { range: "bytes=1-3" } });
+  const part = await fetch(`${second.url}/games/kept/1/page/a.png`, {
+    headers: { range: "bytes=1-3" },
+  });
   assert.deepEqual([part.status, await part.text()], [206, "PNG"]);
   await page.goto(`${second.url}/healthz`);
   await page.evaluate(async (replay) => {
@@ -207,11 +241,17 @@ test("a built game leaves private files out, and an earlier version's run can st
     document.body.append(Object.assign(document.createElement("sameluck-replay"), { replay }));
   }, replay);
   await page.getByRole("slider").press("End");
-  await page.frameLocator('iframe[title="kept"]').locator('body[data-log="[7]"]').waitFor({ state: "attached" });
+  await page
+    .frameLocator('iframe[title="kept"]')
+    .locator('body[data-log="[7]"]')
+    .waitFor({ state: "attached" });
 });
 
 const check = (rules, ...flags) =>
-  spawnSync(BINARY, ["check", rules, "--games", "1", "--max-steps", "60", ...flags], { cwd: dirname(rules), encoding: "utf8" });
+  spawnSync(BINARY, ["check", rules, "--games", "1", "--max-steps", "60", ...flags], {
+    cwd: dirname(rules),
+    encoding: "utf8",
+  });
 
 test("check names the line on which a score depends, and passes a game that only draws with it", () => {
   const unsound = check(pageGame("width", measuring('Math.round(pen.measureText("Wii").width)')));
@@ -219,7 +259,10 @@ test("check names the line on which a score depends, and passes a game that only
   assert.match(unsound.stdout, /depends on the size of a text \(game\.js:3\)/);
   assert.match(unsound.stdout, /Chromium and the server's side differ after 32 ticks/);
 
-  const rules = pageGame("drawn", measuring('(pen.fillText("Wii", pen.measureText("Wii").width, 0), 1)'));
+  const rules = pageGame(
+    "drawn",
+    measuring('(pen.fillText("Wii", pen.measureText("Wii").width, 0), 1)'),
+  );
   const sound = check(rules, "--record-golden");
   assert.equal(sound.status, 0, sound.stdout + sound.stderr);
   assert.match(sound.stdout, /ticks in Chromium and on the server's side/);
@@ -237,5 +280,8 @@ test("a development server says at which tick a run parted, and what was read", 
   const server = await serve(dirname(rules), ["--dev", "--game", rules]);
   const { verdict } = await openGame(await openPage(t), server.url);
   assert.equal((await verdict()).status, "rejected");
-  assert.match(server.log(), /after 32 steps; it still matched after 31; it had read the size of a text in tick 32 \(game\.js:3\)/);
+  assert.match(
+    server.log(),
+    /after 32 steps; it still matched after 31; it had read the size of a text in tick 32 \(game\.js:3\)/,
+  );
 });

@@ -6,7 +6,15 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { findChromium } from "../../js/src/build/page/chromium.js";
-import { listen, onCores, ROOT, race, run, SAMELUCK, temporaryFolder } from "../support/programs.js";
+import {
+  listen,
+  onCores,
+  ROOT,
+  race,
+  run,
+  SAMELUCK,
+  temporaryFolder,
+} from "../support/programs.js";
 import { figure } from "../support/rows.js";
 
 const TICKS = 3600;
@@ -41,7 +49,11 @@ new Phaser.Game({ width: 800, height: 600, physics: { default: "arcade" }, scene
 function timeFrames() {
   const request = requestAnimationFrame;
   // The game's window keeps only known globals, so the notes lie on one of those.
-  const notes = Object.assign(CSS, { realNow: performance.now.bind(performance), inGame: 0, added: /** @type {number[]} */ ([]) });
+  const notes = Object.assign(CSS, {
+    realNow: performance.now.bind(performance),
+    inGame: 0,
+    added: /** @type {number[]} */ ([]),
+  });
   window.requestAnimationFrame = (frame) =>
     request((now) => {
       const start = notes.realNow();
@@ -58,9 +70,12 @@ async function playInBrowser(url) {
   /** @type {Promise<number>[]} */
   const sizes = [];
   page.on("response", (response) => {
-    if (/\/sameluck[/-]/.test(response.url())) sizes.push(response.body().then((body) => gzipSync(body).length));
+    if (/\/sameluck[/-]/.test(response.url()))
+      sizes.push(response.body().then((body) => gzipSync(body).length));
   });
-  await page.route("**/elements/board.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  await page.route("**/elements/board.js", (route) =>
+    route.fulfill({ contentType: "text/javascript", body: "" }),
+  );
   await page.addInitScript(timeFrames);
   await page.goto(url);
   await page.frameLocator("iframe").locator("canvas").hover();
@@ -91,7 +106,9 @@ export default async function* () {
   run([SAMELUCK, "build", join(folder, "rules.js"), "--out", built]);
   run([SAMELUCK, "run", built, "--seed", "1", "--bot", "random"], { into: replay });
 
-  const [verified] = race(2, () => run(onCores(1, SAMELUCK, "verify", replay, "--json", "--game", built)));
+  const [verified] = race(2, () =>
+    run(onCores(1, SAMELUCK, "verify", replay, "--json", "--game", built)),
+  );
   const { steps, finished } = JSON.parse(verified.output);
   assert.ok(finished);
   yield {
@@ -103,9 +120,30 @@ export default async function* () {
   };
 
   const database = `sqlite:${join(folder, "scores.db")}`;
-  const { url } = await listen([SAMELUCK, "serve", "--listen", "127.0.0.1:0", "--db", database, "--game", built]);
+  const { url } = await listen([
+    SAMELUCK,
+    "serve",
+    "--listen",
+    "127.0.0.1:0",
+    "--db",
+    database,
+    "--game",
+    built,
+  ]);
   const { bytes, added } = await playInBrowser(url);
   const slowest = added[Math.floor(0.99 * added.length)];
-  yield { work: "What recording adds to a frame, p99", ours: figure(slowest, "ms"), beside: "1 ms", ratio: slowest, atMost: 1 };
-  yield { work: "Download beyond the game's files, gzipped", ours: figure(bytes / 1024, "KB"), beside: "60 KB", ratio: bytes / 1024 / 60, atMost: 1 };
+  yield {
+    work: "What recording adds to a frame, p99",
+    ours: figure(slowest, "ms"),
+    beside: "1 ms",
+    ratio: slowest,
+    atMost: 1,
+  };
+  yield {
+    work: "Download beyond the game's files, gzipped",
+    ours: figure(bytes / 1024, "KB"),
+    beside: "60 KB",
+    ratio: bytes / 1024 / 60,
+    atMost: 1,
+  };
 }

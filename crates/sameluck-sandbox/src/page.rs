@@ -140,7 +140,7 @@ impl Page {
     }
 
     /// Runs the checks of a page game whose built code is `verifier`, and gives their report.
-    pub fn check(
+    pub(crate) fn check(
         &self,
         entry: &Path,
         verifier: &[u8],

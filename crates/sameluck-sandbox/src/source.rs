@@ -11,7 +11,7 @@ use sameluck_source::{Graph, MAX_CODE_BYTES, PAGE_ADVICE};
 use crate::page::PageRules;
 use crate::script::Program;
 use crate::sealed::Sealed;
-use crate::{Budget, Engine, Page, script, sealed, wasm};
+use crate::{Budget, Engine, Page, PageCheck, script, sealed, wasm};
 
 /// The stored form is this, a byte for the format's number, a byte for the kind, and the code.
 const MAGIC: &[u8] = b"sameluck source\n";
@@ -82,6 +82,20 @@ impl Source {
     pub fn page(&self) -> Option<&Page> {
         let Code::Sealed(sealed) = &self.0 else { return None };
         sealed.page.as_deref()
+    }
+
+    /// Runs the checks that only a page game needs, and gives their report. `entry` is the game's file.
+    ///
+    /// **Unstable.** It is for sameluck's own crates, and any release may change it.
+    pub fn check_page(
+        &self,
+        entry: &Path,
+        settings: &PageCheck,
+    ) -> Result<serde_json::Value, String> {
+        let Code::Sealed(Sealed { text, page: Some(page) }) = &self.0 else {
+            return Err("this is not a page game".to_owned());
+        };
+        page.check(entry, text.as_bytes(), settings)
     }
 
     /// For sealed rules, the number of the format in which they were built.

@@ -36,7 +36,7 @@ pub enum Reason {
     TooLate,
     /// The run repeats a public one of another player.
     Copied,
-    /// The rules ran out of wall-clock time. This depends on the machine, so it is never a verdict.
+    /// The rules ran out of time. This depends on the machine, so it is never a verdict.
     OutOfTime,
 }
 

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use sameluck::host::Rules;
-use sameluck::{HostedSession, Limits, Setup};
+use sameluck::host::{GameInfo, Rules};
+use sameluck::{HostedSession, Limits, Replay, Setup};
 use sameluck_check::{Check as Kind, Checker, Recorded, Report};
-use sameluck_sandbox::{Budget, Engine, Source};
+use sameluck_sandbox::{Budget, Engine, PageCheck, Source};
 
 use crate::games::{GameArgument, OptionArguments};
 use crate::replays;
@@ -21,6 +21,10 @@ use crate::status::Status;
 /// What a sealed game's check takes, unless it is told how much to play.
 const SEALED_TIME: Duration = Duration::from_mins(1);
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
+
+/// A page game's own checks play each run several times over, so they take few runs.
+const PAGE_GAMES: u32 = 3;
+const PAGE_SECONDS: u32 = 20;
 
 /// About what the calls for one step cost when they go to another process.
 const LIGHT_STEP: Duration = Duration::from_micros(300);
@@ -106,18 +110,25 @@ impl Check {
     }
 
     fn report(&self, bar: &ProgressBar) -> Result<Report> {
-        let (checker, is_sealed) = self.checker()?;
-        let _ticking = is_sealed.then(|| show_time(bar.clone()));
+        let script = self.game.path().filter(|path| !is_module(path));
+        let source = script.map(Source::read).transpose()?;
+        let (rules, second) = self.platforms(source.as_ref())?;
+        let checker = self.checker(&rules, second)?;
+
+        let _ticking = (!rules.info().loads_state()).then(|| show_time(bar.clone()));
         let bar = bar.clone();
         let checker = checker.progress(move |games| bar.set_position(games));
         if let Some(file) = &self.replay {
-            let mut report = checker.replay(&replays::read_one(file, &Limits::default())??)?;
+            let replay = replays::read_one(file, &Limits::default())??;
+            let mut report = checker.replay(&replay)?;
+            self.check_page(source.as_ref(), rules.info(), Some(&replay), &mut report)?;
             // A long run would fill the screen.
             let whole = report.findings.iter_mut().filter(|it| it.replay.meta.is_none());
             whole.for_each(|finding| finding.file = Some(file.clone()));
             return Ok(report);
         }
         let mut report = if self.record_golden { self.record(&checker)? } else { checker.run()? };
+        self.check_page(source.as_ref(), rules.info(), None, &mut report)?;
         if let Err(error) = report.save_replays(&self.out) {
             report.notes.push(error.to_string());
         }
@@ -136,8 +147,7 @@ impl Check {
                     None => format!("sameluck {whole_run}"),
                 });
         }
-        let scripts =
-            Vec::from_iter(self.game.path().filter(|path| !is_module(path)).map(Path::to_owned));
+        let scripts = Vec::from_iter(script.map(Path::to_owned));
         let warnings = sameluck_lint::lint(&scripts).warnings.into_iter();
         report.notes.extend(warnings.map(|it| format!("{}:{}: {}.", it.file, it.line, it.message)));
         if lacks_golden(&report) && self.golden_folder().is_some() {
@@ -169,9 +179,30 @@ impl Check {
         Ok(report)
     }
 
-    /// Also says whether the game is sealed.
-    fn checker(&self) -> Result<(Checker, bool)> {
-        let (rules, second) = self.platforms()?;
+    /// Adds the checks that only a page game needs, if this is one.
+    fn check_page(
+        &self,
+        source: Option<&Source>,
+        game: &GameInfo,
+        replay: Option<&Replay>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let page_game = source.filter(|source| source.page().is_some());
+        let Some((source, path)) = page_game.zip(self.game.path()) else { return Ok(()) };
+        let settings = PageCheck {
+            seed: &self.seed,
+            games: self.games.map_or(PAGE_GAMES, |games| games.min(PAGE_GAMES)),
+            max_steps: self.max_steps.unwrap_or(Checker::MAX_STEPS as u32),
+            seconds: PAGE_SECONDS,
+            options: &self.options.resolve(game)?,
+            replay,
+            uses_browser: !self.one_platform,
+        };
+        let results = source.check_page(path, &settings).map_err(anyhow::Error::msg)?;
+        report.add_page_results(results).map_err(anyhow::Error::msg)
+    }
+
+    fn checker(&self, rules: &Arc<dyn Rules>, second: Result<Second, String>) -> Result<Checker> {
         let mut checker = Checker::new(rules.clone())
             .games(self.games.map_or(Checker::GAMES, |games| games as usize))
             .max_steps(self.max_steps.map_or(Checker::MAX_STEPS, |steps| steps as usize))
@@ -194,11 +225,14 @@ impl Check {
             Ok((second, names)) => checker.second_engine(second, names),
             Err(why) => checker.one_platform(&why),
         };
-        Ok((checker, !rules.info().loads_state()))
+        Ok(checker)
     }
 
     /// The rules to check, and those to compare them with or the reason why there are none.
-    fn platforms(&self) -> Result<(Arc<dyn Rules>, Result<Second, String>)> {
+    fn platforms(
+        &self,
+        source: Option<&Source>,
+    ) -> Result<(Arc<dyn Rules>, Result<Second, String>)> {
         let Some(path) = self.game.path() else {
             let rules = self.game.load()?;
             let module =
@@ -208,19 +242,22 @@ impl Check {
                 Source::wasm(module).load(&Budget::new().with_time(Duration::from_hours(1)))?;
             return Ok((rules, Ok((module, ["natively", "in WebAssembly"]))));
         };
-        if is_module(path) {
+        let Some(source) = source else {
             let why = "a module has no native rules beside it; compare the two in the game's `cargo test`";
             return Ok((self.game.load()?, Err(why.to_owned())));
-        }
-        let source = Source::read(path)?;
+        };
         let budget = self.game.budget();
+        let cannot_load = || format!("cannot load {}", path.display());
+        if source.page().is_some() {
+            let rules = source.load_on(self.game.engine(), &budget).with_context(cannot_load)?;
+            return Ok((rules, Err("a page game is compared with a browser".to_owned())));
+        }
         let mut engines = [(Engine::Node, "Node"), (Engine::QuickJs, "QuickJS")];
         if self.game.engine() == Engine::QuickJs
-            || (self.game.engine() == Engine::Auto && is_light(&source))
+            || (self.game.engine() == Engine::Auto && is_light(source))
         {
             engines.reverse();
         }
-        let cannot_load = || format!("cannot load {}", path.display());
         let [first, second] = engines.map(|(engine, _)| source.load_on(engine, &budget));
         let only =
             |(_, able): (Engine, &str), why| Err(format!("{why}; only {able} can run the game"));

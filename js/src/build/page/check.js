@@ -160,7 +160,9 @@ export async function checkPage(folder) {
   }
 
   const chromium = settings.usesBrowser ? findChromium() : undefined;
-  const shown = chromium ? await playInChromium(chromium, join(folder, "page"), runs, settings.seconds) : undefined;
+  const shown = chromium
+    ? await playInChromium(chromium, join(folder, "page"), runs, settings.seconds)
+    : undefined;
   if (!shown)
     untested.push(
       settings.usesBrowser

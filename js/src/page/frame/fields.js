@@ -78,7 +78,8 @@ export class Fields {
   afterTick(input) {
     for (const [field, { value, start, end }] of this.#changed) {
       const hasMoved = typeof start === "number" && field.selectionStart !== start;
-      if (hasMoved && valueAccessor(field).get(field) === value) field.setSelectionRange(start, end);
+      if (hasMoved && valueAccessor(field).get(field) === value)
+        field.setSelectionRange(start, end);
     }
     this.#changed.clear();
     input.valuesBefore.clear();

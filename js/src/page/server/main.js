@@ -114,7 +114,8 @@ export class ServerRun extends Run {
     // A game's own chatter is for its player's console, and would flood a server's log.
     window.console = new Proxy({}, { get: (own, name) => Reflect.get(own, name) ?? ignore });
     /** @type {any} */ (Error).stackTraceLimit = 40;
-    for (const name of ["SharedArrayBuffer", "Atomics", "setImmediate", "clearImmediate"]) delete window[name];
+    for (const name of ["SharedArrayBuffer", "Atomics", "setImmediate", "clearImmediate"])
+      delete window[name];
     openWindow(contents.html, contents.manifest.page);
     installCanvas(side);
     installAudio();
