@@ -77,11 +77,10 @@ pub(super) fn take_settings(parameters: &mut Parameters) -> Result<ClientConfig,
 
 /// `given` names a file, or is its text.
 fn pem(parameter: &str, given: &str) -> Result<Vec<u8>, String> {
-    match given.trim_start().starts_with("-----BEGIN") {
-        true => Ok(given.into()),
-        false => std::fs::read(given)
-            .map_err(|error| format!("cannot read the {parameter} {given}: {error}")),
+    if given.trim_start().starts_with("-----BEGIN") {
+        return Ok(given.into());
     }
+    std::fs::read(given).map_err(|error| format!("cannot read the {parameter} {given}: {error}"))
 }
 
 fn certificates(parameter: &str, given: &str) -> Result<Vec<CertificateDer<'static>>, String> {
