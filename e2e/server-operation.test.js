@@ -89,6 +89,21 @@ describe("the server", { concurrency: true, timeout: 120_000 }, () => {
     }
   });
 
+  test("shows the odds of the operator's own bet, beside a site of their own", async () => {
+    const cwd = temporaryFolder();
+    writeFileSync(
+      join(cwd, "rules.js"),
+      `export default { id: "toss", version: 1, stake: () => 10,
+        setup: () => ({ paid: null }), actions: () => ["toss"],
+        step(state, _, luck) { state.paid = luck.int(0, 1) ? 19 : 0; },
+        scores: ({ paid }) => (paid === null ? null : [paid - 10]) };`,
+    );
+    const { url } = await serve(cwd, ["--game", "rules.js", "--static", "."]);
+    const page = await (await fetch(`${url}/fairness`)).text();
+    assert.match(page, /toss.*19\/20/is);
+    assert.doesNotMatch(page, /roulette/i);
+  });
+
   test("logs where it has made a database, since a wrong folder looks like lost scores", async () => {
     const cwd = temporaryFolder();
     for (const isNew of [true, false]) {

@@ -26,16 +26,27 @@ pub(crate) fn routes(app: &App) -> Router<Arc<App>> {
     router.fallback(async move |request: Request| site.answer(request).await)
 }
 
+/// Adds what the arcade's crate has: the bundled games' files, and the odds of the operator's own.
 #[cfg(feature = "arcade")]
-fn with_arcade(router: Router<Arc<App>>, app: &App) -> Router<Arc<App>> {
-    if !app.has_arcade {
+fn with_arcade(mut router: Router<Arc<App>>, app: &App) -> Router<Arc<App>> {
+    let has_site = app.has_arcade && app.static_folder.is_none();
+    if app.has_arcade {
+        router = router.merge(sameluck_arcade::modules());
+    }
+    if has_site {
+        router = router.reset_fallback().merge(sameluck_arcade::router());
+    }
+    let games = &app.service.judge.games;
+    let own_games: Vec<_> = games
+        .current()
+        .into_iter()
+        .filter(|(id, rules)| !games.is_linked(rules) || sameluck_games::module(id).is_none())
+        .map(|(_, rules)| rules.clone())
+        .collect();
+    if own_games.is_empty() {
         return router;
     }
-    let router = router.merge(sameluck_arcade::modules());
-    if app.static_folder.is_some() {
-        return router;
-    }
-    router.reset_fallback().merge(sameluck_arcade::router())
+    router.merge(sameluck_arcade::fairness(own_games, has_site))
 }
 
 #[cfg(not(feature = "arcade"))]
