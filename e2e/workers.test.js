@@ -134,7 +134,7 @@ test("a worker that prints rubbish costs one verdict, and `verify` goes on", () 
 
 test("without Node, the bundled games and plain rules still serve, and the rest say why not", async () => {
   const env = { PATH: temporaryFolder() };
-  const server = await start([], env);
+  const server = await start(["--arcade"], env);
   assert.deepEqual([await server.judge("rest"), workersOf(server)], ["valid", []]);
   const client = new Client(server.url);
   const { date, seed } = await client.daily("snake");

@@ -83,7 +83,7 @@ async function fillDays(client) {
 
 /** @param {string} db */
 async function fill(db) {
-  const flags = ["--db", db, "--game", "examples/snake/rules.ts", "--game", sealed];
+  const flags = ["--db", db, "--arcade", "--game", "examples/snake/rules.ts", "--game", sealed];
   const { facts, paths } = await withServer(flags, fillDays);
   return { facts: { ...facts, ladder: await fillBoards(flags, load) }, paths };
 }

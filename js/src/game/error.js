@@ -1,7 +1,7 @@
 /**
  * @typedef {"over-limit" | "malformed" | "unknown-game" | "wrong-version" | "bad-options"
  *   | "after-end" | "illegal-action" | "rules-failed" | "wrong-result" | "diverged"
- *   | "unfinished" | "wrong-challenge" | "too-soon" | "too-late" | "set-aside" | "copied"
+ *   | "unfinished" | "wrong-challenge" | "too-soon" | "too-late" | "copied"
  *   | "banned"} Reason
  */
 

@@ -9,6 +9,7 @@ import { Session } from "../../game/session.js";
 import { findChromium, playInChromium } from "./chromium.js";
 
 /** @import { Replay } from "../../game/replay.js" */
+/** @import { Shown } from "./chromium.js" */
 /** @import { Watcher } from "../../page/server/main.js" */
 
 /** With a `replay`, only that run is checked. @typedef {{seed: string, games: number, maxSteps: number, seconds: number, options?: any, replay?: Replay, usesBrowser: boolean}} Settings */
@@ -138,6 +139,20 @@ async function recordRuns(trials, { replay, seed, games, maxSteps, seconds, opti
   return recorded;
 }
 
+/**
+ * What fails in a browser too is the game's own, and does the same on both sides. Without a browser's word,
+ * only an error that names something missing counts.
+ * @param {string} error
+ * @param {number} step
+ * @param {Shown | undefined} shown
+ */
+function failsOnlyOnServer(error, step, shown) {
+  if (!shown || shown.ticks <= step) return MISSING.test(error) && !shown?.errors.includes(error);
+  // The two may word an error differently, so one of the same class is taken for the same.
+  const kind = MISSING.test(error) ? error : error.split(":")[0];
+  return !shown.errors.some((it) => it.startsWith(kind));
+}
+
 /** @param {string} folder It has `rules.mjs`, the frame's files in `page`, and `settings.json`. */
 export async function checkPage(folder) {
   /** @type {Settings} */
@@ -191,10 +206,9 @@ export async function checkPage(folder) {
   );
   for (const [text, { place, step, replay }] of errors) {
     const message = `${text}${place && ` (${place})`}`;
-    // What fails in a browser too is the game's own, and does the same on both sides.
-    if (!MISSING.test(text) || shown?.errors.includes(text))
-      notes.push(`The game does not catch ${message}.`);
-    else findings.push({ kind: "missing", message, step, replay: firstSteps(replay, step + 1) });
+    if (failsOnlyOnServer(text, step, shown))
+      findings.push({ kind: "missing", message, step, replay: firstSteps(replay, step + 1) });
+    else notes.push(`The game does not catch ${message}.`);
   }
   return { findings, tested, untested, notes };
 }

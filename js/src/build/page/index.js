@@ -28,6 +28,7 @@ import { sealScript } from "./scripts.js";
 export const PAGE_HEADER = "// sameluck page ";
 
 const MAX_SIDE = 8192;
+const MAX_KEPT_MEDIA_BYTES = 12 << 20;
 const INLINE_SOUND = /data:audio\/[\w.+-]+;base64,([A-Za-z0-9+/=]+)/g;
 
 const newContext = () => createContext(constants.DONT_CONTEXTIFY);
@@ -125,9 +126,28 @@ function pictureOf(bytes) {
   }
 }
 
-/** What the server's side keeps of a file. @type {(path: string, bytes: Buffer) => Contents["files"][string]} */
-function contentOf(path, bytes) {
-  if (/picture|sound|font/.test(`${kindOf(path)}`)) return { length: bytes.length };
+/**
+ * The media of which the server's side needs only the length, since the browser decodes them. A script may
+ * read a font's outlines, and WebAssembly usually brings its own decoders, so those get the real bytes.
+ * @param {Map<string, Buffer>} files
+ */
+function unreadMedia(files) {
+  const hasWasm = [...files.keys()].some((path) => /\.wasm$/i.test(path));
+  const media = [...files].filter(([path]) => /picture|sound|font/.test(`${kindOf(path)}`));
+  const smallestFirst = media.sort(([, one], [, other]) => one.length - other.length);
+  const unread = new Set();
+  let room = MAX_KEPT_MEDIA_BYTES;
+  for (const [path, bytes] of smallestFirst) {
+    const mayBeRead = hasWasm || kindOf(path) === "font";
+    if (mayBeRead && bytes.length <= room) room -= bytes.length;
+    else unread.add(path);
+  }
+  return unread;
+}
+
+/** What the server's side keeps of a file. @type {(bytes: Buffer, isUnread: boolean) => Contents["files"][string]} */
+function contentOf(bytes, isUnread) {
+  if (isUnread) return { length: bytes.length };
   const text = bytes.toString();
   return Buffer.from(text).equals(bytes) ? { text } : { base64: bytes.toString("base64") };
 }
@@ -192,11 +212,14 @@ export async function sealPage(entry, refused) {
     bundleFrame(),
     bundleLoader(),
   ]);
+  const unread = unreadMedia(files);
   /** @type {Contents} */
   const contents = {
     manifest,
     html: sealed.html,
-    files: Object.fromEntries(Array.from(files, ([path, bytes]) => [path, contentOf(path, bytes)])),
+    files: Object.fromEntries(
+      Array.from(files, ([path, bytes]) => [path, contentOf(bytes, unread.has(path))]),
+    ),
     maps: Object.fromEntries(
       [...sealed.scripts].flatMap(([path, { map }]) => (map ? [[path, map]] : [])),
     ),
