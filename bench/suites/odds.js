@@ -86,7 +86,7 @@ export default function* () {
   const reels = run(onCores(2, SAMELUCK, "odds", "testdata/odds/twenty-lines.js", "--json"));
   const bare = run(onCores(1, process.execPath, "--input-type=module", "--eval", BARE_LOOP));
   assert.deepEqual(JSON.parse(reels.output).return_to_player, ["18007705/16777216"]);
-  assert.ok(Math.abs(bare.output - 18007705 / 16777216) < 1e-12, bare.output);
+  assert.ok(Math.abs(Number(bare.output) - 18007705 / 16777216) < 1e-12, bare.output);
   yield {
     work: "Odds of twenty-lines.js, on two cores",
     ours: figure(reels.seconds, "s"),
