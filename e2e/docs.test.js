@@ -27,7 +27,8 @@ const PAGES = ["README.md", "ARCHITECTURE.md", "CHANGELOG.md", "js/README.md"].c
 async function runServer(command, options) {
   const child = spawn("bash", ["-c", command], { ...options, detached: true });
   const ended = once(child, "close");
-  let [url, log] = [undefined, ""];
+  let url;
+  let log = "";
   child.stderr.on("data", (text) => {
     log += text;
   });

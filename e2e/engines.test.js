@@ -42,7 +42,8 @@ test("each is recorded in Chromium, and ranked with default flags", async (t) =>
     folder,
     ids.flatMap((id) => ["--game", sourceOf(id)]),
   );
-  const [client, page] = [new Client(url), await openPage(t)];
+  const client = new Client(url);
+  const page = await openPage(t);
   const token = await client.createPlayer("tester");
   await page.goto(`${url}/healthz`);
   const submissions = [];
@@ -64,13 +65,15 @@ test("each gets the same scores and checkpoints in Firefox and jsc", async () =>
   }
   const loaders = Object.keys(GAMES).map((id) => `"${id}": () => import("./${id}.js")`);
   const contents = `import { Session } from "./js/src/index.js";
-    const [loaders, endings] = [{${loaders}}, {}];
+    const loaders = {${loaders}};
+    const endings = {};
     for (const [id, run] of Object.entries(${JSON.stringify(runs)})) {
       const session = await Session.fromReplay((await loaders[id]()).default, run);
       endings[id] = [session.scores(), session.replay().checkpoints];
     }
     export default JSON.stringify(endings);`;
-  const [stdin, outfile] = [{ contents, resolveDir: ROOT }, join(folder, "endings.js")];
+  const stdin = { contents, resolveDir: ROOT };
+  const outfile = join(folder, "endings.js");
   const external = Object.keys(GAMES).map((id) => `./${id}.js`);
   buildSync({ stdin, outfile, external, bundle: true, format: "esm" });
   const expected = Object.fromEntries(
@@ -95,10 +98,8 @@ test("the roguelike keeps the dungeons that it had before it was sealed", async 
   const { Dungeon } = await import(pathToFileURL(before));
   const { default: load } = await import(pathToFileURL(after));
   for (const seed of ["1", "4711", "2026-10-23"]) {
-    const [old, session] = [
-      new Dungeon(+seed.replaceAll("-", "")),
-      new Session(await load(), { seed }),
-    ];
+    const old = new Dungeon(+seed.replaceAll("-", ""));
+    const session = new Session(await load(), { seed });
     while (!session.scores()) {
       old.move(session.botAction());
       session.act(session.botAction());

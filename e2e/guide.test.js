@@ -27,10 +27,8 @@ const sensibleCall = ({ card }) => (card < 7 ? "higher" : "lower");
 
 test("no number changes, on any date of a year", () => {
   for (const date of dates(365)) {
-    const [before, after] = [
-      createGame(date),
-      new Session(game, { seed: date, options: game.daily(date) }),
-    ];
+    const before = createGame(date);
+    const after = new Session(game, { seed: date, options: game.daily(date) });
     while (before.lives > 0) {
       assert.equal(after.view().card, before.card);
       after.act(sensibleCall(before));

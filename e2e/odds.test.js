@@ -210,7 +210,8 @@ export default {
 
 /** Each result of `call` with its probability and events. It deals single cards, and knows no key. */
 function results(call, tape = [], probability = 1) {
-  let [used, wanted] = [0, undefined];
+  let used = 0;
+  let wanted;
   const draw = (shares) => {
     if (used === tape.length) wanted ??= shares;
     return tape[used++] ?? 0;

@@ -50,7 +50,8 @@ const FAULTS = {
 for (const [game, [sound, careless, [check, path]]] of Object.entries(FAULTS)) {
   test(`${game} passes, and not with a fault`, () => {
     const flags = ["--games", "2", "--max-steps", "20", "--json"];
-    const [linted, passed] = [run("lint", game), run("check", game, ...flags)];
+    const linted = run("lint", game);
+    const passed = run("check", game, ...flags);
     assert.equal(linted.status, 0, linted.stdout + linted.stderr);
     assert.equal(passed.status, 0, passed.stdout + passed.stderr);
 

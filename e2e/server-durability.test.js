@@ -41,7 +41,8 @@ async function wholeBoard(client, game, date) {
  * are acknowledged. Gives the acknowledged scores by name, and the errors.
  */
 async function writeUntil(client, daily, count, disrupt) {
-  const [acknowledged, prefix] = [new Map(), crypto.randomUUID().slice(0, 8)];
+  const acknowledged = new Map();
+  const prefix = crypto.randomUUID().slice(0, 8);
   let disrupted;
   const write = async (_, writer) => {
     for (let n = 0; n < 1000; n++) {
@@ -66,7 +67,9 @@ async function requireOnBoard(client, date, acknowledged) {
 }
 
 async function survivesKills(db) {
-  const [folder, luck, all] = [temporaryFolder(), sfc32("kills"), []];
+  const folder = temporaryFolder();
+  const luck = sfc32("kills");
+  const all = [];
   let daily;
   for (let kill = 0; kill < 20; kill++) {
     const server = await start(folder, db);
@@ -112,7 +115,8 @@ test("a backup that is made under load can be served", LIMIT, async () => {
 });
 
 test("on PostgreSQL", { ...LIMIT, skip: withoutPostgres }, async (t) => {
-  const [postgres, folder] = [await startPostgres(t), temporaryFolder()];
+  const postgres = await startPostgres(t);
+  const folder = temporaryFolder();
   // Both set up the empty database at once.
   const servers = await Promise.all([start(folder, postgres.url), start(folder, postgres.url)]);
   const clients = servers.map((server) => new Client(server.url));

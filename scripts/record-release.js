@@ -59,7 +59,8 @@ function recordGenerators() {
 
 /** Two runs of TypeScript rules, a dealt game that has ended, and one that has not. @param {library.Client} client */
 async function fillDays(client) {
-  const [one, two] = [await client.createPlayer("één"), await client.createPlayer("二")];
+  const one = await client.createPlayer("één");
+  const two = await client.createPlayer("二");
   const { date } = await client.daily("snake");
   for (const [token, bot] of [
     [one, "greedy"],
@@ -97,10 +98,8 @@ async function recordDatabases() {
   run("sqlite3", file, `${prune}; VACUUM`);
   copyFileSync(file, join(folder, "scores.sqlite"));
 
-  const [url, programs] = [
-    run("scripts/postgres", "start", scratch),
-    run("scripts/postgres", "find"),
-  ];
+  const url = run("scripts/postgres", "start", scratch);
+  const programs = run("scripts/postgres", "find");
   const postgres = await fill(url);
   run(join(programs, "psql"), url, "--command", prune);
   const dump = run(join(programs, "pg_dump"), url, "--inserts", "--no-owner", "--no-privileges");

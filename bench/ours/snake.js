@@ -23,7 +23,8 @@ export default defineGame({
   generator: { name: "mulberry32", salt: 0x1234abcd },
 
   setup(luck) {
-    const [taken, body] = [Array(400).fill(0), Array(512).fill(0)];
+    const taken = Array(400).fill(0);
+    const body = Array(512).fill(0);
     for (let i = 0; i < 3; i++) {
       body[i] = 208 + i;
       taken[208 + i] = 1;

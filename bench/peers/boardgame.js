@@ -30,7 +30,9 @@ const game = ProcessGameConfig({
 const reducer = CreateGameReducer({ game });
 
 const games = Number(process.argv[2]);
-let [moves, sum, squares] = [0, 0, 0];
+let moves = 0;
+let sum = 0;
+let squares = 0;
 const start = performance.now();
 for (let played = 0; played < games; played++) {
   let state = InitializeGame({ game, numPlayers: 2 });
@@ -43,5 +45,6 @@ for (let played = 0; played < games; played++) {
   sum += state.G.banked[0];
   squares += state.G.banked[0] ** 2;
 }
-const [seconds, mean] = [(performance.now() - start) / 1000, sum / games];
+const seconds = (performance.now() - start) / 1000;
+const mean = sum / games;
 console.log(JSON.stringify({ seconds, games, moves, mean, variance: squares / games - mean ** 2 }));

@@ -110,7 +110,9 @@ async function timeRequests(servers) {
       // The servers take turns and each request counts at its quickest, to keep other work out.
       const times = servers.map(() => Array(PLAYERS_ASKED).fill(Infinity));
       for (let n = 0; n < 2 * ROUNDS * PLAYERS_ASKED; n++) {
-        const [server, player, started] = [n % 2, (n >> 1) % PLAYERS_ASKED, performance.now()];
+        const server = n % 2;
+        const player = (n >> 1) % PLAYERS_ASKED;
+        const started = performance.now();
         await request(servers[server], player);
         times[server][player] = Math.min(times[server][player], performance.now() - started);
       }

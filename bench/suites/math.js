@@ -25,7 +25,8 @@ export default function* () {
   for (const [name, fn] of Object.entries(portable)) {
     const known = NAMES.find((known) => known === name);
     if (!known) continue;
-    const [ours, engine] = [time(fn, name), time(Math[known], `Math.${name}`)];
+    const ours = time(fn, name);
+    const engine = time(Math[known], `Math.${name}`);
     if (Math.abs(ours.sum - engine.sum) > 1e-9) throw new Error(`the sums of ${name} differ`);
     yield {
       work: `Portable \`${name}\` in Node`,

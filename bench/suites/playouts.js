@@ -43,7 +43,8 @@ export default function* () {
   const { moves, mean } = ask([WORKLOADS, "pig-moves", SCRIPTED_GAMES]);
   assert.equal(JSON.parse(scripted.output).mean[0], mean);
   requireSameMean(native, reducer);
-  const [ourMoves, theirMoves] = [moves / scripted.seconds, reducer.moves / reducer.seconds];
+  const ourMoves = moves / scripted.seconds;
+  const theirMoves = reducer.moves / reducer.seconds;
   yield {
     work: "Random Pig, TypeScript in the binary",
     ours: figure(ourMoves, "moves/s"),

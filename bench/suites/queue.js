@@ -198,10 +198,8 @@ async function secondWorker() {
     const time = await timeOf(() => Promise.all(Array.from({ length: REAL_RUNS }, submitOne)));
     rates.push((REAL_RUNS * 60_000) / time);
   }
-  const [ours, beside] = [
-    figure(rates[1], "a minute"),
-    `${figure(rates[0], "a minute")}, one worker`,
-  ];
+  const ours = figure(rates[1], "a minute");
+  const beside = `${figure(rates[0], "a minute")}, one worker`;
   return {
     work: "Runs of 3 minutes of Rapier, two workers",
     ours,

@@ -90,10 +90,8 @@ export default async function* () {
 
 /** @param {string} folder @returns {AsyncGenerator<Row>} */
 async function* warmServer(folder) {
-  const [pig, rogue] = [
-    await built("../../crates/sameluck-cli/templates/ts/src/rules.ts", folder),
-    await built("rogue/src/rules.ts", folder),
-  ];
+  const pig = await built("../../crates/sameluck-cli/templates/ts/src/rules.ts", folder);
+  const rogue = await built("rogue/src/rules.ts", folder);
   const games = ["bench/ours/snake.js", pig.file, rogue.file].flatMap((file) => ["--game", file]);
   const flags = "--listen 127.0.0.1:0 --rate-limit 0 --log-level error".split(" ");
   const { url } = await listen([
@@ -114,7 +112,9 @@ async function* warmServer(folder) {
   for (const [name, game] of short) {
     const session = new Session(typeof game === "function" ? await game() : game, { seed: "4711" });
     while (!session.scores() && session.steps() < 10) session.act(session.botAction());
-    const [replay, served, here] = [session.replay(), [0], [0]];
+    const replay = session.replay();
+    const served = [0];
+    const here = [0];
     for (let round = 0; round < 200; round++) {
       served.push(await timeOf(async () => assert.ok((await client.verify(replay)).valid)));
       here.push(await timeOf(() => verify(game, replay)));

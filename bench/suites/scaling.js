@@ -57,10 +57,8 @@ export default async function* () {
     yield { work, ours, beside, ratio: tenfold / once, atMost: 11 };
   }
 
-  const [small, large] = [
-    await peakWhileStreaming(replays, 1),
-    await peakWhileStreaming(replays, 100),
-  ];
+  const small = await peakWhileStreaming(replays, 1);
+  const large = await peakWhileStreaming(replays, 100);
   yield {
     work: `Memory to verify 2,000,000 replays (${figure(replays.length / 1e7, "GB")}), and 20,000`,
     ours: figure(large, "MiB"),

@@ -29,7 +29,8 @@ const ROUNDS = 3;
 async function round(start, { date, replays, connections }) {
   const folder = temporaryFolder();
   const { url, stop } = await start(join(folder, "scores.db"));
-  const [client, requests] = [new Client(url), join(folder, "requests")];
+  const client = new Client(url);
+  const requests = join(folder, "requests");
   /** @type {string[]} */
   const tokens = [];
   while (tokens.length < replays.length / RUNS_A_PLAYER) {

@@ -24,13 +24,16 @@ pub fn send_all(address: &str, path: &str, file: &str, connections: usize) -> Re
     let requests: Arc<[String]> =
         std::fs::read_to_string(file)?.lines().map(request).collect::<Result<_>>()?;
     tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
-        let (start, next, mut senders) = (Instant::now(), Arc::default(), JoinSet::new());
+        let start = Instant::now();
+        let next = Arc::default();
+        let mut senders = JoinSet::new();
         for _ in 0..connections {
             let stream = TcpStream::connect(address).await?;
             senders.spawn(keep_sending(stream, requests.clone(), Arc::clone(&next)));
         }
         let waits: Result<Vec<_>> = senders.join_all().await.into_iter().collect();
-        let (seconds, mut waits) = (start.elapsed().as_secs_f64(), waits?.concat());
+        let seconds = start.elapsed().as_secs_f64();
+        let mut waits = waits?.concat();
         waits.sort_by(f64::total_cmp);
         Ok(json!({"seconds": seconds, "p99": waits[waits.len() * 99 / 100]}))
     })
@@ -43,9 +46,11 @@ async fn keep_sending(
     next: Arc<AtomicUsize>,
 ) -> Result<Vec<f64>> {
     stream.set_nodelay(true)?;
-    let (mut stream, mut waits) = (BufReader::new(stream), Vec::new());
+    let mut stream = BufReader::new(stream);
+    let mut waits = Vec::new();
     while let Some(request) = requests.get(next.fetch_add(1, Ordering::Relaxed)) {
-        let (start, mut head) = (Instant::now(), String::new());
+        let start = Instant::now();
+        let mut head = String::new();
         stream.write_all(request.as_bytes()).await?;
         while !head.ends_with("\r\n\r\n") {
             ensure!(stream.read_line(&mut head).await? > 0, "the server hung up");

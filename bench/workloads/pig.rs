@@ -70,14 +70,18 @@ impl Game for Pig {
 pub fn simulate(games: u64) -> Result<Value> {
     let start = Instant::now();
     let report = Question::new(sameluck::rules::<Pig>()).policy("random").simulate(games, SEED)?;
-    let (seconds, points) = (start.elapsed().as_secs_f64(), &report.seats[0]);
-    let (mean, variance) = (points.mean().to_f64(), points.variance().to_f64());
+    let seconds = start.elapsed().as_secs_f64();
+    let points = &report.seats[0];
+    let mean = points.mean().to_f64();
+    let variance = points.variance().to_f64();
     Ok(json!({"seconds": seconds, "games": games, "mean": mean, "variance": variance}))
 }
 
 /// The same games, a move at a time, to count their moves.
 pub fn play_in_sessions(games: u64) -> Result<Value> {
-    let (rules, mut moves, mut points) = (sameluck::rules::<Pig>(), 0, 0);
+    let rules = sameluck::rules::<Pig>();
+    let mut moves = 0;
+    let mut points = 0;
     for game in 0..games {
         let setup = Setup::new(&format!("{SEED}:{game}"));
         let mut session = HostedSession::start_on(rules.open()?, setup)?;

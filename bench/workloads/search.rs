@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 pub fn sweep(threads: NonZeroUsize, wanted: &[&str]) -> Result<Value> {
     let wanted = wanted.iter().map(|wanted| wanted.parse()).collect::<Result<Vec<_>, _>>()?;
     let search = Search::new(Kind::Mulberry32, &wanted)?;
-    let (start, mut seeds) = (Instant::now(), Vec::<u32>::new());
+    let start = Instant::now();
+    let mut seeds = Vec::<u32>::new();
     _ = search.sweep(0..=u32::MAX, threads, |progress| {
         seeds.extend(progress.found);
         ControlFlow::<()>::Continue(())

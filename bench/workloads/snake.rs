@@ -10,7 +10,8 @@ use sameluck_games::snake::Snake;
 /// Game `n` is what `sameluck run snake --seed n --bot greedy` prints. With `shared_seed` all have
 /// that seed, as on a day's board, and differ by a random opening that is too short to crash.
 pub fn print_replays(games: u32, shared_seed: Option<&str>) -> Result<()> {
-    let (rules, mut output) = (sameluck::rules::<Snake>(), BufWriter::new(io::stdout().lock()));
+    let rules = sameluck::rules::<Snake>();
+    let mut output = BufWriter::new(io::stdout().lock());
     for number in (1..=games).map(|number| number.to_string()) {
         let setup = Setup::new(shared_seed.unwrap_or(&number));
         let mut session = HostedSession::start_on(rules.open()?, setup)?;

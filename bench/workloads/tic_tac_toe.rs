@@ -59,6 +59,7 @@ impl Game for TicTacToe {
 pub fn solve() -> Result<Value> {
     let start = Instant::now();
     let report = Question::new(sameluck::rules::<TicTacToe>()).policy("random").solve()?;
-    let (seconds, mean) = (start.elapsed().as_secs_f64(), report.seats[0].mean());
+    let seconds = start.elapsed().as_secs_f64();
+    let mean = report.seats[0].mean();
     Ok(json!({"seconds": seconds, "fraction": mean.to_string(), "mean": mean.to_f64()}))
 }

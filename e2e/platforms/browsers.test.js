@@ -33,7 +33,8 @@ function centreOfNextCard() {
 
 for (const name of Object.keys(BROWSERS)) {
   test(name, async (t) => {
-    const [server, browser] = [await serve(temporaryFolder()), await openBrowser(t, name)];
+    const server = await serve(temporaryFolder());
+    const browser = await openBrowser(t, name);
 
     await t.test("today's Snake is ranked", async () => {
       await browser.go(server.url);

@@ -22,7 +22,8 @@ function startFor(t, program, args, env) {
 
 /** It speaks Marionette: JSON behind its length. */
 async function firefox(t) {
-  const [profile, port] = [temporaryFolder(), await freePort()];
+  const profile = temporaryFolder();
+  const port = await freePort();
   const settings = { "marionette.port": port, "network.dns.disabled": true };
   const lines = Object.entries(settings).map(([name, value]) => `user_pref("${name}", ${value});`);
   writeFileSync(join(profile, "user.js"), lines.join("\n"));

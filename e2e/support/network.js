@@ -12,7 +12,8 @@ export async function freePort() {
 
 /** The address of a proxy that has `server` under a path. The test fails if a request goes elsewhere. */
 export async function underPrefix(t, server) {
-  const [prefix, strays] = ["/games/mine/", []];
+  const prefix = "/games/mine/";
+  const strays = [];
   const proxy = createServer((asked, reply) => {
     if (!asked.url.startsWith(prefix)) return strays.push(asked.url) && reply.writeHead(404).end();
     const { method, headers } = asked;

@@ -5,7 +5,9 @@ import { sealGame } from "sameluck/sealed";
 
 const { Bodies, Composite, Engine } = Matter;
 
-export const [WIDTH, HEIGHT, TICKS_PER_SECOND] = [600, 400, 60];
+export const WIDTH = 600;
+export const HEIGHT = 400;
+export const TICKS_PER_SECOND = 60;
 const MOST_TICKS = 12 * TICKS_PER_SECOND;
 
 /** Each level's marbles, the middle of its hole, and its rows of pegs. */

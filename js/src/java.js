@@ -18,7 +18,8 @@ import { sfc32 } from "./rng/sfc32.js";
 
 // The state and the multiplier are kept in halves of 24 bits, whose products are exact.
 const HALF = 0xffffff;
-const [MULTIPLIER_HIGH, MULTIPLIER_LOW] = [0x5de, 0xece66d];
+const MULTIPLIER_HIGH = 0x5de;
+const MULTIPLIER_LOW = 0xece66d;
 
 /**
  * @param {number} high

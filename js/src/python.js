@@ -98,7 +98,8 @@ function at(state) {
     if (![start, stop, step].every(isWhole) || (stop - start) * step <= 0) {
       refuse("randrange needs whole numbers, and a range that is not empty", ...range);
     }
-    const [first, stride] = [BigInt(start), BigInt(step)];
+    const first = BigInt(start);
+    const stride = BigInt(step);
     const count = (BigInt(stop) - first - (step > 0 ? 1n : -1n)) / stride + 1n;
     return Number(first + stride * wideIndex(count));
   };

@@ -17,7 +17,8 @@ import { sfc32 } from "./rng/sfc32.js";
 
 const SIZE = 256;
 // The state is RC4's table, and then its two places.
-const [I, J] = [SIZE, SIZE + 1];
+const I = SIZE;
+const J = SIZE + 1;
 const UNKEYED = Int32Array.from({ length: SIZE + 2 }, (_, place) => (place < SIZE ? place : 0));
 
 /**

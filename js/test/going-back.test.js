@@ -49,7 +49,8 @@ for (const [name, make] of Object.entries(ODD_VALUES)) {
     const rules = game({ step: (state) => ({ steps: (state.steps ?? 0) + 1, value: make() }) });
     const session = new Session(rules, { seed: "1" });
     session.act("roll");
-    const [save, snapshot] = [session.save(), session.snapshot()];
+    const save = session.save();
+    const snapshot = session.snapshot();
     session.act("roll");
     session.rewind(snapshot);
     for (const again of [session, Session.restore(rules, save), Session.resume(rules, save)]) {

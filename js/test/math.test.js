@@ -39,7 +39,8 @@ for (const [name, fn] of Object.entries(portable)) {
     const grid = SPECIAL.flatMap((x) => SPECIAL.map((y) => [x, y]));
     const loose = [[], [null], ["0.75", "3"], ["x", 1], [true, true]];
     for (const args of [...grid, ...loose, ...samples(name)]) {
-      const [ours, theirs] = [fn(...args), Math[name](...args)];
+      const ours = fn(...args);
+      const theirs = Math[name](...args);
       const isOrdinary = Number.isFinite(theirs) && theirs !== 0 && typeof ours === "number";
       const isClose = isOrdinary && Math.abs(ours - theirs) <= 2 * lastPlace(theirs);
       if (!isClose) assert.equal(ours, theirs, `${name}(${args}) is ${ours}, not ${theirs}`);

@@ -48,7 +48,8 @@ test("wideInt reaches the whole range, and its low bits are even-handed", () => 
     ],
   );
   // Neither end is at the edge of a block.
-  const [low, span] = [-(2 ** 26), 3 * 2 ** 29];
+  const low = -(2 ** 26);
+  const span = 3 * 2 ** 29;
   assertShares(
     (rng) => wideInt(rng, low, low + span - 1) - low,
     [

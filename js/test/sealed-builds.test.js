@@ -126,7 +126,8 @@ const hoard = (change = "") =>
 
 test("each load has its own modules, and serves one session", async () => {
   const load = await hoard();
-  const [first, second] = [await load(), await load()];
+  const first = await load();
+  const second = await load();
   const session = new Session(first, { seed: "1" });
   session.act("go");
   assert.deepEqual([first.count(), second.count(), first.version], [1, 0, 1]);
@@ -171,7 +172,8 @@ test("what sets a game up again takes the loader, and gives a promise", async ()
   const load = await hoard();
   const session = new Session(await load(), { seed: "1" });
   session.act("go");
-  const [snapshot, save] = [session.snapshot(), session.save()];
+  const snapshot = session.snapshot();
+  const save = session.save();
   session.act("go");
   const replay = session.replay();
   assert.deepEqual(await verify(load, replay, { strict: true }), {

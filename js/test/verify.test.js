@@ -47,7 +47,8 @@ for (const [kind, game] of [
 }
 
 test("Snake in TypeScript and in WebAssembly accept the known games, and each other's", async () => {
-  const [typeScript, wasm] = [await loadTypeScriptSnake(), await loadModule("snake")];
+  const typeScript = await loadTypeScriptSnake();
+  const wasm = await loadModule("snake");
   for (const [game, other] of [
     [typeScript, wasm],
     [wasm, typeScript],

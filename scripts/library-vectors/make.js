@@ -9,7 +9,8 @@ import { fileURLToPath } from "node:url";
 
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 const require = createRequire(path("../../bench/"));
-const [seedrandom, Alea] = [require("seedrandom"), require("alea")];
+const seedrandom = require("seedrandom");
+const Alea = require("alea");
 
 const SAFE = Number.MAX_SAFE_INTEGER;
 const TEXTS = ["", "a", "aa", "hello.", "2026-10-23", "Zu groß 🎲", "日本語", "\0x", " 1", "1.5"];
@@ -70,7 +71,8 @@ const LIBRARIES = {
     steps: `int 0 4294967295, int -7 ${SAFE - 8}, word, uint32, fract53, fract53`,
     seeds: [...TEXTS, ...LONG_TEXTS.slice(0, 1), "42", "-5", "1e+21"],
     run(steps, seed) {
-      const [rng, twin] = [Alea(seed), seedrandom.alea(seed)];
+      const rng = Alea(seed);
+      const twin = seedrandom.alea(seed);
       Object.assign(twin, { uint32: () => twin.int32() >>> 0, fract53: twin.double });
       const [results, twins] = [rng, twin].map((it) => inPackage(it, steps, it.uint32));
       if (`${results}` !== `${twins}`) throw new Error(`the two packages differ on "${seed}"`);

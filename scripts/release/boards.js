@@ -19,11 +19,9 @@ export async function climb(load, seed, rests) {
  */
 export async function fillBoards(flags, load) {
   const filled = await withServer(flags, async (client) => {
-    const [slow, quick, token] = [
-      await client.createPlayer("slow"),
-      await client.createPlayer("quick"),
-      await client.createPlayer("late"),
-    ];
+    const slow = await client.createPlayer("slow");
+    const quick = await client.createPlayer("quick");
+    const token = await client.createPlayer("late");
     const pages = [];
     for (const { name: board, issued } of await client.boards("ladder")) {
       const challenge = await client.challenge("ladder", board);

@@ -57,14 +57,16 @@ pub fn check(
         let why = format!("{} holds no replay{which} of this game", folder.display());
         return Ok((None, Coverage::untested(Check::Golden, why)));
     }
-    let (mut findings, mut changed) = (Vec::new(), 0);
+    let mut findings = Vec::new();
+    let mut changed = 0;
     for (location, replay) in &replays {
         if on_fresh_thread(|| sameluck::verify_strictly(rules, replay))?.is_err() {
             changed += 1;
             findings.extend(judge(rules, location, replay)?);
         }
     }
-    let (broken, total) = (findings.len(), count(replays.len() as u64, "replay"));
+    let broken = findings.len();
+    let total = count(replays.len() as u64, "replay");
     let shortest = findings.into_iter().min_by_key(|finding| finding.replay.actions.steps());
     let finding = shortest.map(|finding| Finding {
         message: format!(

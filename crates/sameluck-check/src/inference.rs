@@ -57,7 +57,8 @@ impl Clue {
         view: Option<&Json>,
         states: [&str; 2],
     ) -> Self {
-        let (mut in_events, mut in_view) = (Fields::new(), Fields::new());
+        let mut in_events = Fields::new();
+        let mut in_view = Fields::new();
         let mut counts = HashMap::new();
         for event in events.iter().filter(|event| event.seat.is_none_or(|only| only == seat)) {
             let event: Value = event.event.to().unwrap_or_default();
@@ -78,8 +79,9 @@ impl Clue {
             collect(format!("view({seat})"), &it.to().unwrap_or_default(), &mut in_view)
         });
         let [(real, real_lists), (redealt, mut redealt_lists)] = states.map(|state| {
-            let (state, mut fields, mut lists) =
-                (serde_json::from_str(state).unwrap_or_default(), Fields::new(), BTreeMap::new());
+            let state = serde_json::from_str(state).unwrap_or_default();
+            let mut fields = Fields::new();
+            let mut lists = BTreeMap::new();
             collect("state".to_owned(), &state, &mut fields);
             collect_lists("state", None, &state, &mut lists);
             (fields, lists)
@@ -96,8 +98,8 @@ impl Clue {
         });
         in_events.truncate(MAX_FIELDS);
         in_view.truncate(MAX_FIELDS);
-        let (secrets, lists) =
-            (secrets.take(MAX_FIELDS).collect(), lists.take(MAX_FIELDS).collect());
+        let secrets = secrets.take(MAX_FIELDS).collect();
+        let lists = lists.take(MAX_FIELDS).collect();
         Self { frame, seat, actor, in_events, in_view, secrets, lists }
     }
 }
@@ -228,7 +230,8 @@ impl Inference {
         shown: &Fields,
         is_event: bool,
     ) -> Option<(String, String)> {
-        let (game, seat) = (self.games, clue.seat);
+        let game = self.games;
+        let seat = clue.seat;
         let mut number = |path: &String| {
             let next = self.numbers.len() as u32;
             *self.numbers.entry((seat, actor, path.clone())).or_insert(next)

@@ -115,7 +115,8 @@ impl<const HAS_OWN: bool> Game for Call<HAS_OWN> {
 fn search_sees_no_secret_and_yields_to_a_games_own_bot() {
     let hits = (0..120).filter(|seed| {
         let mut session = Session::<Call>::new(&seed.to_string()).unwrap();
-        let (before, call) = (session.digest().unwrap(), session.bot_action("search:50").unwrap());
+        let before = session.digest().unwrap();
+        let call = session.bot_action("search:50").unwrap();
         assert_eq!(
             (session.digest().unwrap(), session.bot_action("search:50").unwrap()),
             (before, call)
@@ -156,10 +157,8 @@ fn intervals_hold_the_exact_odds_of_each_option_and_seat() {
         for seat in 0..2 {
             let (times, out_of) =
                 exact["expected"][seat].as_str().unwrap().split_once('/').unwrap();
-            let (odds, wins) = (
-                times.parse::<f64>().unwrap() / out_of.parse::<f64>().unwrap(),
-                &rows[seat]["win_rate"],
-            );
+            let odds = times.parse::<f64>().unwrap() / out_of.parse::<f64>().unwrap();
+            let wins = &rows[seat]["win_rate"];
             assert!(
                 rows[seat]["options"]["goal"] == goal
                     && wins["low"].as_f64() < Some(odds)

@@ -82,8 +82,8 @@ fn snake_from_a_file_accepts_the_recorded_games_and_plays_like_the_bundled_one()
 #[test]
 fn a_file_replaces_the_bundled_game_of_its_id_and_version() {
     let folder = TempDir::new().unwrap();
-    let (file, recorded) =
-        (folder.path().join("a.ts"), format!("{REPOSITORY}/testdata/snake.jsonl"));
+    let file = folder.path().join("a.ts");
+    let recorded = format!("{REPOSITORY}/testdata/snake.jsonl");
     let snake = fs::read_to_string(format!("{REPOSITORY}/examples/snake/rules.ts")).unwrap();
     fs::write(&file, snake.replace("snake.eaten++", "snake.eaten += 2")).unwrap();
     let ran = sameluck(&["verify", &recorded, "--json", "--game", file.to_str().unwrap()], &[]);

@@ -236,7 +236,8 @@ impl Game for Blackjack {
 
 /// The well-known basic strategy, for an infinite deck. The dealer's ace counts 11 here.
 fn basic(game: &Blackjack, actions: &[Action], _: &mut Luck, _: &mut ()) -> Action {
-    let (hand, dealer) = (game.hand, game.dealer.total);
+    let hand = game.hand;
+    let dealer = game.dealer.total;
     let splits = matches!(
         (game.pair, dealer),
         (Some(ACE | 8), _)

@@ -128,7 +128,8 @@ impl Game for Memory {
 
 /// Puts each card in the first free cell from a random one on.
 fn deal_by_probing(cards: [u8; CELLS], luck: &mut Luck) -> [u8; CELLS] {
-    let (mut board, mut taken) = ([0; CELLS], [false; CELLS]);
+    let mut board = [0; CELLS];
+    let mut taken = [false; CELLS];
     for card in cards {
         let mut cell = luck.below(CELLS);
         while taken[cell] {

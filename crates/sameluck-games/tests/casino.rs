@@ -41,9 +41,12 @@ fn blackjack_pays_what_the_cards_in_its_events_are_worth() {
         let setup = Setup::new(&seed.to_string()).option("hands", 4).listen();
         let mut session =
             play::<Blackjack>(setup, |_| if seed % 2 == 0 { "basic" } else { "random" });
-        let (mut dealer, mut hands, mut bets) = (vec![], vec![vec![]], vec![]);
+        let mut dealer = vec![];
+        let mut hands = vec![vec![]];
+        let mut bets = vec![];
         for event in session.take_events() {
-            let (event, current) = (event.event.to::<Value>().unwrap(), bets.len());
+            let event = event.event.to::<Value>().unwrap();
+            let current = bets.len();
             match (event["type"].as_str().unwrap(), event["value"].as_i64()) {
                 ("card", Some(value)) if event["to"] == "dealer" => dealer.push(value),
                 ("card", Some(value)) => hands[current].push(value),
@@ -90,11 +93,12 @@ fn thrifty_beats_random_at_crazy_eights() {
 
 #[test]
 fn a_redeal_keeps_the_deck_whole_and_the_view_unchanged() {
-    let (mut host, mut chance) =
-        (rules::<CrazyEights>().open().unwrap(), Chance::for_bot("deal", 0));
+    let mut host = rules::<CrazyEights>().open().unwrap();
+    let mut chance = Chance::for_bot("deal", 0);
     host.setup(&Options::default().with("seats", 4), &mut chance, &mut Events::default()).unwrap();
     while host.scores().unwrap().is_none() {
-        let (state, view) = (host.state().unwrap(), host.view(2).unwrap());
+        let state = host.state().unwrap();
+        let view = host.view(2).unwrap();
         assert!(host.redeal(2, &mut chance).unwrap());
         assert_eq!(host.view(2).unwrap(), view);
         let redealt = host.state().unwrap();

@@ -85,7 +85,8 @@ fn a_reversal_counts_as_none() {
 #[test]
 fn a_full_board_ends_the_game() {
     let mut session = Session::<Snake>::new("full").unwrap();
-    let (mut x, mut y) = (10, 10);
+    let mut x = 10;
+    let mut y = 10;
     while session.scores().is_none() {
         let (button, dx, dy) = match (x, y) {
             (0, 0) => (Button::Right, 1, 0),

@@ -80,7 +80,9 @@ impl Inputs {
         let mut found = false;
         for entry in entries {
             let entry = entry?;
-            let (path, kind, name) = (entry.path(), entry.file_type()?, entry.file_name());
+            let path = entry.path();
+            let kind = entry.file_type()?;
+            let name = entry.file_name();
             let name = name.to_string_lossy();
             if name.starts_with('.') {
                 continue;

@@ -44,7 +44,8 @@ impl<'a> Source<'a> {
             let rule = Rule::Waiver;
             return Some(Fault { offset: comment.start, rule, message: rule.explain(WAIVER) });
         }
-        let (first, last) = (self.line_of(comment.start), self.line_of(comment.end));
+        let first = self.line_of(comment.start);
+        let last = self.line_of(comment.end);
         let before = &self.text[self.line_range(first).start..comment.start];
         let after = &self.text[comment.end..self.line_range(last).end];
         self.waived_lines.insert(match (before.trim(), after.trim()) {

@@ -65,10 +65,11 @@ impl Estimate {
 
     /// Wilson's interval, which does not shrink to nothing where every game is won or lost.
     fn of_shares(values: &[f64]) -> Self {
-        let (count, mean) = (values.len() as f64, Self::of(values).mean);
+        let count = values.len() as f64;
+        let mean = Self::of(values).mean;
         let pull = DEVIATIONS.powi(2) / count;
-        let (middle, margin) =
-            (mean + pull / 2.0, (pull * mean * (1.0 - mean) + pull.powi(2) / 4.0).sqrt());
+        let middle = mean + pull / 2.0;
+        let margin = (pull * mean * (1.0 - mean) + pull.powi(2) / 4.0).sqrt();
         let [low, high] =
             [middle - margin, middle + margin].map(|bound| (bound / (1.0 + pull)).clamp(0.0, 1.0));
         Self { mean, low, high }
@@ -87,7 +88,8 @@ impl Balance {
         (winning_score, most_steps): (Option<i64>, u64),
         on_played: impl Fn(usize) + Sync,
     ) -> Result<Self, Refusal> {
-        let (info, games) = (rules.info(), seeds.len());
+        let info = rules.info();
+        let games = seeds.len();
         if (games as u64) < MIN_GAMES {
             return Err(Cause::BadQuestion.because(format!(
                 "a confidence interval needs at least {MIN_GAMES} games, not {games}"
@@ -98,7 +100,8 @@ impl Balance {
             .iter()
             .map(|options| options.resolve(&info.options))
             .collect::<Result<_, _>>()?;
-        let (count, mut rows) = (bots.len() * games, Vec::new());
+        let count = bots.len() * games;
+        let mut rows = Vec::new();
         for options in &variants {
             let match_at = |index: usize| {
                 let bots =

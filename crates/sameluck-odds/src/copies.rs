@@ -43,8 +43,9 @@ pub(crate) fn spot_check(rules: &dyn Rules, open_game: &mut OpenGame) -> Result<
             let Ok(action) = live.bot("random", &mut Chance::for_bot(&seed, step.into())) else {
                 break;
             };
-            let (before, unsaved, mut its_chance) =
-                (live.state()?, live.unsaved()?, chance.clone());
+            let before = live.state()?;
+            let unsaved = live.unsaved()?;
+            let mut its_chance = chance.clone();
             let Ok(straight) = after(&mut *live, &action, &mut chance) else { break };
             let copied =
                 copy.load(&before).and_then(|()| after(&mut **copy, &action, &mut its_chance));

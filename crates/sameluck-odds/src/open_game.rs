@@ -25,7 +25,8 @@ impl OpenGame {
         }
         // A session validates what the game says about itself, such as its number of seats.
         HostedSession::start_on(rules.open()?, Setup::new("odds").options(options.clone()))?;
-        let (host, options) = (rules.open()?, options.resolve(&info.options)?);
+        let host = rules.open()?;
+        let options = options.resolve(&info.options)?;
         let conditions = host.conditions(&options)?;
         let usual = if conditions.seats == 1 { Policy::Best } else { Policy::Random };
         Ok(Self { host, options, conditions, policy: policy.cloned().unwrap_or(usual) })

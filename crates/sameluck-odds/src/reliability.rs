@@ -35,8 +35,9 @@ pub(crate) fn is_reliable(
     games: u64,
     extremes: impl Iterator<Item = i64>,
 ) -> bool {
-    let (mean, variance, games) =
-        (scores.mean().to_f64(), scores.variance().to_f64(), games as f64);
+    let mean = scores.mean().to_f64();
+    let variance = scores.variance().to_f64();
+    let games = games as f64;
     let deviation = |score: i64| score as f64 - mean;
     let third_moment: f64 =
         scores.iter().map(|(score, share)| share.to_f64() * deviation(score).powi(3)).sum();
@@ -58,7 +59,8 @@ pub(crate) fn search_for_extremes(
     seed: &str,
     is_slow_to_set_up: bool,
 ) -> BTreeSet<Vec<i64>> {
-    let (length, mut endings) = ((simulator.steps / games).max(1), BTreeSet::new());
+    let length = (simulator.steps / games).max(1);
+    let mut endings = BTreeSet::new();
     if length > SHORT_GAME {
         return endings;
     }
@@ -84,9 +86,11 @@ fn hill_climb(
         .play(&seed, Some(Vec::new()))
         .ok()
         .filter(|(_, draws)| draws.len() as u64 <= SHORT_GAME)?;
-    let (mut farthest, mut failures) = (0, 0..FORCED_FAILURES);
+    let mut farthest = 0;
+    let mut failures = 0..FORCED_FAILURES;
     for _ in 0..FORCED_GAMES {
-        let (tape, steps) = (changed(&draws, &mut luck)?, simulator.steps);
+        let tape = changed(&draws, &mut luck)?;
+        let steps = simulator.steps;
         let (scores, log) = match simulator.play(&seed, Some(tape)) {
             Ok(played) => played,
             Err(_) if failures.next().is_some() && simulator.steps - steps <= SHORT_GAME => {

@@ -64,7 +64,8 @@ impl Python {
             let mut pool = Vec::from_iter(0..length);
             return (0..count).map(|_| Ok(pool.swap_remove(self.below(pool.len())?))).collect();
         }
-        let (mut places, mut taken) = (Vec::new(), BTreeSet::new());
+        let mut places = Vec::new();
+        let mut taken = BTreeSet::new();
         while places.len() < count {
             let place = self.below(length)?;
             if taken.insert(place) {

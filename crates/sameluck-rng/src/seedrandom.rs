@@ -67,7 +67,8 @@ impl Seedrandom {
         for &entry in table {
             *seen.get_mut(usize::try_from(entry).ok()?)? = true;
         }
-        let (i, j) = (i.try_into().ok()?, j.try_into().ok()?);
+        let i = i.try_into().ok()?;
+        let j = j.try_into().ok()?;
         (seen == [true; 256]).then(|| Self { table: table.map(|entry| entry as u8), i, j })
     }
 }
@@ -81,7 +82,8 @@ impl Generator for Seedrandom {
     /// Reads bytes as the digits of a fraction until it has 53 significant bits.
     #[inline]
     fn next(&mut self) -> f64 {
-        let (mut digits, mut scale) = (self.bytes(7), (1_u64 << 56) as f64);
+        let mut digits = self.bytes(7);
+        let mut scale = (1_u64 << 56) as f64;
         while digits < 1 << 52 {
             (digits, scale) = (digits << 8 | self.bytes(1), scale * 256.0);
         }
@@ -101,7 +103,9 @@ impl Generator for Seedrandom {
 
 impl Seeded for Seedrandom {
     fn from_parts(parts: &[&str]) -> Self {
-        let (mut key, mut length, mut smear) = ([0_u8; 256], 1, 0);
+        let mut key = [0_u8; 256];
+        let mut length = 1;
+        let mut smear = 0;
         let units = parts.iter().flat_map(|part| part.encode_utf16());
         for (place, unit) in (0..256).cycle().zip(units) {
             smear ^= key[place].wrapping_mul(19);

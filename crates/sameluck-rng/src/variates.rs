@@ -17,7 +17,8 @@ pub fn normal(generator: &mut impl Generator, mean: f64, deviation: f64) -> Resu
         return Err(DrawError::Negative);
     }
     loop {
-        let (across, up) = (generator.next() - 0.5, 1.0 - generator.next());
+        let across = generator.next() - 0.5;
+        let up = 1.0 - generator.next();
         let z = BOX_WIDTH * across / up;
         if z * z / 4.0 <= minus_log(up) {
             return Ok(mean + z * deviation);

@@ -42,7 +42,9 @@ fn over_common_denominator(weights: &[f64]) -> Option<Vec<u32>> {
 
 /// The denominator of the first convergent of its continued fraction that rounds to `weight`.
 fn denominator(weight: f64) -> Option<u64> {
-    let (mut before, mut last, mut rest) = ((0.0, 1.0), (1.0, 0.0), weight);
+    let mut before = (0.0, 1.0);
+    let mut last = (1.0, 0.0);
+    let mut rest = weight;
     loop {
         let whole = rest as u64 as f64;
         (before, last) = (last, (whole * last.0 + before.0, whole * last.1 + before.1));

@@ -15,7 +15,8 @@ pub fn wide_int(generator: &mut impl Generator, low: i64, high: i64) -> Result<i
     if high - low < 8 * BLOCK {
         return Ok(low + generator.below_unbiased(high - low + 1)?);
     }
-    let (first, last) = (low.div_euclid(BLOCK), high.div_euclid(BLOCK));
+    let first = low.div_euclid(BLOCK);
+    let last = high.div_euclid(BLOCK);
     loop {
         let block = first + generator.below_unbiased(last - first + 1)?;
         let value = block * BLOCK + generator.below_unbiased(BLOCK)?;

@@ -22,7 +22,8 @@ pub(crate) fn play_in_batches(
     let mut runs = actions.iter();
     let mut next = runs.next();
     loop {
-        let (mut batch, mut size) = (ActionLog::default(), 0);
+        let mut batch = ActionLog::default();
+        let mut size = 0;
         while let Some((action, count)) = next
             && batch.runs().len() < BATCH_RUNS
             && size < batch_steps

@@ -110,7 +110,8 @@ pub(crate) fn split(text: &str) -> (&str, Vec<u8>) {
 pub(crate) fn unpack(text: &str) -> (&str, Lines, Vec<String>) {
     let (code, json) = split(text);
     let json = String::from_utf8_lossy(&json);
-    let (mut locations, mut numbers) = (vec![String::new()], HashMap::new());
+    let mut locations = vec![String::new()];
+    let mut numbers = HashMap::new();
     let Ok(map) = SourceMap::from_json_string(&json) else {
         return (code, vec![(0, 0)], locations);
     };

@@ -27,7 +27,8 @@ impl FromStr for Wanted {
         let (draw, value) = text
             .split_once('=')
             .ok_or_else(|| Error("expected DRAW=VALUE, such as int:1:100=37".into()))?;
-        let (draw, value) = (draw.trim().parse()?, value.trim());
+        let draw = draw.trim().parse()?;
+        let value = value.trim();
         let (outcome, expected) = match draw {
             Draw::Word | Draw::Int(..) => {
                 (value.parse().map(Outcome::Whole).ok(), "a whole number")

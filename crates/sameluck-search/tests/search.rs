@@ -66,7 +66,8 @@ fn a_wide_draw_rounds_as_javascript_does() {
 }
 
 fn sweep(search: &Search, seeds: RangeInclusive<u32>, limit: usize) -> (Vec<u32>, u32) {
-    let (mut found, mut last_tried) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut last_tried = 0;
     _ = search.sweep(seeds, NonZeroUsize::new(3).unwrap(), |progress| {
         found.extend(progress.found);
         last_tried = progress.last_tried;

@@ -27,7 +27,8 @@ impl Catalog {
             let mut ids: Vec<_> = self.iter().map(|rules| &rules.info().id).collect();
             ids.sort();
             ids.dedup();
-            let (id, known) = (Json::text(id).brief(), list_briefly(ids.iter()));
+            let id = Json::text(id).brief();
+            let known = list_briefly(ids.iter());
             Reason::UnknownGame.because(format!("there is no game {id}; games: {known}"))
         })
     }

@@ -149,7 +149,8 @@ impl GameOption for Range {
     }
 
     fn spec(&self) -> OptionSpec {
-        let (min, max) = (json_of(self.bounds.start()), json_of(self.bounds.end()));
+        let min = json_of(self.bounds.start());
+        let max = json_of(self.bounds.end());
         OptionSpec { min: Some(min), max: Some(max), ..OptionSpec::of(&self.default) }
     }
 }

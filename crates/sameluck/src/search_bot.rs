@@ -61,7 +61,8 @@ struct Tree {
 
 impl<H: Host + ?Sized> HostedSession<H> {
     pub(crate) fn search(&mut self, playouts: u32) -> Result<Json, Error> {
-        let (seat, actions) = (self.turn()?, self.host.actions()?);
+        let seat = self.turn()?;
+        let actions = self.host.actions()?;
         if let [only] = &actions[..] {
             return Ok(only.clone());
         }
@@ -82,17 +83,21 @@ impl<H: Host + ?Sized> HostedSession<H> {
     }
 
     fn play_out(&mut self, tree: &mut Tree, seat: usize, seed: &str) -> Result<(), Error> {
-        let (host, conditions) = (&mut *self.host, &self.conditions);
-        let (mut chance, mut events) =
-            (Chance::new(seed, &conditions.generator)?, Events::default());
+        let host = &mut *self.host;
+        let conditions = &self.conditions;
+        let mut chance = Chance::new(seed, &conditions.generator)?;
+        let mut events = Events::default();
         if !host.redeal(seat, &mut chance)? && host.info().hidden {
             return Err(Reason::RulesFailed
                 .because("in a hidden game it needs `redeal`, or it would see the secrets"));
         }
-        let (mut path, mut at, steps) = (Vec::new(), 0, Cell::new(0));
+        let mut path = Vec::new();
+        let mut at = 0;
+        let steps = Cell::new(0);
         let mut is_in_tree = true;
         let scores = loop {
-            let (scores, before) = (conditions.scores(host)?, steps.get());
+            let scores = conditions.scores(host)?;
+            let before = steps.get();
             if scores.is_some() || before >= PLAYOUT_STEPS {
                 break scores;
             }
@@ -147,7 +152,8 @@ impl Tree {
             self.nodes[node].chances += 1;
         }
         if let Ok(index) = luck.draws().below("pick", actions.len() as i64) {
-            let (action, node) = (actions.swap_remove(index as usize), self.nodes.len());
+            let action = actions.swap_remove(index as usize);
+            let node = self.nodes.len();
             self.nodes.push(Node { chances: 1, ..Node::default() });
             self.nodes[at].children.push((action.clone(), mover, node));
             return Some((action, node));

@@ -103,7 +103,8 @@ fn a_state_that_is_not_json_names_its_field_and_the_remedy() {
 fn a_game_with_a_fingerprint_comes_back_by_replay() {
     let mut session = Session::<Board<true>>::new("world").unwrap();
     session.act(Move::Roll).unwrap();
-    let (snapshot, clone) = (session.snapshot().unwrap(), session.clone());
+    let snapshot = session.snapshot().unwrap();
+    let clone = session.clone();
     let restored = Session::<Board<true>>::restore(&session.save().unwrap()).unwrap();
     assert!(session.view(0).unwrap().as_str().contains(r#"{"[1,1]":7}"#));
     session.act(Move::Roll).unwrap();
@@ -174,8 +175,9 @@ fn luck_feeds_rand_with_the_generators_own_words() {
         type Action = u8;
 
         fn setup(luck: &mut Luck, _: &Options, _: &mut Events) -> Self {
-            let (word, wide, mut bytes) =
-                (rand_09::Rng::random(luck), rand_010::RngExt::random(luck), [0; 6]);
+            let word = rand_09::Rng::random(luck);
+            let wide = rand_010::RngExt::random(luck);
+            let mut bytes = [0; 6];
             rand_09::RngCore::fill_bytes(luck, &mut bytes);
             Self(word, Wide(wide), bytes, luck.f32())
         }
@@ -189,7 +191,8 @@ fn luck_feeds_rand_with_the_generators_own_words() {
         }
     }
 
-    let (session, mut rng) = (Session::<Drawn>::new("rand").unwrap(), Sfc32::from_text("rand"));
+    let session = Session::<Drawn>::new("rand").unwrap();
+    let mut rng = Sfc32::from_text("rand");
     let (Drawn(word, wide, bytes, float), [a, b, c, d, e, f]) =
         (session.state(), [(); 6].map(|()| rng.word()));
     assert_eq!((*word, **wide), (a, u64::from(b) + (u64::from(c) << 32)));

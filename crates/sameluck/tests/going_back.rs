@@ -75,8 +75,10 @@ fn after(actions: &[Action]) -> Session<Quiver> {
 
 #[test]
 fn after_any_rewinds_a_session_is_the_one_that_its_actions_make() {
-    let (mut dice, mut session) = (Sfc32::from_text("rewinds"), after(&[]));
-    let (mut played, mut moments) = (Vec::new(), vec![(session.snapshot().unwrap(), Vec::new())]);
+    let mut dice = Sfc32::from_text("rewinds");
+    let mut session = after(&[]);
+    let mut played = Vec::new();
+    let mut moments = vec![(session.snapshot().unwrap(), Vec::new())];
     for _ in 0..400 {
         match dice.below(12).unwrap() {
             0 => {

@@ -14,7 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [server, folder, runs] = &Vec::from_iter(std::env::args().skip(1))[..] else {
         return Err("usage: bot SERVER FOLDER RUNS".into());
     };
-    let (client, runs) = (Client::new(server)?, runs.parse::<u32>()?);
+    let client = Client::new(server)?;
+    let runs = runs.parse::<u32>()?;
     let token = client.create_player("Bot")?;
     let outbox = Outbox::open(client.clone(), folder, Some(&token))?;
     for _ in 0..runs {
@@ -27,7 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         outbox.add(entry.run(session.replay()));
     }
 
-    let (mut ranked, mut rejected) = (0, 0);
+    let mut ranked = 0;
+    let mut rejected = 0;
     while ranked + rejected < runs {
         match outbox.wait(PATIENCE).ok_or("the server gives no verdict")?.status {
             Status::Ranked(_) => ranked += 1,

@@ -106,7 +106,8 @@ export class Play {
    * @param {Runs} runs
    */
   playAll(runs) {
-    const [first, progress] = [this.steps, { steps: 0 }];
+    const first = this.steps;
+    const progress = { steps: 0 };
     /** @type {<T>(offset: () => number, work: () => T) => T} */
     const blaming = (offset, work) => {
       try {

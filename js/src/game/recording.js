@@ -48,7 +48,8 @@ export class Recording {
 
   runs() {
     if (!this.#past) return this.#latest;
-    const [all, stretches] = [new Runs(), [this.#latest]];
+    const all = new Runs();
+    const stretches = [this.#latest];
     for (let at = /** @type {Stretch | undefined} */ (this.#past); at; at = at.before)
       stretches.push(at.runs);
     for (const { actions, repeats } of stretches.reverse()) {

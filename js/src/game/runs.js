@@ -51,7 +51,8 @@ export class Runs {
 
   /** A function that cuts off the next `steps` steps each time it is called. */
   cursor() {
-    let [run, takenFromRun] = [0, 0];
+    let run = 0;
+    let takenFromRun = 0;
     /** @param {number} steps */
     return (steps) => {
       const piece = new Runs();

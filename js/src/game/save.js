@@ -16,7 +16,8 @@ const KEYS = ["sameluck_save", "replay", "state", "generators"];
  * @param {Positions} positions
  */
 export function writeSave(replay, stateJson, positions) {
-  const [replayJson, generators] = [JSON.stringify(replay), JSON.stringify(positions)];
+  const replayJson = JSON.stringify(replay);
+  const generators = JSON.stringify(positions);
   const state = stateJson === undefined ? "" : `"state":${stateJson},`;
   return `{"sameluck_save":${FORMAT},"replay":${replayJson},${state}"generators":${generators}}`;
 }

@@ -35,7 +35,9 @@ export function parseStrictly(text, nesting) {
  * @param {number} nesting
  */
 function scan(text, nesting) {
-  let [depth, keys, inString] = [0, 0, false];
+  let depth = 0;
+  let keys = 0;
+  let inString = false;
   for (let i = 0; i < text.length; i++) {
     const code = text.charCodeAt(i);
     if (code === QUOTE) inString = !inString;
@@ -82,7 +84,8 @@ function repeatedKey(text) {
     else if (token === "{") objects.push(new Set());
     else if (token === "}") objects.pop();
     else {
-      const [key, keys] = [JSON.parse(lastString), objects[objects.length - 1]];
+      const key = JSON.parse(lastString);
+      const keys = objects[objects.length - 1];
       if (keys.has(key)) return key;
       keys.add(key);
     }

@@ -131,7 +131,8 @@ function explain(rejection, game, replay, runs) {
 function firstDivergence(game, replay, runs, mostCheckpoints) {
   if (!replay.checkpoints?.length) return undefined;
   const checkpoints = [...replay.checkpoints].sort(([a], [b]) => a - b).slice(0, mostCheckpoints);
-  const [play, take] = [new Play(openHost(game), replay, null), runs.cursor()];
+  const play = new Play(openHost(game), replay, null);
+  const take = runs.cursor();
   let earlier = "";
   for (const [step, digest] of checkpoints) {
     play.playAll(take(step - play.steps));

@@ -53,7 +53,8 @@ export function sha512(hex) {
     for (let i = 0; i < 80; i++) {
       if (i < 16) words[i] = BigInt(`0x${padded.slice(block + 16 * i, block + 16 * i + 16)}`);
       else {
-        const [far, near] = [words[i - 15], words[i - 2]];
+        const far = words[i - 15];
+        const near = words[i - 2];
         const stirredFar = rotated(far, 1n) ^ rotated(far, 8n) ^ (far >> 7n);
         const stirredNear = rotated(near, 19n) ^ rotated(near, 61n) ^ (near >> 6n);
         words[i] = (words[i - 16] + stirredFar + words[i - 7] + stirredNear) & MASK;
@@ -98,7 +99,8 @@ export function sha256(hex) {
     for (let i = 0; i < 64; i++) {
       if (i < 16) words[i] = Number(`0x${padded.slice(block + 8 * i, block + 8 * i + 8)}`);
       else {
-        const [far, near] = [words[i - 15], words[i - 2]];
+        const far = words[i - 15];
+        const near = words[i - 2];
         const stirredFar = turned(far, 7) ^ turned(far, 18) ^ (far >>> 3);
         const stirredNear = turned(near, 17) ^ turned(near, 19) ^ (near >>> 10);
         words[i] = words[i - 16] + stirredFar + words[i - 7] + stirredNear;

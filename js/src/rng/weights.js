@@ -14,7 +14,10 @@ const greatestDivisor = (a, b) => (b === 0 ? a : greatestDivisor(b, a % b));
  * @param {number} weight
  */
 function denominator(weight) {
-  let [aboveBefore, belowBefore, above, below] = [0, 1, 1, 0];
+  let aboveBefore = 0;
+  let belowBefore = 1;
+  let above = 1;
+  let below = 0;
   for (let rest = weight; ; rest = 1 / (rest % 1)) {
     const whole = Math.floor(rest);
     [aboveBefore, above] = [above, whole * above + aboveBefore];

@@ -14,7 +14,8 @@ export function wideInt(generator, low, high) {
     refuse("wideInt needs whole numbers low <= high, less than 2 ** 53 from 0", low, high);
   }
   if (high - low < 8 * BLOCK) return low + generator.belowUnbiased(high - low + 1);
-  const [first, last] = [Math.floor(low / BLOCK), Math.floor(high / BLOCK)];
+  const first = Math.floor(low / BLOCK);
+  const last = Math.floor(high / BLOCK);
   for (;;) {
     const block = first + generator.belowUnbiased(last - first + 1);
     const value = block * BLOCK + generator.belowUnbiased(BLOCK);

@@ -58,7 +58,8 @@ export class TextEncoder {
    * @param {Uint8Array} into
    */
   encodeInto(text, into) {
-    let [read, written] = [0, 0];
+    let read = 0;
+    let written = 0;
     for (const character of text) {
       const bytes = this.encode(character);
       if (written + bytes.length > into.length) break;

@@ -24,7 +24,8 @@ const ROUNDS: [u32; 3] = [64, 512, 4096];
 
 /// A note that names such a loop, if one is found within `time`.
 pub fn find(case: &Case, time: Duration) -> Result<Option<String>, CheckError> {
-    let (observed, started) = (case.observed, Instant::now());
+    let observed = case.observed;
+    let started = Instant::now();
     let ending = observed.answered().next_back().and_then(|(.., last)| last.scores.as_ref());
     let Some(&[usual, ..]) =
         ending.map(Vec::as_slice).filter(|_| observed.actions.len() <= LONGEST_GAME)
@@ -34,7 +35,8 @@ pub fn find(case: &Case, time: Duration) -> Result<Option<String>, CheckError> {
     let sign = if case.plan.info.ranking == Ranking::Highest { 1 } else { -1 };
     on_fresh_host(case.rules, |host| {
         Ok(stretches(case).take_while(|_| started.elapsed() < time).find_map(|stretch| {
-            let (mut least_gain, mut score) = (4, usual);
+            let mut least_gain = 4;
+            let mut score = usual;
             for rounds in ROUNDS {
                 score = score_after(case, host, &stretch, rounds)?;
                 let gain = sign * (score - usual);
@@ -54,7 +56,8 @@ pub fn find(case: &Case, time: Duration) -> Result<Option<String>, CheckError> {
 
 /// The shortest stretches, each with other actions, after which the same choices come again.
 fn stretches<'a>(case: &'a Case) -> impl Iterator<Item = Range<usize>> + 'a {
-    let (actions, frames) = (&case.observed.actions, &case.observed.trace.frames);
+    let actions = &case.observed.actions;
+    let frames = &case.observed.trace.frames;
     let choices = |at: usize| frames[at].answers.as_ref().map(|it| (it.turn, &it.actions));
     let mut seen = HashSet::new();
     (1..=LONGEST_LOOP)

@@ -18,7 +18,8 @@ const MAX_FRAMES: usize = 256;
 
 pub fn fields(case: &Case) -> Result<BTreeSet<String>, CheckError> {
     on_fresh_host(case.rules, |host| {
-        let (twin, mut fields) = (case.plan.reseeded(0), BTreeSet::new());
+        let twin = case.plan.reseeded(0);
+        let mut fields = BTreeSet::new();
         let mut compare = || {
             let mut play = Play::new(host, &twin).ok()?;
             let mut effects = play.set_up(&twin).ok()?;

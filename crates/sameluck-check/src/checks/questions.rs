@@ -53,7 +53,8 @@ pub fn require_unchanged(
     effort: Effort,
 ) -> Checked {
     let changed = |name: &str, difference| {
-        let (before, after) = (format!("before {name}"), format!("after {name}"));
+        let before = format!("before {name}");
+        let after = format!("after {name}");
         IMPURE.differs(at, difference, [(&before, &frame.draws), (&after, &frame.draws)])
     };
     let change = |play: &Play| -> Checked<_> {

@@ -63,7 +63,8 @@ fn is_whole(digits: &str) -> bool {
 
 /// The offset, the text and the size of each number in `json` that is not short and whole.
 fn numbers(json: &str) -> impl Iterator<Item = (usize, &str, f64)> {
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut in_string = false;
+    let mut is_escaped = false;
     let ends_token = move |letter: char| {
         let was_in_string = in_string;
         in_string ^= letter == '"' && !is_escaped;

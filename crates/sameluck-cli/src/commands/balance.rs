@@ -52,7 +52,8 @@ impl Balance {
         let bots = Vec::from_iter(names.iter().map(|name| name.trim()));
         ensure!(bots.len() <= 100, "give at most 100 bots");
         let seeds = Vec::from_iter((0..self.games).map(|number| format!("{}:{number}", self.seed)));
-        let (variants, bar) = (self.options.combinations(rules.info())?, ProgressBar::no_length());
+        let variants = self.options.combinations(rules.info())?;
+        let bar = ProgressBar::no_length();
         let balance = sameluck_odds::Balance::measure(
             &*rules,
             &bots,

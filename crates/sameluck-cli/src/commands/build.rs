@@ -21,7 +21,8 @@ pub struct Build {
 
 impl Build {
     pub fn run(self) -> Result<Status> {
-        let (game, out) = (self.game.display(), self.out.display());
+        let game = self.game.display();
+        let out = self.out.display();
         let (source, files) = Source::read_with_files(&self.game)?;
         games::tell_notes(&source);
         let name = if source.page().is_some() { "verifier.js" } else { "rules.js" };

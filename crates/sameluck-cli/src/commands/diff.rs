@@ -24,8 +24,8 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Result<Status> {
         let catalog = self.games.catalog()?;
-        let (first, second) =
-            (self.read(&self.first, &catalog)?, self.read(&self.second, &catalog)?);
+        let first = self.read(&self.first, &catalog)?;
+        let second = self.read(&self.second, &catalog)?;
         let Some(difference) = first.first_difference(&second) else {
             writeln!(
                 io::stdout(),

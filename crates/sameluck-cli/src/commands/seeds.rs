@@ -51,7 +51,8 @@ fn range(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
 impl Seeds {
     pub fn run(self) -> Result<Status> {
         let rules = self.game.load()?;
-        let (info, host) = (rules.info(), rules.open()?);
+        let info = rules.info();
+        let host = rules.open()?;
         self.bot.iter().try_for_each(|bot| info.require_any_bot(bot))?;
         let start_at = |index: i64| -> Result<(String, Options)> {
             if let Ok(first) = self.from.parse::<i64>() {
@@ -68,7 +69,8 @@ impl Seeds {
             let date = first.checked_add(index.days())?.to_string();
             Ok((date.clone(), host.daily(&date)?))
         };
-        let (mut starts, mut most_seats) = (Vec::new(), 0);
+        let mut starts = Vec::new();
+        let mut most_seats = 0;
         for index in 0..self.games {
             let (seed, options) = start_at(index.into())?;
             let options = self.options.over(options, info)?.resolve(&info.options)?;

@@ -61,7 +61,8 @@ impl Verify {
         let judge = |text: &ReplayText| self.judge(&name, text, catalog, &limits);
         // Within the pool, so that one core prints and reads on while the others verify.
         rayon::scope(|_| {
-            let (mut batch, mut judged) = (next_batch(&mut replays)?, Vec::new());
+            let mut batch = next_batch(&mut replays)?;
+            let mut judged = Vec::new();
             while !batch.is_empty() {
                 let next;
                 (next, judged) = rayon::join(
@@ -149,7 +150,8 @@ impl Tally {
 }
 
 fn next_batch(replays: &mut impl Iterator<Item = Result<ReplayText>>) -> Result<Vec<ReplayText>> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
+    let mut batch = Vec::new();
+    let mut bytes = 0;
     while bytes < BATCH_BYTES
         && batch.len() < BATCH_REPLAYS
         && let Some(text) = replays.next().transpose()?

@@ -18,7 +18,8 @@ fn a_player_is_renamed_and_erased() {
 #[test]
 fn runs_are_ranked_and_read_back_in_pages() {
     let site = Site::start();
-    let (client, entry) = (&site.client, site.enter("daily"));
+    let client = &site.client;
+    let entry = site.enter("daily");
     assert_eq!(client.standing(&site.token, &entry.board_period).unwrap_err().status(), Some(404));
     let tokens = [1, 2, 3].map(|stride| {
         let token = client.create_player(&format!("P{stride}")).unwrap();
@@ -28,7 +29,8 @@ fn runs_are_ranked_and_read_back_in_pages() {
     });
     let page = |rows, limit| client.board(&entry.board_period, rows, limit).unwrap();
     let scores = |rows, limit| Vec::from_iter(page(rows, limit).scores.iter().map(|it| it.score));
-    let (next, second) = (page(Rows::Top, 2).next.unwrap(), [client.me(&tokens[1]).unwrap().id]);
+    let next = page(Rows::Top, 2).next.unwrap();
+    let second = [client.me(&tokens[1]).unwrap().id];
     assert_eq!(scores(Rows::Top, 2), [9, 6]);
     assert_eq!(scores(Rows::After(&next), 2), [3]);
     assert_eq!(scores(Rows::Around(&tokens[0]), 1), [3]);

@@ -88,7 +88,8 @@ fn retry_after_holds_even_against_a_flush() {
     let site = Site::start();
     let run = play(&site.enter("daily"), &[2]);
     site.set(Network::Page(429, ("retry-after", "2")));
-    let (began, outbox) = (Instant::now(), site.outbox(Some(&site.token)));
+    let began = Instant::now();
+    let outbox = site.outbox(Some(&site.token));
     outbox.add(run);
     failure(&outbox);
     site.set(Network::Working);

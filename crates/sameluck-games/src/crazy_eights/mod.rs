@@ -94,7 +94,8 @@ impl Game for CrazyEights {
     }
 
     fn setup(luck: &mut Luck, options: &Options, events: &mut Events) -> Self {
-        let (seats, mut stock) = (Self::seats(options), Card::deck().collect::<Vec<_>>());
+        let seats = Self::seats(options);
+        let mut stock = Card::deck().collect::<Vec<_>>();
         luck.shuffle(&mut stock);
         let hand_size = if seats == 2 { 7 } else { 5 };
         let hands: Vec<_> = (0..seats).map(|_| deal(&mut stock, hand_size)).collect();

@@ -56,7 +56,8 @@ impl Body {
     /// The free cell that has `index` free cells before it.
     pub fn free_cell(&self, index: u16) -> Cell {
         // Whole rows are counted first, since a walk over every cell slows verifying by a fifth.
-        let (mut start, mut rest) = (0, usize::from(index));
+        let mut start = 0;
+        let mut rest = usize::from(index);
         for row in self.taken.as_chunks::<{ SIDE as usize }>().0 {
             let free = usize::from(row.iter().map(|&taken| u8::from(!taken)).sum::<u8>());
             let Some(beyond) = rest.checked_sub(free) else { break };
@@ -91,10 +92,12 @@ mod tests {
 
     #[test]
     fn free_cells_are_found_in_order_however_full_the_board_is() {
-        let (mut cells, mut rng) = (Vec::from_iter(0..CELLS), Sfc32::from_text("body"));
+        let mut cells = Vec::from_iter(0..CELLS);
+        let mut rng = Sfc32::from_text("body");
         for length in 2..cells.len() {
             rng.shuffle(&mut cells).unwrap();
-            let (body, mut free) = (Body::new(&cells[..length]), cells[length..].to_vec());
+            let body = Body::new(&cells[..length]);
+            let mut free = cells[length..].to_vec();
             free.sort();
             assert_eq!(Vec::from_iter((0..free.len() as u16).map(|n| body.free_cell(n))), free);
         }

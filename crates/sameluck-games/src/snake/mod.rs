@@ -31,7 +31,8 @@ impl Button {
     /// The next cell this way, unless a wall is there.
     #[inline]
     fn next_cell(self, cell: Cell) -> Option<Cell> {
-        let (x, y) = (cell % SIDE, cell / SIDE);
+        let x = cell % SIDE;
+        let y = cell / SIDE;
         match self {
             Self::Up => (y > 0).then(|| cell - SIDE),
             Self::Right => (x < SIDE - 1).then(|| cell + 1),

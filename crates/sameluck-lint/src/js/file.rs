@@ -88,7 +88,8 @@ fn lint_text(
 ) -> Result<Module, Error> {
     let allocator = Allocator::default();
     let parsed = sameluck_source::parse(&allocator, path, text)?;
-    let (program, record) = (parsed.program, parsed.module_record);
+    let program = parsed.program;
+    let record = parsed.module_record;
     let semantic = SemanticBuilder::new().with_build_nodes(true).build(&program).semantic;
     let tree = Tree { nodes: semantic.nodes(), scoping: semantic.scoping(), text, is_sealed };
     // Packages mention many globals that they use only if present. Sealing makes those absent in

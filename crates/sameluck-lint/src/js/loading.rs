@@ -69,7 +69,8 @@ impl<'a> Loading<'a> {
             kind if kind.is_function_like() => values.push(function),
             _ => return None,
         }
-        let (mut calls, mut seen) = (Vec::new(), HashSet::new());
+        let mut calls = Vec::new();
+        let mut seen = HashSet::new();
         while let Some(value) = values.pop() {
             if !seen.insert(value) {
                 continue;

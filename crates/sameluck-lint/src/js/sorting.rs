@@ -18,7 +18,8 @@ pub(super) fn has_random_comparator<'a>(tree: Tree<'a>, sort: &'a CallExpression
     };
     // Whatever it calls, a comparator that never looks at the items is not ordering them.
     let is_blind = ignores_its_arguments(tree, comparator);
-    let (mut pending, mut seen) = (vec![comparator], HashSet::from([comparator]));
+    let mut pending = vec![comparator];
+    let mut seen = HashSet::from([comparator]);
     while let Some(function) = pending.pop() {
         for call in tree.inside(function).filter_map(AstKind::as_call_expression) {
             if is_blind || is_draw(tree, call) {

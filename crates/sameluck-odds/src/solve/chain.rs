@@ -99,13 +99,15 @@ impl<'a, N: Number> Chain<'a, N> {
         roots: &[StateId],
     ) -> Result<Self, Refusal> {
         let edges = |state: StateId| model.graph.outcomes(state, chosen[state as usize]);
-        let (components, loops) = (search.components(roots, edges), HashMap::default());
+        let components = search.components(roots, edges);
+        let loops = HashMap::default();
         let mut chain = Self { model, chosen, components, loops };
         for (index, members) in chain.components.iter().enumerate() {
             if !is_loop(members, edges(members[0])) {
                 continue;
             }
-            let (indices, outside) = (indices_of(members), members.len());
+            let indices = indices_of(members);
+            let outside = members.len();
             let step = |edge: &Edge| {
                 (*indices.get(&edge.target).unwrap_or(&outside), model.probability(edge).clone())
             };

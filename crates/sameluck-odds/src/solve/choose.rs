@@ -88,7 +88,8 @@ impl<N: Number> Chooser<'_, N> {
             }
             drop(chain);
             let gains = Vec::from_iter(members.iter().filter_map(|&state| {
-                let (seat, present) = (self.seat(state), self.choices.chosen[state as usize]);
+                let seat = self.seat(state);
+                let present = self.choices.chosen[state as usize];
                 let (choice, _) =
                     self.improve(state, present, self.means[seat][state as usize].clone());
                 (choice != present).then_some((seat, state, choice))
@@ -106,8 +107,10 @@ impl<N: Number> Chooser<'_, N> {
 
     /// Gives each member a choice by which it leaves the loop sooner or later.
     fn choose_ways_out(&mut self, members: &[StateId]) -> Result<(), Refusal> {
-        let (graph, indices) = (self.model.graph, indices_of(members));
-        let (mut entrances, mut ways_out) = (vec![Vec::new(); members.len()], Vec::new());
+        let graph = self.model.graph;
+        let indices = indices_of(members);
+        let mut entrances = vec![Vec::new(); members.len()];
+        let mut ways_out = Vec::new();
         for (index, &state) in members.iter().enumerate() {
             for choice in 0..graph.choice_count(state) {
                 for edge in graph.outcomes(state, choice) {

@@ -47,11 +47,14 @@ impl ComponentSearch {
         roots: &[StateId],
         edges: impl Fn(StateId) -> &'a [Edge],
     ) -> Components {
-        let (numbers, mut components) =
-            (&mut self.0, Components { states: Vec::new(), bounds: vec![0] });
+        let numbers = &mut self.0;
+        let mut components = Components { states: Vec::new(), bounds: vec![0] };
         roots.iter().for_each(|&root| numbers[root as usize] = UNSEEN);
-        let (mut finished, mut visits) = (Vec::<StateId>::new(), Vec::<Visit>::new());
-        let (mut count, mut roots, mut entering) = (0, roots.iter().rev().copied(), None);
+        let mut finished = Vec::<StateId>::new();
+        let mut visits = Vec::<Visit>::new();
+        let mut count = 0;
+        let mut roots = roots.iter().rev().copied();
+        let mut entering = None;
         loop {
             if visits.is_empty() {
                 entering = roots.find(|&root| numbers[root as usize] == UNSEEN);
@@ -73,7 +76,8 @@ impl ComponentSearch {
                 }
                 continue;
             }
-            let (state, lowest_reached) = (visit.state, visit.lowest_reached);
+            let state = visit.state;
+            let lowest_reached = visit.lowest_reached;
             visits.pop();
             finished.push(state);
             if lowest_reached == numbers[state as usize] {

@@ -47,9 +47,10 @@ struct Flow<'a, N: Number> {
 pub(super) fn endings<N: Number>(
     chain: &Chain<N>,
 ) -> Result<Result<Endings<N>, Unlisted>, Refusal> {
-    let (graph, budget) = (chain.model.graph, chain.model.budget);
-    let (sums, arrived) =
-        (IndexSet::from_iter([graph.gains[0].clone()]), vec![Vec::new(); graph.states.len()]);
+    let graph = chain.model.graph;
+    let budget = chain.model.budget;
+    let sums = IndexSet::from_iter([graph.gains[0].clone()]);
+    let arrived = vec![Vec::new(); graph.states.len()];
     let mut flow = Flow { chain, sums, arrived, ended: BTreeMap::new(), work: 0 };
     flow.arrived[graph.start as usize].push((0, N::whole(1)));
     let propagated = flow.propagate_all();
@@ -87,7 +88,8 @@ impl<N: Number> Flow<'_, N> {
     /// The points won from a loop's last member to each member, as indices into `sums`. If they depend
     /// on the path, going round changes the score, and the scores cannot be listed.
     fn offsets(&mut self, members: &[StateId]) -> Result<Vec<usize>, Stop> {
-        let (indices, mut offsets) = (indices_of(members), vec![None; members.len()]);
+        let indices = indices_of(members);
+        let mut offsets = vec![None; members.len()];
         for (index, &state) in members.iter().enumerate().rev() {
             let offset = *offsets[index].get_or_insert(0);
             for edge in self.chain.edges(state) {
@@ -107,7 +109,8 @@ impl<N: Number> Flow<'_, N> {
         component: &Loop<N>,
         offsets: &[usize],
     ) -> Result<(), Stop> {
-        let (chain, indices) = (self.chain, indices_of(members));
+        let chain = self.chain;
+        let indices = indices_of(members);
         let mut by_base = BTreeMap::<usize, Vec<(usize, N)>>::new();
         for (index, &state) in members.iter().enumerate() {
             for (sum, share) in self.take(state) {
@@ -147,7 +150,8 @@ impl<N: Number> Flow<'_, N> {
         share: &N,
         is_extra: bool,
     ) -> Result<(), Stop> {
-        let (model, mut last) = (self.chain.model, (u32::MAX, N::default()));
+        let model = self.chain.model;
+        let mut last = (u32::MAX, N::default());
         for edge in edges {
             // Neighbours are often equally likely.
             if edge.probability != last.0 {

@@ -167,7 +167,9 @@ impl<N: Number> Row<N> {
 
 /// `None` if that computes more than `most` bytes.
 fn eliminate<N: Number>(members: &[Steps<N>], most: u64, budget: &Budget) -> Option<Vec<Row<N>>> {
-    let (mut rows, mut work, outside) = (Vec::<Row<N>>::new(), 0, members.len());
+    let mut rows = Vec::<Row<N>>::new();
+    let mut work = 0;
+    let outside = members.len();
     for (index, steps) in members.iter().enumerate() {
         let (mut row, mut earlier) = (BTreeMap::<usize, N>::new(), Vec::new());
         steps.iter().for_each(|(to, share)| row.entry(*to).or_default().add(share.clone()));

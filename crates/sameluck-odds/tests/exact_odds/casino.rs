@@ -34,7 +34,8 @@ fn every_roulette_bet_has_its_published_edge_on_every_spot() {
             let is_five_number = wheel == "american" && bet.as_str() == r#""top-line""#;
             let expected = if is_five_number { "3/38" } else { usual_edge };
             // The best spot is no better than the average one, so all are equal.
-            let (best, random) = (question.solve().unwrap(), question.clone().policy("random"));
+            let best = question.solve().unwrap();
+            let random = question.clone().policy("random");
             assert_eq!(
                 [edge(&best), edge(&random.solve().unwrap())],
                 [expected; 2],

@@ -174,8 +174,8 @@ fn iterate(layout: i64, choose: impl Fn(usize, [f64; 3]) -> f64) -> f64 {
 
 #[test]
 fn tangled_loops_agree_with_value_iteration() {
-    let (most, least) =
-        (|[a, b, c]: [f64; 3]| a.max(b).max(c), |[a, b, c]: [f64; 3]| a.min(b).min(c));
+    let most = |[a, b, c]: [f64; 3]| a.max(b).max(c);
+    let least = |[a, b, c]: [f64; 3]| a.min(b).min(c);
     for layout in 0..40 {
         let maze = Question::new(rules::<Maze>()).option("layout", layout);
         let duel = maze.clone().option("seats", 2);

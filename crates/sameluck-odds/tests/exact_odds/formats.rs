@@ -88,7 +88,9 @@ fn a_reader_gets_percentiles_and_no_long_fraction() {
 #[test]
 fn an_estimate_says_so_and_shows_no_fraction() {
     let report = bet().simulate(100, "1").unwrap();
-    let (text, csv, json) = (report.to_string(), report.csv_rows(), json!(report));
+    let text = report.to_string();
+    let csv = report.csv_rows();
+    let json = json!(report);
     assert!(
         text.contains("An estimate, from 100 games") && text.contains("99% confidence interval")
     );

@@ -162,7 +162,8 @@ fn floats_stay_within_their_bound_in_slow_and_in_tangled_loops() {
     for game in [slow, tangled] {
         let report = game.in_floats().solve().unwrap();
         assert!(matches!(report.method, Method::Float { is_complete: true, .. }));
-        let (scores, error) = (&report.seats[0], report.error.unwrap());
+        let scores = &report.seats[0];
+        let error = report.error.unwrap();
         assert!((scores.mean().to_f64() - 3.0).abs() <= error && error < 1e-5, "{report}");
         let listed: f64 = scores.iter().map(|(score, share)| score as f64 * share.to_f64()).sum();
         assert!((listed - 3.0).abs() < 1e-9, "{report}");

@@ -127,8 +127,8 @@ fn random_games_with_secrets_agree_with_brute_force() {
         let starts = (0..4).map(|secret| Riddle { layout, secret, steps: 0, won: 0 });
         let [mean, square] =
             search(starts.map(|game| (0.25, game.clone(), game.number("hint", 3) == 0)).collect());
-        let (plain, keyed) =
-            (Question::new(rules::<Riddle<false>>()), Question::new(rules::<Riddle<true>>()));
+        let plain = Question::new(rules::<Riddle<false>>());
+        let keyed = Question::new(rules::<Riddle<true>>());
         for question in [plain, keyed.clone(), keyed.in_floats()] {
             let report = question.option("layout", layout).without_strategy().solve().unwrap();
             let scores = &report.seats[0];

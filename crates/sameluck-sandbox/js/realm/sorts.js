@@ -7,7 +7,8 @@ import { brief } from "/sameluck/game/json.js";
  * @type {(compare: Function, a: unknown, b: unknown) => string | undefined}
  */
 function faultOf(compare, a, b) {
-  const [there, back] = [compare(a, b), compare(b, a)];
+  const there = compare(a, b);
+  const back = compare(b, a);
   if (typeof there === "boolean" || typeof back === "boolean")
     return `returns ${there}, and no number`;
   // The order of a value and itself cannot show.

@@ -26,7 +26,8 @@ fn tap(version: u32, step: &str, more: &str) -> impl FnOnce(Config) -> Config + 
 
 async fn a_new_option_is_at_its_default_on_the_open_board(database: Database) {
     let site = Site::on(database, tap(1, "state.n = 5", "")).await;
-    let (token, path) = (site.player("a").await, scores_of("tap"));
+    let token = site.player("a").await;
+    let path = scores_of("tap");
     assert_eq!(site.post(&path, Some(&token), replay("tap", json!([1]))).await.0, 201);
     let site = site
         .restart(tap(

@@ -161,7 +161,8 @@ async fn of_rival_actions_sent_at_once_only_one_is_answered(database: Database) 
         // Four actions, each sent to both servers.
         let mut requests = JoinSet::new();
         for n in 0..8 {
-            let (site, token) = (sites[n % 2].clone(), token.clone());
+            let site = sites[n % 2].clone();
+            let token = token.clone();
             requests.spawn(
                 async move { site.act(&token, "tries", &step.into(), (n / 2).into()).await },
             );

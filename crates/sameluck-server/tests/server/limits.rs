@@ -65,7 +65,8 @@ async fn a_forwarded_address_counts_only_behind_a_trusted_proxy() {
 #[tokio::test]
 async fn a_minutes_requests_may_come_at_once_and_0_is_no_limit() {
     for (limit, allowed) in [(3, 3), (0, 10)] {
-        let (site, mut passed) = (Site::open(|config| config.rate_limit(limit)).await, 0);
+        let site = Site::open(|config| config.rate_limit(limit)).await;
+        let mut passed = 0;
         for _ in 0..10 {
             passed += u32::from(status_from(&site, "192.0.2.1", "", "/api/games").await == 200);
         }
@@ -144,7 +145,8 @@ async fn overload_gets_503_while_the_rest_of_the_server_answers() {
     for (count, padding) in [(cores + 257, 0), (3, 33 << 20)] {
         let replay =
             json!({"sameluck": 1, "game": "gated", "version": 1, "seed": "", "actions": []});
-        let (gate, mut requests) = (GATE.write().unwrap(), JoinSet::new());
+        let gate = GATE.write().unwrap();
+        let mut requests = JoinSet::new();
         for _ in 0..count {
             let request = Request::post("/api/verify")
                 .body(format!("{replay}{}", " ".repeat(padding)).into());
@@ -247,8 +249,8 @@ async fn bodies_may_be_gzipped_and_their_limit_counts_the_unpacked_bytes() {
     let request = Request::get("/api/openapi.json").header("accept-encoding", "gzip, br");
     let response = site.router.clone().oneshot(request.body(Body::empty()).unwrap()).await.unwrap();
     assert_eq!(response.headers()["content-encoding"], "gzip");
-    let (packed, mut text) =
-        (axum::body::to_bytes(response.into_body(), 1 << 20).await.unwrap(), String::new());
+    let packed = axum::body::to_bytes(response.into_body(), 1 << 20).await.unwrap();
+    let mut text = String::new();
     GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();
     assert_eq!(text, site.openapi.to_string());
 }

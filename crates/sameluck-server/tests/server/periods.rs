@@ -103,7 +103,8 @@ async fn each_period_turns_across_a_years_end_and_a_change_of_clocks(database: D
 async fn a_local_day_is_open_while_it_is_that_date_anywhere(database: Database) {
     let game = "daily: (date) => ({ level: +date.slice(8) }), boards: { daily: { period: 'day', local: true } }";
     let site = Site::on(database, |config| pick(1, game)(config).grace(Duration::ZERO)).await;
-    let (token, day) = (site.player("a").await, "daily?period=2026-10-24");
+    let token = site.player("a").await;
+    let day = "daily?period=2026-10-24";
     site.set_time(seconds("2026-10-23T10:00:00Z") - 1);
     assert_eq!(site.get(&format!("{BOARDS}/{day}")).await.0, 422);
     site.set_time(seconds("2026-10-23T10:00:00Z"));
@@ -131,8 +132,9 @@ async fn a_local_day_is_open_while_it_is_that_date_anywhere(database: Database) 
 async fn an_all_time_board_lasts_as_long_as_its_version(database: Database) {
     let boards = "boards: { one: { period: 'forever' }, two: { period: 'forever', seed: 2, options: { level: 2 }, replays: 'public' } }";
     let site = Site::on(database, pick(1, boards)).await;
-    let (token, one, two) =
-        (site.player("a").await, site.challenge("one").await, site.challenge("two").await);
+    let token = site.player("a").await;
+    let one = site.challenge("one").await;
+    let two = site.challenge("two").await;
     assert_eq!(
         [&one["seed"], &one["closes_at"], &two["seed"], &two["options"]],
         [&json!("v1"), &json!(null), &json!("2"), &json!({"level": 2})]
@@ -173,7 +175,8 @@ async fn an_all_time_board_lasts_as_long_as_its_version(database: Database) {
 #[tokio::test]
 async fn the_daily_routes_are_a_view_of_the_board_daily() {
     let site = Site::open(pick(1, "boards: [[1, 2]], opponents: 3, tiebreak: 'time'")).await;
-    let (token, challenge) = (site.player("a").await, site.challenge("daily").await);
+    let token = site.player("a").await;
+    let challenge = site.challenge("daily").await;
     assert_eq!(site.pick(&token, &challenge, 4).await.0, 201);
     assert_eq!(site.board("pick", 9).await, [(1, "a".to_owned(), 4)]);
     let only_daily = json!({"name": "daily", "period": "day", "local": false, "options": {}, "issued": false, "replays": "after-close"});
@@ -185,7 +188,8 @@ async fn a_dealt_game_has_a_deal_for_each_board_and_shows_no_shared_one_early() 
     let game = "hidden: true, view: () => null, tiebreak: () => 7,
                 boards: { weekly: { period: 'week', replays: 'public' }, own: { period: 'month', issued: true, replays: 'public' } }";
     let site = Site::open(pick(1, game)).await;
-    let (token, mut commitments) = (site.player("a").await, std::collections::BTreeSet::new());
+    let token = site.player("a").await;
+    let mut commitments = std::collections::BTreeSet::new();
     for (run, (board, status)) in (1..).zip([("daily", 403), ("weekly", 403), ("own", 200)]) {
         let challenge = site.challenge(board).await;
         site.post(&path_of(&challenge, "attempt"), Some(&token), String::new()).await;

@@ -136,8 +136,10 @@ impl Site {
 }
 
 async fn a_slow_run_keeps_its_place_in_time_and_holds_its_board_open(database: Database) {
-    let (site, gate) = (Site::on(database, slow).await, Gate::shut());
-    let (first, second) = (site.player("first").await, site.player("second").await);
+    let site = Site::on(database, slow).await;
+    let gate = Gate::shut();
+    let first = site.player("first").await;
+    let second = site.player("second").await;
     let location = site.queue(&first, "slow", json!([[gate.0, 5]])).await;
     assert_eq!(site.queue(&first, "slow", json!([[gate.0, 5]])).await, location);
     assert_eq!(
@@ -170,16 +172,18 @@ async fn a_slow_run_keeps_its_place_in_time_and_holds_its_board_open(database: D
 
 #[tokio::test]
 async fn slow_runs_hold_up_no_other_game_and_no_other_client() {
-    let (site, gate) = (Site::open(|config| claim(slow(config))).await, Gate::shut());
-    let (token, honest, mut flood) =
-        (site.player("flood").await, site.player("honest").await, JoinSet::new());
+    let site = Site::open(|config| claim(slow(config))).await;
+    let gate = Gate::shut();
+    let token = site.player("flood").await;
+    let honest = site.player("honest").await;
+    let mut flood = JoinSet::new();
     for score in 0..6 {
-        let (site, token, actions) = (site.clone(), token.clone(), json!([[gate.0, score]]));
+        let site = site.clone();
+        let token = token.clone();
+        let actions = json!([[gate.0, score]]);
         flood.spawn(async move {
-            let (verifying, submitting) = (
-                site.post("/api/verify", None, replay("slow", actions.clone())),
-                site.offer(1, &token, "slow", actions),
-            );
+            let verifying = site.post("/api/verify", None, replay("slow", actions.clone()));
+            let submitting = site.offer(1, &token, "slow", actions);
             tokio::join!(verifying, submitting).1
         });
     }
@@ -202,8 +206,8 @@ async fn a_client_that_takes_no_receipt_waits_for_the_verdict() {
     let token = site.player("a").await;
     for (more, status) in [(None, 201), (Some(json!([0, 0])), 422)] {
         let gate = Gate::shut();
-        let (path, actions) =
-            (scores_of("slow"), [json!([gate.0, 4])].into_iter().chain(more).collect());
+        let path = scores_of("slow");
+        let actions = [json!([gate.0, 4])].into_iter().chain(more).collect();
         let opening = async {
             site.shows("sameluck_queue_length 1").await;
             drop(gate);
@@ -231,7 +235,8 @@ async fn a_worker_judges_by_the_rules_and_limits_in_the_database(database: Datab
     let mut limits = Limits::default();
     limits.steps = 3;
     let site = Site::on(database, |config| sum(config).verifiers(0).limits(limits)).await;
-    let (token, mut locations) = (site.player("a").await, Vec::new());
+    let token = site.player("a").await;
+    let mut locations = Vec::new();
     for actions in [json!([1, 10]), json!([1, 2]), json!([1, 1, 1, 10])] {
         locations.push(site.queue(&token, "sum", actions).await);
     }
@@ -279,7 +284,8 @@ async fn pending_runs_are_limited_for_a_player_a_client_and_all(database: Databa
 async fn a_run_without_a_verdict_is_tried_three_times_and_set_aside(database: Database) {
     let budget = |milliseconds| Budget::new().with_time(Duration::from_millis(milliseconds));
     let site = Site::on(database, |config| sum(config).budget(budget(1200))).await;
-    let (token, admin) = (site.player("a").await, site.admin().await);
+    let token = site.player("a").await;
+    let admin = site.admin().await;
     let location = site.queue(&token, "sum", json!([13])).await;
     site.shows("sameluck_runs_set_aside 1").await;
     assert_eq!(site.get(&location).await.1, json!({"status": "pending"}));
@@ -352,7 +358,8 @@ async fn a_run_that_the_machine_has_failed_is_tried_again_later() {
 
 async fn changed_code_loses_no_run_of_the_queue(database: Database) {
     let site = Site::on(database, |config| sum(config).verifiers(0)).await;
-    let (token, mut locations) = (site.player("a").await, Vec::new());
+    let token = site.player("a").await;
+    let mut locations = Vec::new();
     for actions in [json!([10]), json!([13]), json!([1, 13])] {
         locations.push(site.queue(&token, "sum", actions).await);
     }
@@ -372,8 +379,11 @@ async fn changed_code_loses_no_run_of_the_queue(database: Database) {
 
 #[tokio::test]
 async fn a_player_who_is_removed_while_their_run_is_judged_causes_no_failure() {
-    let (site, gate) = (Site::open(slow).await, Gate::shut());
-    let (token, admin, path) = (site.player("a").await, site.admin().await, scores_of("slow"));
+    let site = Site::open(slow).await;
+    let gate = Gate::shut();
+    let token = site.player("a").await;
+    let admin = site.admin().await;
+    let path = scores_of("slow");
     let sending = site.post(&path, Some(&token), replay("slow", json!([[gate.0, 1]])));
     let removing = async {
         tokio::time::sleep(Duration::from_millis(200)).await;
@@ -403,7 +413,8 @@ async fn a_silent_lease_expires_and_a_run_that_kills_each_verifier_is_set_aside(
 #[tokio::test]
 async fn the_latest_rejections_of_each_reason_are_counted_and_kept() {
     let site = Site::open(claim).await;
-    let (token, admin) = (site.player("a").await, site.admin().await);
+    let token = site.player("a").await;
+    let admin = site.admin().await;
     for actions in [json!([])].into_iter().chain((0..25).map(|n| json!([n, n]))) {
         assert_eq!(
             site.post(&scores_of("claim"), Some(&token), replay("claim", actions)).await.0,

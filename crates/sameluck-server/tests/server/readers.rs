@@ -80,7 +80,8 @@ fn sessions(luck: &mut Sfc32) -> Vec<(std::sync::Arc<dyn sameluck::host::Rules>,
 
 #[test]
 fn a_damaged_replay_is_refused_or_reads_back_as_it_is_written() {
-    let (mut luck, mut outcomes) = (Sfc32::from_text("replays"), [0, 0]);
+    let mut luck = Sfc32::from_text("replays");
+    let mut outcomes = [0, 0];
     let mut limits = Limits::default();
     limits.steps = 1000;
     for (rules, session) in (0..4).flat_map(|_| sessions(&mut luck)).collect::<Vec<_>>() {
@@ -115,9 +116,11 @@ fn a_damaged_replay_is_refused_or_reads_back_as_it_is_written() {
 
 #[test]
 fn a_damaged_save_is_refused_or_gives_a_game_that_verifies() {
-    let (mut luck, mut outcomes) = (Sfc32::from_text("saves"), [0, 0]);
+    let mut luck = Sfc32::from_text("saves");
+    let mut outcomes = [0, 0];
     for (rules, session) in (0..2).flat_map(|_| sessions(&mut luck)).collect::<Vec<_>>() {
-        let (save, host) = (session.save().unwrap(), || rules.open().unwrap());
+        let save = session.save().unwrap();
+        let host = || rules.open().unwrap();
         assert_eq!(HostedSession::resume_on(host(), &save).unwrap().save().unwrap(), save);
         for _ in 0..200 {
             let text = String::from_utf8_lossy(&damage(&save, &mut luck)).into_owned();
@@ -138,7 +141,8 @@ crate::on_both_databases!(a_damaged_request_never_fails_the_server);
 /// `Site` also holds each answer against the OpenAPI document.
 async fn a_damaged_request_never_fails_the_server(database: crate::support::Database) {
     let site = Site::on(database, |config| guess(claim(config))).await;
-    let (token, mut luck) = (site.player("a").await, Sfc32::from_text("requests"));
+    let token = site.player("a").await;
+    let mut luck = Sfc32::from_text("requests");
     let replay = json!({"sameluck": 1, "game": "claim", "version": 1, "seed": TODAY, "actions": [1], "meta": [1, 2]});
     let [open, dealt] = ["claim", "guess"].map(|game| format!("games/{game}/daily/{TODAY}"));
     let mut statuses = std::collections::BTreeSet::new();
@@ -152,10 +156,9 @@ async fn a_damaged_request_never_fails_the_server(database: crate::support::Data
         (format!("{open}/runs/1"), None),
     ] {
         for round in 0..120 {
-            let (mut path, mut bytes) = (
-                path.clone(),
-                body.iter().flat_map(|body| body.to_string().into_bytes()).collect::<Vec<_>>(),
-            );
+            let mut path = path.clone();
+            let mut bytes =
+                body.iter().flat_map(|body| body.to_string().into_bytes()).collect::<Vec<_>>();
             match &body {
                 Some(body) if round % 4 != 0 => bytes = damage(&body.to_string(), &mut luck),
                 _ => {

@@ -43,9 +43,11 @@ impl Game for Timed {
 
 async fn every_view_of_a_board_with_tiebreaks_follows_a_plain_model(database: Database) {
     const MOST: i64 = (1 << 53) - 1;
-    let (site, path) =
-        (Site::on(database, |config| config.game(rules::<Timed>())).await, scores_of("timed"));
-    let (mut luck, mut tokens, mut runs) = (Sfc32::from_text("ties"), Vec::new(), Vec::new());
+    let site = Site::on(database, |config| config.game(rules::<Timed>())).await;
+    let path = scores_of("timed");
+    let mut luck = Sfc32::from_text("ties");
+    let mut tokens = Vec::new();
+    let mut runs = Vec::new();
     for player in 1..=20 {
         tokens.push(site.player(&format!("p{player}")).await);
     }
@@ -88,7 +90,8 @@ async fn every_view_of_a_board_with_tiebreaks_follows_a_plain_model(database: Da
                 json!(["rank", "score", "tiebreak", "player", "at"].map(|key| &row[key]))
             }))
         };
-    let (mut paged, mut query) = (Vec::new(), Some(String::new()));
+    let mut paged = Vec::new();
+    let mut query = Some(String::new());
     while let Some(after) = query {
         let (_, page) = site.get(&format!("{path}?limit=3{after}")).await;
         paged.extend(rows_in(&page));
@@ -125,7 +128,8 @@ async fn every_view_of_a_board_with_tiebreaks_follows_a_plain_model(database: Da
 #[tokio::test]
 async fn an_open_challenge_keeps_its_ranking_when_the_game_gains_a_tiebreak() {
     let site = Site::open(pick(1, "")).await;
-    let (a, b) = (site.player("a").await, site.player("b").await);
+    let a = site.player("a").await;
+    let b = site.player("b").await;
     site.pick(&a, &site.challenge("daily").await, 1.5).await;
     let site = site.restart(pick(1, "tiebreak: (state) => state.n * 4")).await.unwrap();
     assert_eq!(site.pick(&b, &site.challenge("daily").await, 1.75).await.1["rank"], 1);
@@ -147,7 +151,8 @@ async fn the_other_seats_must_play_as_the_bot_does() {
         actions: (state) => [1, 2, 3].filter((n) => n <= state.left), step(state, n) { state.left -= n; state.turn = 1 - state.turn; },
         scores: (state) => (state.left ? null : [state.turn, 1 - state.turn]), bots: { perfect: (view) => view.left % 4 || 1 }, opponents: 'perfect'";
     let site = Site::open(script(nim)).await;
-    let (token, path) = (site.player("a").await, scores_of("nim"));
+    let token = site.player("a").await;
+    let path = scores_of("nim");
     let (status, problem) =
         site.post(&path, Some(&token), replay("nim", json!([1, 3, 1, 1, 2]))).await;
     assert_eq!(

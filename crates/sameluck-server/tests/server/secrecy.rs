@@ -19,8 +19,8 @@ async fn play(
 ) -> (Vec<Value>, String, Value) {
     let token = site.player("a").await;
     let day = format!("/api/games/{game}/daily/{TODAY}");
-    let (mut positions, mut heard) =
-        (vec![site.join(&token, game, json!({})).await.1], String::new());
+    let mut positions = vec![site.join(&token, game, json!({})).await.1];
+    let mut heard = String::new();
     while let Some(position) = positions.last().filter(|position| position["scores"].is_null()) {
         let step = &position["step"];
         assert_eq!(site.act(&token, game, step, json!("illegal")).await.0, 422);
@@ -58,7 +58,8 @@ async fn memory_shows_no_seed_generator_or_face_down_card() {
     for dealing in [Dealing::Shared, Dealing::PerPlayer] {
         let site = Site::open(|config| config.game(rules::<Memory>()).dealing(dealing)).await;
         // Turns every card once, and then the pairs that are left.
-        let (mut seen, mut next) = (Vec::new(), 0..24);
+        let mut seen = Vec::new();
+        let mut next = 0..24;
         let (positions, heard, replay) = play(&site, "memory", |position| {
             let turned = &position["events"][0];
             seen.extend(turned["pair"].as_u64().zip(turned["cell"].as_u64()));

@@ -87,11 +87,13 @@ async fn so_do_boards_where_the_lowest_wins() {
 }
 
 async fn follow_model(site: Site, sign: i64) {
-    let (admin, mut luck) = (site.admin().await, Sfc32::from_text("boards"));
+    let admin = site.admin().await;
+    let mut luck = Sfc32::from_text("boards");
     // Either side of an edge on each level of the tallies, and the ends of the range.
     let edges = (0..9).map(|level| 1_i64 << (6 * level)).flat_map(|edge| [edge - 1, edge, -edge]);
     let scores: Vec<_> = edges.chain([MAX_SCORE, -MAX_SCORE]).chain([7; 12]).collect();
-    let (mut tokens, mut runs) = (BTreeMap::new(), Vec::new());
+    let mut tokens = BTreeMap::new();
+    let mut runs = Vec::new();
     for round in 0..100 {
         let name = format!("p{}", luck.int(0, 29).unwrap());
         if !tokens.contains_key(&name) {
@@ -144,7 +146,8 @@ async fn two_servers_that_write_at_once_agree_on_the_board(database: Database) {
         let token = sites[0].player(&player.to_string()).await;
         for n in 0..6 {
             // Each of three runs goes to both servers.
-            let (site, token) = (sites[n % 2].clone(), token.clone());
+            let site = sites[n % 2].clone();
+            let token = token.clone();
             requests.spawn(
                 async move { site.claim(&token, TODAY, player * 10 + n as i64 / 2).await.0 },
             );
@@ -182,7 +185,8 @@ async fn runs_that_share_a_transaction_each_get_their_own_answer(database: Datab
             for (date, score) in
                 [(TODAY, best - 1), (TODAY, best), (TODAY, best), (YESTERDAY, -best)]
             {
-                let (site, token) = (site.clone(), token.clone());
+                let site = site.clone();
+                let token = token.clone();
                 requests.spawn(async move { (score, site.claim(&token, date, score).await) });
             }
         }
@@ -209,7 +213,8 @@ async fn a_removed_score_gives_no_second_attempt_and_a_removed_player_no_access(
     database: Database,
 ) {
     let site = Site::on(database, guess).await;
-    let (token, admin) = (site.player("a").await, site.admin().await);
+    let token = site.player("a").await;
+    let admin = site.admin().await;
     let end = bisect(&[&site], &token, json!({})).await;
     admin.remove_run(1).await.unwrap();
     let (_, again) = site.join(&token, "guess", json!({})).await;
@@ -289,7 +294,8 @@ async fn the_secret_is_kept_and_tokens_are_not(database: Database) {
     let secretive = |config| claim(config).secret_seeds(true);
     let seed = async |site: &Site| site.get("/api/games/claim/daily").await.1["seed"].clone();
     let site = Site::on(database, secretive).await;
-    let (today, token) = (seed(&site).await, site.player("a").await);
+    let today = seed(&site).await;
+    let token = site.player("a").await;
     assert_eq!(site.claim(&token, TODAY, 1).await.1["reason"], "wrong-challenge");
     site.database.sql("DELETE FROM challenges").await;
     assert_eq!(seed(&site.restart(secretive).await.unwrap()).await, today);

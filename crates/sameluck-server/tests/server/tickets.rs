@@ -68,16 +68,15 @@ async fn the_ticket_of_a_run_that_was_not_kept_stays_spent() {
 
 async fn a_ticket_is_one_players_one_run_at_the_games_pace(database: Database) {
     let site = Site::on(database, |config| walk(config).max_lateness(Duration::from_secs(5))).await;
-    let (a, b, wrong) =
-        (site.player("a").await, site.player("b").await, (422, json!("wrong-challenge")));
+    let a = site.player("a").await;
+    let b = site.player("b").await;
+    let wrong = (422, json!("wrong-challenge"));
     let (_, challenge) = site.get("/api/games/walk/boards/timed").await;
     assert_eq!((challenge.get("seed"), &challenge["issued"]), (None, &json!(true)));
     assert_eq!(site.ticket(&a, "daily").await["reason"], "wrong-challenge");
-    let (first, second, of_other) = (
-        site.ticket(&a, "timed").await,
-        site.ticket(&a, "timed").await,
-        site.ticket(&a, "other").await,
-    );
+    let first = site.ticket(&a, "timed").await;
+    let second = site.ticket(&a, "timed").await;
+    let of_other = site.ticket(&a, "other").await;
     assert_ne!(first["seed"], second["seed"]);
 
     site.set_time(NOON + 9);

@@ -133,7 +133,8 @@ impl Site {
 
     /// Every page of the board of `TODAY`, as rank, name and score.
     pub async fn board(&self, game: &str, rows_per_page: u32) -> Vec<(i64, String, i64)> {
-        let (mut rows, mut after) = (Vec::new(), String::new());
+        let mut rows = Vec::new();
+        let mut after = String::new();
         loop {
             let (_, page) = self
                 .get(&format!(

@@ -5,7 +5,8 @@ use serde_json::Value;
 /// Panics unless the document describes this answer, down to its last key.
 pub fn require_described(document: &Value, method: &str, path: &str, status: u16, body: &Value) {
     let matches = |pattern: &str| {
-        let (wanted, given) = (pattern.split('/'), path.split('/'));
+        let wanted = pattern.split('/');
+        let given = path.split('/');
         wanted.clone().count() == given.clone().count()
             && wanted.zip(given).all(|(wanted, given)| wanted == given || wanted.starts_with('{'))
     };

@@ -124,7 +124,8 @@ impl<'a> Visit<'a> for Survey {
     fn visit_ts_enum_declaration(&mut self, it: &TSEnumDeclaration<'a>) {
         let names: Vec<_> =
             it.body.members.iter().map(|member| member.id.static_name().as_str()).collect();
-        let (all, object) = (serde_json::json!(names), it.id.name);
+        let all = serde_json::json!(names);
+        let object = it.id.name;
         for (member, name) in it.body.members.iter().zip(names) {
             if !it.declare && member.initializer.as_ref().is_some_and(|value| !value.is_literal()) {
                 let value = format!("{object}[{}]", serde_json::json!(name));

@@ -115,7 +115,8 @@ pub(super) fn require_bot(id: &str, bots: &[String], name: &str) -> Result<(), E
     if bots.iter().any(|bot| bot == name) {
         return Ok(());
     }
-    let (name, known) = (Json::text(name).brief(), list_briefly(bots.iter()));
+    let name = Json::text(name).brief();
+    let known = list_briefly(bots.iter());
     Err(Reason::BadOptions.because(format!("{id} has no bot {name}; bots: {known}")))
 }
 
@@ -161,7 +162,8 @@ impl Conditions {
     /// The `scores` that the part `source` gave, if there is one within ±(2⁵³ − 1) for each seat.
     pub fn for_each_seat(&self, source: &str, scores: Vec<i64>) -> Result<Vec<i64>, Error> {
         if scores.len() != self.seats {
-            let (count, seats) = (scores.len(), self.seats);
+            let count = scores.len();
+            let seats = self.seats;
             return Err(Reason::RulesFailed
                 .because(format!("{source} gave {count} score(s) for {seats} seat(s)")));
         }

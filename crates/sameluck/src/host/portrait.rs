@@ -351,7 +351,8 @@ mod tests {
     #[test]
     fn a_loss_has_its_own_path_whatever_comes_before_and_after() {
         use Shape::*;
-        let (nan, grid) = (f64::NAN, || Grid([((1, 2), 3)].into()));
+        let nan = f64::NAN;
+        let grid = || Grid([((1, 2), 3)].into());
         for (shapes, expected) in [
             ([Dot(1.0), Dot(nan), Line(nan, None)], "state[1].Dot"),
             ([Dot(nan), Line(nan, Some(nan)), Dot(1.0)], "state[1].Line[1]"),

@@ -6,7 +6,8 @@ pub(super) const BOT_INFIX: &str = "\0bot\0";
 
 /// The last two digits of 100 steps, as text, and more to fill the last vector.
 const DIGITS: [[u32; 112]; 2] = {
-    let (mut digits, mut step) = ([[b'0' as u32; 112]; 2], 0);
+    let mut digits = [[b'0' as u32; 112]; 2];
+    let mut step = 0;
     while step < 100 {
         digits[0][step] += step as u32 / 10;
         digits[1][step] += step as u32 % 10;

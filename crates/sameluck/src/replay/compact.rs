@@ -145,7 +145,8 @@ mod tests {
 
     #[test]
     fn whatever_it_reads_the_general_reader_reads_alike() {
-        let (mut rng, mut read) = (Sfc32::from_text("compact"), 0);
+        let mut rng = Sfc32::from_text("compact");
+        let mut read = 0;
         let symbols = Vec::from_iter("0019-.eaF,,:\"\"\\[]{} \n\0é".chars());
         for round in 0..60_000 {
             let mut text = Vec::from_iter(SAMPLES[round % SAMPLES.len()].chars());

@@ -41,7 +41,8 @@ impl Replay {
             })
         };
         let at_step = || {
-            let (first, second) = (self.actions.get(same_steps), other.actions.get(same_steps));
+            let first = self.actions.get(same_steps);
+            let second = other.actions.get(same_steps);
             let describe = |action: Option<&Json>| {
                 action.map_or("(the replay has ended)".to_owned(), Json::to_string)
             };

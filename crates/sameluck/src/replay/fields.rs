@@ -72,7 +72,8 @@ impl<'de> Visitor<'de> for ActionList {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
         let ActionLog { table, runs } = &mut self.0;
-        let (mut first_few, mut others) = (Vec::new(), HashMap::new());
+        let mut first_few = Vec::new();
+        let mut others = HashMap::new();
         while let Some(text) = items.next_element::<&RawValue>()?.map(RawValue::get) {
             let known = first_few
                 .iter()

@@ -125,7 +125,8 @@ impl<R: BufRead> ReplayFile<R> {
 
     /// Reads to the end of the line, or until `capacity` is passed.
     fn read_line(&mut self) -> io::Result<Vec<u8>> {
-        let (newline, capacity) = (self.encoding.newline(), self.capacity());
+        let newline = self.encoding.newline();
+        let capacity = self.capacity();
         let mut line = std::mem::take(&mut self.spare);
         line.clear();
         loop {

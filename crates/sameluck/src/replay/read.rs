@@ -176,7 +176,8 @@ fn checkpoints(json: &Json) -> Option<Vec<Checkpoint>> {
 }
 
 fn apply_repeats(actions: &mut ActionLog, repeats: &[Count]) -> Result<u64, Error> {
-    let (wanted, given) = (actions.runs.len(), repeats.len());
+    let wanted = actions.runs.len();
+    let given = repeats.len();
     if wanted != given {
         return Err(malformed(format!("\"repeats\" has {given} number(s) for {wanted} action(s)")));
     }

@@ -86,13 +86,15 @@ fn assert_cards_caught<const MISTAKE: u8>(place: Place) {
 
 #[test]
 fn a_view_of_the_other_hand() {
-    let (path, says) = (Some("view(1).other"), "after a redeal for seat 1");
+    let path = Some("view(1).other");
+    let says = "after a redeal for seat 1";
     assert_cards_caught::<SHOWS_OTHER_HAND>(Place { check: "leak", step: Some(2), path, says });
 }
 
 #[test]
 fn actions_that_depend_on_a_secret() {
-    let (path, says) = (Some("actions[1]"), "after a redeal for seat 0");
+    let path = Some("actions[1]");
+    let says = "after a redeal for seat 0";
     assert_cards_caught::<LISTS_BY_SECRET>(Place { check: "leak", step: Some(1), path, says });
 }
 

@@ -71,8 +71,8 @@ fn luck_gives_them_across_a_save() {
 #[test]
 fn a_tape_steers_them_unless_a_draw_is_wider_than_a_word() {
     let mut host = scripted().open().unwrap();
-    let (mut chance, mut events) =
-        (Chance::new("42", &GeneratorSpec::python()).unwrap(), sameluck::Events::default());
+    let mut chance = Chance::new("42", &GeneratorSpec::python()).unwrap();
+    let mut events = sameluck::Events::default();
     host.setup(&sameluck::Options::default(), &mut chance, &mut events).unwrap();
     // Python's `randint(0, 2 ** 40)` on the seed 42, and then the tape's fourth outcome.
     for (high, result, odds) in

@@ -85,8 +85,10 @@ fn the_stored_form_is_the_same_wherever_the_project_lies() {
 #[cfg(unix)]
 #[test]
 fn a_linked_package_is_stored_like_an_installed_one() {
-    let (folder, elsewhere) = (sprawling_project(BODY), TempDir::new().unwrap());
-    let (link, target) = (folder.path().join("node_modules/@dice/box"), elsewhere.path().join("b"));
+    let folder = sprawling_project(BODY);
+    let elsewhere = TempDir::new().unwrap();
+    let link = folder.path().join("node_modules/@dice/box");
+    let target = elsewhere.path().join("b");
     fs::rename(&link, &target).unwrap();
     std::os::unix::fs::symlink(target, link).unwrap();
     assert_eq!(Source::read(folder.path().join("src/rules.ts")).unwrap(), sprawling(BODY));

@@ -9,7 +9,8 @@ use super::*;
 #[test]
 fn typescript_snake_plays_like_the_native_one() {
     let script = Source::read(in_repository("examples/snake/rules.ts")).unwrap();
-    let (script, catalog) = (script.on_engine(&PATIENT).unwrap(), sameluck_games::catalog());
+    let script = script.on_engine(&PATIENT).unwrap();
+    let catalog = sameluck_games::catalog();
     let native = catalog.latest("snake").unwrap();
     assert_eq!(script.info(), native.info());
     for (seed, bot) in [("1", "greedy"), ("two", "greedy"), ("3", "random")] {
@@ -91,7 +92,8 @@ fn draws_tapes_and_logs_are_those_of_rust() {
     let script = read(&[("rules.js", EVERY_DRAW)]).unwrap().on_engine(&PATIENT).unwrap();
     for tape in [vec![], vec![0, 0, 0, 0, 0, 6, 8, 0, 2, 1, 1, 0]] {
         let [expected, got] = [sameluck::rules::<EveryDraw>(), script.clone()].map(|rules| {
-            let (mut host, options) = (rules.open().unwrap(), Options::default());
+            let mut host = rules.open().unwrap();
+            let options = Options::default();
             let mut chance =
                 Chance::new("seed", &host.conditions(&options).unwrap().generator).unwrap();
             chance.watch(tape.clone());

@@ -51,7 +51,8 @@ fn an_endless_loop_runs_out_of_time() {
 fn time_adds_up_over_steps_and_starts_anew_with_a_game() {
     let rules = game("", "for (let i = 0; i < 1e4; i++) {}", &HASTY);
     let mut host = rules.open().unwrap();
-    let (mut chance, mut events) = (Chance::for_bot("", 0), Events::default());
+    let mut chance = Chance::for_bot("", 0);
+    let mut events = Events::default();
     let go = Json::text("go");
     host.setup(&Options::default(), &mut chance, &mut events).unwrap();
     thread::sleep(HASTY.time);
@@ -162,7 +163,8 @@ fn garbage_does_not_count() {
 #[test]
 fn a_host_works_again_after_a_hog() {
     let mut host = game("const kept = [];", "for (;;) kept.push({});", &SMALL).open().unwrap();
-    let (mut chance, mut events) = (Chance::for_bot("", 0), Events::default());
+    let mut chance = Chance::for_bot("", 0);
+    let mut events = Events::default();
     host.setup(&Options::default(), &mut chance, &mut events).unwrap();
     host.step(&Json::text("go"), &mut chance, &mut events).unwrap_err();
     let state = format!(r#"{{"result":"{}"}}"#, "x".repeat(1 << 20));
@@ -174,7 +176,8 @@ fn a_host_works_again_after_a_hog() {
 fn a_refusal_leaves_nothing_behind_for_the_next_game() {
     let body = "try { luck.pick([]); } catch { Math.random(); }";
     let mut host = game("", body, &PATIENT).open().unwrap();
-    let (mut chance, mut events) = (Chance::for_bot("", 0), Events::default());
+    let mut chance = Chance::for_bot("", 0);
+    let mut events = Events::default();
     host.setup(&Options::default(), &mut chance, &mut events).unwrap();
     host.step(&Json::text("go"), &mut chance, &mut events).unwrap_err();
     host.setup(&Options::default(), &mut chance, &mut events).unwrap();

@@ -28,7 +28,8 @@ fn each_game_has_fresh_modules_and_the_same_bytes_wherever_it_lies() {
     assert_eq!(stored.browser_file("rules.js"), source.browser_file("rules.js"));
 
     let mut host = stored.on_engine(&PATIENT).unwrap().open().unwrap();
-    let (mut chance, mut events) = (Chance::for_bot("", 0), Events::default());
+    let mut chance = Chance::for_bot("", 0);
+    let mut events = Events::default();
     for _ in 0..2 {
         host.setup(&Options::default(), &mut chance, &mut events).unwrap();
         host.step(&Json::text("go"), &mut chance, &mut events).unwrap();
@@ -62,12 +63,14 @@ fn any_state_is_shown_hashed_saved_and_rewound() {
     let top = "class Ring { self = this; seen = new Map([['a', new Set([NaN])]]); bytes = Uint8Array.of(1); } let n = 0;";
     let body = "((state as any).ring ??= new Ring()).bytes[0] += ++n + luck.int(0, 0);";
     let rules = sealed(top, body, &[]).unwrap().on_engine(&PATIENT).unwrap();
-    let (mut session, go) = (start(&*rules, "1"), Json::text("go"));
+    let mut session = start(&*rules, "1");
+    let go = Json::text("go");
     session.act_json(&go).unwrap();
     let portrait = r#"{"result":null,"ring":{"$class":"Ring","self":"<same as state.ring>","seen":{"$class":"Map","keys()":["a"],"get(\"a\")":{"$class":"Set","items":["<NaN>"]}},"bytes":{"$class":"Uint8Array","items":[2]}}}"#;
     assert_eq!(session.state_json().unwrap(), portrait);
 
-    let (snapshot, save) = (session.snapshot().unwrap(), session.save().unwrap());
+    let snapshot = session.snapshot().unwrap();
+    let save = session.save().unwrap();
     session.act_json(&go).unwrap();
     let later = session.replay();
     session.rewind(&snapshot).unwrap();

@@ -123,7 +123,8 @@ fn fuel_that_runs_out_while_memory_grows_is_no_fault() {
 #[test]
 fn a_host_works_again_after_a_trap() {
     let mut host = UNRULY.on_engine(&PATIENT).unwrap().open().unwrap();
-    let (mut chance, mut events) = (Chance::for_bot("", 0), Events::default());
+    let mut chance = Chance::for_bot("", 0);
+    let mut events = Events::default();
     for deed in ["panic", "hog", "recurse-with-big-frames"] {
         host.load("5").unwrap();
         let error = host.step(&Json::text(deed), &mut chance, &mut events).unwrap_err();
