@@ -13,12 +13,6 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
-impl From<sqlx_core::Error> for Error {
-    fn from(error: sqlx_core::Error) -> Self {
-        Self::Database(error.into())
-    }
-}
-
 impl Error {
     /// For rules that have changed without a new version. `what` is the harm that it would do.
     pub(crate) fn needs_new_version(game: &str, version: u32, what: &str) -> Self {

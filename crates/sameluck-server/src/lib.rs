@@ -52,7 +52,8 @@ pub use config::Config;
 pub use console::Console;
 pub use development::DevServer;
 pub use error::Error;
-pub use service::{Accounts, Admin, BoardRow, Recheck};
+pub use sameluck_wire::BoardRow;
+pub use service::{Accounts, Admin, Recheck};
 pub use storage::{PendingLimits, QueuedRun, RejectedRun, RemovedRun};
 pub use worker::Worker;
 

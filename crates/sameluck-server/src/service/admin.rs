@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use sameluck::{Limits, Reason, Replay, Verdict};
 use sameluck_sandbox::Source;
+use sameluck_wire::BoardRow;
 
-use super::BoardRow;
 use crate::Error;
 use crate::boards::{BoardPeriod, Challenge, Fault, clean_name, fold_name};
 use crate::judging::{Clock, Games, RulesWithFallbacks};
@@ -60,7 +60,7 @@ impl Admin {
         let mut left = rows;
         while let Some(cursor) = after.filter(|_| left > 0) {
             let page = self.store.board(challenge.id, cursor, PAGE_ROWS).await?;
-            page.scores.into_iter().take(left).map(BoardRow::of).try_for_each(&mut each)?;
+            page.scores.into_iter().take(left).try_for_each(&mut each)?;
             left = left.saturating_sub(PAGE_ROWS as usize);
             after = page.next.as_deref().and_then(Cursor::parse);
         }

@@ -3,7 +3,6 @@
 mod accounts;
 mod admin;
 mod allowances;
-mod board_row;
 mod challenges;
 mod dealt;
 mod housekeeping;
@@ -22,7 +21,6 @@ pub use accounts::Accounts;
 pub(crate) use accounts::Authenticator;
 pub use admin::{Admin, Recheck};
 pub(crate) use allowances::Allowances;
-pub use board_row::BoardRow;
 pub(crate) use dealt::{AttemptState, Seat};
 pub(crate) use housekeeping::start_housekeeping;
 pub(crate) use submitting::{SentRun, Submitted};
