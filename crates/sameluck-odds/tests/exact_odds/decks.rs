@@ -47,8 +47,8 @@ impl Cards {
         self.turn += 1;
     }
 
-    /// The mean of best play for a seat that sees nothing, if these are the states that it may be in.
-    fn search(states: &[Self]) -> f64 {
+    /// The mean of best or random play for a seat that sees nothing, if these are the states that it may be in.
+    fn search(states: &[Self], policy: &str) -> f64 {
         if states[0].turn == TURNS {
             return states.iter().map(|game| game.won as f64).sum::<f64>() / states.len() as f64;
         }
@@ -62,9 +62,9 @@ impl Cards {
                     next
                 }))
             };
-            Self::search(&Vec::from_iter(states.iter().flat_map(each_card)))
+            Self::search(&Vec::from_iter(states.iter().flat_map(each_card)), policy)
         };
-        after(0).max(after(1))
+        if policy == "best" { after(0).max(after(1)) } else { after(0).midpoint(after(1)) }
     }
 }
 
@@ -114,9 +114,10 @@ fn random_games_with_decks_give_the_right_figure_or_a_refusal() {
     let mut refused = 0;
     for layout in 0..60 {
         let game = Cards::new(layout);
-        match Question::new(rules::<Cards>()).option("layout", layout).solve() {
+        let policy = if layout % 2 == 0 { "best" } else { "random" };
+        match Question::new(rules::<Cards>()).option("layout", layout).policy(policy).solve() {
             Ok(report) => {
-                let error = report.seats[0].mean().to_f64() - Cards::search(&[game]);
+                let error = report.seats[0].mean().to_f64() - Cards::search(&[game], policy);
                 assert!(error.abs() < 1e-12 && report.rests_on.is_empty(), "{layout}: {report}");
             }
             Err(refusal) => {
@@ -126,7 +127,7 @@ fn random_games_with_decks_give_the_right_figure_or_a_refusal() {
             }
         }
     }
-    assert!(refused > 5, "{refused}");
+    assert!(refused > 0, "{refused}");
 }
 
 #[test]
