@@ -297,7 +297,7 @@ impl Checker {
         let mut report = self.report(&info, campaign);
         if report.findings.iter().all(|it| it.check != Check::Rules && !it.check.is_desync()) {
             promises::check(&self.rules, &usual(0), &mut report);
-            seeds::check(&*self.rules, &plan, self.examiner().time / 8, &mut report)?;
+            seeds::check(&*self.rules, &usual, self.examiner().time / 8, &mut report)?;
             self.search(&usual).run(&mut report)?;
             report.coverage.sort_by_key(|part| part.check);
             if self.builds_module {

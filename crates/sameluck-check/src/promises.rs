@@ -1,9 +1,10 @@
-//! `rules`: `points` and `mergeKey` keep their promises. The odds engine, which relies on them, tests them.
+//! `rules`: `points`, `mergeKey` and the keys of dealt items keep their promises. The odds engine,
+//! which relies on them, tests them.
 
 use std::sync::Arc;
 
 use sameluck::host::Rules;
-use sameluck_odds::{Limits, Question};
+use sameluck_odds::{Cause, Limits, Question};
 
 use crate::fault::Kind;
 use crate::finding::count;
@@ -21,7 +22,10 @@ const OUTCOMES: u64 = 100_000;
 
 pub fn check(rules: &Arc<dyn Rules>, example: &Plan, report: &mut Report) {
     let info = rules.info();
-    if !info.points && !info.merge_key {
+    let declares_promises = info.points || info.merge_key;
+    // Any JavaScript game may give `luck.take` or `luck.deal` a key.
+    let may_deal_by_keys = info.loads_state() && example.info.abilities.has_only_floats;
+    if !declares_promises && !may_deal_by_keys {
         return;
     }
     if !info.loads_state() {
@@ -29,7 +33,8 @@ pub fn check(rules: &Arc<dyn Rules>, example: &Plan, report: &mut Report) {
         return report.coverage.push(Coverage::untested(Check::Rules, why));
     }
     let mut limits = Limits::default();
-    (limits.states, limits.outcomes) = (STATES, OUTCOMES);
+    limits.states = STATES;
+    limits.outcomes = OUTCOMES;
     let question = Question::new(rules.clone()).options(example.options.clone()).limits(limits);
     match question.check_promises() {
         Ok(pairs) => {
@@ -50,6 +55,7 @@ pub fn check(rules: &Arc<dyn Rules>, example: &Plan, report: &mut Report) {
             report.coverage.extend(info.points.then_some(points));
             report.coverage.extend(info.merge_key.then_some(keys));
         }
+        Err(refusal) if !declares_promises && refusal.cause != Cause::BrokenPromise => {}
         Err(refusal) => {
             report.findings.push(BROKEN.at(0, refusal.message).into_general_finding(example, &[]))
         }

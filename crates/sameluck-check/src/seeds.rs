@@ -89,6 +89,7 @@ fn compare(
     // Nearly every game shows its seed within a few steps, and then no whole one need be played.
     let openings = [plan(0).capped(16)].into_iter().map(|plan| (plan, false));
     for (plan, is_whole) in openings.chain((0..pairs).map(|index| (plan(index), true))) {
+        let plan = Plan { max_time: time / 2, ..plan };
         let first = observe(host, &plan, Effort::Sampled)?;
         let first_end = realm::whole_portrait(host).ok();
         let second = observe(host, &plan.reseeded(0).scripted(&first.actions), Effort::Sampled)?;

@@ -2,15 +2,16 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use sameluck::{Error, HostedSession, Json, Limits, Reason, Setup};
+use sameluck::{Error, HostedSession, Json, Limits, Setup};
 
 use crate::games::{GameArgument, OptionArguments};
 use crate::status::{Status, reject};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
-/// Unless it is told how long to play, a bot gives up once it has had both this time and so many steps.
-const PATIENCE: Duration = Duration::from_secs(20);
-const PATIENT_STEPS: u64 = 12_000;
+/// Unless it is told how long to play, a bot gives up once it has had one of these times and as many
+/// steps. So neither a quick game of many steps nor a slow bot's game of a few is cut short.
+const PATIENCE: [(Duration, u64); 2] =
+    [(Duration::from_secs(20), 12_000), (Duration::from_mins(1), 1000)];
 /// A game that declares its pace gets the steps of this much play.
 const PATIENT_PLAY: Duration = Duration::from_mins(15);
 
@@ -31,7 +32,7 @@ pub struct Run {
     /// The actions, as a JSON list
     #[arg(long, group = "player", value_name = "JSON")]
     actions: Option<String>,
-    /// Stop a bot after this many steps [default: once it has played for 20 seconds and 12000 steps]
+    /// Stop a bot after this many steps [default: 12000 and 20 seconds, or 1000 and a minute]
     #[arg(long, value_name = "N")]
     max_steps: Option<u32>,
 }
@@ -99,8 +100,8 @@ impl Run {
         while session.scores().is_none() && session.steps() < max_steps {
             let steps = session.steps();
             let time = started.elapsed();
-            let is_overdue = self.max_steps.is_none() && steps >= PATIENT_STEPS.max(paced_steps);
-            if is_overdue && time >= PATIENCE {
+            let may_give_up = self.max_steps.is_none() && steps >= paced_steps;
+            if may_give_up && PATIENCE.iter().any(|limit| time >= limit.0 && steps >= limit.1) {
                 return Ok(Stop::GaveUp);
             }
             if time >= next_report {
@@ -111,17 +112,8 @@ impl Run {
                     "playing: the game has not ended after {steps} steps and {seconds} s"
                 );
             }
-            match session.bot_action_json(bot).and_then(|action| session.act_json(&action)) {
-                // More time would not help a game that never ends, so the budget is not the advice to give.
-                Err(error)
-                    if error.reason == Reason::OutOfTime
-                        && steps >= PATIENT_STEPS
-                        && self.max_steps.is_none() =>
-                {
-                    return Ok(Stop::GaveUp);
-                }
-                played => played?,
-            }
+            let action = session.bot_action_json(bot)?;
+            session.act_json(&action)?;
         }
         Ok(Stop::AsTold)
     }
