@@ -145,6 +145,7 @@ async fn overload_gets_503_while_the_rest_of_the_server_answers() {
     for (count, padding) in [(cores + 257, 0), (3, 33 << 20)] {
         let replay =
             json!({"sameluck": 1, "game": "gated", "version": 1, "seed": "", "actions": []});
+        #[expect(clippy::readonly_write_lock, reason = "holding it keeps the verifiers waiting")]
         let gate = GATE.write().unwrap();
         let mut requests = JoinSet::new();
         for _ in 0..count {
