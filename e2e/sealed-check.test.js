@@ -107,7 +107,7 @@ test("a state may reach the global object", () => {
 test("NaN that a cheat puts into a module's variable is an exploit", () => {
   const parts = "allows: (_, n) => n < 9, step(_, n) { size += Math.sqrt(n); steps++; }";
   const [finding] = reportOn("let size = 0;", parts).findings;
-  assert.match(finding.message, /step 0 \(-1\).*small.js: size"\] is NaN/);
+  assert.match(finding.message, /step 0 \(-1\).*small.js: size is NaN/);
 });
 
 test("a sealed game's odds are simulated, and never called exact", () => {

@@ -1,10 +1,16 @@
 // What the check reads of JavaScript rules beyond their state. `realm.rs` describes the requests.
 
 import { sealOf } from "/sameluck/sealed/seal.js";
+import { isObject, Reader } from "/sameluck/state/parts.js";
 import { stepTo } from "/sameluck/state/paths.js";
 import { portraitOf } from "/sameluck/state/portrait.js";
 
+/** @import { Key } from "/sameluck/state/parts.js" */
+
+/** @typedef {{holder: Place, key: Key} | string} Place */
+
 const MAX_WRITES = 256;
+const MAX_NANS = 256;
 
 /**
  * Adds the values in `after` that `before` lacks to `writes`, by their paths.
@@ -20,6 +26,36 @@ function collectWrites(before, after, path, writes) {
     const step = Array.isArray(after) ? `[${key}]` : stepTo(key);
     collectWrites(before?.[key], after[key], path === "" ? key : path + step, writes);
   }
+}
+
+/** @type {(place: Place) => string} */
+function pathOf(place) {
+  let path = "";
+  for (; typeof place !== "string"; place = place.holder) path = stepTo(place.key) + path;
+  return place + path;
+}
+
+/**
+ * The paths of the NaNs that the named roots reach. A portrait would show them too, but that of a
+ * physics world takes many times as long.
+ * @param {Record<string, unknown>} roots
+ */
+function findNaNs(roots) {
+  /** @type {Map<object, Place>} */
+  const places = new Map();
+  /** @type {string[]} */
+  const paths = [];
+  /** @type {(value: unknown, place: Place) => void} */
+  const note = (value, place) => {
+    if (isObject(value) && !places.has(value)) places.set(value, place);
+    else if (Number.isNaN(value) && paths.length < MAX_NANS) paths.push(pathOf(place));
+  };
+  for (const [name, value] of Object.entries(roots)) note(value, name);
+  const reader = new Reader();
+  for (const [object, holder] of places) {
+    reader.eachPart(object, (key, value) => note(value, { holder, key }));
+  }
+  return paths;
 }
 
 /** @param {{host: {liveState(): object}, game: any}} rules */
@@ -43,6 +79,7 @@ export default ({ host, game }) => {
       return Object.fromEntries(writes);
     },
     portrait: () => Object.assign({}, portraitOf(host.liveState()), { $variables: variables() }),
+    nans: () => findNaNs({ state: host.liveState(), ...seal?.variables?.() }),
     clock() {
       if (!seal?.date) return null;
       const date = new Date(seal.date());

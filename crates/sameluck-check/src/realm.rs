@@ -56,6 +56,11 @@ pub fn whole_portrait(host: &mut dyn Host) -> Result<String, Error> {
     portrait.map_or_else(|| host.state(), Ok)
 }
 
+/// The paths of NaN in a JavaScript state, and in its modules' variables.
+pub fn nans(host: &mut dyn Host) -> Result<Option<Vec<String>>, Error> {
+    ask(host, "nans")
+}
+
 pub fn clock(host: &mut dyn Host) -> Result<Option<Clock>, Error> {
     Ok(ask(host, "clock")?.flatten())
 }
