@@ -13,7 +13,7 @@ const FOLDERS = [
   "crates/sameluck-cli/templates/common",
   "examples",
 ];
-const NOT_FOR_PAGES = /^js\/src\/(build|vite)|^examples\/(?![^/]*\/public)/;
+const NOT_FOR_PAGES = /^js\/src\/(build|vite|page\/server)|^examples\/(?![^/]*\/public)/;
 const TARGET = Object.entries(OLDEST).map((browser) => browser.join(""));
 const NAMES = missingNames();
 const STYLES = missingFromStyles();
@@ -21,6 +21,19 @@ const STYLES = missingFromStyles();
 const ALLOWED = new Set([
   // The source's own names.
   ..."actions badge bytes conditions hand lock memory number tag take turn".split(" "),
+  ..."address capture chunks cookies delay drop install isVisible readText revoke share side".split(
+    " ",
+  ),
+  // This is the method of WebAssembly's memory, which all have.
+  "wasm-memory.js: grow",
+  // Each file supplies these itself, or only asks whether they are there.
+  ...["getOrInsertComputed", "difference", "intersection"].map((name) => `newer.js: ${name}`),
+  ...[
+    "touches.js: TouchEvent",
+    "event-classes.js: TouchEvent",
+    "loop.js: GPU",
+    "loop.js: WebTransport",
+  ],
   // Each has a way round it, in that file.
   "sorting.js: toSorted",
   ...["style.js", "arcade.css"].flatMap((file) => [`${file}: 0svh`, `${file}: user-select:`]),
