@@ -34,10 +34,11 @@ export async function openPage(test, options = {}) {
   const page = await context.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on(
-    "console",
-    (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
-  );
+  page.on("console", (message) => {
+    // A page game's frame runs attributes such as `onclick` by itself, and forbids the browser to.
+    const isExpected = /^Executing inline event handler.*'script-src 'nonce-/.test(message.text());
+    if (/Content Security Policy/.test(message.text()) && !isExpected) faults.push(message.text());
+  });
   test.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);

@@ -1,6 +1,5 @@
 // The frame's side of a page game: real files, pictures and sound.
 
-import { HANDLED } from "../platform/events.js";
 import { ignore, window } from "../platform/patch.js";
 import { SAMPLE_RATE } from "../platform/web-audio.js";
 import { browser } from "./browser.js";
@@ -37,18 +36,6 @@ function restrictFrame() {
   return nonce;
 }
 
-/**
- * The platform runs attributes such as `onclick` by itself. If the browser's own events reached them, the
- * policy would refuse each, and fill the console with that.
- */
-function holdBrowserEvents() {
-  for (const type of HANDLED) {
-    browser.listen(document, type, (event) => event.stopPropagation());
-  }
-  // A body's `onload` listens on the window.
-  browser.listen(window, "load", (event) => event.stopPropagation());
-}
-
 /** @implements {Side} */
 export class FrameSide {
   hasLayout = true;
@@ -64,7 +51,6 @@ export class FrameSide {
   /** @param {(cause: string) => void} fail Hears that a file cannot be had. */
   constructor(fail) {
     this.#fail = fail;
-    holdBrowserEvents();
     browser.listen(window, "error", (event) => {
       if (!this.#isInScript || event.target !== window) return;
       this.#thrown = { error: event.error };

@@ -10,7 +10,7 @@ import { define, recordsOf, window } from "./patch.js";
 /** @typedef {{callback: any, capture: boolean, once?: boolean, isRemoved?: boolean}} Listener */
 
 /** The events that have a property such as `onclick`. */
-export const HANDLED =
+const HANDLED =
   `abort animationend animationiteration animationstart beforeinput blur cancel canplay
   canplaythrough change click close contextmenu dblclick drag dragend dragenter dragleave dragover dragstart
   drop ended error finish focus focusin focusout fullscreenchange gamepadconnected gamepaddisconnected input

@@ -3,7 +3,7 @@
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 
 /** The names under which our own scripts run. */
-const OURS = /^sameluck:|^node:|^file:|^\/|^rules\.js$/;
+const OURS = /^sameluck:|^node:|^file:|^\[worker eval|^\/|^rules\.js$/;
 const FRAME = /(?:\(|at (?:async )?)([^()]+?):(\d+):(\d+)\)?$/;
 /** In a line as long as this, only the column says where. */
 const LONG_LINE = 400;
