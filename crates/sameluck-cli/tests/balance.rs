@@ -23,7 +23,7 @@ fn json(arguments: &str) -> Value {
     serde_json::from_str(&sameluck(arguments).unwrap()).unwrap()
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Noughts([u16; 2]);
 
 impl Game for Noughts {
