@@ -56,6 +56,9 @@ function runCommand(typed, { folder, standIns = {}, path }) {
   return spawnSync("bash", ["-o", "pipefail", "-c", command], options);
 }
 
+/** A command prints these lines only when it takes long, which depends on the machine. */
+const PROGRESS = /^([a-z]+ing: [\d,]+ (of|games)|playing:) .*\n/gm;
+
 const RUNNERS = {
   async sh(code, sitting) {
     for (const command of code.trim().split(/(?<!\\)\n/)) {
@@ -68,7 +71,7 @@ const RUNNERS = {
   console(code, sitting) {
     for (const [, command, shown] of code.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
       const { stdout, stderr } = runCommand(command, sitting);
-      assert.equal(stdout + stderr, shown);
+      assert.equal(stdout + stderr.replace(PROGRESS, ""), shown);
     }
   },
 
