@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Session } from "sameluck";
+import { numbersOf } from "../src/state/parts.js";
 import { loaderOf, rules } from "./sealed/project.js";
 
 const top = `let word = 1;
@@ -36,4 +37,12 @@ test("a cache that a view fills is not the page's doing", async () => {
   assert.equal(session.view(), 1);
   session.act("go");
   assert.equal(session.view(), 2);
+});
+
+test("a view of WebAssembly's memory holds no numbers once that memory has grown", () => {
+  const memory = new WebAssembly.Memory({ initial: 1 });
+  const view = new DataView(memory.buffer, 8, 4);
+  assert.deepEqual([...numbersOf(view)], [0, 0, 0, 0]);
+  memory.grow(1);
+  assert.deepEqual([...numbersOf(view)], []);
 });

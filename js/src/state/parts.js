@@ -20,14 +20,15 @@ export function classOf(object) {
 
 /** The numbers in a typed array or a buffer. @type {(object: object) => ArrayLike<number | bigint> | undefined} */
 export function numbersOf(object) {
-  if (ArrayBuffer.isView(object)) {
-    const { buffer, byteOffset, byteLength } = object;
-    return object instanceof DataView
-      ? new Uint8Array(buffer, byteOffset, byteLength)
-      : /** @type {any} */ (object);
-  }
-  if (!(object instanceof ArrayBuffer)) return undefined;
   // WebAssembly's memory leaves an empty buffer behind when it grows, which takes no view.
+  if (object instanceof DataView) {
+    const { buffer } = object;
+    return buffer.byteLength > 0
+      ? new Uint8Array(buffer, object.byteOffset, object.byteLength)
+      : [];
+  }
+  if (ArrayBuffer.isView(object)) return /** @type {any} */ (object);
+  if (!(object instanceof ArrayBuffer)) return undefined;
   return object.byteLength > 0 ? new Uint8Array(object) : [];
 }
 
