@@ -1,6 +1,7 @@
 // Importing this entry also lets games, saves and replays name the generator "python".
 
-import { refuse, stateOf, withDraws } from "./rng/draws.js";
+import { stateOf, withDraws } from "./rng/draws.js";
+import { refuse } from "./rng/refuse.js";
 import { kinds } from "./rng/registry.js";
 import { seedInteger, seedText } from "./rng/seeds.js";
 import { hexOf, sha512 } from "./rng/sha2.js";

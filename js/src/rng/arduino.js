@@ -1,4 +1,5 @@
-import { refuse, withDraws } from "./draws.js";
+import { withDraws } from "./draws.js";
+import { refuse } from "./refuse.js";
 import { seedWord } from "./seeds.js";
 
 /**

@@ -1,5 +1,7 @@
 // Every game ships this file, so a generator with its draws must stay under 1.5 KB gzipped.
 
+import { refuse } from "./refuse.js";
+
 /**
  * A generator's position, as plain JSON. It is the same in Rust.
  * @typedef {{generator: string, state: number[]}} GeneratorState
@@ -37,11 +39,6 @@
 
 const WORDS = 2 ** 32;
 const isWhole = Number.isSafeInteger;
-
-/** @type {(need: string, ...got: unknown[]) => never} */
-export const refuse = (need, ...got) => {
-  throw new RangeError(`${need}; got ${got.map((x) => (x === `${x}` ? `"${x}"` : `${x}`))}`);
-};
 
 /**
  * Room for a generator's state. An array with a buffer of its own never moves, so V8 compiles its

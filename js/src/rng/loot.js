@@ -1,4 +1,4 @@
-import { refuse } from "./draws.js";
+import { refuse } from "./refuse.js";
 import { sumOf, wholeWeights } from "./weights.js";
 
 /**

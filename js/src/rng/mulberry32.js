@@ -1,4 +1,5 @@
-import { refuse, stateOf, withDraws } from "./draws.js";
+import { stateOf, withDraws } from "./draws.js";
+import { refuse } from "./refuse.js";
 import { seedWord } from "./seeds.js";
 
 /**

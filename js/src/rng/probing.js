@@ -1,4 +1,4 @@
-import { refuse } from "./draws.js";
+import { refuse } from "./refuse.js";
 
 /**
  * Deals a memory board as a well-known Arduboy game does: each card goes to the first free cell

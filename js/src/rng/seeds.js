@@ -1,5 +1,5 @@
-import { refuse } from "./draws.js";
 import { fnv1a } from "./hash.js";
+import { refuse } from "./refuse.js";
 
 /**
  * A seed is text. A whole number stands for its digits.

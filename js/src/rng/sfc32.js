@@ -1,5 +1,6 @@
-import { refuse, stateOf, withDraws } from "./draws.js";
+import { stateOf, withDraws } from "./draws.js";
 import { cyrb128 } from "./hash.js";
+import { refuse } from "./refuse.js";
 import { seedText } from "./seeds.js";
 
 /** @import { Generator } from "./draws.js" */

@@ -1,6 +1,6 @@
 // Normal and exponential variates. They use only + − × ÷, which every engine rounds alike.
 
-import { refuse } from "./draws.js";
+import { refuse } from "./refuse.js";
 
 /** √(8/e): the width of the box around Kinderman and Monahan's region. */
 const BOX_WIDTH = 1.7155277699214135;

@@ -1,6 +1,6 @@
 // Reads weights such as 0.1 as the fractions that were meant, so that their odds are exact.
 
-import { refuse } from "./draws.js";
+import { refuse } from "./refuse.js";
 
 /** Every generator can choose from this many. */
 const MAX_TOTAL = 2 ** 31 - 1;

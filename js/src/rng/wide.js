@@ -1,4 +1,4 @@
-import { refuse } from "./draws.js";
+import { refuse } from "./refuse.js";
 
 const BLOCK = 2 ** 27;
 
