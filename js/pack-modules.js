@@ -19,7 +19,7 @@ if (process.argv[2] === "add") {
     writeFileSync(at(`${FOLDER}/${id}.js`), entry);
   }
   // JSDoc cannot declare a tag.
-  for (const id of [...ids, "board", "replay"]) {
+  for (const id of [...ids, "board", "play", "replay"]) {
     appendFileSync(at(`types/elements/${id}.d.ts`), 'import "../../typings/tags.js";\n');
   }
 }

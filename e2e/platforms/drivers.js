@@ -29,6 +29,7 @@ async function firefox(t) {
   writeFileSync(join(profile, "user.js"), lines.join("\n"));
   startFor(t, process.env.FIREFOX ?? "firefox-esr", [
     "--marionette",
+    ...(process.env.DISPLAY ? [] : ["--headless"]),
     "--no-remote",
     "--profile",
     profile,

@@ -12,15 +12,18 @@ const SIGNS = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
 /** Combining accents, in that order too. */
 const ACCENTS =
   "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304";
-/** Letters that collate as others with an accent, although Unicode does not decompose them. @type {Record<string, string>} */
-const SPELLINGS = {
-  ß: "s\u036fs",
-  æ: "a\u036fe",
-  œ: "o\u036fe",
-  ø: "o\u0338",
-  ł: "l\u0335",
-  đ: "d\u0335",
-};
+/**
+ * Letters that collate as others with an accent, although Unicode does not decompose them. As an object's
+ * keys, a minifier would make them names, which are syntax errors in a page that does not declare UTF-8.
+ */
+const SPELLINGS = new Map([
+  ["ß", "s\u036fs"],
+  ["æ", "a\u036fe"],
+  ["œ", "o\u036fe"],
+  ["ø", "o\u0338"],
+  ["ł", "l\u0335"],
+  ["đ", "d\u0335"],
+]);
 
 /** @param {unknown} locale */
 export const isEnglish = (locale) => locale === undefined || /^(en(-US)?)?$/i.test(`${locale}`);
@@ -46,7 +49,7 @@ function weightsOf(text, numeric) {
       continue;
     }
     const lower = piece.toLowerCase();
-    for (const character of SPELLINGS[lower] ?? lower) {
+    for (const character of SPELLINGS.get(lower) ?? lower) {
       const code = Number(character.codePointAt(0));
       if (code >= 0x300 && code <= 0x36f) {
         accents.push(ACCENTS.indexOf(character) + 1 || code);
