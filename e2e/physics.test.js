@@ -21,8 +21,12 @@ test("a minute of mouse play verifies under --strict, and a mouse that is one pi
   const frames = await controlFrames(page);
   await page.goto(server.url);
   await page.getByText("Pull the comet").waitFor();
+  const { x, y } = await page.locator("canvas").boundingBox();
   for (let move = 0; move <= 120; move++) {
-    await page.mouse.move(300 + 250 * Math.sin(move * 0.7), 300 + 250 * Math.cos(move * 1.1));
+    await page.mouse.move(
+      x + 300 + 250 * Math.sin(move * 0.7),
+      y + 300 + 250 * Math.cos(move * 1.1),
+    );
     await frames(5, 100);
   }
   const download = page.waitForEvent("download");

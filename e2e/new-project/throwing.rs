@@ -43,7 +43,7 @@ impl Game for Throwing {
     fn step(&mut self, action: &Move, luck: &mut Luck, _: &mut Events) {
         match action {
             Move::Throw { angle } => {
-                let hit = luck.int(1, 99) + (angle * 100.0) as i64;
+                let hit = luck.int(1, 99) + (angle.clamp(0.0, 0.1) * 100.0) as i64;
                 self.hits.push(hit + i64::from(cfg!(feature = "hard")));
                 self.seen.insert(hit);
                 self.throws += 1;

@@ -7,9 +7,12 @@ import rules from "./load-rules.js";
 /** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
 
+// The server is where the page is, under whatever path.
+const server = new URL(".", location.href).pathname;
+byId("board").setAttribute("server", server);
+
 const run = await startRun(rules, {
-  // The server is where the page is, under whatever path.
-  server: new URL(".", location.href).pathname,
+  server,
   waitForName: true,
   // On your own machine, a change to the state from outside the rules is an error at once.
   watchState: ["localhost", "127.0.0.1"].includes(location.hostname),
