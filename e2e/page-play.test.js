@@ -155,9 +155,9 @@ test("on another origin a run is resumed after a reload, and the element offers 
     .waitFor({ state: "attached" });
 });
 
-// `RUNS=200` gives the full trial.
+// `RUNS=200` gives the full trial, and `SEED` another one.
 test("runs of a bot in varied windows, with stalls and slow loads, are all ranked", async (t) => {
-  const luck = sfc32("browsers");
+  const luck = sfc32(process.env.SEED ?? "browsers");
   async function playOne(t, run) {
     const touches = run % 4 === 3;
     const viewport = { width: luck.int(320, 1600), height: luck.int(400, 1000) };
