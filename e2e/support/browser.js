@@ -1,16 +1,11 @@
 // One real Chromium for a test file.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
+import { findChromium } from "../../js/src/build/page/chromium.js";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
-const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-  NAMES.map((name) => join(folder, name)),
-);
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+const executablePath = findChromium();
 
 let browser;
 after(async () => (await browser)?.close());
