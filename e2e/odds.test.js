@@ -171,9 +171,9 @@ test("a table of bets is one text, CSV and page", () => {
     folder,
   ]);
   assert.match(table, /^roulette bet=top-line wheel=american .* 7\.894737% +exact$/m);
-  const [page, csv, json] = ["html", "csv", "json"].map((kind) =>
-    readFileSync(join(folder, `odds.${kind}`), "utf8"),
-  );
+  const page = readFileSync(join(folder, "odds.html"), "utf8");
+  const csv = readFileSync(join(folder, "odds.csv"), "utf8");
+  const json = readFileSync(join(folder, "odds.json"), "utf8");
   assert.deepEqual(
     JSON.parse(json).map((report) => report.house_edge[0]),
     ["1/37", "1/19", "1/37", "3/38"],

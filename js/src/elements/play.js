@@ -115,19 +115,17 @@ export class PlayElement extends Base {
     this.#ending.abort();
     this.#ending = new AbortController();
     const { signal } = this.#ending;
-    const [game, board, server, name] = ["game", "board", "server", "name"].map(
-      (it) => this.getAttribute(it) ?? undefined,
-    );
+    const game = this.getAttribute("game");
     if (!game) return;
     this.#show(this.#text("loading"));
     try {
       // A page that imports this element from a sameluck server plays on that server.
       const home = /^(https?:.*)\/sameluck\/elements\/play\.js/.exec(import.meta.url)?.[1];
       const settings = {
-        board,
-        name,
+        board: this.getAttribute("board") ?? undefined,
+        name: this.getAttribute("name") ?? undefined,
         resume,
-        server: server ?? home,
+        server: this.getAttribute("server") ?? home,
         token: this.token,
         waitForName: true,
       };

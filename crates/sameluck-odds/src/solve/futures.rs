@@ -37,7 +37,9 @@ pub(crate) fn futures(
     let mut futures = Vec::from_iter(states.iter().map(known));
 
     for seat in 0..graph.seats() {
-        let [mut means, mut variances, mut skews] = [(); 3].map(|()| vec![0.0; count]);
+        let mut means = vec![0.0; count];
+        let mut variances = vec![0.0; count];
+        let mut skews = vec![0.0; count];
         chain.find_means(&mut means, seat)?;
         let deviation =
             |state: StateId, edge: &Edge| model.worth(edge, seat, &means) - means[state as usize];

@@ -91,9 +91,8 @@ export class Boxes {
     let pixels = pixelsOf(text, room?.pixels ?? Number.NaN, this.#size) + padding;
     if (Number.isNaN(pixels) && room && !isPicture(element) && this.#isOutOfFlow(element)) {
       const inset = this.length(element, "inset", room.pixels);
-      const [start, end] = [SIDES[1 - axis], SIDES[3 - axis]].map((side) =>
-        this.length(element, side, room.pixels),
-      );
+      const start = this.length(element, SIDES[1 - axis], room.pixels);
+      const end = this.length(element, SIDES[3 - axis], room.pixels);
       pixels = room.pixels - (Number.isNaN(inset) ? start + end : 2 * inset);
     }
     return {
