@@ -9,9 +9,9 @@ import {
   CRAPS_RETURNS,
   rouletteOdds,
   SLOTS_RETURN,
-} from "../js/src/elements/casino/returns.js";
-import { Layout } from "../js/src/elements/roulette/layout.js";
-import { LocalTable } from "../js/src/elements/shell/table.js";
+} from "../js/src/arcade/games/casino/returns.js";
+import { Layout } from "../js/src/arcade/games/roulette/layout.js";
+import { LocalTable } from "../js/src/arcade/shell/table.js";
 import { loadWasmGame } from "../js/src/game/wasm-host.js";
 import { ROOT, sameluck } from "./support/binary.js";
 import { blackjackReturn } from "./support/blackjack-return.js";

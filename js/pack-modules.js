@@ -13,7 +13,7 @@ if (process.argv[2] === "add") {
   const ids = readdirSync(at(FOLDER)).map((name) => name.replace(".wasm", ""));
   for (const id of ids) {
     const base64 = readFileSync(at(`${FOLDER}/${id}.wasm`), "base64");
-    const rules = `import { embedded } from "../shell/rules.js";\nembedded["${id}"] = "${base64}";\n`;
+    const rules = `import { embedded } from "../../arcade/shell/rules.js";\nembedded["${id}"] = "${base64}";\n`;
     writeFileSync(at(`${FOLDER}/${id}.rules.js`), rules);
     const entry = `import "./${id}.rules.js";\nimport "../${id}.js";\nexport * from "../${id}.js";\n`;
     writeFileSync(at(`${FOLDER}/${id}.js`), entry);

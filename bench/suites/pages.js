@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
-import { findChromium } from "../../js/src/build/page/chromium.js";
+import { findChromium } from "../../js/src/sealing/build/page/chromium.js";
 import {
   listen,
   onCores,

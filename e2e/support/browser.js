@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
-import { findChromium } from "../../js/src/build/page/chromium.js";
+import { findChromium } from "../../js/src/sealing/build/page/chromium.js";
 
 const executablePath = findChromium();
 

@@ -13,7 +13,7 @@ const FOLDERS = [
   "crates/sameluck-cli/templates/common",
   "examples",
 ];
-const NOT_FOR_PAGES = /^js\/src\/(build|vite|page\/server)|^examples\/(?![^/]*\/public)/;
+const NOT_FOR_PAGES = /^js\/src\/sealing\/(build|vite|page\/server)|^examples\/(?![^/]*\/public)/;
 const TARGET = Object.entries(OLDEST).map((browser) => browser.join(""));
 const NAMES = missingNames();
 const STYLES = missingFromStyles();

@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Session } from "sameluck";
-import { seal } from "../src/build/seal.js";
+import { seal } from "../src/sealing/build/seal.js";
 import { project } from "./sealed/project.js";
 
 const rules = (more = "") => `import { sealPage } from "sameluck/page";

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Session, verify } from "sameluck";
 import { sealGame } from "sameluck/sealed";
-import { seal } from "../src/build/seal.js";
+import { seal } from "../src/sealing/build/seal.js";
 import { loaderOf, project, resultOf, rules } from "./sealed/project.js";
 
 /** `twice(n)` gives `add(n, n)`, where `add` is imported from `from`. */

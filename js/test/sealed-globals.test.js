@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Session, sfc32 } from "sameluck";
 import * as math from "sameluck/math";
-import { atob, btoa, TextDecoder, TextEncoder } from "../src/sealed/text.js";
+import { atob, btoa, TextDecoder, TextEncoder } from "../src/polyfills/text.js";
 import { loaderOf, resultOf, rules } from "./sealed/project.js";
 
 process.env.TZ = "Pacific/Auckland";

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Session, verify } from "sameluck";
-import { sealOf } from "../src/sealed/seal.js";
+import { sealOf } from "../src/game/seal.js";
 import { loaderOf, resultOf, rules } from "./sealed/project.js";
 
 async function play(load, seed, steps) {

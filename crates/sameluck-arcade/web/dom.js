@@ -1,4 +1,4 @@
-export { h } from "/sameluck/elements/shell/dom.js";
+export { h } from "/sameluck/elements/dom.js";
 
 /**
  * The element with this id, which the page must have.

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { boardTitle, byPeriod } from "./periods.js";
 
 /** @import { NamedBoard } from "/sameluck/client/types.js" */
-/** @import { GameElement } from "/sameluck/elements/shell/element.js" */
+/** @import { GameElement } from "/sameluck/arcade/shell/element.js" */
 /** @import { Replay } from "/sameluck/index.js" */
 
 /** @type {(count: number, one: string, many: string) => string} */

@@ -1,6 +1,6 @@
 // Any game, with its own series of seeds.
 
-import { load, store } from "/sameluck/elements/shell/storage.js";
+import { load, store } from "/sameluck/arcade/shell/storage.js";
 import { byId, h, siteUrl } from "./dom.js";
 import { createGame, GAMES, resultOf, shelf } from "./games.js";
 import { endLoading, reloadButton, tell, tellUnknown } from "./notices.js";

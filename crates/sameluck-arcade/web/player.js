@@ -1,16 +1,16 @@
 // This browser's player, their unsent runs, and their own best ones.
 
+import { load, store } from "/sameluck/arcade/shell/storage.js";
 import { Guest } from "/sameluck/client/guest.js";
 import { Outbox } from "/sameluck/client/outbox.js";
 import { ServerError } from "/sameluck/client.js";
-import { load, store } from "/sameluck/elements/shell/storage.js";
 import { GAMES } from "./games.js";
 import { tell } from "./notices.js";
 import { shortName } from "./periods.js";
 import { client } from "./server.js";
 
 /** @import { BoardRow } from "/sameluck/client.js" */
-/** @import { Frame } from "/sameluck/elements/shell/types.js" */
+/** @import { Frame } from "/sameluck/elements/types.js" */
 /** @import { Replay } from "/sameluck/index.js" */
 /** @import { Place } from "./periods.js" */
 

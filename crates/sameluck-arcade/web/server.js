@@ -1,5 +1,5 @@
+import { loadRules } from "/sameluck/arcade/shell/rules.js";
 import { Client, ServerError } from "/sameluck/client.js";
-import { loadRules } from "/sameluck/elements/shell/rules.js";
 import { siteUrl } from "./dom.js";
 
 export const client = new Client(siteUrl(".").pathname);

@@ -1,6 +1,6 @@
 // What the check reads of JavaScript rules beyond their state. `realm.rs` describes the requests.
 
-import { sealOf } from "/sameluck/sealed/seal.js";
+import { sealOf } from "/sameluck/game/seal.js";
 import { isObject, Reader } from "/sameluck/state/parts.js";
 import { stepTo } from "/sameluck/state/paths.js";
 import { portraitOf } from "/sameluck/state/portrait.js";

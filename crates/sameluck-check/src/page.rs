@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::{Check, Coverage, Finding, Report};
 
-/// What `js/src/build/page/check.js` gives.
+/// What `js/src/sealing/build/page/check.js` gives.
 #[derive(Deserialize)]
 struct PageResults {
     findings: Vec<PageFinding>,

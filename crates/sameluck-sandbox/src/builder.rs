@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::node;
 
-/// Calls a function of `js/src/build/command.js`, in the first `sameluck` package that the game's file
+/// Calls a function of `js/src/sealing/build/command.js`, in the first `sameluck` package that the game's file
 /// or this program can import.
 const LAUNCHER: &str = r#"
 const { createRequire } = require("node:module");

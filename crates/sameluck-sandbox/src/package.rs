@@ -1,4 +1,4 @@
-//! The JavaScript that the binary carries: the sandbox's own package, and the `sameluck` package.
+//! The JavaScript that the binary carries: the sandbox's own package, and the library of the `sameluck` package.
 
 use include_dir::{Dir, include_dir};
 use sameluck_source::PACKAGE_FOLDER;

@@ -54,7 +54,7 @@ impl BuiltPage {
     }
 }
 
-/// What `js/src/build/page/check.js` is to do.
+/// What `js/src/sealing/build/page/check.js` is to do.
 ///
 /// **Unstable.** It is for sameluck's own crates, and any release may change it.
 #[derive(Serialize)]

@@ -32,7 +32,7 @@ impl Sealed {
     }
 }
 
-/// What `js/src/build/command.js` prints.
+/// What `js/src/sealing/build/command.js` prints.
 #[derive(Deserialize)]
 struct Built {
     code: String,

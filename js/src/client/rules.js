@@ -1,8 +1,8 @@
 // Gets a game's rules ready for a session, from the page's own code or from a server.
 
 import { isLoader } from "../game/loading.js";
+import { sealOf } from "../game/seal.js";
 import { loadWasmGame } from "../game/wasm-host.js";
-import { sealOf } from "../sealed/seal.js";
 
 /** @import { Game } from "../game/define.js" */
 /** @import { AnyGame } from "../game/loading.js" */

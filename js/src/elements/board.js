@@ -5,7 +5,7 @@ import { Client } from "../client.js";
 import { BOARD_CSS } from "./board/style.js";
 import { tableOf } from "./board/table.js";
 import { rankInWords, TEXTS } from "./board/texts.js";
-import { Base, define, dress, h } from "./shell/dom.js";
+import { Base, define, dress, h } from "./dom.js";
 
 /** @import { BoardRow, Challenge } from "../client.js" */
 /** @import { Outbox, OutboxRun, TokenSource } from "../client/outbox.js" */

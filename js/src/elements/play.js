@@ -1,12 +1,12 @@
 // <sameluck-play>: plays a page game, records the run and sends it. See docs/reference/page-games.md.
 
 import { openAttempt } from "../client/attempt.js";
+import { Base, define, dress, h } from "./dom.js";
 import { GameFrame } from "./play/game-frame.js";
 import { TEXTS } from "./play/texts.js";
-import { Base, define, dress, h } from "./shell/dom.js";
 
 /** @import { Attempt, AttemptSettings } from "../client/attempt.js" */
-/** @import { FromFrame } from "../page/frame/messages.js" */
+/** @import { FromFrame } from "../sealing/page/frame/messages.js" */
 
 const CSS = `
 :host { display: block; }

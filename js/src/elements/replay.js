@@ -4,13 +4,13 @@ import { rulesUrlOf } from "../client/rules.js";
 import { Client } from "../client.js";
 import { sameJson } from "../game/json.js";
 import { countSteps, readReplay, WIDEST_LIMITS } from "../game/replay.js";
+import { Base, define, dress, h } from "./dom.js";
 import { Controls } from "./replay/controls.js";
 import { textOf } from "./replay/data.js";
 import { openProjector } from "./replay/open.js";
 import { Playback } from "./replay/playback.js";
 import { REPLAY_CSS } from "./replay/style.js";
 import { TEXTS } from "./replay/texts.js";
-import { Base, define, dress, h } from "./shell/dom.js";
 
 /** @import { AnyGame } from "../game/loading.js" */
 /** @import { Replay, ReplaySource } from "../game/replay.js" */

@@ -1,8 +1,8 @@
-import { sealOf } from "../sealed/seal.js";
 import { isLoader } from "./loading.js";
 import { findGame, openHost, Play } from "./play.js";
 import { readReplay } from "./replay.js";
 import { Runs } from "./runs.js";
+import { sealOf } from "./seal.js";
 
 /** @import { Game } from "./define.js" */
 /** @import { AnyGame } from "./loading.js" */

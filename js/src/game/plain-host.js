@@ -1,4 +1,3 @@
-import { sealOf } from "../sealed/seal.js";
 import { copyState } from "../state/copy.js";
 import { isObject } from "../state/parts.js";
 import { isData, lossOf } from "../state/unsaved.js";
@@ -7,6 +6,7 @@ import { readGameInfo } from "./game-info.js";
 import { readGeneratorSpec } from "./generator-spec.js";
 import { brief, canonical, frozenCopy, isPlainObject, sameJson, sameTypes } from "./json.js";
 import { createLuck } from "./luck.js";
+import { sealOf } from "./seal.js";
 
 /** @import { Emit, Game } from "./define.js" */
 /** @import { Events, Host } from "./host.js" */

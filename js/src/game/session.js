@@ -1,5 +1,4 @@
 import { freshSeed } from "../rng/seeds.js";
-import { sealOf } from "../sealed/seal.js";
 import { Chance } from "./chance.js";
 import { GameError, listBriefly, within } from "./error.js";
 import { readGeneratorSpec } from "./generator-spec.js";
@@ -10,6 +9,7 @@ import { isCheckpoint, Recording } from "./recording.js";
 import { isSeed, readReplay, WIDEST_LIMITS } from "./replay.js";
 import { Runs } from "./runs.js";
 import { leadsTo, readSave, writeSave } from "./save.js";
+import { sealOf } from "./seal.js";
 import { Watchman } from "./watchman.js";
 
 /** @import { Loader, SealedGame } from "../sealed.js" */

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { Session } from "sameluck";
-import { seal } from "../../src/build/seal.js";
+import { seal } from "../../src/sealing/build/seal.js";
 
 const home = mkdtempSync(join(tmpdir(), "sameluck-"));
 after(() => rmSync(home, { recursive: true, force: true }));

@@ -1,8 +1,8 @@
 // A challenge that the server deals. The page never has its seed, and sends one action at a time.
 
+import { load, store } from "/sameluck/arcade/shell/storage.js";
+import { LocalTable } from "/sameluck/arcade/shell/table.js";
 import { isRefusal } from "/sameluck/client/request.js";
-import { load, store } from "/sameluck/elements/shell/storage.js";
-import { LocalTable } from "/sameluck/elements/shell/table.js";
 import { byId, h } from "../dom.js";
 import { GAMES, resultOf } from "../games.js";
 import { asPlayer, keepOwnRun, ownRow } from "../player.js";
@@ -11,7 +11,8 @@ import { askForName, hideCard, offerRename, shareChoices, showCard, withNotice }
 import { hasTurned, placeInWords } from "./heading.js";
 
 /** @import { DealtPosition } from "/sameluck/client.js" */
-/** @import { Frame, Table } from "/sameluck/elements/shell/types.js" */
+/** @import { Frame } from "/sameluck/elements/types.js" */
+/** @import { Table } from "/sameluck/arcade/shell/types.js" */
 /** @import { Sitting } from "./main.js" */
 /** @typedef {{date: string, token: string, frames: Frame[]}} Attempt */
 

@@ -14,7 +14,7 @@ import { hasTurned, showHeading } from "./heading.js";
 import { playSeeded } from "./seeded.js";
 
 /** @import { BoardRow, Challenge } from "/sameluck/client.js" */
-/** @import { GameElement } from "/sameluck/elements/shell/element.js" */
+/** @import { GameElement } from "/sameluck/arcade/shell/element.js" */
 
 /**
  * One game on this page.

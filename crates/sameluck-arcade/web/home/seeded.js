@@ -1,7 +1,7 @@
 // A challenge with a public seed. It is played in this page, and its replay then goes into the outbox.
 
+import { LocalTable } from "/sameluck/arcade/shell/table.js";
 import { openAttempt } from "/sameluck/client/attempt.js";
-import { LocalTable } from "/sameluck/elements/shell/table.js";
 import { h } from "../dom.js";
 import { resultOf, seedLink } from "../games.js";
 import { tell } from "../notices.js";

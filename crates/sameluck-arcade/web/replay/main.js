@@ -1,7 +1,7 @@
 // The replay viewer. It opens a board's run, the player's own, a link, or a file.
 
+import { drawBundled } from "/sameluck/arcade/shell/replays.js";
 import { ServerError } from "/sameluck/client.js";
-import { drawBundled } from "/sameluck/elements/replay/bundled.js";
 import { ReplayElement } from "/sameluck/elements/replay.js";
 import { GameError } from "/sameluck/game/error.js";
 import { splitReplays } from "/sameluck/game/replay.js";
@@ -14,7 +14,7 @@ import { client, describe, rulesOf } from "../server.js";
 import { copyButton, downloadButton, MOST_REPLAY_BYTES, replayLink, unpackLink } from "../share.js";
 
 /** @import { Projector } from "/sameluck/elements/replay/types.js" */
-/** @import { Frame } from "/sameluck/elements/shell/types.js" */
+/** @import { Frame } from "/sameluck/elements/types.js" */
 /** @import { Replay } from "/sameluck/index.js" */
 /** @import { Place } from "../periods.js" */
 

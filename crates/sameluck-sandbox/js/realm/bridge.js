@@ -2,7 +2,7 @@
 
 import { ignoredKeys } from "/sameluck/game/game-info.js";
 import { PlainHost } from "/sameluck/game/plain-host.js";
-import { sealOf } from "/sameluck/sealed/seal.js";
+import { sealOf } from "/sameluck/game/seal.js";
 import { portraitOf } from "/sameluck/state/portrait.js";
 import { findUnsaved } from "/sameluck/state/unsaved.js";
 import { createConsole } from "./console.js";

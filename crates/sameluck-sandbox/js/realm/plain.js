@@ -1,6 +1,6 @@
 // The surroundings of plain rules. What differs between runs, machines or engines is taken away.
 
-import { clone } from "/sameluck/sealed/clone.js";
+import { clone } from "/sameluck/polyfills/clone.js";
 import { CHANCE, CLOCK, OR_SEAL } from "./refusals.js";
 
 /** @import { Natives, Surroundings } from "./bridge.js" */

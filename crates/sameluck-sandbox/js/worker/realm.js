@@ -99,7 +99,7 @@ export class Realm {
   async #prepare() {
     const load = async (/** @type {string} */ name) =>
       (await importModule(name, this.modules, this.runScript)).exports;
-    (await load("/sameluck/sealed/newer.js")).fillNewerBuiltIns();
+    (await load("/sameluck/polyfills/newer.js")).fillNewerBuiltIns();
     const { prepare } = await load("/sandbox/realm/bridge.js");
     const connect = prepare(this.#natives(), await load(this.#code.surroundings));
     const roots = [...vm.runInContext(HIDDEN_BUILT_INS, this.#global)];

@@ -17,7 +17,7 @@ use crate::stopwatch::Stopwatch;
 
 /// The sandbox's own modules, which every realm runs first.
 static REALM: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
-    let roots = vec!["/sameluck/sealed/newer.js".to_owned(), BRIDGE.to_owned()];
+    let roots = vec!["/sameluck/polyfills/newer.js".to_owned(), BRIDGE.to_owned()];
     node::link_all(roots, &built_in, &resolve).expect("the sandbox's modules are sound")
 });
 

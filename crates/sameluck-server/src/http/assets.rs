@@ -10,9 +10,12 @@ use sha2::{Digest, Sha256};
 
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
-/// The file at `path` in the package's `src`.
+/// The file at `path` in the package's `src`, if it is a part of the library or of the arcade's games.
 pub(crate) fn package_file(path: &str) -> Response {
-    let Some(text) = sameluck_js::file(path) else { return not_found() };
+    let found = sameluck_js::file(path);
+    #[cfg(feature = "arcade")]
+    let found = found.or_else(|| sameluck_js_arcade::file(path));
+    let Some(text) = found else { return not_found() };
     let media_type = media_type_of(path);
     if media_type == JAVASCRIPT {
         return file(media_type, without_comments(text));

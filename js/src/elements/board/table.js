@@ -1,4 +1,4 @@
-import { h } from "../shell/dom.js";
+import { h } from "../dom.js";
 
 /** @import { BoardRow } from "../../client.js" */
 /** @import { BoardTexts } from "./texts.js" */

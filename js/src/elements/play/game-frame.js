@@ -1,8 +1,8 @@
 // The frame in which a page game runs, scaled to the width that it is given.
 
-import { h } from "../shell/dom.js";
+import { h } from "../dom.js";
 
-/** @import { FromFrame, ToFrame } from "../../page/frame/messages.js" */
+/** @import { FromFrame, ToFrame } from "../../sealing/page/frame/messages.js" */
 
 /** A frame that has said nothing by then has not loaded. */
 const LOADING_MILLISECONDS = 120_000;

@@ -2,7 +2,7 @@
 
 import { GameFrame } from "./game-frame.js";
 
-/** @import { FromFrame } from "../../page/frame/messages.js" */
+/** @import { FromFrame } from "../../sealing/page/frame/messages.js" */
 /** @import { Position, Projector, Showing } from "../replay/types.js" */
 
 /**

@@ -1,6 +1,6 @@
 // The row of buttons under a replay, and the keys that do the same.
 
-import { h, svg } from "../shell/dom.js";
+import { h, svg } from "../dom.js";
 
 /** @import { Playback } from "./playback.js" */
 /** @import { ReplayTexts } from "./texts.js" */

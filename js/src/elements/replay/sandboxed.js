@@ -1,7 +1,7 @@
 // The page's end of the sandbox in which a server's rules run.
 
 import { within } from "../../client/request.js";
-import { h } from "../shell/dom.js";
+import { h } from "../dom.js";
 
 /** @import { Showing } from "./types.js" */
 

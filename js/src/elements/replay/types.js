@@ -2,7 +2,7 @@
 
 /** @import { Json } from "../../game/json.js" */
 /** @import { Replay } from "../../game/replay.js" */
-/** @import { Frame } from "../shell/types.js" */
+/** @import { Frame } from "../types.js" */
 
 /**
  * A game after one step, as seat 0 saw it. `action` is the one that led there.

@@ -103,10 +103,11 @@ async function loadViewer(path) {
   });
   const server = new URL(await get("code"), location.origin).href;
   await import(`${server}sameluck/elements/replay.js`);
-  const { drawBundled } = await import(`${server}sameluck/elements/replay/bundled.js`);
+  // A server that was built without the arcade lacks this file.
+  const arcade = await import(`${server}sameluck/arcade/shell/replays.js`).catch(() => undefined);
   const made = document.createElement("sameluck-replay");
   made.setAttribute("server", server);
-  await drawBundled(made, replay?.game);
+  await arcade?.drawBundled(made, replay?.game);
   return Object.assign(made, { replay });
 }
 

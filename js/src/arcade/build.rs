@@ -1,0 +1,6 @@
+//! `include_dir!` does not notice a new file by itself.
+
+fn main() {
+    println!("cargo::rerun-if-changed=games");
+    println!("cargo::rerun-if-changed=shell");
+}

@@ -1,0 +1,65 @@
+// Bundles the code that a page game carries with it: the developer's rules, and our two sides.
+
+import { isBuiltin } from "node:module";
+import { dirname, join } from "node:path";
+import { build } from "esbuild";
+import { SHARED_GLOBALS } from "../../sealed/names.js";
+import { BUNDLING, bundleRuntime, REWRITTEN_SYNTAX, SOURCES } from "../bundler.js";
+import { ownPackage } from "../imports.js";
+
+/** @import { Plugin } from "esbuild" */
+
+const NODE_PARTS = join(SOURCES, "sealing/page/server/node-parts.js");
+/** The packages that the DOM library uses only for the network and for pictures, which are ours. */
+const UNUSED_PACKAGES = ["ws", "buffer-image-size", "tr46"];
+
+/** Old games often call a class of their own `Map` or `Symbol`, so our code keeps the language's. */
+const KEPT_GLOBALS = [...SHARED_GLOBALS, "Math", "Date", "Function"].filter(
+  (name) => /^[A-Z]/.test(name) && !/^(NaN|Infinity|Iterator)$/.test(name),
+);
+
+/** An expression whose value is the exports of a bundle. @param {string} bundle */
+const enclosed = (bundle) =>
+  `(() => { "use strict"; const { ${KEPT_GLOBALS} } = globalThis; ${bundle}return exported; })()`;
+
+/** @type {Plugin} */
+const withoutNode = {
+  name: "without Node",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) =>
+      isBuiltin(path) || UNUSED_PACKAGES.includes(path) ? { path: NODE_PARTS } : undefined,
+    );
+  },
+};
+
+/** An expression whose value is what the rules give to `sealPage`. @param {string} entry */
+export async function bundleDefinition(entry) {
+  const { outputFiles } = await build({
+    ...BUNDLING,
+    absWorkingDir: dirname(entry),
+    entryPoints: [entry],
+    loader: { ".JS": "js", ".MJS": "js", ".TS": "ts", ".MTS": "ts" },
+    format: "iife",
+    globalName: "exported",
+    plugins: [ownPackage("undefined")],
+    supported: REWRITTEN_SYNTAX,
+    minify: true,
+  });
+  return `(() => { "use strict"; ${outputFiles[0].text}return exported.default; })()`;
+}
+
+export const bundleFrame = async () =>
+  enclosed(await bundleRuntime("sealing/page/frame/main.js", "exported"));
+
+export const bundleServer = async () =>
+  enclosed(
+    await bundleRuntime("sealing/page/server/main.js", "exported", {
+      plugins: [withoutNode],
+      inject: [join(SOURCES, "sealing/page/server/node-globals.js")],
+      // The library makes names of elements and of errors from those of its classes.
+      keepNames: true,
+    }),
+  );
+
+/** A script that declares `loader`. */
+export const bundleLoader = () => bundleRuntime("sealing/page/server/loader.js", "loader");

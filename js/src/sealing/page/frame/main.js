@@ -1,0 +1,156 @@
+// The root of the code in a page game's frame. It plays a run, or shows a recorded one, as the page around
+// it asks. `messages.js` has what the two tell each other.
+
+import { DEFAULT_TICKS_PER_SECOND } from "../../sealed/clock.js";
+import { window } from "../platform/patch.js";
+import { browser } from "./browser.js";
+import { Pace } from "./pace.js";
+import { Recorder } from "./recorder.js";
+import { FrameSide } from "./side.js";
+import { Tape } from "./tape.js";
+
+/** @import { PageGame } from "../../../page.js" */
+/** @import { Manifest } from "../types.js" */
+/** @import { FromFrame, ToFrame } from "./messages.js" */
+
+/** How long the frame replays before it lets the browser paint. */
+const SLICE_MILLISECONDS = 30;
+/** `serve --dev` sets this global, and a run then has a checkpoint for each tick of its first ten minutes. */
+const DENSE_STEPS = window.sameluckIsInDevelopment ? 36_000 : 0;
+
+const isHidden = browser.unbound(Document.prototype, "hidden");
+
+/** @type {(message: FromFrame) => void} */
+const post = browser.post;
+
+/** @type {(cause: any, kind?: "failed" | "spoilt") => void} */
+function fail(cause, kind = "failed") {
+  browser.logError(cause);
+  post({ kind, text: `${cause?.message ?? cause}` });
+}
+
+/** Plays recorded actions towards the step `target`, for one slice of time. @type {(tape: Tape, target: number) => Promise<void>} */
+async function advance(tape, target) {
+  const until = browser.now() + SLICE_MILLISECONDS;
+  while (tape.run.ticks < Math.min(target, tape.recordedSteps) && browser.now() < until)
+    await tape.playRecorded();
+}
+
+/** Plays again what was saved, in silence. @type {(tape: Tape, side: FrameSide) => Promise<void>} */
+async function resume(tape, side) {
+  side.setSilent(true);
+  while (tape.run.ticks < tape.recordedSteps) {
+    await advance(tape, Infinity);
+    post({ kind: "progress", share: tape.run.ticks / tape.recordedSteps });
+    await new browser.Promise((resolve) => browser.setTimeout(resolve));
+  }
+  side.setSilent(false);
+}
+
+/** Hands the run over to the player. @type {(tape: Tape, side: FrameSide, game: PageGame) => Recorder} */
+function playLive(tape, side, game) {
+  const { run } = tape;
+  const finishIfOver = () => {
+    if (!run.scores) return;
+    side.request("lock", null);
+    post({ kind: "finished", scores: [...run.scores], checkpoints: tape.checkpoints });
+  };
+  /** @param {unknown[]} action */
+  const act = (action) => {
+    tape.play(action);
+    post({ kind: "acted", action });
+    finishIfOver();
+  };
+
+  const devices = run.devices();
+  const device = browser.isCoarse ? "touch" : "mouse";
+  post({ kind: "playing" });
+  if (run.ticks > 0) finishIfOver();
+  else act(devices.includes(device) && device !== devices[0] ? [["device", device]] : []);
+
+  const recorder = new Recorder(/** @type {any} */ (run.input));
+  // A resumed run may have stopped with keys down, the pointer locked or the screen full.
+  recorder.releaseAll();
+  recorder.add(["unlock"]);
+  recorder.add(["shrink"]);
+  for (const type of ["pointerup", "keydown"])
+    browser.listen(window, type, () => side.setSilent(false));
+  browser.listen(document, "visibilitychange", () => {
+    side.setSilent(isHidden(document));
+    recorder.releaseAll();
+  });
+
+  // A hidden tab gets no frames, and so the game pauses.
+  const pace = new Pace(game.ticksPerSecond ?? DEFAULT_TICKS_PER_SECOND);
+  /** @param {number} now */
+  const frame = (now) => {
+    try {
+      for (let due = pace.ticksDue(now); due > 0 && run.loop.underway.size === 0; due--) {
+        if (run.scores) tape.idle();
+        else recorder.take(act);
+      }
+      browser.requestAnimationFrame(frame);
+    } catch (error) {
+      fail(error);
+    }
+  };
+  browser.requestAnimationFrame(frame);
+  return recorder;
+}
+
+/**
+ * A game finds only the globals that it would find on the server, so that it takes the same way on both.
+ * @param {string[]} known
+ */
+function hideUnknownGlobals(known) {
+  const names = new Set(known);
+  for (const name of Object.getOwnPropertyNames(window)) {
+    if (!names.has(name)) Reflect.deleteProperty(window, name);
+  }
+}
+
+/**
+ * @param {PageGame} game
+ * @param {Manifest} manifest
+ * @param {string[]} globals Those of the server's side.
+ */
+export function open(game, manifest, globals) {
+  const side = new FrameSide(fail);
+  /** @type {Tape} */
+  let tape;
+  /** @type {Recorder | undefined} */
+  let recorder;
+
+  /** @param {ToFrame} message */
+  async function hear(message) {
+    if (message.kind === "start") {
+      hideUnknownGlobals(globals);
+      tape = new Tape(game, manifest, side, message.replay);
+      tape.denseSteps = DENSE_STEPS;
+      if (!message.plays) return;
+      try {
+        await resume(tape, side);
+      } catch (error) {
+        return fail(error, "spoilt");
+      }
+      recorder = playLive(tape, side, game);
+    } else if (message.kind === "advance") {
+      if (side.isSilent === message.isHeard) side.setSilent(!message.isHeard);
+      await advance(tape, message.target);
+      const { scores, ticks } = tape.run;
+      post({ kind: "advanced", step: ticks, scores: scores && [...scores], digest: tape.digest() });
+    } else if (message.kind === "shrunk") recorder?.add(["shrink"]);
+  }
+  browser.listen(
+    window,
+    "message",
+    (event) => event.source === browser.parent && hear(event.data).catch(fail),
+  );
+  browser.listen(document, "DOMContentLoaded", () => {
+    post({
+      kind: "ready",
+      size: [...game.size],
+      ticksPerSecond: game.ticksPerSecond ?? DEFAULT_TICKS_PER_SECOND,
+    });
+  });
+}
