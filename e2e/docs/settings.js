@@ -181,8 +181,6 @@ export const SETTINGS = {
 
   "docs/reference/runs.md": serveClimb,
 
-  "docs/reference/sandbox.md": ({ folder }) => copy("examples/snake", folder, "examples/snake"),
-
   async "docs/reference/server.md"({ folder }) {
     copy("examples/orbit", folder);
     const { url } = await serve(folder, ["--db", "sqlite:other.db"]);
