@@ -1,4 +1,5 @@
 import { isPlainObject } from "../game/json.js";
+import { deepCopy } from "./deep-copy.js";
 import { hasOnlyFields, isObject } from "./parts.js";
 
 /**
@@ -8,39 +9,20 @@ import { hasOnlyFields, isObject } from "./parts.js";
  * @returns {object | undefined}
  */
 export function copyState(state) {
-  /** @type {Map<any, any>} */
-  const copies = new Map();
   let isWhole = true;
-  /** @param {any} value */
-  const copyOf = (value) => {
+  const root = deepCopy(state, (value, copyOf) => {
     if (typeof value === "function") isWhole = false;
-    if (!isObject(value)) return value;
-    if (!copies.has(value))
-      copies.set(value, isConstant(value) ? value : shallowCopy(value, copyOf));
-    const copy = copies.get(value);
-    isWhole &&= copy !== undefined;
+    if (!isWhole || !isObject(value) || isConstant(value)) return value;
+    const copy = shallowCopy(value, copyOf);
+    if (copy === undefined) isWhole = false;
     return copy;
-  };
-  const root = copyOf(state);
-  // The map grows as it is read, so a state may nest to any depth.
-  for (const [original, copy] of copies) {
-    if (!isWhole) break;
-    if (copy === original) continue;
-    if (copy instanceof Map)
-      for (const [key, item] of original) copy.set(copyOf(key), copyOf(item));
-    else if (copy instanceof Set) for (const item of original) copy.add(copyOf(item));
-    else if (Array.isArray(copy)) {
-      copy.forEach((item, index) => {
-        copy[index] = copyOf(item);
-      });
-    } else if (isPlainObject(copy))
-      for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key]);
-  }
+  });
   return isWhole ? root : undefined;
 }
 
 /**
- * Frozen throughout, as actions and options are, and tables that rules compare with `===`.
+ * Whether an object is frozen throughout, as actions and options are. Such an object is shared and
+ * not copied, since rules may compare it with `===`.
  * @type {(object: object, depth?: number) => boolean}
  */
 const isConstant = (object, depth = 0) =>

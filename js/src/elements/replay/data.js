@@ -1,5 +1,7 @@
 // A sealed game's state may be any object. These give what can be sent or shown of it.
 
+import { deepCopy, startDataCopy } from "../../state/deep-copy.js";
+
 const MOST_SHOWN_VALUES = 400;
 const MOST_SHOWN_CHARACTERS = 6000;
 
@@ -11,34 +13,10 @@ const MOST_SHOWN_CHARACTERS = 6000;
  * @returns {T}
  */
 export function dataOf(root) {
-  /** @type {Map<any, any>} */
-  const copies = new Map();
-  /** @param {any} value */
-  function copyOf(value) {
-    if (typeof value === "function" || typeof value === "symbol") return undefined;
-    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
-    if (!copies.has(value)) copies.set(value, emptyLike(value));
-    return copies.get(value);
-  }
-  const result = copyOf(root);
-  // A map's loop also visits what is added on the way, so a long chain needs no deep stack.
-  for (const [original, copy] of copies) {
-    if (original instanceof Map) {
-      for (const [key, value] of original) copy.set(copyOf(key), copyOf(value));
-    } else if (original instanceof Set) {
-      for (const value of original) copy.add(copyOf(value));
-    } else {
-      for (const [key, value] of Object.entries(original)) copy[key] = copyOf(value);
-    }
-  }
-  return result;
-}
-
-/** @param {object} value */
-function emptyLike(value) {
-  if (value instanceof Map) return new Map();
-  if (value instanceof Set) return new Set();
-  return Array.isArray(value) ? [] : {};
+  return deepCopy(root, (value) => {
+    if (typeof value !== "object") return undefined;
+    return ArrayBuffer.isView(value) ? value : startDataCopy(value);
+  });
 }
 
 /** The start of any value, as text with a line for each of its own keys. @param {unknown} root */
