@@ -64,16 +64,15 @@ test("Snake in TypeScript and in WebAssembly accept the known games, and each ot
   }
 });
 
-test("a replay may be an object, text, or bytes in any encoding", () => {
+test("a replay may be an object, text, or the bytes that an editor or PowerShell saves", () => {
   const replay = { sameluck: 1, game: "guess", version: 1, seed: 4711, actions: [37], meta: "é🎲" };
   const pretty = JSON.stringify(replay, null, 2).replaceAll("\n", "\r\n");
-  const utf16 = (text) => Buffer.from(text, "utf16le");
-  const files = [pretty, `\ufeff${pretty}`].flatMap((text) => [
-    text,
-    Buffer.from(text),
-    utf16(text),
-    utf16(text).swap16(),
-  ]);
+  const marked = `\ufeff${pretty}`;
+  const files = [
+    ...[pretty, marked].flatMap((text) => [text, Buffer.from(text)]),
+    Buffer.from(marked, "utf16le"),
+    Buffer.from(marked, "utf16le").swap16(),
+  ];
   for (const source of [replay, ...files, ...files.flatMap(splitReplays)]) {
     assert.deepEqual(verify(plainGuess, source).scores, [1]);
   }

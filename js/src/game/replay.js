@@ -29,7 +29,8 @@ import { parseStrictly } from "./strict-json.js";
  */
 
 /**
- * A replay as an object, as JSON text, or as the bytes of that text in UTF-8 or UTF-16.
+ * A replay as an object, as JSON text, or as the bytes of that text: in UTF-8, or in UTF-16 with
+ * its byte-order mark.
  * @typedef {object | string | Uint8Array} ReplaySource
  */
 
@@ -105,12 +106,19 @@ export function splitReplays(file) {
 export const countSteps = ({ actions, repeats }) =>
   repeats ? repeats.reduce((sum, count) => sum + count, 0) : actions.length;
 
+/**
+ * The first byte of each byte-order mark, which no UTF-8 has. Windows PowerShell saves UTF-16, and
+ * `TextDecoder` must be told of that.
+ * @type {Record<number, string | undefined>}
+ */
+const UTF_16_MARKS = { 255: "utf-16le", 254: "utf-16be" };
+
 /** @param {ReplaySource} source */
 function toText(source) {
   if (typeof source === "string") return source;
   try {
     if (!(source instanceof Uint8Array)) return JSON.stringify(source) ?? "null";
-    return new TextDecoder(encodingOf(source), { fatal: true }).decode(source);
+    return new TextDecoder(UTF_16_MARKS[source[0]] ?? "utf-8", { fatal: true }).decode(source);
   } catch (error) {
     if (error instanceof RangeError)
       throw overLimit("the replay is too large, or nests too deeply");
@@ -118,18 +126,6 @@ function toText(source) {
       `the replay is not JSON in UTF-8 or UTF-16: ${/** @type {Error} */ (error).message}`,
     );
   }
-}
-
-/**
- * JSON starts with an ASCII character, so a zero byte gives UTF-16 away even without a mark.
- * @param {Uint8Array} bytes
- */
-function encodingOf([first, second]) {
-  /** @type {(low: number, high: number) => boolean} */
-  const startsText = (low, high) =>
-    (low === 0xff && high === 0xfe) || (low > 0 && low < 0x80 && high === 0);
-  if (startsText(first, second)) return "utf-16le";
-  return startsText(second, first) ? "utf-16be" : "utf-8";
 }
 
 /**

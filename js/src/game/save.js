@@ -2,6 +2,8 @@
 
 import { GameError } from "./error.js";
 import { brief, isPlainObject, sameJson } from "./json.js";
+import { isCheckpoint, Recording } from "./recording.js";
+import { Runs } from "./runs.js";
 
 /** @import { Positions } from "./chance.js" */
 /** @import { Play } from "./play.js" */
@@ -48,6 +50,22 @@ export function readSave(source) {
 }
 
 /**
+ * Takes a game that was just set up to a save's state, and gives the recording up to there.
+ * @param {Play} play
+ * @param {{state?: object, generators: Positions}} save
+ * @param {Replay} replay The save's own, after `readReplay`.
+ */
+export function loadState(play, save, replay) {
+  const runs = Runs.of(replay);
+  play.host.load(JSON.stringify(save.state));
+  play.chance.restore(save.generators);
+  play.scores = play.readScores();
+  play.steps = runs.steps;
+  const checkpoints = (replay.checkpoints ?? []).filter(([steps]) => isCheckpoint(steps));
+  return new Recording(runs, checkpoints);
+}
+
+/**
  * Whether playing a save's actions again has led to where it was made.
  * @param {Play} play
  * @param {{replay: Pick<Replay, "checkpoints">, generators: Positions}} save
@@ -56,7 +74,7 @@ export function leadsTo(play, { replay, generators }) {
   const positions = play.chance.positions();
   if (sameJson(generators, positions)) return true;
   if (!sameJson(generators?.main, positions.main)) return false;
-  // Streams that differ were only for show if the state is still the one that was saved.
+  // A named stream may serve only the looks of a game, so it may differ as long as the state does not.
   try {
     return replay.checkpoints?.at(-1)?.[1] === play.digest(generators);
   } catch {

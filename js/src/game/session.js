@@ -8,7 +8,7 @@ import { failedAt, findGame, openHost, Play } from "./play.js";
 import { isCheckpoint, Recording } from "./recording.js";
 import { isSeed, readReplay, WIDEST_LIMITS } from "./replay.js";
 import { Runs } from "./runs.js";
-import { leadsTo, readSave, writeSave } from "./save.js";
+import { leadsTo, loadState, readSave, writeSave } from "./save.js";
 import { sealOf } from "./seal.js";
 import { Watchman } from "./watchman.js";
 
@@ -19,7 +19,6 @@ import { Watchman } from "./watchman.js";
 /** @import { Events } from "./host.js" */
 /** @import { Json } from "./json.js" */
 /** @import { AnyGame, Work } from "./loading.js" */
-/** @import { Checkpoint } from "./recording.js" */
 /** @import { Replay, ReplaySource } from "./replay.js" */
 /** @import { WasmGame } from "./wasm-host.js" */
 
@@ -87,7 +86,7 @@ export class Session {
       { seed: String(seed), options, generator: this.#generator },
       events,
     );
-    this.#recording.checkpoints.push(...this.#checkpoint());
+    this.#recording.addCheckpoint(this.#play);
     this.#begin({ onEvent, watchState });
     this.#deliver(events);
   }
@@ -186,16 +185,7 @@ export class Session {
     }
     const replay = readReplay(source, WIDEST_LIMITS);
     const session = new Session(findGame([yield game], replay), { ...replay, watchState: false });
-    const play = session.#play;
-    const runs = Runs.of(replay).cursor()(steps);
-    const take = runs.cursor();
-    const { checkpoints } = session.#recording;
-    for (let checkpoint = 16; checkpoint <= runs.steps; checkpoint *= 4) {
-      play.playAll(take(checkpoint - play.steps));
-      checkpoints.push(...session.#checkpoint());
-    }
-    play.playAll(take(Infinity));
-    session.#recording = new Recording(runs, checkpoints);
+    session.#recording.playAll(session.#play, Runs.of(replay).cursor()(steps));
     return session.#begin(settings);
   }
 
@@ -220,14 +210,7 @@ export class Session {
     }
     const replay = readReplay(save.replay, WIDEST_LIMITS);
     const session = new Session(findGame([game], replay), { ...replay, watchState: false });
-    const play = session.#play;
-    const runs = Runs.of(replay);
-    play.host.load(JSON.stringify(save.state));
-    play.chance.restore(save.generators);
-    play.scores = play.readScores();
-    play.steps = runs.steps;
-    const checkpoints = (replay.checkpoints ?? []).filter(([steps]) => isCheckpoint(steps));
-    session.#recording = new Recording(runs, checkpoints);
+    session.#recording = loadState(session.#play, save, replay);
     return session.#begin(settings);
   }
 
@@ -261,7 +244,8 @@ export class Session {
     }
     this.#recording.push(frozen);
     if (this.#failure) throw this.#failure;
-    if (isCheckpoint(++play.steps)) this.#recording.checkpoints.push(...this.#checkpoint());
+    play.steps++;
+    if (isCheckpoint(play.steps)) this.#recording.addCheckpoint(this.#play);
     this.#watchman?.note(play);
     this.#deliver(events);
   }
@@ -418,24 +402,8 @@ export class Session {
    * @returns {Replay<Action>}
    */
   replay() {
-    const { host, chance, options, scores, steps } = this.#play;
-    const { actions, repeats } = this.#recording.runs();
-    const checkpoints = [...this.#recording.checkpoints];
-    if (!this.#failure && checkpoints.at(-1)?.[0] !== steps)
-      checkpoints.push(...this.#ask(() => this.#checkpoint()));
-    const replay = {
-      sameluck: 1,
-      game: host.info.id,
-      version: host.info.version,
-      seed: chance.seed,
-      options,
-      generator: this.#generator,
-      actions,
-      repeats: repeats.some((count) => count > 1) ? repeats : undefined,
-      result: scores ? { scores } : undefined,
-      checkpoints: checkpoints.length > 0 ? checkpoints : undefined,
-    };
-    return JSON.parse(JSON.stringify(replay));
+    const settings = { generator: this.#generator, hasFailed: Boolean(this.#failure) };
+    return this.#ask(() => this.#recording.toReplay(this.#play, settings));
   }
 
   /**
@@ -457,7 +425,8 @@ export class Session {
   }
 
   /**
-   * Every call into the rules that is no step goes through here.
+   * Every call into the rules other than a step goes through here, so that a cache which it fills
+   * is not blamed on the page.
    * @template T
    * @param {(host: Play["host"]) => T} question
    */
@@ -482,18 +451,6 @@ export class Session {
       const step = this.#play.steps;
       const message = `step ${step}: the action is not legal: ${/** @type {Error} */ (cause).message}`;
       throw new GameError("illegal-action", message, { step, cause });
-    }
-  }
-
-  /**
-   * Validity never depends on checkpoints, so a state with no digest just gets none.
-   * @returns {Checkpoint[]}
-   */
-  #checkpoint() {
-    try {
-      return [[this.#play.steps, this.#play.digest()]];
-    } catch {
-      return [];
     }
   }
 
