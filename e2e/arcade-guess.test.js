@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  afterEcho,
+  afterDoublePressTime,
   checkLooks,
   frameOf,
   openElements,
@@ -38,7 +38,7 @@ test("by keyboard, seed 4711 hides 37, and its next game 17", async (t) => {
   assert.deepEqual((await verifiedReplay(page)).actions, [50, 25, 37]);
   await checkLooks(page, "guess-won");
 
-  await afterEcho();
+  await afterDoublePressTime();
   await page.keyboard.press("Enter");
   assert.equal(await guess(page, 17), "Richtig!");
   assert.equal((await verifiedReplay(page)).seed, "4712");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  afterEcho,
+  afterDoublePressTime,
   checkLooks,
   frameOf,
   openElements,
@@ -39,7 +39,7 @@ test("a game by the arrow keys finds twelve different pairs", async (t) => {
   assert.equal(new Set(await names(page)).size, 12);
   assert.match(await page.getByRole("status").textContent(), /a pair, All pairs in \d+ moves$/);
   await checkLooks(page, "memory-won");
-  await afterEcho();
+  await afterDoublePressTime();
   await page.keyboard.press("Enter");
   await settled(page);
   assert.deepEqual(new Set(await names(page)), new Set(["face down"]));

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  afterEcho,
+  afterDoublePressTime,
   frameOf,
   openArcadePage,
   openElements,
@@ -27,7 +27,7 @@ test("a reload resumes the series, and the seed's link opens the same game anywh
   const page = await openElements(t, guess('init-seed="4711"'));
   for (const keys of ["37\n", "\n17\n", "\n50\n"]) {
     await page.keyboard.type(keys);
-    await afterEcho();
+    await afterDoublePressTime();
   }
   await settled(page);
   await page.reload();
@@ -59,7 +59,7 @@ test("without a seed, one fresh seed is the only outside chance", async (t) => {
   const { seed, options } = await win(page);
   assert.match(seed, /^[0-9a-f]{32}$/);
   assert.deepEqual(options, { max: 10 });
-  await afterEcho();
+  await afterDoublePressTime();
   await page.keyboard.press("Enter");
   assert.equal((await win(page)).seed, `${seed}/1`);
   assert.equal(await page.evaluate(() => window.rolls), 1);

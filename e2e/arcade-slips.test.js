@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  afterEcho,
+  afterDoublePressTime,
   frameOf,
   openArcadePage,
   openElements,
@@ -31,7 +31,7 @@ const setCredits = (page, credits) =>
 async function hold(page, key) {
   for (let times = 0; times < 4; times++) {
     await page.keyboard.down(key);
-    if (times === 0) await afterEcho();
+    if (times === 0) await afterDoublePressTime();
   }
   await page.keyboard.up(key);
 }
@@ -128,7 +128,7 @@ test("a new round of craps waits for its roll", async (t) => {
       while (!game.frame.scores) await game.act("roll");
     });
     const before = await credits(page);
-    await afterEcho();
+    await afterDoublePressTime();
     await begin();
     assert.deepEqual([(await frameOf(page)).step, await credits(page)], [0, before], `${begin}`);
   }
@@ -186,7 +186,7 @@ test("a held or doubled press picks no suit, and Escape goes back to the eight",
   const eight = button(page, /Your card: 8/).first();
   await eight.focus();
   for (const play of [() => pressTwice(page), () => hold(page, "Enter")]) {
-    await afterEcho();
+    await afterDoublePressTime();
     await play();
     assert.equal((await frameOf(page)).step, 0);
     assert.ok(await page.locator(".wish").isVisible());
@@ -211,7 +211,7 @@ test("the key that skips the intro places no bet, and a doubled one places one",
       id,
     );
     if (id !== "slots" && id !== "roulette") continue;
-    await afterEcho();
+    await afterDoublePressTime();
     await pressTwice(page);
     assert.deepEqual([(await frameOf(page)).step, await seedOf(page)], [1, "7"], id);
   }
@@ -222,7 +222,7 @@ test("a doubled New game types no digit, and a spare Escape closes a dialog", as
   const dialog = page.locator("dialog");
   await dialog.evaluate((node) => node.showModal());
   await page.keyboard.type("37\n");
-  await afterEcho();
+  await afterDoublePressTime();
   await button(page, "New game").dblclick();
   await page.keyboard.type("5");
   assert.equal(await page.locator(".number").textContent(), "5");

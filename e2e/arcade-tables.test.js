@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  afterEcho,
+  afterDoublePressTime,
   checkLooks,
   frameOf,
   openElements,
@@ -136,7 +136,7 @@ test("Crazy Eights is played to its end against three bots by keyboard", async (
   assert.ok(actions.length > 8);
   assert.equal(await credits(page), 500 + frame.scores[0]);
   assert.match(await spoken(page), /You (win|lose) \d+ credits?/);
-  await afterEcho();
+  await afterDoublePressTime();
   assert.equal((await press(page, "Enter")).step, 0);
 });
 

@@ -51,7 +51,7 @@ export function useInstalled(project) {
 }
 
 /** Waits until a second press can no longer be taken for a doubled one. */
-export const afterEcho = () => sleep(420);
+export const afterDoublePressTime = () => sleep(420);
 
 /** The address of a page that holds `markup`, and a script from `folder` for each kind of element. */
 export function publish(markup, folder = "/elements", css = "") {

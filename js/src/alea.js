@@ -24,7 +24,7 @@ const MULTIPLIER = 2091639;
  * @returns {Alea}
  */
 function at(words) {
-  // Unlike `stateOf`, this is quick to make, and the draws are no slower for it.
+  // `stateOf` would make seeding slower, and would not speed up the draws of this generator.
   const state = Int32Array.of(words[0], words[1], words[2], words[3]);
   const word = () => {
     const oldest = state[0];
@@ -91,7 +91,7 @@ export function alea(seed, ...more) {
   return at(words);
 }
 
-/** These give one word for ever, on which a draw that tries again would never end. */
+/** These states repeat one word for ever, so a draw that rejects that word would never end. */
 const STUCK = ["0,0,0,0", `${Array(3).fill(2 ** 32 - 1)},${MULTIPLIER - 1}`];
 
 kinds.set("alea", {

@@ -73,7 +73,10 @@ function at(words) {
     }
     const result = block[state[USED]++] >>> 0;
     isFilled = state[USED] < BLOCK_WORDS;
-    if (!isFilled) [state[BLOCK], state[USED]] = [state[BLOCK] + 1, 0];
+    if (!isFilled) {
+      state[BLOCK]++;
+      state[USED] = 0;
+    }
     return result;
   }
 

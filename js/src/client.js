@@ -5,7 +5,7 @@ import { GameError } from "./game/error.js";
 import { freshSeed } from "./rng/seeds.js";
 
 /** @import { Request } from "./client/request.js" */
-/** @import { BoardRows, NamedBoard, Ranked, Where } from "./client/types.js" */
+/** @import { NamedBoard, Ranked, Where } from "./client/types.js" */
 /** @import { GameInfo } from "./game/host.js" */
 /** @import { Replay } from "./game/replay.js" */
 /** @import { Verdict } from "./game/verify.js" */
@@ -21,7 +21,9 @@ export { ServerError };
 
 /** What the server's default budget gives the rules for one replay. */
 const VERIFYING_MILLISECONDS = 600_000;
-/** How long `submit` waits for a verdict, and for how much of that the server may be out of reach. */
+/**
+ * How long `submit` waits for a verdict, and for how much of that the server may be out of reach.
+ */
 const VERDICT_MILLISECONDS = 3_600_000;
 const SILENCE_MILLISECONDS = 60_000;
 const LONGEST_PAUSE_MILLISECONDS = 2000;
@@ -178,7 +180,7 @@ export class Client {
    * @param {string} gameId
    * @param {Where} where
    * @param {Abortable & {limit?: number, after?: string | null, around?: string, players?: readonly number[], run?: number | string}} [page]
-   * @returns {Promise<BoardRows>}
+   * @returns {Promise<BoardPage>}
    */
   board(gameId, where, { limit, after, around, players, run, signal } = {}) {
     const place = { after: after || undefined, around: around && "me", players, run };

@@ -86,7 +86,7 @@ export function java(seed) {
 }
 
 /**
- * By `hashCode`, names such as "Aa" and "BB" would share a stream.
+ * Streams are seeded through sfc32, since "Aa" and "BB" have one `hashCode` and would share a stream.
  * @type {(seed: string | number, name: string) => Java}
  */
 java.stream = (seed, name) => fromWords(stream(sfc32, seed, name).word);

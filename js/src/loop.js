@@ -5,7 +5,9 @@
  * @property {() => boolean} isRunning
  */
 
-/** After a stall the game goes on where it was, instead of racing through what the player missed. */
+/**
+ * After a stall the game goes on where it was, instead of racing through what the player missed.
+ */
 const LONGEST_FRAME_MS = 250;
 
 /**

@@ -95,7 +95,9 @@ function at(state) {
     return count <= 53 ? Number(bits(count)) : bits(count);
   };
   generator.randrange = (...range) => {
-    const [start, stop, step = 1] = range.length === 1 ? [0, range[0]] : range;
+    const start = range.length === 1 ? 0 : range[0];
+    const stop = range.length === 1 ? range[0] : range[1];
+    const step = range[2] === undefined ? 1 : range[2];
     if (![start, stop, step].every(isWhole) || (stop - start) * step <= 0) {
       refuse("randrange needs whole numbers, and a range that is not empty", ...range);
     }

@@ -77,7 +77,9 @@ function at(state) {
  */
 function keyed(key) {
   const state = stateOf(UNKEYED);
-  for (let place = 0, other = 0, inKey = 0; place < SIZE; place++) {
+  let other = 0;
+  let inKey = 0;
+  for (let place = 0; place < SIZE; place++) {
     const entry = state[place];
     other = (other + entry + key[inKey]) & 255;
     state[place] = state[other];
@@ -104,7 +106,8 @@ const fromWords = (word) =>
 export function seedrandom(seed) {
   const text = Number.isFinite(seed) ? `${seed}\0` : seedText(seed);
   const key = [0];
-  for (let i = 0, smear = 0; i < text.length; i++) {
+  let smear = 0;
+  for (let i = 0; i < text.length; i++) {
     if (i >= SIZE) smear ^= key[i % SIZE] * 19;
     key[i % SIZE] = (smear + text.charCodeAt(i)) & 255;
   }

@@ -54,7 +54,8 @@ test("the accuracy check notices an error of one place", () => {
 
 test("results that a double can hold are exact", () => {
   const { pow, log2, log10, cbrt, hypot } = portable;
-  for (let n = -1074, power = 5e-324; n < 1024; n++, power *= 2) {
+  let power = 5e-324;
+  for (let n = -1074; n < 1024; n++, power *= 2) {
     assert.deepEqual([pow(2, n), log2(power)], [power, n]);
   }
   for (let n = 0; n <= 22; n++) assert.deepEqual([pow(10, n), log10(+`1e${n}`)], [+`1e${n}`, n]);

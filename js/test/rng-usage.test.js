@@ -87,7 +87,8 @@ test("require gives the same functions as import", () => {
 
 for (const [name, generator] of Object.entries(generators)) {
   test(`${name} stands in for Math.random, and its draws need no this`, () => {
-    const [random, { next }] = [generator("a"), generator("a")];
+    const random = generator("a");
+    const { next } = generator("a");
     assert.deepEqual([0, 1, 2].map(random), [next(), next(), next()]);
   });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 import { hashState } from "../src/state/hash.js";
-import { portraitOf } from "../src/state/portrait.js";
+import { readableJsonOf } from "../src/state/readable.js";
 
 test("a state keeps the hash that release 0.2.0 gave it", () => {
   class Ball {
@@ -30,5 +30,5 @@ test("what a global object or a namespace holds is no part of the state", () => 
     math: runInNewContext(`Object.assign(Math, ${extra})`),
   });
   assert.equal(hashState(stateWith("{ a: 1 }")), hashState(stateWith("{ b: 2 }")));
-  assert.doesNotMatch(JSON.stringify(portraitOf(stateWith("{ secret: 1 }"))), /secret|PI/);
+  assert.doesNotMatch(JSON.stringify(readableJsonOf(stateWith("{ secret: 1 }"))), /secret|PI/);
 });

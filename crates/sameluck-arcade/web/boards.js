@@ -14,7 +14,10 @@ import { client, describe } from "./server.js";
 const { game = CHALLENGES[0], board, period: asked, run } = addressed();
 const field = byId("date", HTMLInputElement);
 
-/** Whether this is a real period of the same kind as the open one, and not later. @type {(name: string, open: string) => boolean} */
+/**
+ * Whether this is a real period of the same kind as the open one, and not later.
+ * @type {(name: string, open: string) => boolean}
+ */
 function hasBegun(name, open) {
   const period = withoutVersion(name);
   try {
@@ -61,7 +64,10 @@ async function showSharedRun({ period, showsReplays }) {
   box.hidden = addressed().period !== period;
 }
 
-/** Leads to playing a board's challenge, or to the nearest thing if it has closed. @type {(period: string, open: string) => void} */
+/**
+ * Leads to playing a board's challenge, or to the nearest thing if it has closed.
+ * @type {(period: string, open: string) => void}
+ */
 function showWaysToPlay(period, open) {
   if (!CHALLENGES.includes(game)) return;
   const href = `./?${new URLSearchParams({ game, ...(board !== "daily" && { board }) })}`;

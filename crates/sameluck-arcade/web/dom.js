@@ -13,5 +13,8 @@ export function byId(id, type) {
   return /** @type {T} */ (element);
 }
 
-/** The whole address of a page or file of the site, which may lie under any path. @param {string} path */
+/**
+ * The whole address of a page or file of the site, which may lie under any path.
+ * @param {string} path
+ */
 export const siteUrl = (path) => new URL(path, location.href);

@@ -78,7 +78,10 @@ export const shelf = () =>
     return h("li", {}, h("a", { href: `play?game=${id}` }, picture(id), ...words));
   });
 
-/** A link for a `nav.tabs`. @type {(id: string, href: string, isCurrent: boolean) => HTMLElement} */
+/**
+ * A link for a `nav.tabs`.
+ * @type {(id: string, href: string, isCurrent: boolean) => HTMLElement}
+ */
 export const tab = (id, href, isCurrent) =>
   h(
     "a",

@@ -7,7 +7,10 @@ export function tell(...parts) {
   document.querySelector("main")?.prepend(h("p.alert", { role: "alert" }, ...parts));
 }
 
-/** Says that the page's address names a game that it does not have. @type {(id: string, kind: string) => void} */
+/**
+ * Says that the page's address names a game that it does not have.
+ * @type {(id: string, kind: string) => void}
+ */
 export const tellUnknown = (id, kind) => tell(`There is no ${kind} “${id}” here.`);
 
 /** A browser remembers that a script has failed to load, so only a reload tries it again. */

@@ -43,7 +43,10 @@ const WORDS = {
   },
 };
 
-/** A challenge that newer rules have replaced has `.vN` after its period's name. @param {string} period */
+/**
+ * A challenge that newer rules have replaced has `.vN` after its period's name.
+ * @param {string} period
+ */
 export const withoutVersion = (period) => period.split(".")[0];
 
 /** @param {string} period */
@@ -56,7 +59,11 @@ function kindOf(period) {
 /** @param {string} period */
 export const wordsOf = (period) => WORDS[kindOf(period)];
 
-/** A tab's text. @param {{name: string, period: keyof typeof WORDS}} board @param {{period: string}[]} all */
+/**
+ * A tab's text.
+ * @param {{name: string, period: keyof typeof WORDS}} board
+ * @param {{period: string}[]} all
+ */
 export const boardTitle = ({ name, period }, all) =>
   all.filter((other) => other.period === period).length > 1 ? name : WORDS[period].open;
 
@@ -88,7 +95,10 @@ export function shortName(period) {
   }[kindOf(period)]();
 }
 
-/** The period that comes `count` after this one. @type {(period: string, count: number) => string} */
+/**
+ * The period that comes `count` after this one.
+ * @type {(period: string, count: number) => string}
+ */
 export function shifted(period, count) {
   const [year, number] = period.match(/\d+/g)?.map(Number) ?? [];
   /** @param {number} time */
@@ -108,7 +118,10 @@ export function shifted(period, count) {
   }[kindOf(period)]();
 }
 
-/** An address's query. The daily board's has only a date. @type {(game: string, place: Place, run?: number | string) => string} */
+/**
+ * An address's query. The daily board's has only a date.
+ * @type {(game: string, place: Place, run?: number | string) => string}
+ */
 export const queryOf = (game, { board, period }, run) =>
   `${new URLSearchParams({ game, ...(board === "daily" ? { date: period } : { board, period }), ...(run && { run: `${run}` }) })}`;
 

@@ -8,7 +8,7 @@ import { copyButton, downloadButton, replayLink } from "./share.js";
 
 const id = new URLSearchParams(location.search).get("game") ?? "";
 const about = GAMES.get(id);
-/** Only the result that came last may be shown. */
+/** This counts the results, so that one whose link is slow to make does not replace a later one. */
 let latest = 0;
 
 byId("shelf").append(...shelf());
@@ -41,7 +41,7 @@ function host(game) {
     game.lang = language.value;
     store("language", game.lang);
   };
-  // A game that a reload has cut short of its last animation starts with its result.
+  // After a reload during the last animation, the result comes with the event "sameluck-start".
   for (const name of ["sameluck-start", "sameluck-end"]) {
     game.addEventListener(name, (event) => {
       const { replay } = /** @type {CustomEvent} */ (event).detail;

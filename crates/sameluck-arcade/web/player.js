@@ -43,7 +43,10 @@ export async function asPlayer(name, request) {
 /** @type {(id: string, board: string) => string} */
 const keyOf = (id, board) => (board === "daily" ? `own.${id}` : `own.${id}.${board}`);
 
-/** The player's best of that period, if this browser has it. @type {(id: string, place: Place, best: number) => OwnRun | undefined} */
+/**
+ * The player's best of that period, if this browser has it.
+ * @type {(id: string, place: Place, best: number) => OwnRun | undefined}
+ */
 export function ownRun(id, { board, period }, best) {
   const run = load(keyOf(id, board));
   return run?.date === period && run.score === best ? run : undefined;
@@ -53,7 +56,7 @@ export function ownRun(id, { board, period }, best) {
 export const keepOwnRun = (id, { board, period }, run) =>
   store(keyOf(id, board), { ...run, date: period });
 
-// Of equal runs, a board keeps the first.
+// A later run with the same score is not kept here, since the board also keeps the first.
 outbox.subscribe(({ board, period, replay, result }) => {
   const isNewBest =
     result && result.score === result.best && !ownRun(replay.game, { board, period }, result.best);

@@ -53,7 +53,7 @@ export async function unpackLink(fragment) {
   const base64 = fragment.replaceAll("-", "+").replaceAll("_", "/");
   const bytes = atob(base64);
   const packed = Uint8Array.from(bytes, (letter) => letter.charCodeAt(0));
-  // Browsers that could not compress have made links with the bare text.
+  // Links that players have shared from older browsers hold the text without compression.
   if (bytes.startsWith("{")) return packed;
   let size = 0;
   const limit = new TransformStream({

@@ -3,7 +3,7 @@
 import { sealOf } from "/sameluck/game/seal.js";
 import { isObject, Reader } from "/sameluck/state/parts.js";
 import { stepTo } from "/sameluck/state/paths.js";
-import { portraitOf } from "/sameluck/state/portrait.js";
+import { readableJsonOf } from "/sameluck/state/readable.js";
 
 /** @import { Key } from "/sameluck/state/parts.js" */
 
@@ -61,7 +61,7 @@ function findNaNs(roots) {
 /** @param {{host: {liveState(): object}, game: any}} rules */
 export default ({ host, game }) => {
   const seal = sealOf(game);
-  const variables = () => portraitOf(seal?.variables?.() ?? {});
+  const variables = () => readableJsonOf(seal?.variables?.() ?? {});
   /** @type {unknown} */
   let noted;
 
@@ -78,7 +78,8 @@ export default ({ host, game }) => {
       collectWrites(noted, variables(), "", writes);
       return Object.fromEntries(writes);
     },
-    portrait: () => Object.assign({}, portraitOf(host.liveState()), { $variables: variables() }),
+    portrait: () =>
+      Object.assign({}, readableJsonOf(host.liveState()), { $variables: variables() }),
     nans: () => findNaNs({ state: host.liveState(), ...seal?.variables?.() }),
     clock() {
       if (!seal?.date) return null;

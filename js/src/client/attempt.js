@@ -26,7 +26,7 @@ import { rulesUrlOf } from "./rules.js";
 
 /** @typedef {{challenge: Challenge, seed: string, ticket?: string}} Deal */
 
-/** As the server calls an account that has no name. */
+/** A guest without a name gets the one that the server gives to a nameless account. */
 const DEFAULT_NAME = "Player";
 
 /**
@@ -37,21 +37,21 @@ const DEFAULT_NAME = "Player";
 export async function openAttempt(gameId, settings = {}) {
   const { board = "daily", resume = true, waitForName } = settings;
   const player = await signIn(settings);
-  const shelf = JSON.stringify([player.outbox.client.server, player.account, gameId, board]);
+  const slot = JSON.stringify([player.outbox.client.server, player.account, gameId, board]);
   /** @type {LostRun[]} */
   const lost = [];
 
   /** @type {Journal<Deal> | undefined} */
-  const left = await Journal.takeOver(shelf);
+  const left = await Journal.takeOver(slot);
   /** @type {Challenge | undefined} */
   let challenge;
   if (left && resume && isDeal(left.about)) {
-    const outlook = await outlookOf(left.about.challenge, gameId, player);
-    if ("message" in outlook) lost.push(outlook);
-    else challenge = outlook;
+    const rechecked = await recheckChallenge(left.about.challenge, gameId, player);
+    if ("message" in rechecked) lost.push(rechecked);
+    else challenge = rechecked;
   }
-  const journal = left && challenge ? left : new Journal(shelf, await deal(gameId, board, player));
-  // A lost run is kept until there is a new one, with which the player can be told of it.
+  const journal = left && challenge ? left : new Journal(slot, await deal(gameId, board, player));
+  // A lost run is deleted only now. Had the new one failed to start, the player would never hear of it.
   if (journal !== left) left?.clear();
 
   for (const run of player.outbox.untold().filter(({ replay }) => replay.game === gameId)) {
@@ -109,7 +109,10 @@ export class Attempt {
     this.#journal.push(action, count);
   }
 
-  /** Saves these steps in place of all earlier ones. @param {Pick<Replay<unknown>, "actions" | "repeats">} replay */
+  /**
+   * Saves these steps in place of all earlier ones.
+   * @param {Pick<Replay<unknown>, "actions" | "repeats">} replay
+   */
   replace({ actions, repeats }) {
     this.#journal.clear();
     for (const [index, action] of actions.entries()) this.record(action, repeats?.[index]);
@@ -151,7 +154,7 @@ export class Attempt {
 
   /** @param {Replay<any>} replay */
   async #send(replay) {
-    // The save goes first, since storage may have no room for both.
+    // The save is deleted before the outbox stores the run, since storage may have no room for both.
     this.#journal.clear();
     this.#journal.close();
     const verdict = this.outbox.add(this.challenge, replay, { ticket: this.#journal.about.ticket });
@@ -190,13 +193,13 @@ const isDeal = (saved) =>
  * out of reach, the player plays on.
  * @type {(saved: Challenge, gameId: string, player: Player) => Promise<Challenge | LostRun>}
  */
-async function outlookOf(saved, gameId, { outbox }) {
+async function recheckChallenge(saved, gameId, { outbox }) {
   const { board } = saved;
   const [period] = saved.period.split(".");
   const start = `Your run of ${period} was not finished before`;
   const changed = { board, period, reason: "wrong-version", message: `${start} the game changed.` };
   try {
-    // A period may have had several versions, and this names the run's own.
+    // A period may have had several versions of the rules, so the request names the run's version.
     const own = `${period}.v${saved.version}`;
     const open = await outbox.client.challenge(gameId, board, { period: own });
     // A new option may have joined the challenge, and its default leaves the run as it was.

@@ -5,7 +5,7 @@ import { read, write } from "./storage.js";
 
 /**
  * What the browser keeps of its guest.
- * @typedef {object} Pass
+ * @typedef {object} Profile
  * @property {string} name
  * @property {string} [token] Absent until the server could be reached.
  * @property {string[]} [earlier] Tokens that the server once did not know, the oldest first. It may
@@ -18,10 +18,10 @@ const MOST_EARLIER_TOKENS = 16;
 export class Guest {
   #client;
   #key;
-  /** For when storage takes nothing. @type {Pass | undefined} */
+  /** The profile lives here while storage is blocked or full. @type {Profile | undefined} */
   #unstored;
   /** @type {Promise<unknown>} */
-  #turn = Promise.resolve();
+  #queue = Promise.resolve();
 
   /** @param {Client} client */
   constructor(client) {
@@ -31,7 +31,7 @@ export class Guest {
 
   /** Empty until the player has given one. */
   name() {
-    return this.#pass()?.name ?? "";
+    return this.#profile()?.name ?? "";
   }
 
   /**
@@ -41,16 +41,16 @@ export class Guest {
    * @returns {Promise<string>}
    */
   signIn(name) {
-    return this.#inTurn(async () => {
-      const pass = this.#pass();
-      if (!pass?.token) return this.#register({ name });
-      if (pass.name === name) return pass.token;
-      let token = pass.token;
+    return this.#exclusively(async () => {
+      const profile = this.#profile();
+      if (!profile?.token) return this.#register({ name });
+      if (profile.name === name) return profile.token;
+      let token = profile.token;
       if (!(await this.#client.rename(token, name).catch(unlessForgotten))) {
-        token = await this.#replace({ ...pass, name });
+        token = await this.#replace({ ...profile, name });
         if (this.name() !== name) await this.#client.rename(token, name);
       }
-      this.#keep({ ...this.#pass(), name, token });
+      this.#keep({ ...this.#profile(), name, token });
       return token;
     });
   }
@@ -62,30 +62,30 @@ export class Guest {
    * @returns {Promise<string | undefined>}
    */
   token = async (refused) => {
-    const known = this.#pass();
+    const known = this.#profile();
     if (!known || (known.token && known.token !== refused)) return known?.token;
-    return this.#inTurn(async () => {
-      const pass = this.#pass();
-      if (!pass) return undefined;
+    return this.#exclusively(async () => {
+      const profile = this.#profile();
+      if (!profile) return undefined;
       // A name that is refused is dropped, and the run waits for another.
-      if (!pass.token) return this.#register(pass).catch(unlessRefused);
-      if (pass.token !== refused) return pass.token;
+      if (!profile.token) return this.#register(profile).catch(unlessRefused);
+      if (profile.token !== refused) return profile.token;
       // A proxy may have refused it, so the server itself must say that it knows no such player.
       if (await this.#client.me(refused).catch(unlessForgotten)) return refused;
-      return this.#replace(pass);
+      return this.#replace(profile);
     });
   };
 
   /** Whether this is, or once was, the guest's token. @param {string} token */
   owns(token) {
-    return tokensOf(this.#pass()).includes(token);
+    return tokensOf(this.#profile()).includes(token);
   }
 
   /** Erases the player and their runs on the server, and forgets them here. */
   delete() {
-    return this.#inTurn(async () => {
+    return this.#exclusively(async () => {
       // The server knows at most one of the tokens.
-      for (const token of tokensOf(this.#pass()).reverse()) {
+      for (const token of tokensOf(this.#profile()).reverse()) {
         const erasing = this.#client.deletePlayer(token).then(() => true);
         if (await erasing.catch(unlessForgotten)) break;
       }
@@ -93,7 +93,7 @@ export class Guest {
     });
   }
 
-  /** Makes the first player of this browser. @param {Pass} pass */
+  /** Makes the first player of this browser. @param {Profile} profile */
   async #register({ name }) {
     this.#keep({ name });
     try {
@@ -106,36 +106,36 @@ export class Guest {
     }
   }
 
-  /** Finds a token in place of one that the server does not know. @param {Pass} pass */
-  async #replace(pass) {
-    const tokens = tokensOf(pass);
-    for (const token of pass.earlier ?? []) {
+  /** Finds a token in place of one that the server does not know. @param {Profile} profile */
+  async #replace(profile) {
+    const tokens = tokensOf(profile);
+    for (const token of profile.earlier ?? []) {
       const player = await this.#client.me(token).catch(unlessForgotten);
       if (!player) continue;
       this.#keep({ name: player.name, token, earlier: tokens.filter((other) => other !== token) });
       return token;
     }
-    const token = await this.#client.createPlayer(pass.name);
-    // The oldest is the likeliest to have runs, so a newer one makes room.
+    const token = await this.#client.createPlayer(profile.name);
+    // The oldest token is the likeliest to have runs, so the second oldest is dropped.
     if (tokens.length > MOST_EARLIER_TOKENS) tokens.splice(1, 1);
-    this.#keep({ name: pass.name, token, earlier: tokens });
+    this.#keep({ name: profile.name, token, earlier: tokens });
     return token;
   }
 
-  /** @returns {Pass | undefined} */
-  #pass() {
-    const pass = this.#unstored ?? read(this.#key);
-    if (typeof pass?.name !== "string") return undefined;
+  /** @returns {Profile | undefined} */
+  #profile() {
+    const profile = this.#unstored ?? read(this.#key);
+    if (typeof profile?.name !== "string") return undefined;
     return {
-      name: pass.name,
-      token: typeof pass.token === "string" ? pass.token : undefined,
-      earlier: Array.isArray(pass.earlier) ? pass.earlier : undefined,
+      name: profile.name,
+      token: typeof profile.token === "string" ? profile.token : undefined,
+      earlier: Array.isArray(profile.earlier) ? profile.earlier : undefined,
     };
   }
 
-  /** @param {Pass | undefined} pass */
-  #keep(pass) {
-    this.#unstored = write(this.#key, pass) ? undefined : pass;
+  /** @param {Profile | undefined} profile */
+  #keep(profile) {
+    this.#unstored = write(this.#key, profile) ? undefined : profile;
   }
 
   /**
@@ -144,7 +144,7 @@ export class Guest {
    * @param {() => Promise<T>} work
    * @returns {Promise<T>}
    */
-  #inTurn(work) {
+  #exclusively(work) {
     let hasBegun = false;
     const begin = () => {
       hasBegun = true;
@@ -158,16 +158,19 @@ export class Guest {
         return work();
       }
     };
-    const result = this.#turn.then(locked);
-    this.#turn = result.catch(() => {});
+    const result = this.#queue.then(locked);
+    this.#queue = result.catch(() => {});
     return result;
   }
 }
 
-/** @param {Pass | undefined} pass */
-const tokensOf = (pass) => (pass?.token ? [...(pass.earlier ?? []), pass.token] : []);
+/** @param {Profile | undefined} profile */
+const tokensOf = (profile) => (profile?.token ? [...(profile.earlier ?? []), profile.token] : []);
 
-/** A proxy's 401 has no `detail`. @param {any} error */
+/**
+ * Passes on every error except the server's own "no such player". A proxy's 401 has no `detail`.
+ * @param {any} error
+ */
 function unlessForgotten(error) {
   if (error.status !== 401 || !error.detail) throw error;
   return undefined;

@@ -17,7 +17,7 @@ const RELOAD_MILLISECONDS = 2000;
 /** A journal that nobody has opened for so long is deleted. */
 const FORGOTTEN_MILLISECONDS = 90 * 86_400_000;
 
-/** For each shelf, what lets go of the lock that this page holds. @type {Map<string, () => void>} */
+/** For each slot, what lets go of the lock that this page holds. @type {Map<string, () => void>} */
 const releases = /* @__PURE__ */ new Map();
 
 const randomId = () => Math.random().toString(36).slice(2);
@@ -26,7 +26,7 @@ const randomId = () => Math.random().toString(36).slice(2);
 export class Journal {
   /** False while storage does not take the latest steps. */
   isStored = true;
-  #shelf;
+  #slot;
   /** Where its head is, once it has one. @type {string | undefined} */
   #key;
   /** The head as this journal wrote it. Any other text there means that it has been taken over. */
@@ -37,27 +37,27 @@ export class Journal {
   /** The latest action as JSON, which joins a page when another follows it. */
   #action = "";
   #count = 0;
-  #isDue = false;
+  #isWriteScheduled = false;
   #isClosed = false;
   #release = () => {};
 
   /**
-   * @param {string} shelf Names the journals that can stand in for each other.
+   * @param {string} slot Journals of one slot are for the same server, player, game and board.
    * @param {About} about JSON data that is kept with the actions.
    */
-  constructor(shelf, about) {
-    this.#shelf = `${PREFIX}${shelf} `;
+  constructor(slot, about) {
+    this.#slot = `${PREFIX}${slot} `;
     /** @readonly */
     this.about = about;
   }
 
   /**
    * Takes over this tab's journal, or else the latest one that no open tab has.
-   * @param {string} shelf
+   * @param {string} slot
    * @returns {Promise<Journal<any> | undefined>}
    */
-  static async takeOver(shelf) {
-    const prefix = `${PREFIX}${shelf} `;
+  static async takeOver(slot) {
+    const prefix = `${PREFIX}${slot} `;
     releases.get(prefix)?.();
     const own = readText(prefix, "sessionStorage");
     const keys = storedKeys().filter((key) => key.startsWith(prefix));
@@ -69,7 +69,7 @@ export class Journal {
         release();
         continue;
       }
-      const journal = new Journal(shelf, head.about);
+      const journal = new Journal(slot, head.about);
       journal.#readPages(key);
       journal.#occupy(key, release);
       return journal;
@@ -88,7 +88,10 @@ export class Journal {
     };
   }
 
-  /** Adds `count` steps of one action. They are stored when the present task ends. @type {(action: unknown, count: number) => void} */
+  /**
+   * Adds `count` steps of one action. They are stored when the present task ends.
+   * @type {(action: unknown, count: number) => void}
+   */
   push(action, count) {
     const text = JSON.stringify(action);
     if (text !== this.#action) {
@@ -99,8 +102,8 @@ export class Journal {
       this.#count = 0;
     }
     this.#count += count;
-    if (this.#isDue) return;
-    this.#isDue = true;
+    if (this.#isWriteScheduled) return;
+    this.#isWriteScheduled = true;
     queueMicrotask(() => this.#write());
   }
 
@@ -134,7 +137,7 @@ export class Journal {
   }
 
   #write() {
-    this.#isDue = false;
+    this.#isWriteScheduled = false;
     if (this.#isClosed || this.#count === 0) return;
     if (!this.#isOurs() && !this.#moveToNewKey()) return;
     const last = this.#pages.length - 1;
@@ -148,7 +151,7 @@ export class Journal {
 
   /** Gives whether storage took the head. */
   #moveToNewKey() {
-    const key = this.#shelf + randomId();
+    const key = this.#slot + randomId();
     this.#release();
     this.#firstUnwrittenPage = 0;
     this.#occupy(key, () => {});
@@ -163,17 +166,20 @@ export class Journal {
     this.#key = key;
     this.#head = JSON.stringify({ about: this.about, openedAt: Date.now(), writer: randomId() });
     this.isStored = writeText(key, this.#head);
-    writeText(this.#shelf, key, "sessionStorage");
+    writeText(this.#slot, key, "sessionStorage");
     this.#hold(release);
   }
 
   /** @param {() => void} release */
   #hold(release) {
     this.#release = release;
-    releases.set(this.#shelf, release);
+    releases.set(this.#slot, release);
   }
 
-  /** Reads up to the first page that is missing or damaged, and deletes the rest. @param {string} key */
+  /**
+   * Reads up to the first page that is missing or damaged, and deletes the rest.
+   * @param {string} key
+   */
   #readPages(key) {
     const pages = [];
     for (;;) {
@@ -195,7 +201,9 @@ const isPage = (items) =>
   items.length % 2 === 0 &&
   items.every((item, index) => index % 2 === 1 || (Number.isSafeInteger(item) && item > 0));
 
-/** The keys of all heads, the latest first. Forgotten and damaged journals are deleted on the way. */
+/**
+ * The keys of all heads, the latest first. Forgotten and damaged journals are deleted on the way.
+ */
 function storedKeys() {
   const heads = keysFrom(PREFIX)
     .filter((key) => !/#\d+$/.test(key))

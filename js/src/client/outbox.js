@@ -1,7 +1,7 @@
 // Keeps finished runs in the browser, and sends each until it has a verdict. See docs/reference/runs.md.
 //
 // Each run has a key of its own in storage, so tabs never overwrite each other. Any tab may send any
-// run, since the server takes a repeat for what it is.
+// run, since the server recognises a run that it already has.
 
 import { cyrb128 } from "../rng/hash.js";
 import { accountOf, subjectOf } from "./account.js";
@@ -36,7 +36,7 @@ import { keysFrom, parsed, read, write } from "./storage.js";
  * @property {OutboxRun} run
  * @property {string} [account] Whose run it is. Without one, it goes to whoever signs in first.
  * @property {boolean} isAddedHere Whether this outbox's `add` has promised its verdict to someone.
- * @property {AbortController} nudge Ends the pause before the next try.
+ * @property {AbortController} wakeUp Ends the pause before the next try.
  * @property {Promise<OutboxRun>} [done]
  */
 
@@ -76,13 +76,13 @@ export class Outbox {
     this.owner = owner;
     /** @readonly @type {TokenSource} */
     this.token = async (refused) =>
-      this.#note(typeof token === "function" ? await token(refused) : token);
+      this.#rememberAccount(typeof token === "function" ? await token(refused) : token);
     this.#prefix = `sameluck.outbox ${JSON.stringify([client.server, owner])} `;
-    if (typeof token === "string") this.#note(token);
+    if (typeof token === "string") this.#rememberAccount(token);
     for (const key of keysFrom(this.#prefix)) this.#adopt(key, read(key), 0);
     const { signal } = this.#closing;
     globalThis.addEventListener?.("online", () => this.flush(), { signal });
-    globalThis.addEventListener?.("storage", (event) => this.#hear(event), { signal });
+    globalThis.addEventListener?.("storage", (event) => this.#onStorage(event), { signal });
   }
 
   /**
@@ -98,7 +98,7 @@ export class Outbox {
     const text = JSON.stringify({ board, period, replay, ticket });
     let key = this.#prefix + cyrb128(text).join("-");
     for (let known = this.#entries.get(key); known; known = this.#entries.get(key)) {
-      // Two players may have found the same solution.
+      // Two players of one browser may have equal replays, and each needs an entry of their own.
       const isSamePlayer = known.account === undefined || known.account === this.#account;
       if (known.done && isSamePlayer && !hasVerdict(known.run)) return known.done;
       key += "+";
@@ -109,7 +109,7 @@ export class Outbox {
       run: { ...JSON.parse(text), addedAt: Date.now(), status: "waiting" },
       account: this.#account,
       isAddedHere: true,
-      nudge: new AbortController(),
+      wakeUp: new AbortController(),
     };
     entry.run.isStored = store(entry);
     // Whoever is signed in now has played it, even if the outbox is closed before the first try.
@@ -152,9 +152,11 @@ export class Outbox {
       .map(({ run }) => run);
   }
 
-  /** Tries now, as far as the server's `Retry-After` allows. Call it when the player has signed in. */
+  /**
+   * Tries now, as far as the server's `Retry-After` allows. Call it when the player has signed in.
+   */
   flush() {
-    for (const { nudge } of this.#entries.values()) nudge.abort();
+    for (const { wakeUp } of this.#entries.values()) wakeUp.abort();
   }
 
   /** Throws away each of the player's runs that has no verdict, in storage too. */
@@ -162,7 +164,7 @@ export class Outbox {
     for (const entry of this.#ownEntries()) {
       this.#finish(entry, { status: "rejected", error: { message: "it was thrown away" } });
       write(entry.key, undefined);
-      entry.nudge.abort();
+      entry.wakeUp.abort();
       this.#entries.delete(entry.key);
     }
   }
@@ -174,7 +176,7 @@ export class Outbox {
   }
 
   /** Notes whose token this is. @param {string | undefined} token */
-  #note(token) {
+  #rememberAccount(token) {
     if (token && !this.owner) this.#account = accountOf(this.client, token);
     return token;
   }
@@ -195,7 +197,10 @@ export class Outbox {
     return [...this.#entries.values()].filter((entry) => !this.#isAnothers(entry));
   }
 
-  /** Takes on a run that another page has stored. @type {(key: string, kept: any, delay: number) => void} */
+  /**
+   * Takes on a run that another page has stored.
+   * @type {(key: string, kept: any, delay: number) => void}
+   */
   #adopt(key, kept, delay) {
     const isRun =
       typeof kept?.replay?.game === "string" &&
@@ -204,19 +209,22 @@ export class Outbox {
     if (!isRun) return;
     const { account, ...fields } = kept;
     const run = { status: "waiting", ...fields, isStored: true };
-    const entry = { key, run, account, isAddedHere: false, nudge: new AbortController() };
+    const entry = { key, run, account, isAddedHere: false, wakeUp: new AbortController() };
     if (!hasVerdict(run)) this.#start(entry, delay);
     else if (Date.now() - run.addedAt < UNTOLD_MILLISECONDS) this.#entries.set(key, entry);
     else write(key, undefined);
   }
 
-  /** Another tab has added a run, got its verdict, or perhaps signed in. @param {StorageEvent} event */
-  #hear({ key, newValue }) {
+  /**
+   * Another tab has added a run, got its verdict, or perhaps signed in.
+   * @param {StorageEvent} event
+   */
+  #onStorage({ key, newValue }) {
     if (!key?.startsWith(this.#prefix)) {
       // A run in progress is saved at every step, and says nothing of a sign-in.
       if (key?.startsWith("sameluck.run ")) return;
-      for (const { run, nudge } of this.#entries.values()) {
-        if (run.status === "waiting") nudge.abort();
+      for (const { run, wakeUp } of this.#entries.values()) {
+        if (run.status === "waiting") wakeUp.abort();
       }
       return;
     }
@@ -227,7 +235,7 @@ export class Outbox {
     if (!value || !hasVerdict(value)) return;
     this.#change(entry, { status: value.status, result: value.result, error: value.error });
     if (entry.isAddedHere) write(key, undefined);
-    entry.nudge.abort();
+    entry.wakeUp.abort();
   }
 
   /** @type {(entry: Entry, delay: number, firstToken?: Promise<string | undefined>) => Promise<OutboxRun>} */
@@ -249,10 +257,10 @@ export class Outbox {
     /** @type {string | undefined} */
     let token;
     for (let failures = 0; ; firstToken = undefined) {
-      await pause(delay, entry.nudge.signal).catch(() => {});
+      await pause(delay, entry.wakeUp.signal).catch(() => {});
       signal.throwIfAborted();
       if (hasVerdict(entry.run)) return;
-      entry.nudge = new AbortController();
+      entry.wakeUp = new AbortController();
       try {
         /** @type {string | undefined} */
         const refused = entry.run.error?.status === 401 ? token : undefined;
@@ -280,9 +288,13 @@ export class Outbox {
     }
   }
 
-  /** Whether the run may be sent with this token. @type {(entry: Entry, token: string) => boolean} */
+  /**
+   * Whether the run may be sent with this token.
+   * @type {(entry: Entry, token: string) => boolean}
+   */
   #claim(entry, token) {
-    // A token without a subject changes when it is renewed, so only this page knows that it was.
+    // An opaque token looks like another player's once it is renewed, so the page that added the
+    // run is trusted.
     const isRenewed = entry.isAddedHere && subjectOf(token) === undefined;
     if (this.#isAnothers(entry) && !isRenewed) return false;
     this.#assign(entry);

@@ -97,7 +97,10 @@ async function findPlayer({ server, token, owner = "", outbox }) {
   return { outbox: player.outbox, guest: player.guest, account };
 }
 
-/** Someone who is not signed in plays as the guest does. @type {(client: Client, source: string | TokenSource) => Promise<string>} */
+/**
+ * Someone who is not signed in plays as the guest does.
+ * @type {(client: Client, source: string | TokenSource) => Promise<string>}
+ */
 async function accountFrom(client, source) {
   const token = typeof source === "function" ? await tokenFrom(source).catch(() => "") : source;
   return token ? accountOf(client, token) : GUEST;

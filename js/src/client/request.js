@@ -3,8 +3,8 @@
 /** @import { Reason } from "../game/error.js" */
 
 /** A body of this many characters travels gzipped. */
-const PACKED_FROM = 16 << 10;
-/** A request has a second more for each of these bytes that it sends. */
+const FEWEST_GZIPPED_CHARACTERS = 16 << 10;
+/** An upload gets the extra time that it would take at this speed. */
 const SLOWEST_BYTES_A_SECOND = 8 << 10;
 
 /** The server refused a request. */
@@ -56,7 +56,7 @@ export const isRefusal = (error) =>
  */
 export async function send(url, { timeout, method, body, token, signal, headers }) {
   const text = body && JSON.stringify(body);
-  const packed = text && text.length >= PACKED_FROM ? await gzipped(text) : undefined;
+  const packed = text && text.length >= FEWEST_GZIPPED_CHARACTERS ? await gzipped(text) : undefined;
   const sending = (1000 * (packed?.byteLength ?? text?.length ?? 0)) / SLOWEST_BYTES_A_SECOND;
   return within(timeout + sending, signal, async (signal) => {
     const response = await fetch(url, {
@@ -82,7 +82,7 @@ export async function send(url, { timeout, method, body, token, signal, headers 
   });
 }
 
-/** A proxy may give a date. @param {string | null} retryAfter */
+/** Reads `Retry-After`, in which a proxy may give a date. @param {string | null} retryAfter */
 export function secondsOf(retryAfter) {
   const seconds = /^\d*$/.test(retryAfter ?? "")
     ? Number(retryAfter)

@@ -107,7 +107,10 @@ function runOf(attempt, session) {
   };
 }
 
-/** Makes the session's own `act` and `rewind` keep the save up to date. @type {(session: Session, attempt: Attempt) => void} */
+/**
+ * Makes the session's own `act` and `rewind` keep the save up to date.
+ * @type {(session: Session, attempt: Attempt) => void}
+ */
 function saveSteps(session, attempt) {
   const act = session.act.bind(session);
   const rewind = session.rewind.bind(session);
@@ -126,7 +129,7 @@ function saveSteps(session, attempt) {
   }
 
   session.act = (action) => {
-    // A listener may act before the step that it hears of has returned.
+    // An event listener may call `act` from inside another `act`, whose step must be saved first.
     saveLatest();
     latestAction = action;
     try {

@@ -55,10 +55,8 @@
 
 /**
  * `players` counts those of the whole board.
- * @typedef {{scores: BoardRow[], next: string | null, players: number}} BoardRows
+ * @typedef {{scores: BoardRow[], next: string | null, players: number}} BoardPage
  */
-
-/** What every release gives of a page. @typedef {{scores: {rank: number, name: string, score: number, run: number}[], next: string | null}} BoardPage */
 
 /**
  * A run's score, and its player's rank and best score.

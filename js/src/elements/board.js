@@ -1,4 +1,5 @@
-// <sameluck-board>: any board, with the player's own row and the state of an unsent run. See docs/reference/boards.md.
+// <sameluck-board>: any board, with the player's own row and the state of an unsent run. See
+// docs/reference/boards.md.
 
 import { within } from "../client/request.js";
 import { Client } from "../client.js";
@@ -28,7 +29,7 @@ import { Base, define, dress, h } from "./dom.js";
 const DEFAULT_ROWS = 10;
 const MOST_ROWS = 200;
 /** How often it looks whether its period has turned. */
-const LOOK_MILLISECONDS = 20_000;
+const PERIOD_CHECK_MILLISECONDS = 20_000;
 const TOKEN_MILLISECONDS = 5000;
 const PROPERTIES = /** @type {const} */ (["outbox", "token", "texts", "format", "rowAction"]);
 
@@ -54,7 +55,7 @@ export class BoardElement extends Base {
   #stop = () => {};
   /** Ends the last request, so that only the latest draws. */
   #asking = new AbortController();
-  #isDue = false;
+  #isLoadScheduled = false;
 
   constructor() {
     super();
@@ -150,10 +151,10 @@ export class BoardElement extends Base {
   /** Changes that come together cause one load. @param {Settings} settings */
   #set(settings) {
     Object.assign(this.#settings, settings);
-    if (this.#isDue) return;
-    this.#isDue = true;
+    if (this.#isLoadScheduled) return;
+    this.#isLoadScheduled = true;
     queueMicrotask(() => {
-      this.#isDue = false;
+      this.#isLoadScheduled = false;
       this.#stop();
       if (this.isConnected && this.#game()) this.#begin();
     });
@@ -168,7 +169,7 @@ export class BoardElement extends Base {
         : Date.parse(closes_at ?? "") <= Date.now();
       date = new Date().toDateString();
       if (hasTurned && !this.getAttribute("period")) this.refresh();
-    }, LOOK_MILLISECONDS);
+    }, PERIOD_CHECK_MILLISECONDS);
     const unsubscribe = this.outbox?.subscribe((run) => {
       this.#drawStatus();
       if (run.status === "ranked" && this.#isOurs(run)) this.refresh();

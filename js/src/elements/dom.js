@@ -36,7 +36,10 @@ export const complain = (element, message) =>
 /** What an element extends. On a server there is none, and importing one must do no harm there. */
 export const Base = /** @type {typeof HTMLElement} */ (globalThis.HTMLElement ?? Object);
 
-/** Registers `<sameluck-ID>`, unless another copy of this package has. @type {(id: string, type: CustomElementConstructor) => void} */
+/**
+ * Registers `<sameluck-ID>`, unless another copy of this package has.
+ * @type {(id: string, type: CustomElementConstructor) => void}
+ */
 export function define(id, type) {
   if (globalThis.customElements && !customElements.get(`sameluck-${id}`)) {
     customElements.define(`sameluck-${id}`, type);

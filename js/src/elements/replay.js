@@ -42,7 +42,7 @@ export class ReplayElement extends Base {
   /** Ends the showing of the last replay. */
   #showing = new AbortController();
   #opening = Promise.resolve();
-  #isDue = false;
+  #isLoadScheduled = false;
   /** @type {Playback | undefined} */
   #playback;
   /** @type {Replay | undefined} */
@@ -166,10 +166,10 @@ export class ReplayElement extends Base {
   #reopen() {
     this.#showing.abort();
     this.#playback = undefined;
-    if (this.#isDue) return;
-    this.#isDue = true;
+    if (this.#isLoadScheduled) return;
+    this.#isLoadScheduled = true;
     this.#opening = Promise.resolve().then(async () => {
-      this.#isDue = false;
+      this.#isLoadScheduled = false;
       this.#showing = new AbortController();
       const { signal } = this.#showing;
       this.#clear();
@@ -236,7 +236,7 @@ export class ReplayElement extends Base {
   #playbackOf(projector, signal) {
     const steps = this.#shownReplay ? countSteps(this.#shownReplay) : (projector.steps ?? 0);
     const guessedPace = steps >= FEWEST_TICKS ? TICKS_PER_SECOND : TURNS_PER_SECOND;
-    const audience = {
+    const viewer = {
       stepsPerSecond: () => {
         const asked = Number(this.getAttribute("pace"));
         return asked > 0 ? asked : (projector.stepsPerSecond ?? guessedPace);
@@ -245,7 +245,7 @@ export class ReplayElement extends Base {
       onChange: () => this.#showProgress(),
       onFault: this.#fail.bind(this),
     };
-    return new Playback(projector, steps, audience, signal);
+    return new Playback(projector, steps, viewer, signal);
   }
 
   #showProgress() {

@@ -39,7 +39,7 @@
  */
 
 /**
- * What a game may keep under the name of a part that came later.
+ * Data of any other shape under the name of an optional part. It is ignored, with a warning.
  * @typedef {{} | null} OwnData
  */
 

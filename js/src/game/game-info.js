@@ -69,7 +69,10 @@ export const ignoredKeys = (game) =>
     (key) => game[key] !== undefined && !LATER_PARTS[key](game[key], game),
   );
 
-/** The parts that only a board or exact odds need, as far as the game has them. @param {any} game */
+/**
+ * The parts that only a board or exact odds need, as far as the game has them.
+ * @param {any} game
+ */
 function laterParts(game) {
   /** @param {string} key */
   const has = (key) => LATER_PARTS[key](game[key], game);
@@ -93,7 +96,7 @@ function laterParts(game) {
 }
 
 /** @param {string} message */
-const unfit = (message) => new GameError("rules-failed", message);
+const invalidGame = (message) => new GameError("rules-failed", message);
 
 /**
  * Validates a game's definition.
@@ -102,23 +105,25 @@ const unfit = (message) => new GameError("rules-failed", message);
  */
 export function readGameInfo(game) {
   if (typeof game === "function") {
-    throw unfit("a game is an object, not a function; a sealed game is what `await load()` gives");
+    throw invalidGame(
+      "a game is an object, not a function; a sealed game is what `await load()` gives",
+    );
   }
   if (typeof game !== "object" || game === null) {
-    throw unfit(`a game is an object, and a module's default export, not ${brief(game)}`);
+    throw invalidGame(`a game is an object, and a module's default export, not ${brief(game)}`);
   }
   for (const part of [...REQUIRED, ...OPTIONAL]) {
     const [keys, shape, fits] = part;
     for (const key of keys) {
       const isLeftOut = game[key] === undefined && OPTIONAL.includes(part);
       if (!isLeftOut && !fits(game[key])) {
-        throw unfit(`the game's ${key} must be ${shape}, not ${brief(game[key])}`);
+        throw invalidGame(`the game's ${key} must be ${shape}, not ${brief(game[key])}`);
       }
     }
   }
   const options = Object.entries(game.options ?? {}).map(([name, spec]) => {
     const fault = optionFault(spec, spec?.default);
-    if (fault) throw unfit(`option ${brief(name)} ${fault}`);
+    if (fault) throw invalidGame(`option ${brief(name)} ${fault}`);
     const { choices, min, max } = spec;
     const maxLength = isTextSpec(spec) ? spec.maxLength : undefined;
     return [name, { default: spec.default, choices, min, max, maxLength }];

@@ -1,6 +1,8 @@
 // The order of what `luck.deal` and `luck.roll` give. Replays depend on it, so it never changes.
 
-/** Items that differ only deeper than this count as equal, since a sealed game's may have cycles. */
+/**
+ * Items that differ only deeper than this count as equal, since a sealed game's may have cycles.
+ */
 const MAX_DEPTH = 4;
 
 /** @param {unknown} value */

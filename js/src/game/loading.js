@@ -1,5 +1,6 @@
-// What sets a game up again is written once, for games that are at hand and for those that must be
-// loaded: as a generator that yields the game or its loader, and gets a game that is ready.
+// `verify` and `Session.resume` answer at once for a plain game, and with a promise for a sealed
+// game's loader. So that each is written only once, it is a generator function: it yields the game
+// or its loader, and `withFreshGames` hands back a game that is ready to be set up.
 
 /** @import { Loader } from "../sealed.js" */
 /** @import { Game } from "./define.js" */

@@ -58,7 +58,10 @@ import { brief } from "./json.js";
 
 const READ_SEED = Symbol();
 
-/** One getter for all, since an object with a getter of its own is slow to use. */
+/**
+ * Every `luck` shares this getter of `seed`, since an object with a getter of its own is slow to
+ * use.
+ */
 const SEED = {
   /** @this {any} */
   get() {
@@ -204,7 +207,7 @@ export function createLuck(draws, gate) {
     }),
     stream: guarded("stream", (name) => {
       if (typeof name !== "string") throw new RangeError(`${brief(name)} is not a name`);
-      // Asked each time, because asking is what opens the stream in this game.
+      // This is called even for a known name, since a restored game must open the stream again.
       const streamDraws = draws.stream(name);
       if (!streams.has(name)) streams.set(name, createLuck(streamDraws, gate));
       return streams.get(name);

@@ -17,7 +17,10 @@ import { sealOf } from "./seal.js";
 
 const ignore = Object.freeze(() => {});
 
-/** Engines name it differently, and give it no type of its own. @param {any} error */
+/**
+ * Engines give a stack overflow no class of its own, so only its message tells.
+ * @param {any} error
+ */
 const isStackOverflow = (error) =>
   error instanceof Error &&
   /^(Maximum call stack size exceeded|too much recursion)/.test(error.message);
@@ -122,7 +125,8 @@ export class PlainHost {
   }
 
   fingerprint() {
-    const [game, seal] = [/** @type {any} */ (this.#game), this.#seal];
+    const game = /** @type {any} */ (this.#game);
+    const seal = this.#seal;
     if (!seal) return this.state();
     return this.#guard(() =>
       canonical(
@@ -318,7 +322,7 @@ export class PlainHost {
       const seat = this.#turn();
       const key = `${seat} ${name}`;
       if (!this.#memories.has(key)) this.#memories.set(key, {});
-      // Copies, so that a bot that sorts its hand or its choices changes no game.
+      // The bot gets copies, so that sorting its hand or its choices does not change the game.
       const view = this.#hasLiveView() ? this.#state : jsonCopy(this.#view(seat));
       const actions = jsonCopy(listed);
       return frozenCopy(bots[name](view, actions, this.#openLuck(chance), this.#memories.get(key)));

@@ -39,7 +39,10 @@ import { parseStrictly } from "./strict-json.js";
 /** @type {Limits} */
 const DEFAULT_LIMITS = { bytes: 64 << 20, steps: 5_000_000, nesting: 64, seedCharacters: 1024 };
 
-/** For replays that were accepted before, under limits that may have changed since. @type {Limits} */
+/**
+ * For replays that were accepted before, under limits that may have changed since.
+ * @type {Limits}
+ */
 export const WIDEST_LIMITS = {
   bytes: Infinity,
   steps: 0xffffffff,

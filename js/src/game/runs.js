@@ -60,7 +60,10 @@ export class Runs {
         const count = Math.min(this.repeats[run] - takenFromRun, steps - piece.steps);
         piece.push(this.actions[run], count);
         takenFromRun += count;
-        if (takenFromRun === this.repeats[run]) [run, takenFromRun] = [run + 1, 0];
+        if (takenFromRun === this.repeats[run]) {
+          run++;
+          takenFromRun = 0;
+        }
       }
       return piece;
     };

@@ -10,7 +10,7 @@ import { isSeed, readReplay, WIDEST_LIMITS } from "./replay.js";
 import { Runs } from "./runs.js";
 import { leadsTo, loadState, readSave, writeSave } from "./save.js";
 import { sealOf } from "./seal.js";
-import { Watchman } from "./watchman.js";
+import { TamperGuard } from "./tamper-guard.js";
 
 /** @import { Loader, SealedGame } from "../sealed.js" */
 /** @import { Positions } from "./chance.js" */
@@ -55,8 +55,8 @@ export class Session {
   #recording = new Recording();
   /** @type {Listener<Event> | undefined} */
   #onEvent;
-  /** @type {Watchman | undefined} */
-  #watchman;
+  /** @type {TamperGuard | undefined} */
+  #tamperGuard;
   /** @type {unknown} */
   #failure;
   /** How many rewinds are waiting for their game to load. */
@@ -223,7 +223,7 @@ export class Session {
    */
   act(action) {
     this.#requireIntact();
-    this.#watchman?.requireUnchanged(this.#play);
+    this.#tamperGuard?.requireUnchanged(this.#play);
     const play = this.#play;
     const events = this.#onEvent ? [] : null;
     const frozen = this.#freeze(action);
@@ -239,14 +239,14 @@ export class Session {
       this.#failure = failedAt(play.steps, frozen, fault);
     }
     if (refusal) {
-      this.#watchman?.note(play);
+      this.#tamperGuard?.remember(play);
       throw refusal;
     }
     this.#recording.push(frozen);
     if (this.#failure) throw this.#failure;
     play.steps++;
     if (isCheckpoint(play.steps)) this.#recording.addCheckpoint(this.#play);
-    this.#watchman?.note(play);
+    this.#tamperGuard?.remember(play);
     this.#deliver(events);
   }
 
@@ -309,7 +309,7 @@ export class Session {
     }
     this.#recording = moment.recording.copy();
     this.#failure = undefined;
-    this.#watchman?.note(this.#play);
+    this.#tamperGuard?.remember(this.#play);
   }
 
   /**
@@ -419,8 +419,8 @@ export class Session {
   /** @param {Settings<Event>} settings */
   #begin({ onEvent, watchState }) {
     this.#onEvent = onEvent;
-    this.#watchman = Watchman.for(watchState);
-    this.#watchman?.note(this.#play);
+    this.#tamperGuard = TamperGuard.for(watchState);
+    this.#tamperGuard?.remember(this.#play);
     return this;
   }
 
@@ -432,8 +432,8 @@ export class Session {
    */
   #ask(question) {
     const play = this.#play;
-    if (!this.#watchman) return question(play.host);
-    return this.#watchman.excuse(play, () => question(play.host));
+    if (!this.#tamperGuard) return question(play.host);
+    return this.#tamperGuard.ask(play, () => question(play.host));
   }
 
   #requireIntact() {

@@ -3,7 +3,11 @@
 import { GameError } from "./error.js";
 import { brief, hasLoneSurrogate } from "./json.js";
 
-const [QUOTE, COLON, BACKSLASH, OPEN, CLOSE] = Array.from('":\\{}', (c) => c.charCodeAt(0));
+const QUOTE = '"'.charCodeAt(0);
+const COLON = ":".charCodeAt(0);
+const BACKSLASH = "\\".charCodeAt(0);
+const OPEN = "{".charCodeAt(0);
+const CLOSE = "}".charCodeAt(0);
 
 /** @param {string} fault */
 const notJson = (fault) => new GameError("malformed", `the replay is not JSON: ${fault}`);

@@ -199,7 +199,7 @@ class WasmHost {
     const reply = this.#reply();
     if (typeof reply?.error === "string")
       throw new GameError("rules-failed", reply.error, { cause });
-    // A trap that no panic announced.
+    // A panic leaves a message, so a trap without one means that the stack or the memory ran out.
     if (cause) throw new GameError("over-limit", "the rules ran out of stack or memory", { cause });
     chance?.restore(reply.chance.positions);
     events?.push(...reply.events);

@@ -12,7 +12,10 @@ export const cloneWith = (DateClass) => (root) =>
 /** @param {unknown} value */
 export const clone = (value) => cloneWith(Date)(value);
 
-/** In a page game the global `Date` is replaced, so `instanceof` would not do. @param {object} value */
+/**
+ * In a page game the global `Date` is replaced, so `instanceof` would not do.
+ * @param {object} value
+ */
 const isDate = (value) => Object.prototype.toString.call(value) === "[object Date]";
 
 /** @type {(value: any, copyOf: (part: unknown) => any, DateClass: DateConstructor) => unknown} */

@@ -40,7 +40,10 @@ function escapeCharacter(character) {
   return code.length <= 2 ? `\\x${code.padStart(2, "0")}` : `\\u${code.padStart(4, "0")}`;
 }
 
-/** What `RegExp.escape` escapes: a leading letter or digit, all signs but `_`, spaces and lone surrogates. */
+/**
+ * What `RegExp.escape` escapes: a leading letter or digit, all signs but `_`, spaces and lone
+ * surrogates.
+ */
 const ESCAPED = /^[a-zA-Z0-9]|[!-/:-@[-^`{-~\s\p{Surrogate}]/gu;
 
 /**

@@ -25,7 +25,9 @@ export function atob(base64) {
   const values = new Uint8Array(128);
   for (let i = 0; i < 64; i++) values[DIGITS.charCodeAt(i)] = i;
   const bytes = new Uint8Array((text.length * 3) >>> 2);
-  for (let i = 0, at = 0, bits = 0; i < text.length; i++) {
+  let at = 0;
+  let bits = 0;
+  for (let i = 0; i < text.length; i++) {
     bits = (bits << 6) | values[text.charCodeAt(i)];
     if (i % 4 > 0) bytes[at++] = bits >> (6 - 2 * (i % 4));
   }

@@ -78,7 +78,7 @@ export const withDraws = (
   /** @param {number} n */
   const below = (n) => index(choices(n));
 
-  // One at a time, since `Object.assign` would double the time that seeding takes.
+  // The draws are assigned one by one, since `Object.assign` would double the time that seeding takes.
   const draws = /** @type {Generator} */ (next);
   draws.word = word;
   draws.next = next;
@@ -121,7 +121,7 @@ export const withDraws = (
     return i;
   };
   draws.shuffle = (list) => {
-    // Text counts as frozen.
+    // `isFrozen` is true of a string too, so this also refuses text.
     if (Object.isFrozen(list) || !isWhole(list.length))
       refuse("shuffle needs a mutable list", list);
     for (let n = list.length; n > 1; ) {

@@ -58,7 +58,7 @@ export const absoluteSeed = (n) => Math.abs(n) >>> 0;
  */
 export function stream(generator, seed, name) {
   if (typeof name !== "string") refuse("a stream's name must be text", name);
-  // A generator that confuses many texts brings streams of its own.
+  // A generator whose seeding gives many texts the same state has its own way to make streams.
   if (generator.stream) return generator.stream(seed, name);
   return /** @type {G} */ (generator(`${seedText(seed)}\0${name}`).fork());
 }

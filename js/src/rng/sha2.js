@@ -34,8 +34,11 @@ function findConstants() {
   };
 }
 
-/** Leaves junk above 64 bits, which no later sum can see. @type {(x: bigint, by: bigint) => bigint} */
-const rotated = (x, by) => (x >> by) | (x << (64n - by));
+/**
+ * The result has stray bits above the 64th, which the mask after each sum removes.
+ * @type {(x: bigint, by: bigint) => bigint}
+ */
+const rotated64 = (x, by) => (x >> by) | (x << (64n - by));
 
 /**
  * @param {string} hex The message, two digits a byte.
@@ -55,12 +58,12 @@ export function sha512(hex) {
       else {
         const far = words[i - 15];
         const near = words[i - 2];
-        const stirredFar = rotated(far, 1n) ^ rotated(far, 8n) ^ (far >> 7n);
-        const stirredNear = rotated(near, 19n) ^ rotated(near, 61n) ^ (near >> 6n);
+        const stirredFar = rotated64(far, 1n) ^ rotated64(far, 8n) ^ (far >> 7n);
+        const stirredNear = rotated64(near, 19n) ^ rotated64(near, 61n) ^ (near >> 6n);
         words[i] = (words[i - 16] + stirredFar + words[i - 7] + stirredNear) & MASK;
       }
-      const stirredE = rotated(e, 14n) ^ rotated(e, 18n) ^ rotated(e, 41n);
-      const stirredA = rotated(a, 28n) ^ rotated(a, 34n) ^ rotated(a, 39n);
+      const stirredE = rotated64(e, 14n) ^ rotated64(e, 18n) ^ rotated64(e, 41n);
+      const stirredA = rotated64(a, 28n) ^ rotated64(a, 34n) ^ rotated64(a, 39n);
       const sum = h + stirredE + (g ^ (e & (f ^ g))) + constants.rounds[i] + words[i];
       const top = sum + stirredA + ((a & b) | (c & (a | b)));
       [a, b, c, d, e, f, g, h] = [top & MASK, a, b, c, (d + sum) & MASK, e, f, g];
@@ -71,7 +74,10 @@ export function sha512(hex) {
   return hash.map((word) => word.toString(16).padStart(16, "0")).join("");
 }
 
-/** A text's UTF-8, as two hexadecimal digits a byte. Plain rules have no TextEncoder. @param {string} text */
+/**
+ * A text's UTF-8, as two hexadecimal digits a byte. Plain rules have no TextEncoder.
+ * @param {string} text
+ */
 export const hexOf = (text) =>
   encodeURIComponent(wellFormed(text)).replace(
     /%(..)|./g,
@@ -79,7 +85,7 @@ export const hexOf = (text) =>
   );
 
 /** @type {(x: number, by: number) => number} */
-const turned = (x, by) => (x >>> by) | (x << (32 - by));
+const rotated32 = (x, by) => (x >>> by) | (x << (32 - by));
 
 /** SHA-256's constants are the upper halves of SHA-512's. @type {number[][] | undefined} */
 let halves;
@@ -92,7 +98,8 @@ export function sha256(hex) {
   halves ??= Object.values(findConstants()).map((all) => all.map((word) => Number(word >> 32n)));
   const size = (4 * hex.length).toString(16).padStart(16, "0");
   const padded = `${hex}80`.padEnd(Math.ceil((hex.length + 18) / 128) * 128 - 16, "0") + size;
-  let [hash, rounds] = halves;
+  let hash = halves[0];
+  const rounds = halves[1];
   for (let block = 0; block < padded.length; block += 128) {
     const words = new Int32Array(64);
     let [a, b, c, d, e, f, g, h] = hash;
@@ -101,12 +108,12 @@ export function sha256(hex) {
       else {
         const far = words[i - 15];
         const near = words[i - 2];
-        const stirredFar = turned(far, 7) ^ turned(far, 18) ^ (far >>> 3);
-        const stirredNear = turned(near, 17) ^ turned(near, 19) ^ (near >>> 10);
+        const stirredFar = rotated32(far, 7) ^ rotated32(far, 18) ^ (far >>> 3);
+        const stirredNear = rotated32(near, 17) ^ rotated32(near, 19) ^ (near >>> 10);
         words[i] = words[i - 16] + stirredFar + words[i - 7] + stirredNear;
       }
-      const stirredE = turned(e, 6) ^ turned(e, 11) ^ turned(e, 25);
-      const stirredA = turned(a, 2) ^ turned(a, 13) ^ turned(a, 22);
+      const stirredE = rotated32(e, 6) ^ rotated32(e, 11) ^ rotated32(e, 25);
+      const stirredA = rotated32(a, 2) ^ rotated32(a, 13) ^ rotated32(a, 22);
       const sum = h + stirredE + (g ^ (e & (f ^ g))) + rounds[i] + words[i];
       const top = sum + stirredA + ((a & b) | (c & (a | b)));
       [a, b, c, d, e, f, g, h] = [top | 0, a, b, c, (d + sum) | 0, e, f, g];

@@ -20,8 +20,12 @@ function denominator(weight) {
   let below = 0;
   for (let rest = weight; ; rest = 1 / (rest % 1)) {
     const whole = Math.floor(rest);
-    [aboveBefore, above] = [above, whole * above + aboveBefore];
-    [belowBefore, below] = [below, whole * below + belowBefore];
+    const nextAbove = whole * above + aboveBefore;
+    const nextBelow = whole * below + belowBefore;
+    aboveBefore = above;
+    belowBefore = below;
+    above = nextAbove;
+    below = nextBelow;
     if (above > MAX_TOTAL || below > MAX_TOTAL) return undefined;
     if (above / below === weight) return below;
   }

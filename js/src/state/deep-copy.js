@@ -1,4 +1,5 @@
-// The one walk behind every copy of a state: snapshots, `structuredClone`, and what crosses to another frame.
+// The one walk behind every copy of a state: snapshots, `structuredClone`, and what crosses to
+// another frame.
 
 import { isPlainObject } from "../game/json.js";
 
@@ -44,13 +45,21 @@ export function deepCopy(root, startCopy) {
   return result;
 }
 
-/** To assign to `__proto__` would change the prototype. @type {(object: any, key: string, value: unknown) => void} */
+/**
+ * To assign to `__proto__` would change the prototype.
+ * @type {(object: any, key: string, value: unknown) => void}
+ */
 function setField(object, key, value) {
   if (key !== "__proto__") {
     object[key] = value;
     return;
   }
-  Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+  Object.defineProperty(object, key, {
+    value,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
 }
 
 /**

@@ -30,13 +30,23 @@ class Hasher {
   /** It has room for a few words beyond those at which it is mixed. */
   words = new Int32Array(BUFFERED_WORDS + 8);
   length = 0;
-  /** Objects and texts by the order of finding, so that each is read once. @type {Map<unknown, number>} */
+  /**
+   * Objects and texts by the order of finding, so that each is read once.
+   * @type {Map<unknown, number>}
+   */
   seen = new Map();
-  /** It starts with an object, so that the engine never sees it change its kind. @type {any[]} */
+  /**
+   * The objects to read. The first is a placeholder, since V8 is slower if an empty list changes
+   * its kind.
+   * @type {any[]}
+   */
   queue = [this.seen];
   reader = new Reader();
 
-  /** It goes breadth first, since a physics world has chains of any length. @param {unknown} state */
+  /**
+   * It goes breadth first, since a physics world has chains of any length.
+   * @param {unknown} state
+   */
   digest(state) {
     this.writeValues([state]);
     for (let next = 1; next < this.queue.length; next++) this.writeObject(this.queue[next]);

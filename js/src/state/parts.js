@@ -18,7 +18,10 @@ export function classOf(object) {
   return String(prototype.constructor?.name) || "class";
 }
 
-/** The numbers in a typed array or a buffer. @type {(object: object) => ArrayLike<number | bigint> | undefined} */
+/**
+ * The numbers in a typed array or a buffer.
+ * @type {(object: object) => ArrayLike<number | bigint> | undefined}
+ */
 export function numbersOf(object) {
   // WebAssembly's memory leaves an empty buffer behind when it grows, which takes no view.
   if (object instanceof DataView) {
@@ -72,11 +75,13 @@ function newShape(object, listed, number) {
   };
 }
 
-/** Reads the objects of one walk. Looking for getters is slow, so it does that once for each shape. */
+/**
+ * Reads the objects of one walk. Looking for getters is slow, so it does that once for each shape.
+ */
 export class Reader {
   /** By prototype and first key. @type {Map<unknown, Map<unknown, Shape[]>>} */
   #shapes = new Map();
-  /** Neighbours are often alike. @type {Shape | undefined} */
+  /** The shape of the last object, which the next one often shares. @type {Shape | undefined} */
   #last;
   /** How many shapes it has met. */
   shapeCount = 0;
@@ -143,7 +148,10 @@ export function eachItem(object, visit) {
   else visit("source", String(object));
 }
 
-/** Whether a copy of its items, or of its listed fields, would hold all that it does. @param {any} object */
+/**
+ * Whether a copy of its items, or of its listed fields, would hold all that it does.
+ * @param {any} object
+ */
 export function hasOnlyFields(object) {
   const keys = Object.keys(object);
   if (Array.isArray(object)) return keys.length === 0 || /^\d+$/.test(keys[keys.length - 1]);

@@ -8,12 +8,12 @@ import { GAMES, resultOf } from "../games.js";
 import { asPlayer, keepOwnRun, ownRow } from "../player.js";
 import { client, rulesOf } from "../server.js";
 import { askForName, hideCard, offerRename, shareChoices, showCard, withNotice } from "./card.js";
-import { hasTurned, placeInWords } from "./heading.js";
+import { isSuperseded, placeInWords } from "./heading.js";
 
 /** @import { DealtPosition } from "/sameluck/client.js" */
 /** @import { Frame } from "/sameluck/elements/types.js" */
 /** @import { Table } from "/sameluck/arcade/shell/types.js" */
-/** @import { Sitting } from "./main.js" */
+/** @import { ChallengePage } from "./main.js" */
 /** @typedef {{date: string, token: string, frames: Frame[]}} Attempt */
 
 /** Long enough to see the last card turn. */
@@ -25,21 +25,21 @@ function showCommitment({ commitment }) {
   byId("commitment-text").textContent = commitment ?? "";
 }
 
-/** @param {Sitting} sitting */
-export async function playDealt(sitting) {
-  const { id, open: challenge, game } = sitting;
+/** @param {ChallengePage} page */
+export async function playDealt(page) {
+  const { id, open: challenge, game } = page;
   /** @type {Attempt | undefined} */
   const saved = load(`dealt.${id}`);
   const isUnfinished = Array.isArray(saved?.frames) && !saved.frames.at(-1)?.scores;
   let note = "You have one attempt.";
   if (saved && Array.isArray(saved.frames) && (saved.date === challenge.period || isUnfinished)) {
     try {
-      // A game from before the turn goes on for as long as its board takes moves.
+      // A game of an earlier period goes on for as long as its board takes moves.
       const own = await client.challenge(id, challenge.board, { period: saved.date });
       const answer = await client.joinDealt(saved.token, id, own);
-      sitting.present(own);
+      page.present(own);
       showCommitment(answer);
-      return await sit(sitting, saved, answer);
+      return await playAttempt(page, saved, answer);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       if (saved.date !== challenge.period)
@@ -48,7 +48,7 @@ export async function playDealt(sitting) {
     }
   }
 
-  sitting.present(challenge);
+  page.present(challenge);
   showCommitment(challenge);
   // Any seed's first frame shows the empty table behind the card.
   const rules = await rulesOf(id, challenge.version);
@@ -66,20 +66,23 @@ export async function playDealt(sitting) {
       const text = words.value.trim() || undefined;
       const answer = await client.joinDealt(token, id, challenge, { text });
       hideCard();
-      await sit(sitting, { date: challenge.period, token, frames: [] }, answer);
+      await playAttempt(page, { date: challenge.period, token, frames: [] }, answer);
       game.focus();
     }),
   );
 }
 
-/** @type {(sitting: Sitting, attempt: Attempt, first: DealtPosition) => Promise<void>} */
-async function sit(sitting, attempt, first) {
-  const { id, challenge, game, restart, refreshBoard } = sitting;
+/** @type {(page: ChallengePage, attempt: Attempt, first: DealtPosition) => Promise<void>} */
+async function playAttempt(page, attempt, first) {
+  const { id, challenge, game, restart, refreshBoard } = page;
   const { token, frames } = attempt;
   let last = first;
   if (byId("commitment").hidden) showCommitment(first);
 
-  /** The server tells only of the last step, so the earlier events are kept here. @param {DealtPosition} answer */
+  /**
+   * The server tells only of the last step, so the earlier events are kept here.
+   * @param {DealtPosition} answer
+   */
   function record(answer) {
     const { step, view, events, actions, scores } = answer;
     const history = [...(frames[step - 1]?.history ?? []), ...events];
@@ -124,9 +127,9 @@ async function sit(sitting, attempt, first) {
     keepOwnRun(id, challenge, { score, replay, frames: frames.filter(Boolean) });
     const own = await ownRow(id, challenge);
     const standing = rank
-      ? `You are ${placeInWords(sitting, rank, own?.players)}.`
+      ? `You are ${placeInWords(page, rank, own?.players)}.`
       : "Your game is on the board.";
-    const more = hasTurned(sitting)
+    const more = isSuperseded(page)
       ? h("button", { onclick: restart }, "Play the new challenge")
       : h("a.button", { href: `play?game=${id}` }, "Play freely");
     const choices = shareChoices(id, challenge, { best: score, rank, run: own?.run });

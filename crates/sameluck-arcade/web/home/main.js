@@ -10,7 +10,7 @@ import { guest, outbox } from "../player.js";
 import { client, describe } from "../server.js";
 import { askForName, hideCard, offerRename, shareChoices, showCard } from "./card.js";
 import { playDealt } from "./dealt.js";
-import { hasTurned, showHeading } from "./heading.js";
+import { isSuperseded, showHeading } from "./heading.js";
 import { playSeeded } from "./seeded.js";
 
 /** @import { BoardRow, Challenge } from "/sameluck/client.js" */
@@ -18,7 +18,7 @@ import { playSeeded } from "./seeded.js";
 
 /**
  * One game on this page.
- * @typedef {object} Sitting
+ * @typedef {object} ChallengePage
  * @property {string} id
  * @property {GameElement} game
  * @property {Challenge} open The board's open challenge.
@@ -29,30 +29,30 @@ import { playSeeded } from "./seeded.js";
  */
 
 const RETRY_MS = 3000;
-const LOOK_MS = 20_000;
+const PERIOD_CHECK_MS = 20_000;
 
 const asked = addressed();
 const id = CHALLENGES.includes(asked.game) ? asked.game : CHALLENGES[0];
-/** @type {Sitting | undefined} */
-let sitting;
+/** @type {ChallengePage | undefined} */
+let page;
 
 async function start() {
   try {
     const [boards, game] = await Promise.all([client.boards(id), createGame(id)]);
     const board = boards.some(({ name }) => name === asked.board) ? asked.board : "daily";
     const open = await client.challenge(id, board);
-    const isAgain = sitting !== undefined;
-    sitting = sittingOf(game, open);
+    const isAgain = page !== undefined;
+    page = pageOf(game, open);
     byId("boards").replaceChildren(...boardTabs("./", id, boards, board));
     byId("apart").hidden = boards.length < 2;
     hideCard();
     game.setAttribute("init-intro", "false");
-    await (open.dealt ? playDealt : playSeeded)(sitting);
+    await (open.dealt ? playDealt : playSeeded)(page);
     byId("game").replaceChildren(game);
     if (isAgain) game.focus();
     else if (byId("overlay").hidden && isNameAwaited()) offerToSendEarlier();
   } catch (error) {
-    sitting?.present(sitting.challenge);
+    page?.present(page.challenge);
     if (isRefusal(error) && error.status === 403) {
       showCard("You cannot enter this challenge", describe(error));
     } else {
@@ -63,8 +63,8 @@ async function start() {
   endLoading();
 }
 
-/** @type {(game: GameElement, open: Challenge) => Sitting} */
-function sittingOf(game, open) {
+/** @type {(game: GameElement, open: Challenge) => ChallengePage} */
+function pageOf(game, open) {
   return {
     id,
     game,
@@ -93,10 +93,13 @@ function offerToSendEarlier() {
   });
 }
 
-/** A player who is on the board can share and rename at any time. @param {BoardRow | undefined} own */
+/**
+ * A player who is on the board can share and rename at any time.
+ * @param {BoardRow | undefined} own
+ */
 function showOwnChoices(own) {
-  if (!sitting || !own) return byId("own-choices").replaceChildren();
-  const { challenge, refreshBoard } = sitting;
+  if (!page || !own) return byId("own-choices").replaceChildren();
+  const { challenge, refreshBoard } = page;
   const rename = () => {
     showCard("Your name", "", [h("button.quiet", { onclick: hideCard }, "Close")]);
     offerRename(() => {
@@ -112,10 +115,10 @@ function showOwnChoices(own) {
 
 /** A page that was left open overnight moves on to the new period, unless a game has begun. */
 async function moveOn() {
-  const current = sitting;
+  const current = page;
   if (!current) return;
   showHeading(current);
-  if (!hasTurned(current)) return;
+  if (!isSuperseded(current)) return;
   current.open = await client.challenge(id, current.open.board).catch(() => current.open);
   if (current.open.period !== current.challenge.period && !current.game.frame?.step) start();
 }
@@ -126,5 +129,5 @@ byId("board").addEventListener("sameluck-board", (event) =>
 byId("challenges").append(...CHALLENGES.map((each) => tab(each, `./?game=${each}`, each === id)));
 if (asked.game && asked.game !== id) tellUnknown(asked.game, "daily challenge");
 byId("shelf").append(...shelf());
-setInterval(moveOn, LOOK_MS);
+setInterval(moveOn, PERIOD_CHECK_MS);
 start();

@@ -13,9 +13,11 @@ import { placeInWords } from "./heading.js";
 /** @import { Attempt } from "/sameluck/client/attempt.js" */
 /** @import { OutboxRun } from "/sameluck/client/outbox.js" */
 /** @import { Json, WasmGame } from "/sameluck/index.js" */
-/** @import { Sitting } from "./main.js" */
+/** @import { ChallengePage } from "./main.js" */
 
-/** Keys that were meant for steering are still coming just after a crash. */
+/**
+ * The result waits this long, so that keys which were meant for steering do not press its buttons.
+ */
 const END_PAUSE_MS = 500;
 
 const PROGRESS = {
@@ -23,7 +25,10 @@ const PROGRESS = {
   retrying: "No answer yet. Your run is kept, and will be sent again.",
 };
 
-/** A table whose steps are saved. The element needs every event since the set-up, which a table keeps. */
+/**
+ * A table whose steps are saved. The element needs every event since the set-up, which a table
+ * keeps.
+ */
 class SavedTable extends LocalTable {
   /** @type {(rules: WasmGame, attempt: Attempt) => SavedTable} */
   static open(rules, attempt) {
@@ -48,16 +53,16 @@ class SavedTable extends LocalTable {
   }
 }
 
-/** @param {Sitting} sitting */
-export async function playSeeded(sitting) {
-  const { id, game } = sitting;
-  const attempt = await openAttempt(id, { outbox, board: sitting.open.board });
+/** @param {ChallengePage} page */
+export async function playSeeded(page) {
+  const { id, game } = page;
+  const attempt = await openAttempt(id, { outbox, board: page.open.board });
   const { challenge } = attempt;
   for (const { message } of attempt.lost.splice(0)) tell(message);
-  sitting.present(challenge);
+  page.present(challenge);
   const table = SavedTable.open(await rulesOf(id, challenge.version), attempt);
   for (const { message } of attempt.lost) tell(message);
-  const again = h("button", { onclick: sitting.restart }, "Play again");
+  const again = h("button", { onclick: page.restart }, "Play again");
   const title = () => resultOf(id, table.frame.scores?.[0] ?? 0);
 
   /** From here on the outbox has the run, whatever the player does next. */
@@ -72,7 +77,7 @@ export async function playSeeded(sitting) {
     }, pause);
   }
 
-  /** What the card last told of. */
+  /** The stage of sending that the card shows. */
   let shown = "";
   function showProgress() {
     const isRetrying = outbox.runs().at(-1)?.status === "retrying";
@@ -94,7 +99,7 @@ export async function playSeeded(sitting) {
     if (!game.isConnected) return;
     let note = `Your run was not accepted: ${error?.message}.`;
     if (result) {
-      const place = placeInWords(sitting, result.rank, own?.players);
+      const place = placeInWords(page, result.rank, own?.players);
       const isBest = result.best === result.score;
       note = isBest ? `You are ${place}.` : `Your best of ${result.best} keeps you at ${place}.`;
     }
@@ -103,7 +108,7 @@ export async function playSeeded(sitting) {
     showCard(title(), "", [again, ...choices]);
     showNote(note, !result);
     offerRename(() => {
-      sitting.refreshBoard();
+      page.refreshBoard();
       if (game.isConnected) showNote(note, !result);
     });
     again.focus();

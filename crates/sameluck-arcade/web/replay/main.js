@@ -20,7 +20,7 @@ import { copyButton, downloadButton, MOST_REPLAY_BYTES, replayLink, unpackLink }
 
 /**
  * What the viewer is to show: a replay, or the projector of a game that has none yet.
- * @typedef {object} Film
+ * @typedef {object} Viewing
  * @property {string} game
  * @property {number[] | null} scores
  * @property {string} caption
@@ -30,16 +30,16 @@ import { copyButton, downloadButton, MOST_REPLAY_BYTES, replayLink, unpackLink }
  */
 
 /** A reason why a replay cannot be shown, in words for the player. */
-class Unfit extends Error {}
+class CannotShow extends Error {}
 
 const viewer = byId("viewer", ReplayElement);
 const fileField = byId("file", HTMLInputElement);
 const numberField = byId("number", HTMLInputElement);
 
-/** Only what was opened last may be shown. */
+/** This counts the requests, so that a slow one does not replace a later one. */
 let latest = 0;
 
-/** @param {() => Promise<Film>} load */
+/** @param {() => Promise<Viewing>} load */
 async function open(load) {
   const request = ++latest;
   clear();
@@ -69,12 +69,14 @@ async function open(load) {
     if (request !== latest) return;
     clear();
     byId("fault").textContent =
-      error instanceof Unfit ? error.message : `The replay could not be opened. ${describe(error)}`;
+      error instanceof CannotShow
+        ? error.message
+        : `The replay could not be opened. ${describe(error)}`;
     byId("fault").scrollIntoView({ block: "nearest" });
   }
 }
 
-/** What an earlier replay has left on show must not pass for the next one's. */
+/** Empties the page, so that nothing of an earlier replay is taken for a part of the next. */
 function clear() {
   byId("title").textContent = "Replays";
   for (const id of ["verdict", "choices", "fault", "game"]) byId(id).replaceChildren();
@@ -84,18 +86,18 @@ function clear() {
 /**
  * The server judges the replay, since only it can open a server-dealt game's commitment.
  * @param {Replay} replay
- * @returns {Promise<Film>}
+ * @returns {Promise<Viewing>}
  */
-async function filmOfReplay(replay) {
+async function viewingOfReplay(replay) {
   const verdict = await client.verify(replay);
-  if (!verdict.valid) throw new Unfit(`This replay is not valid: ${verdict.message}.`);
+  if (!verdict.valid) throw new CannotShow(`This replay is not valid: ${verdict.message}.`);
   const { steps, scores } = verdict;
   const caption = `Verified: ${steps} legal ${steps === 1 ? "step" : "steps"}`;
   return { game: replay.game, scores, caption, replay };
 }
 
-/** @type {(game: string, frames: Frame[]) => Film} */
-function filmOfFrames(game, frames) {
+/** @type {(game: string, frames: Frame[]) => Viewing} */
+function viewingOfFrames(game, frames) {
   const steps = frames.length - 1;
   /** @param {number} step */
   const advance = async (step) => ({ step, scores: frames[step].scores, frame: frames[step] });
@@ -104,19 +106,19 @@ function filmOfFrames(game, frames) {
 }
 
 /** @param {string} text */
-function filmOfText(text) {
+function viewingOfText(text) {
   let replay;
   try {
     replay = JSON.parse(text.replace(/^\ufeff+/, ""));
   } catch (error) {
     // The browser's own message quotes the file, which may be anything.
     const [place] = `${error}`.match(/(position|line) \d+/) ?? [];
-    throw new Unfit(
+    throw new CannotShow(
       `This is not JSON${place ? `: it goes wrong at ${place}` : ""}. A replay is a .json file.`,
     );
   }
-  if (replay?.sameluck === undefined) throw new Unfit("This JSON is not a sameluck replay.");
-  return filmOfReplay(replay);
+  if (replay?.sameluck === undefined) throw new CannotShow("This JSON is not a sameluck replay.");
+  return viewingOfReplay(replay);
 }
 
 /** @type {(bytes: Uint8Array, error: GameError) => string} */
@@ -126,18 +128,18 @@ const unreadable = (bytes, { message }) =>
     : `This cannot be read: ${message}.`;
 
 /** @param {Uint8Array} bytes They may hold a replay a line. */
-function filmOfBytes(bytes) {
+function viewingOfBytes(bytes) {
   try {
     const texts = splitReplays(bytes);
     byId("several").hidden = texts.length < 2;
     Object.assign(numberField, { value: "1", max: `${texts.length}` });
     numberField.onchange = () => {
       const text = texts[numberField.valueAsNumber - 1];
-      if (numberField.reportValidity() && text) open(async () => filmOfText(text));
+      if (numberField.reportValidity() && text) open(async () => viewingOfText(text));
     };
-    return filmOfText(texts[0]);
+    return viewingOfText(texts[0]);
   } catch (error) {
-    throw error instanceof GameError ? new Unfit(unreadable(bytes, error)) : error;
+    throw error instanceof GameError ? new CannotShow(unreadable(bytes, error)) : error;
   }
 }
 
@@ -146,52 +148,60 @@ function openFile(file) {
   if (!file) return;
   history.replaceState(null, "", location.pathname);
   open(async () => {
-    if (file.size > MOST_REPLAY_BYTES) throw new Unfit("This file is larger than 64 MiB.");
+    if (file.size > MOST_REPLAY_BYTES) throw new CannotShow("This file is larger than 64 MiB.");
     const bytes = await file.arrayBuffer().catch(() => {
-      throw new Unfit("This is not a file that can be read.");
+      throw new CannotShow("This is not a file that can be read.");
     });
-    return filmOfBytes(new Uint8Array(bytes));
+    return viewingOfBytes(new Uint8Array(bytes));
   });
 }
 
-/** A board's run, with its player's name. @type {(game: string, place: Place, run: string) => Promise<Film>} */
-async function filmOfRun(game, place, run) {
+/**
+ * A board's run, with its player's name.
+ * @type {(game: string, place: Place, run: string) => Promise<Viewing>}
+ */
+async function viewingOfRun(game, place, run) {
   const { scores } = await client.board(game, place, { run }).catch((error) => {
     if (![400, 404].includes(error.status)) throw error;
-    throw new Unfit("There is no such run. It may have been removed, or the link was cut short.");
+    throw new CannotShow(
+      "There is no such run. It may have been removed, or the link was cut short.",
+    );
   });
   const [{ name }] = scores;
-  const film = await publicOrOwnFilm(game, place, run);
-  if (!film) {
+  const viewing = await publicOrOwnViewing(game, place, run);
+  if (!viewing) {
     byId("boards-link").setAttribute("href", `boards?${queryOf(game, place, run)}`);
-    throw new Unfit(`This run by ${name} can be watched once ${wordsOf(place.period).end}.`);
+    throw new CannotShow(`This run by ${name} can be watched once ${wordsOf(place.period).end}.`);
   }
   const href = `./?${new URLSearchParams({ game, board: place.board })}`;
   const label = `Play ${wordsOf(place.period).owner.toLowerCase()} challenge`;
   const playLink = CHALLENGES.includes(game) ? h("a.button", { href }, label) : undefined;
-  return { ...film, caption: `${film.caption}. Played by ${name}`, playLink };
+  return { ...viewing, caption: `${viewing.caption}. Played by ${name}`, playLink };
 }
 
-/** A run that is still private plays only for its own player. @type {(game: string, place: Place, run: string) => Promise<Film | undefined>} */
-async function publicOrOwnFilm(game, place, run) {
+/**
+ * A run that is still private plays only for its own player.
+ * @type {(game: string, place: Place, run: string) => Promise<Viewing | undefined>}
+ */
+async function publicOrOwnViewing(game, place, run) {
   const replay = await client.runReplay(game, place, run).catch((error) => {
     if (!(error instanceof ServerError && error.status === 403)) throw error;
   });
-  if (replay) return filmOfReplay(replay);
+  if (replay) return viewingOfReplay(replay);
   const row = await ownRow(game, place);
   const own = row?.run === Number(run) ? ownRun(game, place, row.score) : undefined;
-  if (own?.replay) return filmOfReplay(own.replay);
-  return own?.frames?.length ? filmOfFrames(game, own.frames) : undefined;
+  if (own?.replay) return viewingOfReplay(own.replay);
+  return own?.frames?.length ? viewingOfFrames(game, own.frames) : undefined;
 }
 
 function openAddress() {
   const { game, board, period, run } = addressed();
   if (location.hash) {
-    const damaged = () => Promise.reject(new Unfit("This link is damaged, or was cut short."));
-    open(() => unpackLink(location.hash.slice(1)).then(filmOfBytes, damaged));
-  } else if (game && period && run) open(() => filmOfRun(game, { board, period }, run));
+    const damaged = () => Promise.reject(new CannotShow("This link is damaged, or was cut short."));
+    open(() => unpackLink(location.hash.slice(1)).then(viewingOfBytes, damaged));
+  } else if (game && period && run) open(() => viewingOfRun(game, { board, period }, run));
   else if (location.search)
-    open(() => Promise.reject(new Unfit("This link names no run. Pick one from a board.")));
+    open(() => Promise.reject(new CannotShow("This link names no run. Pick one from a board.")));
 }
 
 fileField.onchange = () => {

@@ -3,7 +3,7 @@
 import { ignoredKeys } from "/sameluck/game/game-info.js";
 import { PlainHost } from "/sameluck/game/plain-host.js";
 import { sealOf } from "/sameluck/game/seal.js";
-import { portraitOf } from "/sameluck/state/portrait.js";
+import { readableJsonOf } from "/sameluck/state/readable.js";
 import { findUnsaved } from "/sameluck/state/unsaved.js";
 import { createConsole } from "./console.js";
 import { createGuard } from "./guard.js";
@@ -156,7 +156,7 @@ function methodsOf(game, natives, chance, progress) {
     daily: (date) => stringify(host.daily(date)),
     setup: (options, listens) =>
       emittedBy((events) => host.setup(frozen(options), chance, events), listens),
-    state: () => (seal ? stringify(portraitOf(host.liveState())) : host.state()),
+    state: () => (seal ? stringify(readableJsonOf(host.liveState())) : host.state()),
     fingerprint: () => host.fingerprint(),
     isWhole: () => stringify(!host.loss()),
     unsaved: () => stringify(findUnsaved(host.liveState())),

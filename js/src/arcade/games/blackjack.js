@@ -87,7 +87,7 @@ kbd { margin-left: 10px; padding: 1px 6px; border: 1px solid #fff8; border-radiu
 export class BlackjackElement extends CasinoElement {
   #cards = new CardLayer(this);
   /** What has been announced since the player last acted. @type {string[]} */
-  #heard = [];
+  #announced = [];
   /** @type {Record<string, HTMLElement>} */
   #parts = {};
 
@@ -131,10 +131,10 @@ export class BlackjackElement extends CasinoElement {
   /** @param {Frame} frame */
   async react({ history, events, scores }) {
     const { text, language } = this;
-    // The buttons are off while cards are dealt, and one that is off would drop the focus.
+    // The buttons are disabled while cards are dealt, and a disabled one would lose the focus.
     if (this.#parts.controls.matches(":focus-within")) this.focus();
     this.#drawControls([], false);
-    if (this.watching) this.#heard = [];
+    if (this.watching) this.#announced = [];
     for (const [index, event] of events.entries()) {
       if (event.type !== "card" && event.type !== "split") continue;
       const round = roundOf(
@@ -145,11 +145,11 @@ export class BlackjackElement extends CasinoElement {
       if (event.type === "card") {
         const hand = event.to === "dealer" ? round.dealer : round.hands[round.active];
         const card = cardName(hand.cards[hand.cards.length - 1].card, language);
-        this.#heard.push(`${this.#owner(hand, round)}: ${card}, ${this.#total(hand, round)}`);
-      } else this.#heard.push(text.split);
+        this.#announced.push(`${this.#owner(hand, round)}: ${card}, ${this.#total(hand, round)}`);
+      } else this.#announced.push(text.split);
       await this.wait(history.length === events.length ? 330 : 560);
     }
-    this.announce(...this.#heard, ...(scores ? this.outcome(scores[0]) : []));
+    this.announce(...this.#announced, ...(scores ? this.outcome(scores[0]) : []));
   }
 
   /** @param {Frame} frame */
@@ -169,11 +169,14 @@ export class BlackjackElement extends CasinoElement {
   #decide(action) {
     const offered = this.frame.scores ? ["deal"] : this.#affordable(this.frame);
     if (this.busy || !offered.includes(action)) return;
-    this.#heard = [];
+    this.#announced = [];
     this.choose(action);
   }
 
-  /** The rules know nothing of credits. @param {Frame} frame */
+  /**
+   * The legal actions that the player can pay for, since the rules know nothing of credits.
+   * @param {Frame} frame
+   */
   #affordable({ history, actions }) {
     const mayRaise = this.canAfford(stakedOn(roundOf(history, this.seed)) + STAKE);
     return actions.filter((action) => mayRaise || (action !== "double" && action !== "split"));

@@ -1,9 +1,9 @@
 import { h } from "../../elements/dom.js";
 import { define } from "../shell/element.js";
 import { isPress } from "../shell/keys.js";
+import { cosmeticStream } from "./casino/cosmetics.js";
 import { CasinoElement, chip, fill } from "./casino/element.js";
 import { CRAPS_RETURNS } from "./casino/returns.js";
-import { showStream } from "./casino/show.js";
 import { DIE_CSS, Die, facePicture } from "./craps/die.js";
 
 /** @typedef {keyof typeof CRAPS_RETURNS} Bet */
@@ -154,7 +154,7 @@ export class CrapsElement extends CasinoElement {
       this.#dice.map((die, n) => die.roll(faces[n], tilts[n], 850 + n * 150, this)),
     );
     this.announce(...this.#lines(frame));
-    if (frame.scores) this.expectEcho();
+    if (frame.scores) this.ignoreDoublePress();
   }
 
   /** @param {KeyboardEvent} event */
@@ -168,7 +168,7 @@ export class CrapsElement extends CasinoElement {
   /** A new round waits for its first roll, so that the player can choose a line. */
   #proceed() {
     if (!this.frame.scores) return this.choose("roll");
-    this.expectEcho();
+    this.ignoreDoublePress();
     this.#bet(this.frame.view.bet);
   }
 
@@ -197,8 +197,8 @@ export class CrapsElement extends CasinoElement {
 
   /** How the dice lie after a step. @param {number} step */
   #tilts(step) {
-    const show = showStream(this.seed);
-    return Array.from({ length: 2 * step + 2 }, () => show.int(-25, 25)).slice(-2);
+    const cosmetics = cosmeticStream(this.seed);
+    return Array.from({ length: 2 * step + 2 }, () => cosmetics.int(-25, 25)).slice(-2);
   }
 }
 

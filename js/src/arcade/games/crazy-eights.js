@@ -3,8 +3,8 @@ import { define } from "../shell/element.js";
 import { isPress } from "../shell/keys.js";
 import { CARD_CSS, CardLayer } from "./casino/card-layer.js";
 import { cardName, SUITS, suitName, suitPicture } from "./casino/cards.js";
+import { cosmeticStream } from "./casino/cosmetics.js";
 import { CasinoElement, fill } from "./casino/element.js";
-import { showStream } from "./casino/show.js";
 import { handPlace, placesOf, seatPlace } from "./crazy-eights/places.js";
 import { de, en } from "./crazy-eights/texts.js";
 
@@ -62,9 +62,14 @@ export class CrazyEightsElement extends CasinoElement {
   build(board, tools) {
     const { text, language } = this;
     const suits = SUITS.map((suit) =>
-      h("button", { onclick: () => this.#wish(suit) }, suitPicture(suit), suitName(suit, language)),
+      h(
+        "button",
+        { onclick: () => this.#chooseSuit(suit) },
+        suitPicture(suit),
+        suitName(suit, language),
+      ),
     );
-    const cancel = h("button.cancel", { onclick: () => this.#wish() }, text.cancel);
+    const cancel = h("button.cancel", { onclick: () => this.#chooseSuit() }, text.cancel);
     const onchange = () => {
       this.newGame({ seats: +(/** @type {HTMLSelectElement} */ (parts.count).value) });
     };
@@ -88,7 +93,7 @@ export class CrazyEightsElement extends CasinoElement {
     this.#cards = new CardLayer(this);
     const { count, seats, stock, suit, message, next, wish } = parts;
     const odds = h("p.return", {}, text.odds);
-    // A second way to do what the button does, so keys and screen readers need not find it.
+    // A click on the stock does what the button does, so keys and screen readers need not reach it.
     const heap = h("div.heap", { onclick: () => this.frame.scores || this.#proceed() });
     board.append(
       h("div.felt", {}, seats, stock, suit, message, odds, this.#cards.node, heap, next, wish),
@@ -113,7 +118,8 @@ export class CrazyEightsElement extends CasinoElement {
     if (!actions.some(({ card }) => card === this.#eight)) this.#eight = "";
     wish.hidden = !this.#eight;
     this.#cards.node.toggleAttribute("inert", !!this.#eight);
-    // A round that has begun is played to its end, or its cards would cost nothing.
+    // A change of seats starts a new round, so it is disabled while it would let a player escape a
+    // loss.
     const disabled = step > 0 && !scores;
     Object.assign(count, { value: view.hand_sizes.length, hidden: !this.offersNewGame, disabled });
     this.drawPurse(frame);
@@ -129,7 +135,7 @@ export class CrazyEightsElement extends CasinoElement {
       (bot) => bot && history.slice(since).some((event) => event.seat === bot),
     );
     const received = events.find((event) => event.type === "received");
-    if (frame.scores) this.expectEcho();
+    if (frame.scores) this.ignoreDoublePress();
     else if (frame.turn) return;
     this.announce(
       received && fill(this.text.received, cardName(received.card, this.language)),
@@ -147,7 +153,7 @@ export class CrazyEightsElement extends CasinoElement {
   onKey(event) {
     const holder = this.#eight ? this.#parts.wish : this.#cards.node;
     const buttons = /** @type {HTMLElement[]} */ ([...holder.querySelectorAll("button:enabled")]);
-    if (event.key === "Escape" && this.#eight) this.#wish();
+    if (event.key === "Escape" && this.#eight) this.#chooseSuit();
     else if (isPress(event) && !buttons.length) this.#proceed();
     else if (isPress(event) || event.key.startsWith("Arrow")) {
       const focused = buttons.findIndex((button) => button.matches(":focus"));
@@ -173,19 +179,19 @@ export class CrazyEightsElement extends CasinoElement {
     if (ways.length === 1 || this.frame.view.hand.length === 1) return this.choose(ways[0]);
     const isByKey = this.#cards.node.matches(":focus-within");
     this.#eight = card;
-    this.expectEcho();
+    this.ignoreDoublePress();
     this.redraw();
     this.say(this.text.wish);
     if (isByKey) this.#parts.wish.querySelector("button")?.focus({ preventScroll: true });
   }
 
   /** Plays the eight, or without a suit takes it back. @param {string} [suit] */
-  #wish(suit) {
+  #chooseSuit(suit) {
     const card = this.#eight;
     this.#eight = "";
     if (suit) return this.choose({ type: "play", card, suit });
     const isByKey = this.#parts.wish.matches(":focus-within");
-    this.expectEcho();
+    this.ignoreDoublePress();
     this.redraw();
     if (isByKey) this.#cards.focus(card);
   }
@@ -211,13 +217,21 @@ export class CrazyEightsElement extends CasinoElement {
         cards.push({ key: `seat ${seat} ${n}`, x: x + offset * gap, y, scale: 0.5, from: stock });
       }
     }
-    const show = showStream(this.seed);
+    const cosmetics = cosmeticStream(this.seed);
     const player = history.findLast((event) => event.type === "played")?.seat;
     const inHand = this.#cards.centre(pile[pile.length - 1]);
     const from = player ? seatPlace(player, sizes.length, upright) : (inHand ?? stock);
     const heap = pile.map((card, index) => {
       const owner = index === pile.length - 1 ? text.pile : undefined;
-      return { key: `pile ${card}`, card, x: pileX, y: pileY, tilt: show.int(-9, 9), from, owner };
+      return {
+        key: `pile ${card}`,
+        card,
+        x: pileX,
+        y: pileY,
+        tilt: cosmetics.int(-9, 9),
+        from,
+        owner,
+      };
     });
     cards.push(...heap.slice(-4));
     for (const [index, card] of hand.entries()) {
@@ -246,7 +260,10 @@ export class CrazyEightsElement extends CasinoElement {
     return node;
   }
 
-  /** What a bot did in its latest turn. @type {(seat: number, history: Event[], inFull?: boolean) => string} */
+  /**
+   * What a bot did in its latest turn.
+   * @type {(seat: number, history: Event[], inFull?: boolean) => string}
+   */
   #lastTurn(seat, history, inFull) {
     const { text, language } = this;
     const upTo = history.slice(0, history.findLastIndex((event) => event.seat === seat) + 1);

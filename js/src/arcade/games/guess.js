@@ -158,7 +158,7 @@ export class GuessElement extends GameElement {
     else if (key === "Backspace") this.#type(this.#typed.slice(0, -1));
     else if (/^[\d.,-]$/.test(key)) this.#type(this.#typed + key);
     else return false;
-    // Enter is to guess next, even if a key of the pad had the focus.
+    // The focus leaves the pad, so that Enter submits the guess and does not press a digit again.
     this.focus();
     return true;
   }
@@ -167,7 +167,7 @@ export class GuessElement extends GameElement {
   #type(digits) {
     // After a number that was refused, a digit starts the next.
     const typed = this.#isOutside && digits.length > this.#typed.length ? digits.slice(-1) : digits;
-    // One more than fits, so that a number which is too long is refused and not cut.
+    // One extra digit is allowed, so that a number which is too long is refused and not cut.
     if (typed.length > `${this.frame.view.max}`.length + 1) return;
     this.#typed = typed.replace(/^0(?=\d)/, "");
     this.#isOutside = false;

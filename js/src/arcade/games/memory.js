@@ -147,7 +147,8 @@ export class MemoryElement extends GameElement {
     moves.textContent = `${view.moves}`;
     const faceUp = view.cards.filter((pair) => pair !== null).length;
     pairs.textContent = `${(faceUp - view.open.length) / 2}`;
-    // Another dealer means another game, and one arrow key is enough to choose one.
+    // A change of dealer starts a new game, and a stray arrow key could make one, so it is disabled
+    // during play.
     Object.assign(dealer, { value: options.dealer, disabled: step > 0 && !scores });
     dealer.hidden = restart.hidden = !this.offersNewGame;
     notice.hidden = !scores || !this.offersNewGame;
@@ -161,14 +162,15 @@ export class MemoryElement extends GameElement {
     );
     if (scores) words.push(this.text.won.replace("#", `${view.moves}`));
     this.say(words.join(", "));
-    if (scores) this.expectEcho();
+    if (scores) this.ignoreDoublePress();
   }
 
   /** @param {KeyboardEvent} event */
   onKey({ key }) {
     const arrow = ARROWS[key];
     if (arrow) {
-      const [across, down] = this.upright ? [arrow[1], arrow[0]] : arrow;
+      const across = this.upright ? arrow[1] : arrow[0];
+      const down = this.upright ? arrow[0] : arrow[1];
       const column = ((this.#cursor % COLUMNS) + across + COLUMNS) % COLUMNS;
       const row = (Math.floor(this.#cursor / COLUMNS) + down + ROWS) % ROWS;
       this.#cursor = row * COLUMNS + column;

@@ -90,7 +90,10 @@ export class SnakeElement extends GameElement {
   #isMuted = load("muted") === true;
   /** @type {Record<string, HTMLElement>} */
   #parts = {};
-  /** The frame before the one on show, while the snake glides between them. @type {Frame | undefined} */
+  /**
+   * The frame before the one on show, while the snake glides between them.
+   * @type {Frame | undefined}
+   */
   #before;
   #ticked = Promise.resolve();
   #loop = fixedTimestep({
@@ -108,7 +111,7 @@ export class SnakeElement extends GameElement {
       this.#music = new Music(`${this.seed}`, TICK_MS / 1000);
       this.#pause();
     });
-    // The window's losing the focus comes here too.
+    // This event also fires when the whole window loses the focus.
     this.addEventListener("focusout", this.#pause);
   }
 

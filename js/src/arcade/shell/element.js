@@ -14,9 +14,9 @@ import { Stage } from "./stage.js";
 export { define } from "../../elements/dom.js";
 
 /** A load that takes longer says that it is under way. */
-const PATIENCE_MS = 700;
-/** After these, another tab may have played on. */
-const RETURNS = ["focus", "pageshow", "visibilitychange", "storage"];
+const LOADING_NOTICE_MS = 700;
+/** After these events of the window, another tab may have saved a later step. */
+const CATCH_UP_EVENTS = ["focus", "pageshow", "visibilitychange", "storage"];
 
 const TEXTS = {
   en: {
@@ -52,10 +52,10 @@ export class GameElement extends Base {
   speed = 1;
   /** The lists of text in `kept` that the game's link carries. @type {string[]} */
   linked = [];
-  /** What of `kept` is the player's in all games of this element, whichever link they open. @type {string[]} */
+  /** The keys of `kept` that all games of this element share, such as credits. @type {string[]} */
   shared = [];
   #game;
-  /** Ends the listening to the page. */
+  /** Aborting it removes the listeners from the window. */
   #connection = new AbortController();
   /** @type {Source | undefined} */
   #source;
@@ -159,7 +159,7 @@ export class GameElement extends Base {
     const page = this.ownerDocument.defaultView;
     const { signal } = this.#connection;
     page?.addEventListener("keydown", this.#onKey, { signal });
-    for (const name of RETURNS) page?.addEventListener(name, this.#catchUp, { signal });
+    for (const name of CATCH_UP_EVENTS) page?.addEventListener(name, this.#catchUp, { signal });
     if (this.#isBuilt) return this.#catchUp();
     this.#build();
     const intro = this.getAttribute("init-intro") ?? "true";
@@ -187,13 +187,17 @@ export class GameElement extends Base {
   play(source) {
     this.#source = source;
     this.#stage.lock(this.watching);
-    const open = () => this.#stage.whileLoading(source.open(), this.text.loading, PATIENCE_MS);
-    return this.#enqueue(async () => this.#sit(await this.#insist(open, "unloaded")));
+    const open = () =>
+      this.#stage.whileLoading(source.open(), this.text.loading, LOADING_NOTICE_MS);
+    return this.#enqueue(async () => this.#openTable(await this.#withRetry(open, "unloaded")));
   }
 
-  /** Takes the next seed, or the same one to change `options` before the first action. @param {JsonObject} [options] */
+  /**
+   * Takes the next seed, or the same one to change `options` before the first action.
+   * @param {JsonObject} [options]
+   */
   newGame(options) {
-    return this.#enqueue(() => this.#source?.next && this.#sit(this.#source.next(options)));
+    return this.#enqueue(() => this.#source?.next && this.#openTable(this.#source.next(options)));
   }
 
   /** Plays `action` after those that are under way, if it is legal then. @param {Json} action */
@@ -230,9 +234,12 @@ export class GameElement extends Base {
     this.#showSeed();
   }
 
-  /** Call it when the press that was just made would now do something else, so that a doubled one is dropped. */
-  expectEcho() {
-    this.#stage.echoes.expect();
+  /**
+   * Call it when the press that was just made would now do something else, so that a doubled one is
+   * dropped.
+   */
+  ignoreDoublePress() {
+    this.#stage.doublePresses.expect();
   }
 
   /** Tells screen readers. @param {string} text */
@@ -273,7 +280,7 @@ export class GameElement extends Base {
   }
 
   /** @param {Table} table */
-  async #sit(table) {
+  async #openTable(table) {
     this.#table = table;
     this.save();
     await this.#begin(table);
@@ -284,12 +291,15 @@ export class GameElement extends Base {
   async #begin(table) {
     this.#stage.board.hidden = this.#stage.tools.hidden = false;
     await this.show(/** @type {F} */ (table.frame));
-    // A reload during the last animation leaves out the event "end", so this one tells the result.
+    // After a reload during the last animation "end" never fires, so "start" carries the result.
     const { scores } = table.frame;
     this.#fire("start", scores ? { scores, replay: table.replay?.() } : {});
   }
 
-  /** Takes over what another tab, or another element in this one's place, has saved. @param {Event} [event] */
+  /**
+   * Takes over what another tab, or another element in this one's place, has saved.
+   * @param {Event} [event]
+   */
   #catchUp = (event) => {
     if (document.hidden || !this.#source?.catchUp) return;
     this.#enqueue(async () => {
@@ -299,7 +309,7 @@ export class GameElement extends Base {
         this.#showSeed();
         await this.#begin(table);
       } else if (this.#source?.catchUpShared?.()) this.redraw();
-      // The tab that is in use plays the bots.
+      // A storage event means that another tab is in use, and that tab plays the bots' moves.
       if (event?.type !== "storage") await this.#playAutomatic();
     });
   };
@@ -307,11 +317,11 @@ export class GameElement extends Base {
   /** @param {Json} action */
   async #step(action) {
     const table = /** @type {Table} */ (this.#table);
-    await this.#insist(() => table.act(action), "failed");
+    await this.#withRetry(() => table.act(action), "failed");
     const frame = /** @type {F} */ (table.frame);
     if (frame.scores) {
       // With reduced motion nothing else keeps a doubled press from starting the next game.
-      this.expectEcho();
+      this.ignoreDoublePress();
       this.ended(frame);
     }
     this.save();
@@ -328,7 +338,7 @@ export class GameElement extends Base {
   }
 
   /** @type {<T>(work: () => T | Promise<T>, fault: "failed" | "unloaded") => Promise<T>} */
-  async #insist(work, fault) {
+  async #withRetry(work, fault) {
     for (;;) {
       try {
         return await work();
@@ -361,11 +371,11 @@ export class GameElement extends Base {
     const hasSkippedIntro = this.#stage.skipIntro();
     const target = /** @type {Element} */ (event.composedPath()[0]);
     if (target.matches("select, input") || this.watching) return;
-    if (this.#stage.echoes.isEchoKey(event)) return event.preventDefault();
-    // The board was covered, so the key cannot have been meant for it. A digit commits to nothing.
+    if (this.#stage.doublePresses.isDoubledKey(event)) return event.preventDefault();
+    // The intro covered the board, so the key only skips it. A digit passes, since it plays no action.
     if (hasSkippedIntro && !/^\d$/.test(event.key)) {
       if (isPress(event)) event.preventDefault();
-      return this.expectEcho();
+      return this.ignoreDoublePress();
     }
     const isControls = isPress(event) && target.matches("a, button");
     if (isControls || !this.#frame || !this.onKey(event)) return;

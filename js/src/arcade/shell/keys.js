@@ -33,7 +33,7 @@ export function isKeyFor(element, event) {
   }
   if (!path.includes(element)) return false;
   if (isInView(element, [0.25, 0.5, 0.75])) return true;
-  // Or a button that has the focus would be pressed unseen.
+  // The game is out of view, so a focused button loses the focus before the key can press it.
   if (isPress(event)) /** @type {HTMLElement} */ (path[0]).blur();
   return false;
 }

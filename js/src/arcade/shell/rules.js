@@ -24,7 +24,7 @@ function loadOnce(key, source) {
 /** @param {URL} url */
 export const loadRules = (url) => loadOnce(url.href, () => url);
 
-// Apart, so that no bundler takes the address below for files to copy.
+// Bundlers copy the files that `new URL(…, import.meta.url)` names. This variable hides that pattern.
 const here = import.meta.url;
 
 /** @param {string} id */

@@ -12,7 +12,10 @@ import { LocalTable } from "./table.js";
 /** @import { JsonObject } from "../../game/json.js" */
 /** @import { WasmGame } from "../../game/wasm-host.js" */
 
-/** An element that is mounted again on this page goes on with its game. */
+/**
+ * The keys of the saves that this page has opened, so that a remounted element does not start
+ * again.
+ */
 const opened = new Set();
 
 export class Series {
@@ -108,7 +111,7 @@ export class Series {
   }
 
   /**
-   * Choosing options before the first action costs no seed.
+   * Moves to the next seed, unless only the options change before the first action.
    * @param {JsonObject} [options]
    */
   next(options) {

@@ -1,7 +1,7 @@
 // What surrounds a game's board: the title, the seed, the intro, and the fit to the element's box.
 
 import { dress, h } from "../../elements/dom.js";
-import { Echoes } from "./echoes.js";
+import { DoublePresses } from "./double-presses.js";
 import { SHELL_CSS, withColours } from "./style.js";
 
 export class Stage {
@@ -11,7 +11,7 @@ export class Stage {
   seed = h("p.seed");
   spoken = h("p.spoken", { role: "status" });
   node = h("div.stage", { tabindex: 0, role: "group" });
-  echoes = new Echoes();
+  doublePresses = new DoublePresses();
   #shownSeed = "";
 
   /**
@@ -33,9 +33,9 @@ export class Stage {
       node.classList.toggle("upright");
       onTurn();
     }).observe(frame);
-    const dropEcho = (/** @type {MouseEvent} */ click) =>
-      this.echoes.isEchoClick(click) && click.stopPropagation();
-    node.addEventListener("click", dropEcho, { capture: true });
+    const dropDoubled = (/** @type {MouseEvent} */ click) =>
+      this.doublePresses.isDoubledClick(click) && click.stopPropagation();
+    node.addEventListener("click", dropDoubled, { capture: true });
     // A clicked button does not take the focus, or Enter would press it again.
     node.onmousedown = (event) => {
       if (/** @type {Element} */ (event.target).closest("a, select, input")) return;
@@ -59,14 +59,17 @@ export class Stage {
 
   /** @type {(seed: string | undefined, link: Record<string, unknown>, after: string) => void} */
   showSeed(seed, link, after) {
-    // A link that stays the same keeps the focus.
+    // To replace a link with an equal one would take the focus from it.
     const wanted = JSON.stringify([seed, link, after]);
     if (wanted === this.#shownSeed) return;
     this.#shownSeed = wanted;
     this.seed.replaceChildren(...(seed ? ["Seed", h("a", link, seed)] : []), after);
   }
 
-  /** Shows `message` from `delayMs` on. @type {<T>(work: Promise<T>, message: string, delayMs: number) => Promise<T>} */
+  /**
+   * Shows `message` from `delayMs` on.
+   * @type {<T>(work: Promise<T>, message: string, delayMs: number) => Promise<T>}
+   */
   async whileLoading(work, message, delayMs) {
     const cover = h("p.cover.muted", { role: "status" }, message);
     const timer = setTimeout(() => this.board.after(cover), delayMs);

@@ -5,7 +5,10 @@
 
 const COLOUR_PAIR = /light-dark\((#\w+), (#\w+)\)/g;
 
-/** Browsers from before 2024 lack `light-dark()`, and follow the system alone. @param {string} css */
+/**
+ * Browsers from before 2024 lack `light-dark()`, and follow the system alone.
+ * @param {string} css
+ */
 export const withColours = (css) =>
   CSS.supports("color: light-dark(#000, #fff)")
     ? css

@@ -46,7 +46,7 @@ export class LocalTable {
     this.seed = seed;
     this.#options = resolveOptions(host.info.options, options);
     this.#chance = chanceOf(seed, generator ?? host.conditions(this.#options).generator);
-    this.#hear((events) => host.setup(this.#options, this.#chance, events));
+    this.#collectEvents((events) => host.setup(this.#options, this.#chance, events));
     actions.forEach((action, run) => {
       for (let left = repeats?.[run] ?? 1; left > 0; left--) this.act(action);
     });
@@ -76,7 +76,7 @@ export class LocalTable {
     if (this.#host.scores() || !this.#host.allows(action)) {
       throw new RangeError(`step ${this.#steps}: ${canonical(action)} is not legal`);
     }
-    this.#hear((events) => this.#host.step(action, this.#chance, events));
+    this.#collectEvents((events) => this.#host.step(action, this.#chance, events));
     const last = this.#actions.length - 1;
     if (last >= 0 && sameJson(action, this.#actions[last])) this.#repeats[last]++;
     else this.#repeats[this.#actions.push(action) - 1] = 1;
@@ -108,7 +108,7 @@ export class LocalTable {
   }
 
   /** @param {(events: Events) => void} work */
-  #hear(work) {
+  #collectEvents(work) {
     /** @type {NonNullable<Events>} */
     const events = [];
     work(events);

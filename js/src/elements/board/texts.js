@@ -56,7 +56,10 @@ export const TEXTS = {
 /** @type {Record<string, string>} */
 const ENGLISH_ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
 
-/** A rank as a sentence has it: "12th" in English, and the bare number in other languages. @type {(rank: number, language: string) => string} */
+/**
+ * A rank as a sentence has it: "12th" in English, and the bare number in other languages.
+ * @type {(rank: number, language: string) => string}
+ */
 export function rankInWords(rank, language) {
   const number = rank.toLocaleString(language);
   if (!language.startsWith("en")) return number;

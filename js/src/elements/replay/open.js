@@ -1,6 +1,6 @@
 // Chooses where a replay's rules run.
 
-import { projectorOf, Reel } from "./reel.js";
+import { projectorOf, Runner } from "./runner.js";
 import { openSandbox } from "./sandboxed.js";
 
 /** @import { AnyGame } from "../../game/loading.js" */
@@ -15,8 +15,8 @@ import { openSandbox } from "./sandboxed.js";
 export async function openProjector(showing, ownRules) {
   const { replay, rulesUrl } = showing;
   if (ownRules) {
-    const reel = new Reel(ownRules, replay);
-    return projectorOf((target) => reel.advance(target));
+    const runner = new Runner(ownRules, replay);
+    return projectorOf((target) => runner.advance(target));
   }
   const ask = await openSandbox(showing);
   const { isPage } = await ask("open", { rulesUrl, replay });

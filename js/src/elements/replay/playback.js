@@ -4,11 +4,13 @@
 
 /** After a stall, playing goes on where it was. */
 const LONGEST_FRAME_MILLISECONDS = 250;
-/** At this pace or below, steps are turns, and the pause between two begins when an animation ends. */
+/**
+ * At this pace or below, steps are turns, and the pause between two begins when an animation ends.
+ */
 const MOST_TURNS_PER_SECOND = 4;
 
 /**
- * @typedef {object} Audience
+ * @typedef {object} Viewer
  * @property {() => number} stepsPerSecond
  * @property {(position: Position, motion: Motion) => unknown} show It is awaited.
  * @property {() => void} onChange Called when any of the playback's fields has changed.
@@ -25,7 +27,7 @@ export class Playback {
   /** How far a long jump has come, from 0 to 1. @type {number | undefined} */
   progress;
   #projector;
-  #audience;
+  #viewer;
   #signal;
   /** @type {Promise<void> | undefined} */
   #running;
@@ -37,14 +39,14 @@ export class Playback {
   /**
    * @param {Projector} projector
    * @param {number} steps
-   * @param {Audience} audience
+   * @param {Viewer} viewer
    * @param {AbortSignal} signal
    */
-  constructor(projector, steps, audience, signal) {
+  constructor(projector, steps, viewer, signal) {
     this.#projector = projector;
     /** @readonly */
     this.steps = steps;
-    this.#audience = audience;
+    this.#viewer = viewer;
     this.#signal = signal;
   }
 
@@ -70,7 +72,7 @@ export class Playback {
   }
 
   #start() {
-    this.#audience.onChange();
+    this.#viewer.onChange();
     this.#wake();
     this.#running ??= this.#run();
     return this.#running;
@@ -79,7 +81,7 @@ export class Playback {
   /** One move at a time, so that a jump never lands in the middle of an animation. */
   async #run() {
     try {
-      // Commands that come together cause one move.
+      // This waits for a microtask, so that commands which come together cause only one move.
       await undefined;
       while (!this.#signal.aborted && (this.isPlaying || this.target !== undefined)) {
         if (this.target !== undefined) await this.#jump(this.target);
@@ -89,7 +91,7 @@ export class Playback {
     } catch (error) {
       this.isPlaying = false;
       this.target = this.progress = undefined;
-      if (!this.#signal.aborted) this.#audience.onFault(error);
+      if (!this.#signal.aborted) this.#viewer.onFault(error);
     }
     this.#running = undefined;
   }
@@ -102,10 +104,10 @@ export class Playback {
       await this.#arrive(position, motion);
       if (this.target === target) this.target = undefined;
       this.#lastTime = performance.now();
-      this.#audience.onChange();
+      this.#viewer.onChange();
     } else {
       this.progress = position.step / target;
-      this.#audience.onChange();
+      this.#viewer.onChange();
       await nextTask();
     }
   }
@@ -116,7 +118,7 @@ export class Playback {
       requestAnimationFrame(resolve);
     });
     if (!this.isPlaying || this.target !== undefined || this.#signal.aborted) return;
-    const pace = this.#audience.stepsPerSecond();
+    const pace = this.#viewer.stepsPerSecond();
     const now = performance.now();
     const elapsed = Math.min(now - this.#lastTime, LONGEST_FRAME_MILLISECONDS);
     this.#lastTime = now;
@@ -142,8 +144,8 @@ export class Playback {
     this.step = position.step;
     this.progress = undefined;
     if (position.failure) this.isPlaying = false;
-    this.#audience.onChange();
-    await this.#audience.show(position, motion);
+    this.#viewer.onChange();
+    await this.#viewer.show(position, motion);
   }
 }
 

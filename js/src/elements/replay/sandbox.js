@@ -3,12 +3,12 @@
 
 import { importRules } from "../../client/rules.js";
 import { dataOf } from "./data.js";
-import { Reel } from "./reel.js";
+import { Runner } from "./runner.js";
 
 /** @import { Replay } from "../../game/replay.js" */
 
-/** @type {Reel} */
-let reel;
+/** @type {Runner} */
+let runner;
 
 /** @type {Record<string, (request: any) => Promise<unknown>>} */
 const CALLS = {
@@ -17,13 +17,13 @@ const CALLS = {
   /** @param {{rulesUrl: string, replay: Replay}} request */
   async open({ rulesUrl, replay }) {
     const rules = await importRules(rulesUrl);
-    if (!rules.page) reel = new Reel(rules.default, replay);
+    if (!rules.page) runner = new Runner(rules.default, replay);
     return { isPage: Boolean(rules.page) };
   },
 
   /** @param {{target: number}} request */
   async advance({ target }) {
-    const { frame, ...progress } = await reel.advance(target);
+    const { frame, ...progress } = await runner.advance(target);
     return { ...progress, frame: dataOf(frame) };
   },
 };

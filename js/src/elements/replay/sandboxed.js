@@ -41,7 +41,7 @@ export async function openSandbox({ rulesUrl, screen, signal }) {
   const loading = new Promise((resolve) => frame.addEventListener("load", resolve));
   screen.append(frame);
   await within(CALL_MILLISECONDS, signal, () => loading);
-  // A frame with no origin cannot be named, and the port gives away nothing but the replay.
+  // The target must be "*", since the frame has no origin. The port carries nothing but the replay.
   frame.contentWindow?.postMessage("port", "*", [farPort]);
   await ask("greet", {}, GREETING_MILLISECONDS);
   return ask;

@@ -10,7 +10,7 @@
  */
 
 /**
- * `isPlaying` is false during a jump, when nothing should be animated or heard.
+ * `isPlaying` is false during a jump, when nothing should be animated or newEvents.
  * @typedef {{isPlaying: boolean, speed: number}} Motion
  */
 

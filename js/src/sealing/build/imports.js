@@ -56,7 +56,10 @@ export const ownPackage = (realm) => ({
   },
 });
 
-/** Packages for both worlds import Node's modules, and use them only where they find Node. @type {Plugin} */
+/**
+ * Packages for both worlds import Node's modules, and use them only where they find Node.
+ * @type {Plugin}
+ */
 export const nodeModules = {
   name: "node",
   setup(build) {

@@ -1,5 +1,6 @@
 /// <reference types="node" />
-// Builds a game that calls `sealGame` or `sealPage`. The `sameluck` command and the Vite plugin both run this.
+// Builds a game that calls `sealGame` or `sealPage`. The `sameluck` command and the Vite plugin
+// both run this.
 
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";

@@ -1,7 +1,7 @@
 // The rules keep only totals, so the cards on the table come from the events.
 
 import { SUITS } from "../casino/cards.js";
-import { showStream } from "../casino/show.js";
+import { cosmeticStream } from "../casino/cosmetics.js";
 
 /**
  * @typedef {{type: "card", to: string, value: number, total: number, soft: boolean}
@@ -21,7 +21,7 @@ function handOf(cards = []) {
 
 /** @type {(events: Event[], seed?: string) => Round} */
 export function roundOf(events, seed) {
-  const show = showStream(seed);
+  const cosmetics = cosmeticStream(seed);
   /** @type {Round} */
   const round = { dealer: handOf(), hands: [handOf()], active: 0 };
   const { dealer, hands } = round;
@@ -29,9 +29,9 @@ export function roundOf(events, seed) {
     if (event.type === "card") {
       const { to, value, total, soft } = event;
       const hand = to === "dealer" ? dealer : hands[round.active];
-      const rank = value === 10 ? show.pick(["10", "J", "Q", "K"]) : value === 1 ? "A" : value;
+      const rank = value === 10 ? cosmetics.pick(["10", "J", "Q", "K"]) : value === 1 ? "A" : value;
       const key = hand === dealer ? `dealer ${hand.cards.length}` : `player ${index}`;
-      hand.cards.push({ key, card: `${rank}${show.pick(SUITS)}`, value });
+      hand.cards.push({ key, card: `${rank}${cosmetics.pick(SUITS)}`, value });
       Object.assign(hand, { total, soft });
     } else if (event.type === "split") {
       hands.splice(round.active, 1, ...hands[round.active].cards.map((card) => handOf([card])));

@@ -10,7 +10,10 @@ const SUIT_PATHS = {
   S: "M0-10C3-5 9-2 9 2.5 9 7 3 8 1 4Q1.3 8 4 10h-8Q-1.3 8-1 4C-3 8-9 7-9 2.5-9-2-3-5 0-10z",
 };
 
-/** The heights of the pips in each outer column, and in the middle one. @type {Record<string, number[][]>} */
+/**
+ * The heights of the pips in each outer column, and in the middle one.
+ * @type {Record<string, number[][]>}
+ */
 const PIPS = {
   2: [[], [-36, 36]],
   3: [[], [-36, 0, 36]],
@@ -29,7 +32,10 @@ const PIPS = {
   ],
 };
 
-/** What tells the court cards apart: what lies behind the face, and what lies over it. @type {Record<string, string[]>} */
+/**
+ * What tells the court cards apart: what lies behind the face, and what lies over it.
+ * @type {Record<string, string[]>}
+ */
 const COURT = {
   J: [
     '<path d="M-11-32h22v13h-22z" fill="#8a5a2b"/>',
@@ -109,7 +115,10 @@ const BACK = `<rect x="-44" y="-64" width="88" height="128" rx="5" fill="#9c2233
   ${[1, 0.75, 0.5].map((size) => `<path d="M0-52 33 0 0 52-33 0z" transform="scale(${size})"/>`).join("")}</g>
   <path d="M0-13 8 0 0 13-8 0z" fill="#f3d9a0"/>`;
 
-/** A card's face, or without a card its back. @type {(card: string | undefined, language: string) => SVGSVGElement} */
+/**
+ * A card's face, or without a card its back.
+ * @type {(card: string | undefined, language: string) => SVGSVGElement}
+ */
 export function cardPicture(card, language) {
   if (!card) return svg("-50 -70 100 140", BACK);
   const rank = card.slice(0, -1);

@@ -92,7 +92,10 @@ export class CasinoElement extends GameElement {
     this.#purse.hidden = !this.offersNewGame;
   }
 
-  /** Whether the player has so many credits. A game that stands alone has no purse. @param {number} credits */
+  /**
+   * Whether the player has so many credits. A game that stands alone has no purse.
+   * @param {number} credits
+   */
   canAfford(credits) {
     return !this.offersNewGame || credits <= this.#credits;
   }
@@ -120,14 +123,18 @@ export class CasinoElement extends GameElement {
   /** A round's result, and then `detail`. @type {(net: number, detail?: string) => string[]} */
   outcome(net, detail = "") {
     const { text } = this;
-    const [one, many] = net > 0 ? [text.winOne, text.win] : [text.loseOne, text.lose];
+    const one = net > 0 ? text.winOne : text.loseOne;
+    const many = net > 0 ? text.win : text.lose;
     const result = net ? fill(Math.abs(net) === 1 ? one : many, Math.abs(net)) : text.push;
     const { refilled } = this.kept;
     const refill = refilled === "short" ? text.short : text.refill;
     return [result, refilled ? fill(refill, this.#grant) : detail];
   }
 
-  /** Fills a `.message`. @type {(node: HTMLElement, lines: string[], net?: number | null) => void} */
+  /**
+   * Fills a `.message`.
+   * @type {(node: HTMLElement, lines: string[], net?: number | null) => void}
+   */
   tell(node, [headline = "", detail = ""], net) {
     node.replaceChildren(headline, h("small", {}, detail));
     node.classList.toggle("won", (net ?? 0) > 0);

@@ -3,7 +3,9 @@ import { h, svg } from "../../../elements/dom.js";
 /** The cells of a 3×3 grid that have a pip, for each face. */
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 
-/** The turns about x and y that put each face on its side of the cube. Opposite faces add up to 7. */
+/**
+ * The turns about x and y that put each face on its side of the cube. Opposite faces add up to 7.
+ */
 const SIDES = [
   [0, 0],
   [0, 90],

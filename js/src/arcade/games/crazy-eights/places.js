@@ -20,7 +20,10 @@ const UPRIGHT = {
 /** @param {boolean} upright */
 export const placesOf = (upright) => (upright ? UPRIGHT : LANDSCAPE);
 
-/** The middle of a bot's cards. @type {(seat: number, seats: number, upright: boolean) => number[]} */
+/**
+ * The middle of a bot's cards.
+ * @type {(seat: number, seats: number, upright: boolean) => number[]}
+ */
 export function seatPlace(seat, seats, upright) {
   const room = (placesOf(upright).width - 16) / (seats - 1);
   return [8 + (seat - 0.5) * room, upright ? 100 : 84];

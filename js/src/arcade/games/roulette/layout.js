@@ -131,7 +131,10 @@ export class Layout {
     return this.#pixels(u, this.#upright ? WIDTH - v : v);
   }
 
-  /** The spot that a click at this point means. @type {(x: number, y: number) => Spot | undefined} */
+  /**
+   * The spot that a click at this point means.
+   * @type {(x: number, y: number) => Spot | undefined}
+   */
   at(x, y) {
     return cheapest(this.spots, (spot) => {
       const [centreX, centreY] = this.centre(spot);

@@ -20,14 +20,14 @@ import { Session } from "../../game/session.js";
 /**
  * A position, with the events since the one before. A frame's `history` is left to `projectorOf`,
  * so that it need not cross from the sandbox at every step.
- * @typedef {Position & {heard: Json[], hasRestarted: boolean, stepsPerSecond?: number}} Progress
+ * @typedef {Position & {newEvents: Json[], hasRestarted: boolean, stepsPerSecond?: number}} Progress
  */
 
 const SLICE_MILLISECONDS = 20;
 /** Nobody acts in a replay, so a long list of legal actions can be cut. */
 const MOST_ACTIONS = 200;
 
-export class Reel {
+export class Runner {
   #rules;
   #replay;
   /** @type {Session | undefined} */
@@ -43,7 +43,7 @@ export class Reel {
   /** @type {Json[]} */
   #lastEvents = [];
   /** The events that no position has told of yet. @type {Json[]} */
-  #heard = [];
+  #newEvents = [];
   /** @type {string | undefined} */
   #failure;
 
@@ -69,7 +69,7 @@ export class Reel {
       scores: session.scores(),
       failure,
       frame: step === target || failure ? this.#frameOf(session) : undefined,
-      heard: this.#heard.splice(0),
+      newEvents: this.#newEvents.splice(0),
       hasRestarted: !kept,
       stepsPerSecond: this.#stepsPerSecond,
     };
@@ -82,13 +82,13 @@ export class Reel {
     this.#next = { index: 0, played: 0 };
     this.#lastAction = undefined;
     this.#lastEvents = [];
-    this.#heard = [];
+    this.#newEvents = [];
     this.#failure = undefined;
     /** @type {(event: Json, seat?: number) => void} */
     const onEvent = (event, seat) => {
       if (seat) return;
       this.#lastEvents.push(event);
-      this.#heard.push(event);
+      this.#newEvents.push(event);
     };
     this.#session = new Session(game, { seed, options, generator, onEvent, watchState: false });
     this.#options = this.#session.replay().options ?? {};
@@ -139,18 +139,18 @@ function paceOf(game) {
 }
 
 /**
- * A projector over a reel, wherever that runs.
+ * A projector over a runner, wherever that runs.
  * @param {(target: number) => Promise<Progress>} advance
  * @returns {Promise<Projector>}
  */
 export async function projectorOf(advance) {
-  let { heard: history, stepsPerSecond } = await advance(0);
+  let { newEvents: history, stepsPerSecond } = await advance(0);
   return {
     stepsPerSecond,
     async advance(target) {
-      const { step, scores, failure, frame, heard, hasRestarted } = await advance(target);
+      const { step, scores, failure, frame, newEvents, hasRestarted } = await advance(target);
       if (hasRestarted) history = [];
-      if (heard.length > 0) history = history.concat(heard);
+      if (newEvents.length > 0) history = history.concat(newEvents);
       return { step, scores, failure, frame: frame && { ...frame, history } };
     },
   };

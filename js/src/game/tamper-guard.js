@@ -1,42 +1,47 @@
-import { Watch } from "../state/watch.js";
+import { Baseline } from "../state/baseline.js";
 import { GameError } from "./error.js";
 
 /** @import { Play } from "./play.js" */
 
 /** @typedef {Play["host"] & {liveVariables?: () => object | undefined}} Host */
 
-/** Unless it is asked for by name, watching compares about this many values a step. */
+/**
+ * Under `vite dev` a large state is compared only now and then, at about this many values a step.
+ */
 const VALUES_A_STEP = 10_000;
 
 /** The variables of a sealed game's modules, as they were at one moment. */
-class VariableWatch {
+class VariablesBaseline {
   #host;
   #values;
-  #watch;
+  #baseline;
 
   /** @param {Host} host */
   constructor(host) {
     this.#host = host;
     this.#values = { ...host.liveVariables?.() };
-    this.#watch = new Watch(this.#values, String);
+    this.#baseline = new Baseline(this.#values, String);
   }
 
   get size() {
-    return this.#watch.size;
+    return this.#baseline.size;
   }
 
   change() {
     Object.assign(this.#values, this.#host.liveVariables?.());
-    return this.#watch.change();
+    return this.#baseline.change();
   }
 }
 
-/** Holds a page to leaving the state, and a sealed game's variables, alone between steps. */
-export class Watchman {
+/**
+ * Notices when a page changes the state, or a sealed game's variables, between two steps. The
+ * server would reject such a run, so `watchState` tells the developer at once.
+ */
+export class TamperGuard {
   #valuesAStep;
-  /** @type {Watch | undefined} */
-  #watch;
-  /** @type {VariableWatch | undefined} */
+  /** @type {Baseline | undefined} */
+  #baseline;
+  /** @type {VariablesBaseline | undefined} */
   #variables;
   /** A change to the variables that was noticed before a question. @type {string | undefined} */
   #earlierChange;
@@ -49,19 +54,21 @@ export class Watchman {
 
   /** The Vite plugin sets the global in development. @param {boolean | undefined} setting */
   static for(setting) {
-    if (setting !== undefined) return setting ? new Watchman(Infinity) : undefined;
-    return "__SAMELUCK_WATCH_STATE__" in globalThis ? new Watchman(VALUES_A_STEP) : undefined;
+    if (setting !== undefined) return setting ? new TamperGuard(Infinity) : undefined;
+    return "__SAMELUCK_WATCH_STATE__" in globalThis ? new TamperGuard(VALUES_A_STEP) : undefined;
   }
 
-  /** @param {Play} play */
-  note({ host }) {
-    this.#watch = undefined;
+  /** Takes the baselines for the next step, unless that one is skipped. @param {Play} play */
+  remember({ host }) {
+    this.#baseline = undefined;
     this.#variables = undefined;
     this.#earlierChange = undefined;
     if (this.#stepsToSkip-- > 0) return;
-    this.#watch = new Watch(host.liveState());
-    this.#variables = new VariableWatch(host);
-    this.#stepsToSkip = Math.floor((this.#watch.size + this.#variables.size) / this.#valuesAStep);
+    this.#baseline = new Baseline(host.liveState());
+    this.#variables = new VariablesBaseline(host);
+    this.#stepsToSkip = Math.floor(
+      (this.#baseline.size + this.#variables.size) / this.#valuesAStep,
+    );
   }
 
   /**
@@ -70,7 +77,7 @@ export class Watchman {
    * @param {Play} play
    * @param {() => T} question
    */
-  excuse({ host }, question) {
+  ask({ host }, question) {
     const variables = this.#variables;
     if (!variables?.size) return question();
     this.#earlierChange ??= variables.change();
@@ -78,13 +85,14 @@ export class Watchman {
       return question();
     } finally {
       // A page may ask in every frame, so many variables are watched only up to its first question.
-      this.#variables = variables.size <= this.#valuesAStep ? new VariableWatch(host) : undefined;
+      this.#variables =
+        variables.size <= this.#valuesAStep ? new VariablesBaseline(host) : undefined;
     }
   }
 
   /** @param {Play} play */
   requireUnchanged({ steps: step }) {
-    const inState = this.#watch?.change();
+    const inState = this.#baseline?.change();
     if (inState !== undefined) {
       const message = `step ${step}: the state was changed outside the rules, so this run would be rejected: ${inState}`;
       throw new GameError("diverged", message, { step });

@@ -7,7 +7,7 @@ import { stepWithin } from "./paths.js";
 /** @import { Key } from "./parts.js" */
 
 /** What every object that a state reaches held at one moment. */
-export class Watch {
+export class Baseline {
   #reader = new Reader();
   /** Each object, and the one in which it was found. @type {Map<object, object | undefined>} */
   #holders = new Map();
@@ -69,7 +69,7 @@ export class Watch {
   }
 
   /**
-   * Holders come before what they hold, so those on the way are unchanged.
+   * The path to a changed part. Holders are compared before their parts, so the way there is unchanged.
    * @param {object} object
    * @param {Key} key
    */

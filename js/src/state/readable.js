@@ -7,7 +7,9 @@ import { wellFormed } from "../game/json.js";
 import { classOf, isObject, numbersOf, Reader } from "./parts.js";
 import { getterFor, stepTo } from "./paths.js";
 
-/** What lies deeper is shown under `$deeper` at the top, since readers of JSON limit its nesting. */
+/**
+ * What lies deeper is shown under `$deeper` at the top, since readers of JSON limit its nesting.
+ */
 const MAX_DEPTH = 24;
 
 /** @param {unknown} value */
@@ -25,7 +27,7 @@ function showSimple(value) {
  * It goes breadth first, so that each object is shown under its shortest path.
  * @param {object} state
  */
-export function portraitOf(state) {
+export function readableJsonOf(state) {
   /** @type {Map<any, {shown: any, path: string, depth: number}>} */
   const found = new Map();
   /** @type {unknown[]} */

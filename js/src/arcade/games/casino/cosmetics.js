@@ -6,4 +6,4 @@ import { sfc32 } from "../../../rng/sfc32.js";
  * afresh at each call, so a reload and a replay look as the game did.
  * @param {string} [seed] A server may keep it.
  */
-export const showStream = (seed = "table") => stream(sfc32, seed, "show");
+export const cosmeticStream = (seed = "table") => stream(sfc32, seed, "show");
