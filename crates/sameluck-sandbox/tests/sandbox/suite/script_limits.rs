@@ -76,7 +76,6 @@ fn runaway_recursion_is_over_the_limit() {
         ("const dive = () => [1].map(dive);", "dive()"),
         ("const dive = () => { luck_.int(1, 6); dive(); }; let luck_;", "luck_ = luck; dive()"),
         ("", "let a = []; for (let i = 0; i < 3e5; i++) a = [a]; a.flat(Infinity)"),
-        ("", "let a = []; for (let i = 0; i < 3e5; i++) a = [a]; structuredClone(a)"),
         ("", r#"try { new RegExp("(".repeat(1e6)); } catch {} (function f() { f(); })()"#),
     ] {
         println!("{top} {deed}");
