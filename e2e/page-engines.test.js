@@ -40,7 +40,9 @@ test("the game on Phaser is played in Firefox", async (t) => {
     const element = document.querySelector("sameluck-play");
     element.addEventListener("finish", ({ detail }) => Object.assign(window, { verdict: detail }));
     window.ticks = 0;
-    addEventListener("message", ({ data }) => data.kind === "acted" && window.ticks++);
+    addEventListener("message", ({ data }) => {
+      if (data.kind === "acted") window.ticks += data.actions.length;
+    });
   });
   await browser.until(() => window.ticks > 30);
   const middleOf = (selector) => {

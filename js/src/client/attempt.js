@@ -27,7 +27,7 @@ import { rulesUrlOf } from "./rules.js";
 /** @typedef {{challenge: Challenge, seed: string, ticket?: string}} Deal */
 
 /** A guest without a name gets the one that the server gives to a nameless account. */
-const DEFAULT_NAME = "Player";
+export const DEFAULT_NAME = "Player";
 
 /**
  * Goes on with the run that the player left, if its board still takes it, or else starts one.

@@ -1,6 +1,6 @@
 // <sameluck-play>: plays a page game, records the run and sends it. See docs/reference/page-games.md.
 
-import { openAttempt } from "../client/attempt.js";
+import { DEFAULT_NAME, openAttempt } from "../client/attempt.js";
 import { Base, define, dress, h } from "./dom.js";
 import { GameFrame } from "./play/game-frame.js";
 import { TEXTS } from "./play/texts.js";
@@ -120,7 +120,7 @@ export class PlayElement extends Base {
     this.#show(this.#text("loading"));
     try {
       // A page that imports this element from a sameluck server plays on that server.
-      const home = /^(https?:.*)\/sameluck\/elements\/play\.js/.exec(import.meta.url)?.[1];
+      const home = /^(https?:.*)\/sameluck\/elements\/play(\.min)?\.js/.exec(import.meta.url)?.[1];
       const settings = {
         board: this.getAttribute("board") ?? undefined,
         name: this.getAttribute("name") ?? undefined,
@@ -144,7 +144,7 @@ export class PlayElement extends Base {
     let isOver = false;
     /** @param {FromFrame} message */
     const hear = (message) => {
-      if (message.kind === "acted") attempt.record(message.action);
+      if (message.kind === "acted") for (const action of message.actions) attempt.record(action);
       else if (message.kind === "enlarge") this.#enlarge(message.isWanted, frame);
       // A game that reloads its page after its end waits for the player to ask for another run.
       else if (isOver) return;
@@ -209,16 +209,17 @@ export class PlayElement extends Base {
       { part: "score" },
       h("strong", {}, this.#text("score", { score: scores[0] })),
     );
-    const state = h("p", {}, this.#text("sending"));
-    const needsName = attempt.guest && !attempt.guest.name();
-    const form = needsName ? [this.#nameForm(attempt, state)] : [];
-    if (needsName) state.textContent = "";
+    const name = attempt.guest?.name();
+    const waitsForName = name === "";
+    const state = h("p", {}, waitsForName ? "" : this.#text("sending"));
+    // A ticket needs a player, so on such a board a new guest has been given the default name.
+    const form = waitsForName || name === DEFAULT_NAME ? [this.#nameForm(attempt, state)] : [];
     this.#show(score, state, ...form, this.#startButton("again", false));
 
     const { status, result, error } = await attempt.finish(replay);
     this.dispatchEvent(new CustomEvent("finish", { detail: { replay, status, result, error } }));
     if (signal.aborted) return;
-    form[0]?.remove();
+    if (waitsForName) form[0].remove();
     state.textContent =
       status === "ranked"
         ? this.#text("ranked", { rank: result?.rank })
@@ -236,15 +237,22 @@ export class PlayElement extends Base {
         autocomplete: "nickname",
       })
     );
+    const problem = h("p");
     /** @param {Event} event */
-    const onsubmit = (event) => {
+    const onsubmit = async (event) => {
       event.preventDefault();
-      state.textContent = this.#text("sending");
-      attempt.signIn(field.value).catch((error) => {
-        state.textContent = error.message;
-      });
+      try {
+        await attempt.signIn(field.value);
+        form.remove();
+        state.textContent ||= this.#text("sending");
+        this.dispatchEvent(new CustomEvent("name"));
+      } catch (error) {
+        problem.textContent = /** @type {Error} */ (error).message;
+      }
     };
-    return h("form", { onsubmit }, field, h("button", { part: "button" }, this.#text("send")));
+    const button = h("button", { part: "button" }, this.#text("send"));
+    const form = h("form", { onsubmit }, field, button, problem);
+    return form;
   }
 }
 

@@ -9,6 +9,16 @@ import { brief, canonical, isPlainObject } from "./json.js";
 
 /** @typedef {{main: GeneratorState, streams: Record<string, GeneratorState>}} Positions */
 
+/**
+ * The cyrb128, in hex, of the canonical JSON of the generators and the state.
+ * @param {Positions} generators
+ * @param {string} stateJson
+ */
+export const digestOf = (generators, stateJson) =>
+  cyrb128(canonical({ generators, state: JSON.parse(stateJson) }))
+    .map((word) => word.toString(16).padStart(8, "0"))
+    .join("");
+
 /** Owns a game's generators: the main one, and the named streams that the rules have opened. */
 export class Chance {
   #recipe;
@@ -61,16 +71,13 @@ export class Chance {
   }
 
   /**
-   * The cyrb128, in hex, of the canonical JSON of these generators and the state.
+   * The checkpoint's digest of these generators and the state.
    * @param {string} stateJson
    * @param {Positions} generators
    */
   digest(stateJson, generators = this.positions()) {
     try {
-      const text = canonical({ generators, state: JSON.parse(stateJson) });
-      return cyrb128(text)
-        .map((word) => word.toString(16).padStart(8, "0"))
-        .join("");
+      return digestOf(generators, stateJson);
     } catch (cause) {
       throw new GameError("rules-failed", `the state is not JSON: ${cause}`, { cause });
     }

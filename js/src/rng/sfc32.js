@@ -16,23 +16,28 @@ export function sfc32(...seed) {
   if (words.length !== 4 || !words.every(Number.isFinite)) {
     refuse("sfc32 needs a seed or four words", ...seed);
   }
-  const state = stateOf(/** @type {number[]} */ (words));
-  return withDraws(
-    "sfc32",
-    state,
-    () => {
-      const b = state[1];
-      const c = state[2];
-      const d = state[3];
-      const output = (((state[0] + d) | 0) + b) | 0;
-      state[3] = (d + 1) | 0;
-      state[0] = b ^ (b >>> 9);
-      state[1] = c + (c << 3);
-      state[2] = ((c << 21) | (c >>> 11)) + output;
-      return output >>> 0;
-    },
-    (word) => sfc32(word(), word(), word(), word()),
-  );
+  const { state, nextWord } = bareSfc32(/** @type {number[]} */ (words));
+  return withDraws("sfc32", state, nextWord, (word) => sfc32(word(), word(), word(), word()));
+}
+
+/**
+ * The algorithm without the draws, which a page game's frame has no use for.
+ * @param {number[]} words
+ */
+export function bareSfc32(words) {
+  const state = stateOf(words);
+  const nextWord = () => {
+    const b = state[1];
+    const c = state[2];
+    const d = state[3];
+    const output = (((state[0] + d) | 0) + b) | 0;
+    state[3] = (d + 1) | 0;
+    state[0] = b ^ (b >>> 9);
+    state[1] = c + (c << 3);
+    state[2] = ((c << 21) | (c >>> 11)) + output;
+    return output >>> 0;
+  };
+  return { state, nextWord };
 }
 
 /**

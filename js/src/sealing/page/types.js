@@ -4,6 +4,7 @@
 
 /** @import { PageGame } from "../../page.js" */
 /** @import { Loop } from "./platform/loop.js" */
+/** @import { Styles } from "./platform/styles.js" */
 
 /**
  * What the build knows of the page's folder.
@@ -37,7 +38,8 @@
  * @property {(error: unknown) => void} report Hears of an error that the game did not catch.
  * @property {(what: string, value: any) => any} reading Passes on an answer that is real only in the frame.
  * @property {boolean} hasLayout
- * @property {boolean} isSilent Whether new sounds are skipped, as they are while a replay is sought.
+ * @property {(styles: Styles, element: any, name: string) => string} [estimateStyle] A computed style, on a side without a layout.
+ * @property {boolean} isSilent Whether new sounds are skipped, as they are while a replay is fast-forwarded.
  */
 
 /**

@@ -2,7 +2,7 @@
 // between engines are exchanged while sealed code runs, and put back afterwards. However the code reaches
 // such a method, by a computed name or a kept reference, it gets ours.
 
-import { fillNewerBuiltIns, fromAsyncOn } from "../../polyfills/newer.js";
+import { fromAsyncOn } from "../../polyfills/newer.js";
 import { KNOWN_METHODS } from "./known-methods.js";
 import { localeStandIns } from "./locale.js";
 import { sortingStandIns } from "./sorting.js";
@@ -18,39 +18,50 @@ import { sortingStandIns } from "./sorting.js";
 const isEngineFunction = (value) =>
   typeof value === "function" && /\[native code\]/.test(Function.prototype.toString.call(value));
 
-/** @type {(owner: any, known: string) => StandIn} */
-function hideUnknown(owner, known) {
-  const names = new Set(["constructor", "prepareStackTrace", ...known.split(/\s+/)]);
+/**
+ * Each built-in class and prototype, with the names of the methods that sealed code finds on it. An engine
+ * may lack the owner itself.
+ * @returns {{owner: any, names: string[]}[]}
+ */
+function knownMethods() {
+  const TypedArray = Object.getPrototypeOf(Int8Array);
+  /** @param {string} list */
+  const namesIn = (list) => list.match(/\w+/g) ?? [];
+  return Object.entries(KNOWN_METHODS).flatMap(([name, { own, instance }]) => {
+    const owner = name === "TypedArray" ? TypedArray : /** @type {any} */ (globalThis)[name];
+    const owners = [{ owner, names: namesIn(own) }];
+    if (instance !== undefined) owners.push({ owner: owner?.prototype, names: namesIn(instance) });
+    return owners;
+  });
+}
+
+/** Whether this engine needs `fillNewerBuiltIns`. */
+export const lacksKnownMethods = () =>
+  knownMethods().some(({ owner, names }) => names.some((name) => !owner?.[name]));
+
+/** @type {(known: {owner: any, names: string[]}) => StandIn} */
+function hideUnknown({ owner, names }) {
+  const kept = new Set(["constructor", "prepareStackTrace", ...names]);
   const unknown = Object.getOwnPropertyNames(owner).filter((name) => {
-    if (names.has(name)) return false;
+    if (kept.has(name)) return false;
     const { value, writable } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
     return writable && isEngineFunction(value);
   });
   return { owner, methods: Object.fromEntries(unknown.map((name) => [name, undefined])) };
 }
 
-function unknownMethods() {
-  const TypedArray = Object.getPrototypeOf(Int8Array);
-  return Object.entries(KNOWN_METHODS).flatMap(([name, { own, instance }]) => {
-    const owner = name === "TypedArray" ? TypedArray : /** @type {any} */ (globalThis)[name];
-    const hidden = [hideUnknown(owner, own)];
-    if (instance !== undefined) hidden.push(hideUnknown(owner.prototype, instance));
-    return hidden;
-  });
-}
-
 /**
  * Gives a function that exchanges the engine's methods for ours. Calling it again puts them back.
+ * An engine that lacks known methods must have had `fillNewerBuiltIns` first.
  * @param {PromiseConstructor} SealedPromise
  * @param {Unportable} unportable
  */
 export function createExchange(SealedPromise, unportable) {
-  fillNewerBuiltIns();
   const standIns = [
     ...sortingStandIns(),
     ...localeStandIns(unportable),
     { owner: Array, methods: { fromAsync: fromAsyncOn(SealedPromise) } },
-    ...unknownMethods(),
+    ...knownMethods().map(hideUnknown),
   ];
   const places = standIns.flatMap(({ owner, methods }) =>
     Object.entries(methods)

@@ -1,6 +1,7 @@
 // A realm is one run of the rules' modules, with a global object, a clock and promises of its own.
 
 import { chacha20 } from "../../chacha20.js";
+import { fillNewerBuiltIns } from "../../polyfills/newer.js";
 import { atob, btoa, TextDecoder, TextEncoder } from "../../polyfills/text.js";
 import { sfc32 } from "../../rng/sfc32.js";
 import { createExchange } from "./built-ins.js";
@@ -80,6 +81,7 @@ export class Realm {
       jobs: { add: (job) => this.#addJob(job), unhandled: this.#jobs.unhandled },
       unportable: refuseLocale,
     });
+    fillNewerBuiltIns();
     this.#exchangeBuiltIns = createExchange(globals.Promise, refuseLocale);
     /** What `globalThis` is, and where `typeof` looks for a name that the modules do not declare. */
     this.global = this.#createGlobal(globals);

@@ -140,8 +140,8 @@ async function recordRuns(trials, { replay, seed, games, maxSteps, seconds, opti
 }
 
 /**
- * What fails in a browser too is the game's own, and does the same on both sides. Without a browser's word,
- * only an error that names something missing counts.
+ * An error that a browser throws too is the game's own, and has the same effect on both sides. If no browser
+ * has played that far, only an error that names something missing counts.
  * @param {string} error
  * @param {number} step
  * @param {Shown | undefined} shown

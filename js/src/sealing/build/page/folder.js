@@ -50,7 +50,7 @@ export class Folder {
   }
 
   /**
-   * Takes a file if it may, even one in `node_modules`, and says whether it has it.
+   * Takes a file unless it is barred, even one in `node_modules`. It returns whether the file is taken.
    * @param {string} path
    */
   take(path) {

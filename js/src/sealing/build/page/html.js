@@ -1,6 +1,7 @@
 // Reads a page's HTML, and writes the form that runs in the frame and on the server.
 
 import { parse, serialize, html as spec, defaultTreeAdapter as tree } from "parse5";
+import { FRAME_SCRIPT } from "../../page/frame/names.js";
 import { SCRIPT_TYPE } from "../../page/platform/document.js";
 import { HOME } from "../../page/platform/files.js";
 import { bundleModules, sealScript } from "./scripts.js";
@@ -8,8 +9,7 @@ import { bundleModules, sealScript } from "./scripts.js";
 /** @import { Folder } from "./folder.js" */
 /** @import { Script } from "./scripts.js" */
 
-/** The files that the build adds to the page's folder. */
-export const FRAME_SCRIPT = "sameluck-frame.js";
+/** The file into which the build bundles the page's modules. */
 const MODULES_SCRIPT = "sameluck-modules.js";
 
 const CLASSIC_TYPE = /^((text|application)\/(x-)?(java|ecma)script.*)?$/i;

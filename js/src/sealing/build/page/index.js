@@ -5,11 +5,18 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { constants, createContext, runInContext } from "node:vm";
 import { parseBuffer } from "music-metadata";
+import { FRAME_SCRIPT, NEWER_SCRIPT } from "../../page/frame/names.js";
 import { sizeOfPicture } from "../../page/server/pictures.js";
 import { explained, HEADER } from "../bundler.js";
 import { Folder, kindOf } from "./folder.js";
-import { FRAME_SCRIPT, sealHtml, withRelativeUrls } from "./html.js";
-import { bundleDefinition, bundleFrame, bundleLoader, bundleServer } from "./runtimes.js";
+import { sealHtml, withRelativeUrls } from "./html.js";
+import {
+  bundleDefinition,
+  bundleFrame,
+  bundleLoader,
+  bundleNewer,
+  bundleServer,
+} from "./runtimes.js";
 import { sealScript } from "./scripts.js";
 
 /** @import { PageGame } from "../../../page.js" */
@@ -163,7 +170,7 @@ function globalsOf(server, definition, manifest) {
   const game = runInContext(definition, context);
   const { ServerRun } = runInContext(server, context);
   new ServerRun(game, contents, { seed: "", options: "{}" }, host).install("mouse");
-  return Object.getOwnPropertyNames(context);
+  return Object.getOwnPropertyNames(context).sort();
 }
 
 /**
@@ -207,9 +214,10 @@ export async function sealPage(entry, refused) {
   for (const [path, { code }] of sealed.scripts) files.set(path, Buffer.from(code));
 
   const manifest = await manifestOf(name, files);
-  const [server, frame, loader] = await Promise.all([
+  const [server, frame, newer, loader] = await Promise.all([
     bundleServer(),
-    bundleFrame(),
+    bundleFrame(manifest),
+    bundleNewer(),
     bundleLoader(),
   ]);
   const unread = unreadMedia(files);
@@ -224,12 +232,13 @@ export async function sealPage(entry, refused) {
       [...sealed.scripts].flatMap(([path, { map }]) => (map ? [[path, map]] : [])),
     ),
   };
-  const globals = globalsOf(server, definition, manifest);
+  const globals = globalsOf(server, definition, manifest).join(",");
   files.set("index.html", Buffer.from(sealed.html));
+  files.set(NEWER_SCRIPT, Buffer.from(newer));
   files.set(
     FRAME_SCRIPT,
     Buffer.from(
-      `${frame}.open(${definition},${JSON.stringify(manifest)},${JSON.stringify(globals)});\n`,
+      `${frame}(${definition},${JSON.stringify(manifest)},${JSON.stringify(globals)});\n`,
     ),
   );
 

@@ -8,6 +8,7 @@ import { BUNDLING, bundleRuntime, REWRITTEN_SYNTAX, SOURCES } from "../bundler.j
 import { ownPackage } from "../imports.js";
 
 /** @import { Plugin } from "esbuild" */
+/** @import { Manifest } from "../../page/types.js" */
 
 const NODE_PARTS = join(SOURCES, "sealing/page/server/node-parts.js");
 /** The packages that the DOM library uses only for the network and for pictures, which are ours. */
@@ -32,6 +33,16 @@ const withoutNode = {
   },
 };
 
+/** A run installs `paths.js` only if its manifest `readsPaths`, so other games need not download it. @type {Plugin} */
+const withoutPaths = {
+  name: "without paths",
+  setup(bundler) {
+    bundler.onLoad({ filter: /platform[\\/]paths\.js$/ }, () => ({
+      contents: "export let installPaths;",
+    }));
+  },
+};
+
 /** An expression whose value is what the rules give to `sealPage`. @param {string} entry */
 export async function bundleDefinition(entry) {
   const { outputFiles } = await build({
@@ -48,8 +59,35 @@ export async function bundleDefinition(entry) {
   return `(() => { "use strict"; ${outputFiles[0].text}return exported.default; })()`;
 }
 
-export const bundleFrame = async () =>
-  enclosed(await bundleRuntime("sealing/page/frame/main.js", "exported"));
+/**
+ * Bundles a script that uses parts of this package. Unlike `bundleRuntime`, it adds no code for exports.
+ * @param {string} contents
+ * @param {Plugin[]} [plugins]
+ */
+async function bundleScript(contents, plugins) {
+  const { outputFiles } = await build({
+    ...BUNDLING,
+    stdin: { contents, resolveDir: SOURCES },
+    format: "iife",
+    plugins,
+    tsconfigRaw: {},
+    minify: true,
+  });
+  return outputFiles[0].text;
+}
+
+/** An expression whose value is the frame's `open`. @param {Manifest} manifest */
+export async function bundleFrame({ readsPaths }) {
+  const script = 'import { open } from "./sealing/page/frame/main.js"; exported = open;';
+  const bundle = await bundleScript(script, readsPaths ? [] : [withoutPaths]);
+  return enclosed(`let exported; ${bundle}`);
+}
+
+/** A script that adds the methods which an older browser lacks. */
+export async function bundleNewer() {
+  const script = 'import { fillNewerBuiltIns } from "./polyfills/newer.js"; fillNewerBuiltIns();';
+  return enclosed(`let exported; ${await bundleScript(script)}`);
+}
 
 export const bundleServer = async () =>
   enclosed(

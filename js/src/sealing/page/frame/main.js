@@ -1,9 +1,11 @@
 // The root of the code in a page game's frame. It plays a run, or shows a recorded one, as the page around
 // it asks. `messages.js` has what the two tell each other.
 
+import { lacksKnownMethods } from "../../sealed/built-ins.js";
 import { DEFAULT_TICKS_PER_SECOND } from "../../sealed/clock.js";
 import { window } from "../platform/patch.js";
 import { browser } from "./browser.js";
+import { NEWER_SCRIPT } from "./names.js";
 import { Pace } from "./pace.js";
 import { Recorder } from "./recorder.js";
 import { FrameSide } from "./side.js";
@@ -15,6 +17,8 @@ import { Tape } from "./tape.js";
 
 /** How long the frame replays before it lets the browser paint. */
 const SLICE_MILLISECONDS = 30;
+/** Telling the page of actions, which it then stores, costs more than all the rest of recording. */
+const SAVES_IN_A_SECOND = 4;
 /** `serve --dev` sets this global, and a run then has a checkpoint for each tick of its first ten minutes. */
 const DENSE_STEPS = window.sameluckIsInDevelopment ? 36_000 : 0;
 
@@ -36,7 +40,7 @@ async function advance(tape, target) {
     await tape.playRecorded();
 }
 
-/** Plays again what was saved, in silence. @type {(tape: Tape, side: FrameSide) => Promise<void>} */
+/** Replays the saved actions without sound, to bring a resumed run to where it stopped. @type {(tape: Tape, side: FrameSide) => Promise<void>} */
 async function resume(tape, side) {
   side.setSilent(true);
   while (tape.run.ticks < tape.recordedSteps) {
@@ -47,18 +51,24 @@ async function resume(tape, side) {
   side.setSilent(false);
 }
 
-/** Hands the run over to the player. @type {(tape: Tape, side: FrameSide, game: PageGame) => Recorder} */
+/** Goes on with the player's real input, at the game's pace. @type {(tape: Tape, side: FrameSide, game: PageGame) => Recorder} */
 function playLive(tape, side, game) {
   const { run } = tape;
+  const ticksPerSecond = game.ticksPerSecond ?? DEFAULT_TICKS_PER_SECOND;
+  /** @type {unknown[][]} */
+  const unsent = [];
+  const send = () => post({ kind: "acted", actions: unsent.splice(0) });
   const finishIfOver = () => {
     if (!run.scores) return;
+    send();
     side.request("lock", null);
     post({ kind: "finished", scores: [...run.scores], checkpoints: tape.checkpoints });
   };
   /** @param {unknown[]} action */
   const act = (action) => {
     tape.play(action);
-    post({ kind: "acted", action });
+    unsent.push(action);
+    if (unsent.length >= ticksPerSecond / SAVES_IN_A_SECOND) send();
     finishIfOver();
   };
 
@@ -78,10 +88,11 @@ function playLive(tape, side, game) {
   browser.listen(document, "visibilitychange", () => {
     side.setSilent(isHidden(document));
     recorder.releaseAll();
+    send();
   });
 
   // A hidden tab gets no frames, and so the game pauses.
-  const pace = new Pace(game.ticksPerSecond ?? DEFAULT_TICKS_PER_SECOND);
+  const pace = new Pace(ticksPerSecond);
   /** @param {number} now */
   const frame = (now) => {
     try {
@@ -100,22 +111,28 @@ function playLive(tape, side, game) {
 
 /**
  * A game finds only the globals that it would find on the server, so that it takes the same way on both.
- * @param {string[]} known
+ * @param {string} known
  */
 function hideUnknownGlobals(known) {
-  const names = new Set(known);
+  const names = new Set(known.split(","));
   for (const name of Object.getOwnPropertyNames(window)) {
     if (!names.has(name)) Reflect.deleteProperty(window, name);
   }
 }
 
+/** Only an older browser downloads the methods that the language has gained lately. @param {FrameSide} side */
+async function fillMissingMethods(side) {
+  if (lacksKnownMethods()) side.runScript(await side.readText(NEWER_SCRIPT), NEWER_SCRIPT);
+}
+
 /**
  * @param {PageGame} game
  * @param {Manifest} manifest
- * @param {string[]} globals Those of the server's side.
+ * @param {string} globals Those of the server's side, with commas between them.
  */
 export function open(game, manifest, globals) {
   const side = new FrameSide(fail);
+  const filled = fillMissingMethods(side);
   /** @type {Tape} */
   let tape;
   /** @type {Recorder | undefined} */
@@ -123,6 +140,7 @@ export function open(game, manifest, globals) {
 
   /** @param {ToFrame} message */
   async function hear(message) {
+    await filled;
     if (message.kind === "start") {
       hideUnknownGlobals(globals);
       tape = new Tape(game, manifest, side, message.replay);

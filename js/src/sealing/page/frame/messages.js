@@ -12,12 +12,13 @@
  */
 
 /**
- * `progress` is that of resuming, and `spoilt` says that the saved actions do not fit the game. `uncaught`
- * is an error of the game's while it is replayed.
+ * `acted` has the action of each tick since the last such message. `progress` says how far resuming has come,
+ * and `spoilt` says that the saved actions do not fit the game. `uncaught` is an error that the game threw
+ * while it was replayed.
  * @typedef {{kind: "ready", size: number[], ticksPerSecond: number}
  *   | {kind: "progress", share: number}
  *   | {kind: "playing"}
- *   | {kind: "acted", action: any}
+ *   | {kind: "acted", actions: unknown[]}
  *   | {kind: "finished", scores: number[], checkpoints: [number, string][]}
  *   | {kind: "advanced", step: number, scores: number[] | null, digest: string}
  *   | {kind: "enlarge", isWanted: boolean}

@@ -23,7 +23,8 @@ export class Pace {
     this.#owed += Math.min(most, passed);
     const due = Math.floor(this.#owed);
     this.#owed -= due;
-    // Such a screen still drifts. Leaning back to halfway keeps it from ever reaching the edge.
+    // A screen at the game's own rate still drifts a little. Pulling the remainder back towards a half
+    // keeps that drift from adding up to a skipped or a double tick.
     if (Math.abs(passed - 1) < 0.1) this.#owed += (0.5 - this.#owed) / 100;
     return due;
   }

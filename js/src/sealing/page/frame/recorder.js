@@ -21,11 +21,11 @@ import { placeFor } from "./places.js";
 
 /** While the game waits for a file, deeds beyond this many are dropped, unless they let go of something. */
 const MAX_WAITING = 256;
-/** The keys that stay the browser's own. */
+/** The browser still acts on these keys. The default action of other keys is prevented. */
 const BROWSER_KEYS = /^(Tab|F\d+)$/;
 /** What each mouse button adds to an event's `buttons`. */
 const BUTTON_BITS = [1, 4, 2];
-/** A stick at rest trembles, which would make every tick another. */
+/** A stick at rest trembles, which would add an input to every tick. */
 const DEAD_ZONE = 0.04;
 const PIXELS_IN_A_LINE = 33;
 
@@ -45,6 +45,8 @@ export class Recorder {
   #fingers = new Map();
   /** What was last recorded of each gamepad. @type {string[]} */
   #pads = [];
+  /** Asking the browser takes time, so the recorder stops once it has found none, until one connects. */
+  #mayHaveGamepads = true;
 
   /** @param {Input} input */
   constructor(input) {
@@ -53,6 +55,9 @@ export class Recorder {
     this.#listenToPointers();
     this.#listenToFields();
     browser.listen(window, "blur", (event) => event.target === window && this.releaseAll());
+    browser.listen(window, "gamepadconnected", () => {
+      this.#mayHaveGamepads = true;
+    });
     for (const type of ["pointerlockchange", "pointerlockerror"]) {
       browser.listen(document, type, () => lockedElementOf(document) || this.add(["unlock"]));
     }
@@ -83,7 +88,7 @@ export class Recorder {
    * @param {(inputs: any[]) => void} play
    */
   take(play) {
-    this.#pollGamepads();
+    if (this.#mayHaveGamepads) this.#pollGamepads();
     this.#fields.collect();
     /** @type {any[][]} */
     const inputs = [];
@@ -165,7 +170,7 @@ export class Recorder {
       if (!isField(target)) return;
       this.#note({ mergesAs: "edit", toInput: () => this.#fields.editOf(target) });
     });
-    // A press moves the focus by itself. This is for the Tab key.
+    // The platform moves the focus when a pointer is pressed, so only the Tab key's moves are recorded.
     browser.listen(window, "keyup", ({ key, target }) => {
       if (key === "Tab" && target.localName)
         this.#note({ toInput: () => (target.isConnected ? ["focus", nameOf(target)] : undefined) });
@@ -191,7 +196,8 @@ export class Recorder {
       this.#noteSum("wheel", event.deltaX * scale, event.deltaY * scale);
     });
 
-    // The page's platform does what these would, a tick later. Only fields and scrolling stay the browser's.
+    // The platform carries out these events' default actions in the next tick, so the browser must not.
+    // It keeps only the editing of fields, and scrolling.
     for (const type of ["click", "auxclick", "dragstart", "submit", "reset", "cancel"]) {
       browser.listen(
         window,
@@ -258,13 +264,14 @@ export class Recorder {
   }
 
   #pollGamepads() {
+    /** @type {(Gamepad | null)[]} */
     let pads = [];
     try {
       pads = browser.getGamepads?.() ?? [];
     } catch {
       // The page around the frame has not been allowed gamepads.
-      return;
     }
+    this.#mayHaveGamepads = pads.some(Boolean);
     for (let index = 0; index < MAX_GAMEPADS; index++) {
       const pad = pads[index];
       let input = ["unplug", index];

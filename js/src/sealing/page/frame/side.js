@@ -73,7 +73,7 @@ export class FrameSide {
     if (thrown) throw thrown.error;
   }
 
-  /** The server's side has every file, so one that cannot be had stops the game. @param {string} path */
+  /** A load never fails on the server, so a file that cannot be fetched must stop the game. @param {string} path */
   async read(path) {
     const address = path.split("/").map(encodeURIComponent).join("/");
     for (const wait of [0, ...RETRY_MILLISECONDS]) {

@@ -1,8 +1,10 @@
 // A run in the frame, with its generator and its checkpoints. It does for a page game what a `Session` does
 // for any other, at a fraction of the download.
 
-import { Chance } from "../../../game/chance.js";
+import { digestOf } from "../../../game/chance.js";
 import { isCheckpoint } from "../../../game/recording.js";
+import { cyrb128 } from "../../../rng/hash.js";
+import { bareSfc32 } from "../../../rng/sfc32.js";
 import { Run } from "../run.js";
 
 /** @import { Replay } from "../../../game/replay.js" */
@@ -12,9 +14,9 @@ import { Run } from "../run.js";
 export class Tape {
   /** @type {[steps: number, digest: string][]} */
   checkpoints = [];
-  /** Up to this step there is a checkpoint after each, which tells a developer where a run has parted. */
+  /** Each step up to this one gets a checkpoint, so that a developer learns where the two sides first differ. */
   denseSteps = 0;
-  #chance;
+  #generator;
   #recorded;
 
   /**
@@ -33,7 +35,7 @@ export class Tape {
       (/** @type {number} */ sum, _, at) => sum + (repeats?.[at] ?? 1),
       0,
     );
-    this.#chance = new Chance(seed, "sfc32");
+    this.#generator = bareSfc32(cyrb128(seed));
     this.#recorded = (function* () {
       for (const [at, action] of actions.entries()) {
         for (let left = repeats?.[at] ?? 1; left > 0; left--) yield action;
@@ -69,8 +71,10 @@ export class Tape {
   }
 
   digest() {
-    return this.#chance.digest(JSON.stringify(this.run.fingerprint()));
+    const fingerprint = JSON.stringify(this.run.fingerprint());
+    const state = Array.from(this.#generator.state, (word) => word >>> 0);
+    return digestOf({ main: { generator: "sfc32", state }, streams: {} }, fingerprint);
   }
 
-  #luck = () => this.#chance.draws.float("next", 0, 1);
+  #luck = () => this.#generator.nextWord() / 2 ** 32;
 }

@@ -7,7 +7,7 @@ import { window } from "../platform/patch.js";
 export const MAX_GAMEPADS = 4;
 export const BUTTONS = 17;
 export const AXES = 4;
-/** A replay has an axis as a whole number from minus this to this. */
+/** A replay holds an axis as a whole number from -100 to 100. */
 export const AXIS_STEPS = 100;
 
 export class Gamepads {

@@ -49,7 +49,7 @@ export class Input {
   enlarged = null;
   /** In the frame a field has its new value before the game may see it. This has the old one. @type {Map<unknown, string>} */
   valuesBefore = new Map();
-  /** What the pointer that was last heard of is on. @type {any} */
+  /** The target of the latest pointer input. @type {any} */
   #pointedAt = null;
 
   /**
@@ -226,7 +226,7 @@ export class Input {
     const isPlace = [x, y, offsetX, offsetY].every((pixels) => isWithin(pixels, -reach, reach));
     const isFound =
       target === document.documentElement || (target && this.parts.styles.isReachable(target));
-    // On a canvas the two places are one, or a replay could move the canvas.
+    // On a canvas the offset must equal the position, or a replay could choose where the canvas lies.
     if (!isPlace || !isFound || (target.localName === "canvas" && (offsetX !== x || offsetY !== y)))
       return undefined;
     return () => {
@@ -250,7 +250,7 @@ export class Input {
   #edit(field, start, removed, text) {
     const { events } = this.page;
     const { code, controls } = this.parts;
-    // React puts an accessor of its own on a field, and takes a change that goes through it for its own.
+    // React puts its own `value` accessor on a field, and ignores a change that is made through it.
     const value = accessorOf(Object.getPrototypeOf(field), "value");
     const before = this.valuesBefore.get(field) ?? value.get(field);
     const wanted = before.slice(0, start) + text + before.slice(start + removed);
@@ -321,7 +321,7 @@ export class Input {
       fullscreenEnabled: true,
       exitPointerLock: () => void request("lock", null),
       exitFullscreen: () => request("enlarge", null),
-      // Games ask this about the pointer that they have just heard of.
+      // Games ask this about the pointer event that they are handling, so its target is the answer.
       elementFromPoint: () => this.#pointedAt,
       elementsFromPoint: () => (this.#pointedAt ? [this.#pointedAt] : []),
     });

@@ -22,7 +22,10 @@ function changesStructure({ type, target, attributeName, addedNodes, removedNode
 
 export class Changes {
   #observer = new window.MutationObserver(() => {});
-  /** The sides differ in what they count, so what follows a count must do nothing if nothing has really changed. */
+  /**
+   * A browser and the DOM library report different numbers of changes. So an `update` may be called when
+   * nothing has changed, and must then have no effect.
+   */
   #counts = { structure: 0, looks: 0 };
   /** @type {any[]} */
   #elements = [];

@@ -98,7 +98,7 @@ export class Code {
     };
   }
 
-  /** Gives `text` back, if `eval` or `Function` may have it. @param {string} text */
+  /** Returns `text` if `eval` or `Function` may compile it, and otherwise throws. @param {string} text */
   #guard(text) {
     const code = text.trim();
     const isInCode = (/** @type {string} */ typed) =>

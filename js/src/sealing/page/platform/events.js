@@ -20,7 +20,7 @@ const HANDLED =
   readystatechange reset resize scroll seeked statechange submit timeupdate toggle transitionend
   visibilitychange wheel`.split(/\s+/);
 
-/** An old name is heard where nothing listens to the new one. @type {Record<string, string>} */
+/** A target with no listener for one of these events gets it under its old name. @type {Record<string, string>} */
 const OLD_NAMES = {
   animationend: "webkitAnimationEnd",
   animationiteration: "webkitAnimationIteration",

@@ -130,17 +130,17 @@ export class Files {
     }
   }
 
-  /** For the work of a load. @param {Resource} resource */
+  /** Call this only within `loop.load`, since the frame answers with a promise. @param {Resource} resource */
   read({ path, bytes }) {
     return bytes ?? this.#side.read(`${path}`);
   }
 
-  /** For the work of a load. @param {Resource} resource */
+  /** Call this only within `loop.load`, since the frame answers with a promise. @param {Resource} resource */
   readText({ path, bytes }) {
     return bytes ? textOf(bytes) : this.#side.readText(`${path}`);
   }
 
-  /** The seconds that a sound lasts. The server has no sound's bytes, so their number names it. @param {Resource} resource */
+  /** The seconds that a sound lasts. The server lacks a sound's bytes, so it is looked up by its size. @param {Resource} resource */
   secondsOf({ path, bytes }) {
     const length = bytes?.length ?? this.#manifest.soundBytes[`${path}`] ?? 0;
     if (Object.hasOwn(this.#manifest.sounds, length)) return this.#manifest.sounds[length];

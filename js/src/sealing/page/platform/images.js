@@ -37,7 +37,7 @@ export class Images {
       get currentSrc() {
         return this.src;
       },
-      // The frame always asks for its files in this way, or a canvas could not use them.
+      // The frame always fetches pictures with CORS, or a canvas could not read them.
       get crossOrigin() {
         return "anonymous";
       },

@@ -7,19 +7,6 @@ import { accessorOf, define, lineageOf, window } from "./patch.js";
 /** @import { Page } from "../types.js" */
 /** @import { Styles } from "./styles.js" */
 
-/** The computed styles that come from the layout or from an animation in progress. */
-const MEASURED = /^(left|top|right|bottom|transform|opacity|font-size|line-height)$/;
-
-/** @type {Record<string, string>} */
-const DEFAULTS = {
-  display: "block",
-  visibility: "visible",
-  position: "static",
-  opacity: "1",
-  transform: "none",
-  "font-size": "16px",
-};
-
 export class Layout {
   /** While a pointer's event is heard: its target, and where that must be to fit the recorded offset. @type {{target: any, corner: number[]} | undefined} */
   pointed;
@@ -142,7 +129,7 @@ export class Layout {
     const { side } = this.#page;
     const computeOnSide = window.getComputedStyle.bind(window);
 
-    /** @type {(element: any, name: string, real: any) => string} */
+    /** @type {(element: any, name: string, real: any) => string | undefined} */
     const computed = (element, name, real) => {
       const measure = () => Number.parseFloat(real.getPropertyValue(name)) || 0;
       const edge = /^(padding|margin)-(\w+)$/.exec(name);
@@ -151,15 +138,7 @@ export class Layout {
       if (edge && (edge[1] === "padding" || holdsCanvas(element)))
         return `${this.#boxes.edge(element, edge[1], edge[2])}px`;
       if (/^border.*width$/.test(name) && holdsCanvas(element)) return "0px";
-      if (real) return real.getPropertyValue(name);
-      const declared =
-        this.#styles.valueOf(element, name) ||
-        (/^(--|color|font|visibility)/.test(name) ? this.#styles.inherited(element, name) : "");
-      if (name === "display" && !declared && !this.#styles.isDisplayed(element)) return "none";
-      const value = declared || DEFAULTS[name] || (edge || MEASURED.test(name) ? "0px" : "");
-      return MEASURED.test(name)
-        ? side.reading(`the computed ${name} of an element`, value)
-        : value;
+      return real ? real.getPropertyValue(name) : side.estimateStyle?.(this.#styles, element, name);
     };
 
     /** @type {(element: any, pseudo?: string) => object} */

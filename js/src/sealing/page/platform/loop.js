@@ -15,15 +15,15 @@ const ABSENT =
 /** A chain of posted messages gets this many turns in a tick, so that an endless one cannot stop the clock. */
 const MAX_MESSAGE_ROUNDS = 16;
 
-/** The global of this name is about to become the game's. */
+/** The browser's own `Promise`, kept because the game's will replace that global. */
 const BrowserPromise = Promise;
 
 export class Loop {
   /** Why the game cannot go on. @type {string | undefined} */
   failure;
-  /** Run after each task, for what has to notice the game's changes. @type {(() => void)[]} */
+  /** These run after each task, so that the platform notices what the game has changed. @type {(() => void)[]} */
   afterTask = [];
-  /** Run at the end of each tick. @type {(() => void)[]} */
+  /** These run at the end of each tick. @type {(() => void)[]} */
   afterTick = [];
   /** Hears each uncaught error. @type {(error: unknown) => void} */
   onError = () => {};

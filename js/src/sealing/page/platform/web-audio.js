@@ -1,4 +1,4 @@
-// Web Audio. The game schedules sound by its own clock, which is turned into the frame's at each call.
+// Web Audio. The game schedules sound by its own clock, and each call converts that time to the browser's.
 
 import { accessorOf, define, recordsOf, window, wrap } from "./patch.js";
 
@@ -103,7 +103,7 @@ export function installWebAudio({ events, files, loop, side }) {
     }
   }
 
-  /** What only the frame would refuse, such as a ramp to zero, must not stop the game on one side. @param {() => void} sound */
+  /** Only a browser throws at calls such as a ramp to zero, so such errors are ignored. @param {() => void} sound */
   function quietly(sound) {
     try {
       sound();
@@ -136,7 +136,7 @@ export function installWebAudio({ events, files, loop, side }) {
       const begins = Math.max(when, this.context.currentTime);
       const rest = this.buffer && !this.loop ? this.buffer.duration - (offset ?? 0) : Infinity;
       endAt(this, begins + Math.min(duration ?? Infinity, rest));
-      // While a replay is sought, only what goes on until it is stopped is worth starting.
+      // While a replay is fast-forwarded, only looping sounds are started.
       if (side.isSilent && !this.loop) return;
       scheduleOf(this).isSounding = true;
       quietly(() => original(AudioContext.toSideTime(this.context, when), offset, duration));

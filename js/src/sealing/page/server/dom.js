@@ -11,6 +11,14 @@ import { installInlineStyles } from "./inline-style.js";
 const LEFT_OUT =
   /^(happyDOM|global|process|Buffer|gc|(set|clear)Immediate|WebSocket|Performance\w+|\w*Stream\w*|Clipboard\w*|Permission\w*|Cookie\w*|cookieStore|File|FormData|(at|de)tachEvent|Touch|createImageBitmap|constructor)$/;
 
+/** Classes that the library has and no browser's window does, so a frame would lack them. */
+const IN_NO_BROWSER = new Set(
+  `BeforeInputEvent CSSFontFaceLoadEvent DOMTransactionEvent DeviceLightEvent DeviceProximityEvent
+  EditingBeforeInputEvent FetchEvent HTMLFormControlCollection
+  RTCIdentityErrorEvent RTCIdentityEvent RelatedEvent SVGEvent SVGZoomEvent SensorEvent
+  UserProximityEvent`.split(/\s+/),
+);
+
 /**
  * @param {string} html
  * @param {string} name The HTML file's.
@@ -19,8 +27,8 @@ export function openWindow(html, name) {
   define(window, { URL });
   const library = /** @type {any} */ (new GlobalWindow({ url: new URL(name, HOME).href }));
   for (const key of Object.getOwnPropertyNames(library)) {
-    if (!(key in window) && !LEFT_OUT.test(key) && !key.startsWith("on"))
-      window[key] = library[key];
+    const isLeftOut = LEFT_OUT.test(key) || IN_NO_BROWSER.has(key) || key.startsWith("on");
+    if (!(key in window) && !isLeftOut) window[key] = library[key];
   }
   const target = Object.getPrototypeOf(library.Node.prototype);
   window.EventTarget = target.constructor;

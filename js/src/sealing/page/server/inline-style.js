@@ -51,7 +51,7 @@ class InlineStyle {
   #element;
   /** @type {Map<string, string>} */
   #values = new Map();
-  /** The attribute that those values are of. @type {string | null} */
+  /** The text of the `style` attribute from which those values were read. @type {string | null} */
   #text = null;
 
   /** @param {any} element */

@@ -2,6 +2,7 @@
 
 // This comes first, since the libraries take globals as they load.
 import "./prelude.js";
+import { fillNewerBuiltIns } from "../../../polyfills/newer.js";
 import { atob, TextEncoder } from "../../../polyfills/text.js";
 import { bytesOfBinary } from "../platform/files.js";
 import { ignore, window } from "../platform/patch.js";
@@ -9,6 +10,7 @@ import { SAMPLE_RATE } from "../platform/web-audio.js";
 import { Run } from "../run.js";
 import { AudioBuffer, installAudio } from "./audio.js";
 import { installCanvas } from "./canvas.js";
+import { estimateStyle } from "./computed-style.js";
 import { openWindow } from "./dom.js";
 import { pictureOfSize, sizeOfPicture } from "./pictures.js";
 import { Places } from "./places.js";
@@ -38,7 +40,7 @@ import { sampleActions } from "./samples.js";
 
 const MAX_LOGGED_ERRORS = 5;
 
-/** Another answer than the stand-in's, as another browser might give. @param {any} value */
+/** Changes a stand-in's answer, as a real browser's might differ from it. @param {any} value */
 const varied = (value) =>
   typeof value === "number" ? value * 1.25 + 0.25 : `${(Number.parseFloat(value) || 0) + 17}px`;
 
@@ -73,6 +75,7 @@ function createSide({ manifest, files }, { runScript, console, watcher }, places
         sampleRate: SAMPLE_RATE,
         numberOfChannels: 2,
       }),
+    estimateStyle: (styles, element, name) => estimateStyle(side, styles, element, name),
     setPlaying: ignore,
     request: ignore,
     tell: ignore,
@@ -116,6 +119,7 @@ export class ServerRun extends Run {
     /** @type {any} */ (Error).stackTraceLimit = 40;
     for (const name of ["SharedArrayBuffer", "Atomics", "setImmediate", "clearImmediate"])
       delete window[name];
+    fillNewerBuiltIns();
     openWindow(contents.html, contents.manifest.page);
     installCanvas(side);
     installAudio();
@@ -126,7 +130,7 @@ export class ServerRun extends Run {
     return this.input ? sampleActions(this.input, this.ticks) : [[]];
   }
 
-  /** What a run that has parted from its replay may have depended on, the latest first. */
+  /** The estimated answers that the game has read, the latest first. They may explain a rejected run. */
   readings() {
     return [...this.#readings]
       .sort(([, a], [, b]) => b.tick - a.tick)

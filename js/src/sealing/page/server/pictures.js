@@ -16,7 +16,7 @@ export function pictureOfSize([width, height], length = 0) {
 }
 
 /**
- * The size at which a browser shows a picture. It throws if the bytes are none.
+ * The size at which a browser shows a picture. It throws if the bytes are not a picture.
  * @param {Uint8Array} bytes
  * @returns {[number, number]}
  */

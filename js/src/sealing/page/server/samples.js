@@ -29,7 +29,7 @@ const POINTER_EVENTS = [
 const TARGETS_IN_A_ROUND = 8;
 const POINTS_ON_A_CANVAS = 4;
 
-/** Another few of `items` for each round. @type {<Item>(items: Item[], count: number, round: number) => Item[]} */
+/** Picks a few of `items`, and different ones in each round. @type {<Item>(items: Item[], count: number, round: number) => Item[]} */
 const someOf = (items, count, round) =>
   items.length <= count
     ? items

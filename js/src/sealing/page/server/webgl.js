@@ -118,7 +118,11 @@ function withEveryMember(owner) {
   return Object.setPrototypeOf(owner, maker);
 }
 
-/** An engine takes a uniform that is not listed for unused, but may have no value for one that is listed. @param {string} source */
+/**
+ * Drops the lines under an `#if`. An engine treats an unlisted uniform as unused, which is harmless, but may
+ * have no value for one that is listed by mistake.
+ * @param {string} source
+ */
 function withoutConditionalLines(source) {
   let depth = 0;
   return source.replace(/^.*$/gm, (line) => {
