@@ -52,6 +52,9 @@ const home = temporaryFolder();
 const games = [
   pageGame("forms", { "index.html": FORMS }),
   pageGame("locking", { "index.html": LOCKING }),
+  pageGame("newer", {
+    "index.html": "<script>sameluck.finish(new Set([1]).union(new Set([2])).size)</script>",
+  }),
   engineGame("canvas"),
   engineGame("react"),
 ].flatMap((rules) => ["--game", rules]);
@@ -113,12 +116,21 @@ test("pointer lock, full screen and a gamepad work, and no key stays down when t
   const page = await openPage(t);
   await page.addInitScript(() => {
     const buttons = [{ pressed: false }, { pressed: true }];
-    Navigator.prototype.getGamepads = () => [{ buttons, axes: [-0.5, 0, 0, 0] }];
+    const pads = [null];
+    const dispatch = dispatchEvent.bind(window);
+    const connecting = new Event("gamepadconnected");
+    Navigator.prototype.getGamepads = () => pads;
+    // As in a browser, the pad appears only after the game has started.
+    addEventListener("pointerdown", () => {
+      pads[0] = { buttons, axes: [-0.5, 0, 0, 0] };
+      dispatch(connecting);
+    });
   });
   const { verdict } = await openGame(page, `${url}/?game=locking`);
   await shownBy(page, "ready");
   await page.mouse.click(...(await pointOf(page, 0.5, 0.5)));
   await noted(page, "lock true");
+  await noted(page, "-0.5 true");
   await page.keyboard.press("f");
   await noted(page, "full true 400");
   await page.waitForFunction(() => document.fullscreenElement);
@@ -135,13 +147,14 @@ test("pointer lock, full screen and a gamepad work, and no key stays down when t
 
 test("on another origin a run is resumed after a reload, and the element offers another", async (t) => {
   const page = await openPage(t);
-  const body = `<script type="module" src="${url}/sameluck/elements/play.js"></script><sameluck-play game="locking" style="width: 333px"></sameluck-play>`;
+  const body = `<script type="module" src="${url}/sameluck/elements/play.min.js"></script><sameluck-play game="locking" style="width: 333px"></sameluck-play>`;
   await page.route(`${other.url}/`, (route) => route.fulfill({ contentType: "text/html", body }));
   await page.context().grantPermissions(["local-network-access"]);
   const { verdict } = await openGame(page, other.url);
   await shownBy(page, "ready");
   await page.keyboard.down("a");
   await noted(page, "down KeyA");
+  await page.waitForFunction(() => JSON.stringify(localStorage).includes("KeyA"));
   await page.reload();
   await noted(page, "up KeyA");
   assert.deepEqual(await logOf(page), ["down KeyA", "up KeyA"]);
@@ -153,6 +166,13 @@ test("on another origin a run is resumed after a reload, and the element offers 
     .frameLocator("iframe")
     .locator("body[data-ready]:not([data-log])")
     .waitFor({ state: "attached" });
+});
+
+test("a browser that lacks a newer method of the language is given it", async (t) => {
+  const page = await openPage(t);
+  await page.addInitScript(() => delete Set.prototype.union);
+  const { verdict } = await openGame(page, `${url}/?game=newer`);
+  assert.equal((await verdict()).result?.score, 2);
 });
 
 // `RUNS=200` gives the full trial, and `SEED` another one.
@@ -273,6 +293,7 @@ test("check names the line on which a score depends, and passes a game that only
   const missing = check(rules, "--one-platform");
   assert.match(missing.stdout, /drawFancy is not a function \(game\.js:3\)/);
   assert.match(missing.stdout, /^golden: /m);
+  assert.equal(missing.stderr.match(/^Uncaught .*drawFancy/gm).length, 1);
 });
 
 test("a development server says at which tick a run parted, and what was read", async (t) => {

@@ -1,7 +1,9 @@
 //! What both JavaScript engines say about the rules, and print for them.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use sameluck::{Error, Reason};
 
@@ -42,6 +44,7 @@ pub(super) fn at(fault: Error, location: Option<String>) -> Error {
 #[derive(Default)]
 pub(super) struct Console {
     printed_bytes: AtomicUsize,
+    uncaught: Mutex<BTreeSet<String>>,
 }
 
 impl Console {
@@ -51,6 +54,9 @@ impl Console {
 
     /// False once the output has reached its cap.
     pub fn print(&self, line: &str) -> bool {
+        if self.repeats_uncaught_error(line) {
+            return true;
+        }
         let before = self.printed_bytes.fetch_add(line.len() + 1, Ordering::Relaxed);
         let Some(bytes_left) = MAX_CONSOLE_BYTES.checked_sub(before) else { return false };
         // Rules may log what a player sent, which must not steer the operator's terminal.
@@ -60,5 +66,13 @@ impl Console {
         let notice = if fits { "" } else { "\n(the rules' console output stops here, at 1 MiB)" };
         let _ = writeln!(io::stderr(), "{shown}{notice}");
         fits
+    }
+
+    /// A page game logs the errors that it does not catch anew in each run, and once is enough.
+    fn repeats_uncaught_error(&self, line: &str) -> bool {
+        if !line.starts_with("Uncaught ") || line.len() >= self.bytes_left() {
+            return false;
+        }
+        !self.uncaught.lock().unwrap_or_else(PoisonError::into_inner).insert(line.to_owned())
     }
 }
