@@ -1,9 +1,11 @@
 // A Phaser game as a page: how fast it verifies, what recording adds to a frame, and what players download.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { get } from "node:http";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { buffer } from "node:stream/consumers";
 import { chromium } from "playwright-core";
 import { findChromium } from "../../js/src/sealing/build/page/chromium.js";
 import {
@@ -15,19 +17,18 @@ import {
   SAMELUCK,
   temporaryFolder,
 } from "../support/programs.js";
+import { costsOfFrames, MARK_CALLBACKS, TRACE_CATEGORIES } from "../support/recording-cost.js";
 import { figure } from "../support/rows.js";
 
-const TICKS = 3600;
-const RECORDED_FRAMES = 1200;
+/** @import { Page } from "playwright-core" */
 
-/** Fifty sprites that collide, of which the arrow keys push one. It notes how long each of its frames takes. */
+const TICKS = 3600;
+/** The game has loaded and the engine has compiled our code by then. */
+const WARMING_TICKS = 300;
+const RECORDED_TICKS = 1500;
+
+/** Fifty sprites that collide, of which the arrow keys push one. */
 const GAME = `
-const request = requestAnimationFrame;
-window.requestAnimationFrame = (frame) => request((now) => {
-  const start = window.CSS.realNow?.();
-  frame(now);
-  if (start) window.CSS.inGame += window.CSS.realNow() - start;
-});
 let balls, keys, label, hits = 0, ticks = 0;
 new Phaser.Game({ width: 800, height: 600, physics: { default: "arcade" }, scene: {
   create() {
@@ -45,56 +46,58 @@ new Phaser.Game({ width: 800, height: 600, physics: { default: "arcade" }, scene
   },
 } });`;
 
-/** This runs in each frame before its scripts. It notes what a frame takes beyond the game's own work. */
-function timeFrames() {
-  const request = requestAnimationFrame;
-  // The game's window keeps only known globals, so the notes lie on one of those.
-  const notes = Object.assign(CSS, {
-    realNow: performance.now.bind(performance),
-    inGame: 0,
-    added: /** @type {number[]} */ ([]),
-  });
-  window.requestAnimationFrame = (frame) =>
-    request((now) => {
-      const start = notes.realNow();
-      notes.inGame = 0;
-      frame(now);
-      if (notes.inGame > 0) notes.added.push(notes.realNow() - start - notes.inGame);
-    });
+/** The page of a developer's site, with nothing but the element. */
+const SITE = `<!doctype html><link rel="icon" href="data:,">
+<script type="module" src="/sameluck/elements/play.min.js"></script>
+<sameluck-play game="balls" style="width: 820px"></sameluck-play>`;
+
+/** The site's page and the game's scripts, which a player would download without us too. */
+const OWN_FILES = /^\/$|\/(marks|phaser|game)\.js$/;
+
+/** Moves the mouse and changes keys until the game has reached this tick. @type {(page: Page, tick: number) => Promise<void>} */
+async function playUntil(page, tick) {
+  const deadline = Date.now() + 120_000;
+  for (let round = 0; (await page.frames()[1].evaluate("ticks")) < tick; round++) {
+    assert.ok(Date.now() < deadline, "the game has stopped");
+    await page.mouse.move(100 + ((37 * round) % 500), 300, { steps: 10 });
+    await page.keyboard.press(round % 2 ? "ArrowLeft" : "ArrowRight", { delay: 100 });
+  }
 }
 
-/** Plays with a moving mouse and changing keys. @param {string} url */
+/** @param {string} url */
 async function playInBrowser(url) {
   const browser = await chromium.launch({ executablePath: findChromium() });
   const page = await browser.newPage();
-  /** @type {Promise<number>[]} */
+  /** The bodies as the server has sent them, with its own gzip. @type {Promise<number>[]} */
   const sizes = [];
-  page.on("response", (response) => {
-    if (/\/sameluck[/-]/.test(response.url()))
-      sizes.push(response.body().then((body) => gzipSync(body).length));
+  page.on("request", (request) => {
+    const { protocol, pathname } = new URL(request.url());
+    if (protocol === "http:" && !OWN_FILES.test(pathname)) sizes.push(sentBytes(request.url()));
   });
-  await page.route("**/elements/board.js", (route) =>
-    route.fulfill({ contentType: "text/javascript", body: "" }),
-  );
-  await page.addInitScript(timeFrames);
   await page.goto(url);
   await page.frameLocator("iframe").locator("canvas").hover();
-  /** @type {number[]} */
-  let added = [];
-  for (let round = 0; added.length < RECORDED_FRAMES; round++) {
-    await page.mouse.move(100 + ((37 * round) % 500), 300, { steps: 10 });
-    await page.keyboard.press(round % 2 ? "ArrowLeft" : "ArrowRight", { delay: 100 });
-    added = await page.frames()[1].evaluate("CSS.added");
-  }
-  const bytes = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  await playUntil(page, WARMING_TICKS);
+  await browser.startTracing(undefined, { categories: TRACE_CATEGORIES });
+  await playUntil(page, WARMING_TICKS + RECORDED_TICKS);
+  const { traceEvents } = JSON.parse(`${await browser.stopTracing()}`);
   await browser.close();
-  return { bytes, added: added.sort((a, b) => a - b) };
+  const bytes = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  return { bytes, costs: costsOfFrames(traceEvents) };
+}
+
+/** The length of a body on the wire, which `fetch` would unpack. @param {string} url */
+async function sentBytes(url) {
+  const [response] = await once(get(url, { headers: { "accept-encoding": "gzip" } }), "response");
+  assert.equal(response.statusCode, 200, url);
+  return (await buffer(response)).length;
 }
 
 export default async function* () {
   const folder = temporaryFolder();
   const files = {
-    "index.html": '<!doctype html><script src="phaser.js"></script><script src="game.js"></script>',
+    "index.html": `<!doctype html><script src="marks.js"></script>
+      <script src="phaser.js"></script><script src="game.js"></script>`,
+    "marks.js": MARK_CALLBACKS,
     "game.js": GAME,
     "rules.js": `import { sealPage } from "sameluck/page";
       export default sealPage({ id: "balls", version: 1, page: "./index.html", size: [820, 620] });`,
@@ -120,6 +123,8 @@ export default async function* () {
   };
 
   const database = `sqlite:${join(folder, "scores.db")}`;
+  const site = temporaryFolder();
+  writeFileSync(join(site, "index.html"), SITE);
   const { url } = await listen([
     SAMELUCK,
     "serve",
@@ -129,9 +134,19 @@ export default async function* () {
     database,
     "--game",
     built,
+    "--static",
+    site,
   ]);
-  const { bytes, added } = await playInBrowser(url);
-  const slowest = added[Math.floor(0.99 * added.length)];
+  const { bytes, costs } = await playInBrowser(url);
+  assert.ok(costs.length > 200 && costs[0] > 0, "the trace lacks frames or CPU times");
+  const median = costs[Math.floor(0.5 * costs.length)];
+  yield {
+    work: "What recording adds to a frame, median",
+    ours: figure(median, "ms"),
+    beside: "1 ms",
+    ratio: median,
+  };
+  const slowest = costs[Math.floor(0.99 * costs.length)];
   yield {
     work: "What recording adds to a frame, p99",
     ours: figure(slowest, "ms"),
