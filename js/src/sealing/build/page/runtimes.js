@@ -19,6 +19,17 @@ const KEPT_GLOBALS = [...SHARED_GLOBALS, "Math", "Date", "Function"].filter(
   (name) => /^[A-Z]/.test(name) && !/^(NaN|Infinity|Iterator)$/.test(name),
 );
 
+/**
+ * Properties that get short names in the frame. Each must be the frame's own: no part of the web platform,
+ * of a message or of the manifest, never seen by a game, and never looked up by a computed name.
+ */
+const PRIVATE_PROPERTIES = `addHandlerProperties addressOf afterTask afterTick beforeTick bytesOf
+  canFocus cancelFrame decodeImage decodeSound defaultOf denseSteps editOf fireInput focusAt
+  forgetReadings hasLayout isCertain isCoarse isDisplayed isReachable isRemoved isSilent isSounding
+  isTypingPrevented isVisible logError mayRun mergeAt mergeSmaller mergesAs movesMouse noteEdit
+  noteTyped placeOf playRecorded recordedSteps releaseAll runScript secondsOf setPlaying setSilent
+  sizeOf ticksDue toInput valuesBefore winsToGallop`.split(/\s+/);
+
 /** An expression whose value is the exports of a bundle. @param {string} bundle */
 const enclosed = (bundle) =>
   `(() => { "use strict"; const { ${KEPT_GLOBALS} } = globalThis; ${bundle}return exported; })()`;
@@ -70,6 +81,7 @@ async function bundleScript(contents, plugins) {
     stdin: { contents, resolveDir: SOURCES },
     format: "iife",
     plugins,
+    mangleProps: new RegExp(`^(${PRIVATE_PROPERTIES.join("|")})$`),
     tsconfigRaw: {},
     minify: true,
   });

@@ -17,8 +17,11 @@ import { Tape } from "./tape.js";
 
 /** How long the frame replays before it lets the browser paint. */
 const SLICE_MILLISECONDS = 30;
-/** Telling the page of actions, which it then stores, costs more than all the rest of recording. */
-const SAVES_IN_A_SECOND = 4;
+/**
+ * Sending actions to the page, which stores them, is the dearest part of recording. So they gather for this
+ * long, and then wait as long again for a tick that has no input to deliver.
+ */
+const GATHERING_SECONDS = 0.25;
 /** `serve --dev` sets this global, and a run then has a checkpoint for each tick of its first ten minutes. */
 const DENSE_STEPS = window.sameluckIsInDevelopment ? 36_000 : 0;
 
@@ -68,7 +71,8 @@ function playLive(tape, side, game) {
   const act = (action) => {
     tape.play(action);
     unsent.push(action);
-    if (unsent.length >= ticksPerSecond / SAVES_IN_A_SECOND) send();
+    const patience = action.length === 0 ? GATHERING_SECONDS : 2 * GATHERING_SECONDS;
+    if (unsent.length >= patience * ticksPerSecond) send();
     finishIfOver();
   };
 

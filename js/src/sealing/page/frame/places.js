@@ -28,33 +28,54 @@ function screenOf({ page, parts }) {
 }
 
 /**
- * The game is told that a canvas lies in the window's corner, with the size of our model. So a place is
- * recorded as it would be if that were true, however the browser has really placed and scaled the canvas.
+ * What our model of the page says about a pointer on this element.
  * @param {Input} input
- * @param {any} element What the pointer is on.
- * @param {number} x
- * @param {number} y
- * @returns {(string | number)[]} The target's name, the place in the window and, unless that is the same, in the target.
+ * @param {any} element
  */
-export function placeFor(input, element, x, y) {
+function surroundingsOf(input, element) {
   const { layout, styles } = input.parts;
   const target =
     lineageOf(element).find((it) => styles.isReachable(it)) ?? document.documentElement;
   const canvas = target.localName === "canvas" ? target : screenOf(input);
-  let place = [x, y];
-  if (canvas) {
-    const { left, top, width, height } = rectOf(canvas);
-    const borders = [borderLeftOf(canvas), borderTopOf(canvas)];
-    place = [x - left, y - top].map((pixels, axis) => {
-      const share = (pixels - borders[axis]) / ([width, height][axis] - 2 * borders[axis] || 1);
-      return (
-        (canvas === target ? Math.min(1, Math.max(0, share)) : share) *
-        layout.extent(canvas, axis).pixels
-      );
-    });
-  }
-  const { left, top } = rectOf(target);
-  const offset = canvas && target.contains(canvas) ? [] : [x - left, y - top];
-  // Adding zero turns a rounded −0, which JSON lacks, into 0.
-  return [nameOf(target), ...[...place, ...offset].map((pixels) => Math.round(pixels) + 0)];
+  const size = canvas && [0, 1].map((axis) => layout.extent(canvas, axis).pixels);
+  return { element, target, name: nameOf(target), canvas, size };
+}
+
+/**
+ * Gives a function of the element that a pointer is on and of its real position. That function returns the
+ * target's name, the place in the window and, unless that is the same, the place in the target.
+ *
+ * The game is told that a canvas lies in the window's corner, with the size of our model. So a place is
+ * recorded as it would be if that were true, however the browser has really placed and scaled the canvas.
+ * @param {Input} input
+ * @returns {(element: any, x: number, y: number) => (string | number)[]}
+ */
+export function createPlacer(input) {
+  /** A pointer moves in nearly every tick, and mostly stays on one element. @type {ReturnType<typeof surroundingsOf> | undefined} */
+  let last;
+  const forgetIfChanged = input.page.changes.lazily("looks", () => {
+    last = undefined;
+  });
+  return (element, x, y) => {
+    forgetIfChanged();
+    // Changes within a shadow tree go unnoticed.
+    if (!last || last.element !== element || !document.contains(element ?? null))
+      last = surroundingsOf(input, element);
+    const { target, name, canvas, size } = last;
+    let place = [x, y];
+    if (canvas) {
+      const { left, top, width, height } = rectOf(canvas);
+      const borders = [borderLeftOf(canvas), borderTopOf(canvas)];
+      place = [x - left, y - top].map((pixels, axis) => {
+        const share = (pixels - borders[axis]) / ([width, height][axis] - 2 * borders[axis] || 1);
+        return (canvas === target ? Math.min(1, Math.max(0, share)) : share) * size[axis];
+      });
+    }
+    if (!target.contains(canvas ?? null)) {
+      const { left, top } = rectOf(target);
+      place.push(x - left, y - top);
+    }
+    // Adding zero turns a rounded −0, which JSON lacks, into 0.
+    return [name, ...place.map((pixels) => Math.round(pixels) + 0)];
+  };
 }

@@ -9,7 +9,7 @@ import { isField } from "../platform/controls.js";
 import { lineageOf, window } from "../platform/patch.js";
 import { browser } from "./browser.js";
 import { Fields } from "./fields.js";
-import { placeFor } from "./places.js";
+import { createPlacer } from "./places.js";
 
 /** @import { Input } from "../input/input.js" */
 
@@ -39,6 +39,7 @@ export class Recorder {
   #waiting = [];
   #fields = new Fields();
   #input;
+  #placeOf;
   /** The `buttons` of the last mouse event. */
   #buttons = 0;
   /** The number in the replay of each finger that is down, by the browser's id. @type {Map<number, number>} */
@@ -51,6 +52,7 @@ export class Recorder {
   /** @param {Input} input */
   constructor(input) {
     this.#input = input;
+    this.#placeOf = createPlacer(input);
     this.#listenToKeys();
     this.#listenToPointers();
     this.#listenToFields();
@@ -230,7 +232,7 @@ export class Recorder {
     const lineage = pointed?.localName ? lineageOf(pointed) : [];
     const toInput = () => {
       const element = this.#input.mouse.locked ?? lineage.find((it) => it.isConnected);
-      return [kind, pointer, ...placeFor(this.#input, element, clientX, clientY)];
+      return [kind, pointer, ...this.#placeOf(element, clientX, clientY)];
     };
     if (kind === "move" || kind === "down")
       this.#note({ toInput, mergesAs: kind === "move" ? `move ${pointer}` : undefined });
