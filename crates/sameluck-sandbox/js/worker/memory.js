@@ -32,11 +32,17 @@ export function noteEmptyHeap() {
   emptyBytes = usedBytes();
 }
 
-export function isOverBudget() {
-  for (let done = 0; usedBytes() - emptyBytes > memoryBytes; done++) {
-    if (done === MOST_COLLECTIONS) return true;
+const seemsOverBudget = () => usedBytes() - emptyBytes > memoryBytes;
+
+export function collectIfOverBudget() {
+  for (let done = 0; done < MOST_COLLECTIONS && seemsOverBudget(); done++) {
     spares.clear();
     collectGarbage();
   }
-  return false;
+}
+
+export function isOverBudget() {
+  if (!seemsOverBudget()) return false;
+  collectIfOverBudget();
+  return seemsOverBudget();
 }

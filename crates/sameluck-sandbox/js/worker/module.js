@@ -1,7 +1,7 @@
 // A Rust game's WebAssembly module. Its requests and replies pass through as text.
 
 import { STEPS, shared } from "./lines.js";
-import { memoryBytes } from "./memory.js";
+import { collectIfOverBudget, memoryBytes } from "./memory.js";
 
 /** @import { Instance, Outcome } from "./main.js" */
 
@@ -9,6 +9,8 @@ import { memoryBytes } from "./memory.js";
 export function compileModule(base64) {
   const module = new WebAssembly.Module(Buffer.from(base64, "base64"));
   return () => {
+    // The memories of earlier instances must not add up to an excess for this one.
+    collectIfOverBudget();
     /** @type {any} */
     const game = new WebAssembly.Instance(module).exports;
     return {

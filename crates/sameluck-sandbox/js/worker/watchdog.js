@@ -10,7 +10,7 @@ import { Worker } from "node:worker_threads";
 const WATCH_MILLISECONDS = 50;
 const LONGEST_PAUSE_MILLISECONDS = 1000;
 const MEBIBYTE = 2 ** 20;
-/** The places in the array that the threads share. */
+/** The index of each value in the array that the two threads share. */
 const PLACES = { writer: 0, steps: 1, overflowed: 2, inRequest: 3 };
 
 if (!vm.constants?.DONT_CONTEXTIFY) {

@@ -132,7 +132,10 @@ impl Worker {
                 }
                 Ok(Line::Done { outcomes, progress, is_bloated }) => {
                     self.process.allow(None);
-                    self.is_bloated |= is_bloated;
+                    // What the rules claimed and never touched would count against the next game.
+                    let ends = outcomes.iter().flatten().filter_map(|it| it.cause.as_ref());
+                    let mut causes = ends.chain(fatal.as_ref().map(|(cause, _)| cause));
+                    self.is_bloated |= is_bloated || causes.any(|it| matches!(it, Cause::Memory));
                     pace.note(&progress);
                     return answer(outcomes, fatal, progress.steps, budget);
                 }

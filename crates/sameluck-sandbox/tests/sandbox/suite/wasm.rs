@@ -113,6 +113,19 @@ fn each_limit_stops_a_module() {
     assert_eq!(error.reason, Reason::OverLimit);
 }
 
+/// The rules spin for long enough that the worker's memory is looked at several times.
+#[test]
+fn memory_that_earlier_runs_claimed_does_not_count_against_the_next() {
+    // No other test has this budget, so no other takes the worker in between.
+    let rules = UNRULY.on_engine(&HASTY.with_memory_bytes(24 << 20)).unwrap();
+    assert_stopped(&*rules, "hog-politely", Reason::OverLimit, &["24 MiB"]);
+    assert_stopped(&*rules, "spin", Reason::OutOfTime, &["0.5 s"]);
+    for _ in 0..50 {
+        verify(&*rules, &["take20-mib"]).unwrap();
+    }
+    assert_stopped(&*rules, "spin", Reason::OutOfTime, &["0.5 s"]);
+}
+
 /// Growing by this much takes more than a whole slice of fuel.
 #[test]
 fn fuel_that_runs_out_while_memory_grows_is_no_fault() {
