@@ -103,11 +103,7 @@ fn head_of(reader: impl Read, bytes: u64) -> Vec<u8> {
 
 fn is_database(head: &[u8], secret: Option<&str>) -> bool {
     // PowerShell saves a dump as UTF-16, with its own line ends.
-    let text: String = head
-        .iter()
-        .filter(|byte| !matches!(byte, 0 | b'\r' | 128..))
-        .map(|&byte| char::from(byte))
-        .collect();
+    let text = encoding_rs::UTF_8.decode(head).0.replace('\r', "");
     SIGNATURES.iter().any(|signature| head.starts_with(signature))
         || PHRASES.iter().chain(&secret).any(|phrase| text.contains(phrase))
 }

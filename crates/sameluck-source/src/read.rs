@@ -7,7 +7,7 @@ use crate::Error;
 /// The size of the largest source file that is read.
 const MAX_FILE_BYTES: u64 = 8 << 20;
 
-/// Reads a file of up to 8 MiB, saved as UTF-8 or UTF-16, with or without a byte-order mark.
+/// Reads a file of up to 8 MiB, saved as UTF-8, or as UTF-16 with a byte-order mark.
 pub fn read(path: &Path) -> Result<String, Error> {
     read_up_to(path, MAX_FILE_BYTES)
 }
@@ -18,7 +18,7 @@ pub fn read_up_to(path: &Path, most_bytes: u64) -> Result<String, Error> {
         io::ErrorKind::NotFound => Error::new(path, "no such file"),
         _ => Error::new(path, error.to_string()),
     })?;
-    decode(bytes).map_err(|message| Error::new(path, message))
+    decode(&bytes).map_err(|message| Error::new(path, message))
 }
 
 fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
@@ -36,31 +36,12 @@ fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode(mut bytes: Vec<u8>) -> Result<String, String> {
-    match bytes[..] {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
-            return Err("not UTF-8 or UTF-16 text; save it as UTF-8".to_owned());
-        }
-        [0xFF, 0xFE, ..] => return decode_utf16(&bytes[2..], u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => return decode_utf16(&bytes[2..], u16::from_be_bytes),
-        // Source starts with an ASCII character, so a zero beside it shows unmarked UTF-16.
-        [_, 0, ..] => return decode_utf16(&bytes, u16::from_le_bytes),
-        [0, _, ..] => return decode_utf16(&bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, ..] => drop(bytes.drain(..3)),
-        _ => {}
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        let sound = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let line = 1 + sound.matches('\n').count();
+        return Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()));
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-        format!("line {line} is not UTF-8 text; save the file as UTF-8")
-    })
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<String, _>>()
-        .ok()
-        .filter(|_| odd_byte.is_empty())
-        .ok_or_else(|| "damaged UTF-16 text; save it as UTF-8".to_owned())
+    Ok(text.into_owned())
 }

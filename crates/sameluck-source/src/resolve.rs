@@ -95,9 +95,10 @@ impl Resolver {
             Error::new(importing_file, format!("cannot import {specifier:?}: {cause}"))
         };
         let file = std::path::absolute(importing_file).map_err(|e| fail(&e.to_string()))?;
-        let resolved = match self.is_sealed {
-            true => self.files.resolve_file(&file, specifier),
-            false => self.files.resolve(file.parent().unwrap_or(&file), specifier),
+        let resolved = if self.is_sealed {
+            self.files.resolve_file(&file, specifier)
+        } else {
+            self.files.resolve(file.parent().unwrap_or(&file), specifier)
         };
         match resolved {
             Ok(resolution) => Ok(resolution.into_path_buf()),

@@ -22,7 +22,8 @@ async fn no_database_journal_or_dump_is_served() {
     site.admin().await.back_up(folder.join("picture.png")).await.unwrap();
     let backup = fs::read(folder.join("picture.png")).unwrap();
     let secret = site.database.sql("SELECT key FROM secret").await.remove(0);
-    let utf16 = String::from_utf8_lossy(DUMP).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let marked = format!("\u{feff}{}", String::from_utf8_lossy(DUMP));
+    let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     // The database comes last in each archive, under a harmless name.
     fs::create_dir_all(folder.join("packed")).unwrap();
     fs::write(

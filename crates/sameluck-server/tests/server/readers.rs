@@ -88,7 +88,8 @@ fn a_damaged_replay_is_refused_or_reads_back_as_it_is_written() {
         let mut replay = session.replay();
         replay.deal = replay.generator.as_ref().map(|_| Deal::new(&replay.seed, None));
         let text = replay.to_string();
-        let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let marked = format!("\u{feff}{text}");
+        let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
         assert_eq!(Replay::from_bytes(&utf16, &limits), Ok(replay));
         for _ in 0..300 {
             let bytes = damage(&text, &mut luck);
@@ -162,11 +163,12 @@ async fn a_damaged_request_never_fails_the_server(database: crate::support::Data
             match &body {
                 Some(body) if round % 4 != 0 => bytes = damage(&body.to_string(), &mut luck),
                 _ => {
-                    let escape = |byte: u8| match byte.is_ascii_alphanumeric()
-                        || b"/?=&_-".contains(&byte)
-                    {
-                        true => char::from(byte).to_string(),
-                        false => format!("%{byte:02X}"),
+                    let escape = |byte: u8| {
+                        if byte.is_ascii_alphanumeric() || b"/?=&_-".contains(&byte) {
+                            char::from(byte).to_string()
+                        } else {
+                            format!("%{byte:02X}")
+                        }
                     };
                     path = damage(&path, &mut luck).into_iter().map(escape).collect();
                 }

@@ -147,9 +147,10 @@ impl Visitor<'_> for Count {
     }
 
     fn visit_f64<E: de::Error>(self, count: f64) -> Result<Self, E> {
-        match count >= 1.0 && count.fract() == 0.0 {
-            true => Ok(Self(count as u64)),
-            false => Err(E::invalid_value(de::Unexpected::Float(count), &self)),
+        if count >= 1.0 && count.fract() == 0.0 {
+            Ok(Self(count as u64))
+        } else {
+            Err(E::invalid_value(de::Unexpected::Float(count), &self))
         }
     }
 }

@@ -1,63 +1,14 @@
 //! Finds the replays in a file, however it was saved.
 
-use std::borrow::Cow;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde::de::IgnoredAny;
 
 use super::{Limits, Replay};
 use crate::{Error, Reason};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-}
-
-impl Encoding {
-    /// JSON starts with an ASCII character, so a zero byte gives UTF-16 away even without a mark.
-    fn detect(start: &[u8]) -> Self {
-        match start {
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Self::Utf16Le,
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Self::Utf16Be,
-            _ => Self::Utf8,
-        }
-    }
-
-    fn newline(self) -> &'static [u8] {
-        match self {
-            Self::Utf8 => b"\n",
-            Self::Utf16Le => b"\n\0",
-            Self::Utf16Be => b"\0\n",
-        }
-    }
-
-    fn decode(self, bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-        let damaged = |fault: &str| Reason::Malformed.because(fault);
-        let unit = match self {
-            Self::Utf8 => {
-                return str::from_utf8(bytes).map(Cow::from).map_err(|error| {
-                    damaged(&format!(
-                        "the replay is not UTF-8 at byte {}; save it as UTF-8",
-                        error.valid_up_to()
-                    ))
-                });
-            }
-            Self::Utf16Le => u16::from_le_bytes,
-            Self::Utf16Be => u16::from_be_bytes,
-        };
-        let (pairs, []) = bytes.as_chunks() else {
-            return Err(damaged("the replay's UTF-16 is cut short"));
-        };
-        let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-        text.map(Cow::from).map_err(|_| damaged("the replay's UTF-16 holds a lone surrogate"))
-    }
-}
-
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-    Encoding::detect(bytes).decode(bytes)
-}
+const BUFFER_BYTES: usize = 64 << 10;
 
 /// One replay of a file, not yet parsed, so that several can be parsed in parallel.
 #[derive(Debug)]
@@ -82,8 +33,8 @@ impl ReplayText {
 /// Streams the replays of a file: one a line if its first non-blank line is complete JSON, and
 /// otherwise one in all. A file with no replay gives one that is malformed.
 pub struct ReplayFile<R> {
-    input: io::Chain<io::Cursor<Vec<u8>>, R>,
-    encoding: Encoding,
+    /// As UTF-8, whatever the file's encoding.
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     limits: Limits,
     lines_read: usize,
     layout: Layout,
@@ -102,14 +53,13 @@ enum Layout {
 
 impl<R: BufRead> ReplayFile<R> {
     /// Reads from `input`, holding at most one replay at a time.
-    pub fn new(mut input: R, limits: &Limits) -> io::Result<Self> {
-        let mut start = Vec::new();
-        input.by_ref().take(2).read_to_end(&mut start)?;
-        let encoding = Encoding::detect(&start);
-        let input = io::Cursor::new(start).chain(input);
+    pub fn new(input: R, limits: &Limits) -> io::Result<Self> {
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+        let mut input = BufReader::with_capacity(BUFFER_BYTES, decoded);
+        // A file that cannot be read at all, such as a folder, fails here and not at its first replay.
+        input.fill_buf()?;
         Ok(Self {
             input,
-            encoding,
             limits: *limits,
             lines_read: 0,
             layout: Layout::Unknown,
@@ -120,34 +70,29 @@ impl<R: BufRead> ReplayFile<R> {
 
     /// The most bytes that a replay within the limit takes here, with a mark and a line ending.
     fn capacity(&self) -> usize {
-        self.limits.bytes.saturating_add(8).saturating_mul(self.encoding.newline().len())
+        self.limits.bytes.saturating_add(8)
     }
 
     /// Reads to the end of the line, or until `capacity` is passed.
     fn read_line(&mut self) -> io::Result<Vec<u8>> {
-        let newline = self.encoding.newline();
-        let capacity = self.capacity();
+        let room = self.capacity().saturating_add(1) as u64;
         let mut line = std::mem::take(&mut self.spare);
         line.clear();
-        loop {
-            let room = (capacity - line.len()).saturating_add(1) as u64;
-            let mut count = self.input.by_ref().take(room).read_until(b'\n', &mut line)?;
-            if !line.len().is_multiple_of(newline.len()) {
-                count += self.input.by_ref().take(1).read_to_end(&mut line)?;
-            }
-            self.is_mid_line = count > 0 && !line.ends_with(newline);
-            if !self.is_mid_line || line.len() > capacity {
-                return Ok(line);
-            }
-        }
+        self.input.by_ref().take(room).read_until(b'\n', &mut line)?;
+        self.is_mid_line = line.len() > self.capacity() && !line.ends_with(b"\n");
+        Ok(line)
     }
 
     fn to_text(&self, bytes: &[u8]) -> Result<String, Error> {
         if bytes.len() > self.capacity() {
             return Err(self.limits.too_large());
         }
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let place = error.valid_up_to();
+            Reason::Malformed
+                .because(format!("the replay is not UTF-8 at byte {place}; save it as UTF-8"))
+        })?;
         // Files that were joined with `cat` have a mark at the start of each part.
-        let text = self.encoding.decode(bytes)?;
         Ok(text.trim_start_matches('\u{feff}').trim_end_matches([' ', '\t', '\r', '\n']).to_owned())
     }
 
@@ -170,7 +115,7 @@ impl<R: BufRead> ReplayFile<R> {
             }
             if self.layout == Layout::Unknown {
                 self.layout = Layout::Lines;
-                if bytes.len() <= self.capacity() && !is_complete_json(&text, &bytes) {
+                if bytes.len() <= self.capacity() && !is_complete_json(&bytes) {
                     let room = (self.capacity() - bytes.len()).saturating_add(1) as u64;
                     self.input.by_ref().take(room).read_to_end(&mut bytes)?;
                     self.layout = Layout::Done;
@@ -185,8 +130,8 @@ impl<R: BufRead> ReplayFile<R> {
 }
 
 /// A line with a wrongly encoded character still shows that the file has a replay a line.
-fn is_complete_json(text: &Result<String, Error>, bytes: &[u8]) -> bool {
-    let text = text.as_ref().map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
+fn is_complete_json(line: &[u8]) -> bool {
+    let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(line);
     serde_json::from_str::<IgnoredAny>(&text).is_ok()
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::fields::{Count, Fields, describe};
-use super::file::decode;
 use super::{ActionLog, Checkpoint, Deal, FORMAT, Limits, Replay, compact};
 use crate::{Error, GeneratorSpec, Json, Reason};
 
@@ -28,9 +27,14 @@ impl Replay {
         Self::parse_within(text, &Limits::default())
     }
 
-    /// Reads one replay from UTF-8 or UTF-16.
+    /// Reads one replay from UTF-8, or from UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8], limits: &Limits) -> Result<Self, Error> {
-        Self::parse_within(&decode(bytes)?, limits)
+        let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        if is_damaged {
+            let encoding = encoding.name();
+            return Err(malformed(format!("the replay is not {encoding}; save it as UTF-8")));
+        }
+        Self::parse_within(&text, limits)
     }
 
     /// Reads one replay. The error's reason is `OverLimit` or `Malformed`.
@@ -97,9 +101,12 @@ impl Reader {
 
 /// Gives the replay and its steps, which may be more than its runs can hold.
 pub(super) fn read_generally(text: &str) -> Result<(Replay, u64), Error> {
-    let fields: Fields = serde_json::from_str(text).map_err(|error| match error.is_data() {
-        true => malformed(describe(&error)),
-        false => malformed(format!("the replay is not JSON: {}", describe(&error))),
+    let fields: Fields = serde_json::from_str(text).map_err(|error| {
+        if error.is_data() {
+            malformed(describe(&error))
+        } else {
+            malformed(format!("the replay is not JSON: {}", describe(&error)))
+        }
     })?;
     let mut reader = Reader(fields.others);
     if reader.0.contains_key("sameluck_save") {
