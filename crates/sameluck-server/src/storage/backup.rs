@@ -10,7 +10,7 @@ const BACKUP_TIME: Duration = Duration::from_hours(6);
 impl Store {
     /// The database's file, unless it is PostgreSQL.
     pub fn file(&self) -> Option<&Path> {
-        match &self.writer.target {
+        match self.writer.target() {
             Target::Sqlite { path, .. } => Some(path),
             Target::Postgres(_) => None,
         }

@@ -10,30 +10,32 @@ use super::sql::{self, Connection, ErrorKind, Pool, Result, Target, values};
 use super::{SCHEMA, Store};
 use crate::Error;
 
-/// A released migration never changes, since databases record its checksum.
-const MIGRATIONS: &[(&str, &str)] = &[
-    ("daily boards", include_str!("../../migrations/0001_daily_boards.sql")),
-    ("queue", include_str!("../../migrations/0002_queue.sql")),
-    ("boards", include_str!("../../migrations/0003_boards.sql")),
-    ("bounds", include_str!("../../migrations/0004_bounds.sql")),
-    ("operators", include_str!("../../migrations/0005_operators.sql")),
-    ("assets", include_str!("../../migrations/0006_assets.sql")),
-];
+/// One step from a schema to the next, in the SQL of each database.
+struct Migration {
+    name: &'static str,
+    sqlite: &'static str,
+    postgres: &'static str,
+}
 
-/// Migrations are written for SQLite. These go into the checksums too, so only add to them.
-const POSTGRES_SPELLINGS: &[(&str, &str)] = &[
-    ("AUTOINCREMENT", "GENERATED ALWAYS AS IDENTITY"),
-    ("INTEGER", "BIGINT"),
-    ("BLOB", "BYTEA"),
-    (" STRICT", ""),
-    (", WITHOUT ROWID", ""),
-];
+macro_rules! migration {
+    ($name:literal, $file:literal) => {
+        Migration {
+            name: $name,
+            sqlite: include_str!(concat!("../../migrations/sqlite/", $file)),
+            postgres: include_str!(concat!("../../migrations/postgres/", $file)),
+        }
+    };
+}
 
-/// The table has the name and the columns that release 0.1.0 reads.
-const LEDGER: &str = "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
-    version BIGINT PRIMARY KEY, description TEXT NOT NULL,
-    installed_on TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP, success BOOLEAN NOT NULL,
-    checksum BLOB NOT NULL, execution_time BIGINT NOT NULL)";
+/// A released migration never changes, not even in a comment, since databases record its checksum.
+const MIGRATIONS: &[Migration] = &[
+    migration!("daily boards", "0001_daily_boards.sql"),
+    migration!("queue", "0002_queue.sql"),
+    migration!("boards", "0003_boards.sql"),
+    migration!("bounds", "0004_bounds.sql"),
+    migration!("operators", "0005_operators.sql"),
+    migration!("assets", "0006_assets.sql"),
+];
 
 const MIGRATED_BY_ANOTHER: &str = "a newer release has migrated the database, so this process no \
     longer uses it; update sameluck here too";
@@ -68,8 +70,13 @@ impl Store {
         };
         let refused = |cause: String| Error::Refused(format!("cannot open {name}: {cause}"));
         let (writer, readers) = pools.map_err(refused)?;
-        let (health, schema) = Default::default();
-        let store = Self { writer, readers, health, schema, gathered: Arc::default() };
+        let store = Self {
+            writer,
+            readers,
+            health: Arc::default(),
+            schema: Arc::default(),
+            gathered: Arc::default(),
+        };
         store.prepare(opening).await.map_err(|error| refused(error.message))?;
         Ok(store)
     }
@@ -136,11 +143,11 @@ impl Store {
                 SELECT pg_advisory_xact_lock(hashtext('sameluck ' || COALESCE(current_schema(), '')))";
             transaction.run_script(one_at_a_time).await?;
         }
-        transaction.run_script(self.in_dialect(LEDGER)).await?;
+        transaction.run_script(self.ledger()).await?;
         let done = self.read_schema(&mut transaction).await?;
-        for (&(name, statements), version) in MIGRATIONS.iter().zip(1_i64..).skip(done) {
-            let statements = self.in_dialect(statements);
-            let entry = values![version, name, Sha384::digest(&statements).to_vec()];
+        for (migration, version) in MIGRATIONS.iter().zip(1_i64..).skip(done) {
+            let statements = self.statements_of(migration);
+            let entry = values![version, migration.name, Sha384::digest(statements).to_vec()];
             transaction.run_script(statements).await?;
             let statement = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
                              VALUES ($1, $2, TRUE, $3, 0)";
@@ -151,9 +158,20 @@ impl Store {
         Ok(())
     }
 
-    fn in_dialect(&self, statements: &str) -> String {
-        let spellings = if self.is_postgres() { POSTGRES_SPELLINGS } else { &[] };
-        spellings.iter().fold(statements.to_owned(), |text, (from, to)| text.replace(from, to))
+    fn statements_of(&self, migration: &Migration) -> &'static str {
+        if self.is_postgres() { migration.postgres } else { migration.sqlite }
+    }
+
+    /// Makes the table of migrations. It has the name and the columns that every release reads, so
+    /// that an older one can tell that the database is too new for it.
+    fn ledger(&self) -> String {
+        let bytes = if self.is_postgres() { "BYTEA" } else { "BLOB" };
+        format!(
+            "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
+                version BIGINT PRIMARY KEY, description TEXT NOT NULL,
+                installed_on TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP, success BOOLEAN NOT NULL,
+                checksum {bytes} NOT NULL, execution_time BIGINT NOT NULL)"
+        )
     }
 
     /// How many migrations the database has had.
@@ -174,8 +192,7 @@ impl Store {
             return Err(ErrorKind::Faulty
                 .because(format!("a newer release wrote it ({schemas}); update sameluck")));
         }
-        let ours =
-            MIGRATIONS.iter().map(|(_, statements)| Sha384::digest(self.in_dialect(statements)));
+        let ours = MIGRATIONS.iter().map(|migration| Sha384::digest(self.statements_of(migration)));
         if !done.iter().zip(ours).all(|((_, checksum), ours)| *checksum == ours[..]) {
             return Err(ErrorKind::Faulty
                 .because("another program has set it up; give sameluck a database of its own"));

@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::sync::Once;
 
-use sqlx::{AnyConnection, AssertSqlSafe, Connection, Row};
+use rusqlite::fallible_iterator::FallibleIterator;
 use tempfile::TempDir;
+use tokio_postgres::{NoTls, SimpleQueryMessage};
 
 pub struct Database {
     pub url: String,
@@ -40,10 +41,33 @@ impl Database {
 
     /// Runs statements behind the server's back, and gives the first column as text.
     pub async fn sql(&self, statements: &str) -> Vec<String> {
-        sqlx::any::install_default_drivers();
-        let mut connection = AnyConnection::connect(&self.url).await.unwrap();
-        let rows = sqlx::raw_sql(AssertSqlSafe(statements)).fetch_all(&mut connection).await;
-        connection.close().await.unwrap();
-        rows.unwrap().iter().map(|row| row.get(0)).collect()
+        if let Some(path) = self.url.strip_prefix("sqlite:") {
+            return in_sqlite(path, statements).unwrap();
+        }
+        let (client, talk) = tokio_postgres::connect(&self.url, NoTls).await.unwrap();
+        tokio::spawn(talk);
+        let first_column = |message| match message {
+            SimpleQueryMessage::Row(row) => Some(row.get(0).unwrap().to_owned()),
+            _ => None,
+        };
+        client
+            .simple_query(statements)
+            .await
+            .unwrap()
+            .into_iter()
+            .filter_map(first_column)
+            .collect()
     }
+}
+
+fn in_sqlite(path: &str, statements: &str) -> rusqlite::Result<Vec<String>> {
+    let connection = rusqlite::Connection::open(path)?;
+    let mut batch = rusqlite::Batch::new(&connection, statements);
+    let mut column = Vec::new();
+    while let Some(mut statement) = batch.next()? {
+        for text in statement.query_map([], |row| row.get(0))? {
+            column.push(text?);
+        }
+    }
+    Ok(column)
 }

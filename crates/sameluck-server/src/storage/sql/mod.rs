@@ -1,5 +1,6 @@
 //! One way to send SQL to SQLite and to PostgreSQL, in which every wait has a limit.
 
+mod connection;
 mod pool;
 mod postgres;
 mod postgres_tls;
@@ -7,7 +8,8 @@ mod postgres_url;
 mod sqlite;
 mod values;
 
-pub(super) use pool::{Connection, Pool, Target};
+pub(super) use connection::Connection;
+pub(super) use pool::{Pool, Target};
 pub(super) use postgres::Server;
 pub(super) use sqlite::{create_private, path_of};
 pub(super) use values::{Value, rows_of, values};

@@ -23,11 +23,10 @@ const VARIABLES: &[(&str, &str)] = &[
     ("require_auth", "PGREQUIREAUTH"), ("requirepeer", "PGREQUIREPEER"), ("gssencmode", "PGGSSENCMODE"),
 ];
 
-/// Other names, which release 0.1.0 took or which mean the same here.
-#[rustfmt::skip]
-const ALIASES: &[(&str, &str)] = &[
-    ("ssl-mode", "sslmode"), ("ssl-root-cert", "sslrootcert"), ("ssl-ca", "sslrootcert"), ("ssl-cert", "sslcert"),
-    ("ssl-key", "sslkey"), ("fallback_application_name", "application_name"), ("keepalives_count", "keepalives_retries"),
+/// Parameters of libpq, and the driver's names for them.
+const DRIVER_NAMES: &[(&str, &str)] = &[
+    ("fallback_application_name", "application_name"),
+    ("keepalives_count", "keepalives_retries"),
 ];
 
 /// Settings that ask for what happens anyway.
@@ -79,16 +78,9 @@ pub(super) fn parameters(
     for pair in query.split('&').filter(|pair| !pair.is_empty()) {
         let (key, value) = pair.split_once('=').ok_or("a parameter of the URL has no `=`")?;
         let key = decode(key)?;
-        let key = ALIASES.iter().find(|alias| alias.0 == key).map_or(&*key, |alias| alias.1);
-        // Release 0.1.0 read `+` as a space, which only options have, and took `options[name]`.
-        if let Some(setting) = key.strip_prefix("options") {
-            let value = decode(&value.replace('+', " "))?;
-            *all.entry("options".to_owned()).or_default() += &match setting.trim_matches(['[', ']'])
-            {
-                "" => format!(" {value}"),
-                setting => format!(" -c {setting}={value}"),
-            };
-        } else if (key, value) == ("ssl", "true") {
+        let renamed = DRIVER_NAMES.iter().find(|(libpq, _)| *libpq == key);
+        let key = renamed.map_or(&*key, |(_, driver)| driver);
+        if (key, value) == ("ssl", "true") {
             all.insert("sslmode".to_owned(), "require".to_owned());
         } else {
             all.insert(key.to_owned(), decode(value)?);
@@ -98,7 +90,7 @@ pub(super) fn parameters(
         let is_redundant = REDUNDANT_SETTINGS
             .iter()
             .any(|(name, usual)| name == key && usual.eq_ignore_ascii_case(value));
-        !(is_redundant || value.is_empty() || key == "statement-cache-capacity")
+        !(is_redundant || value.is_empty())
     });
     if !all.contains_key("host") {
         let port = all.get("port").map_or("5432", String::as_str);
@@ -178,7 +170,7 @@ mod tests {
     fn read(url: &str) -> String {
         let variable = |name: &str| (name == "PGPORT").then(|| "7".to_owned());
         let all = parameters(url, variable).unwrap().into_iter();
-        Vec::from_iter(all.map(|(key, value)| format!("{key}={}", value.trim()))).join(" ")
+        Vec::from_iter(all.map(|(key, value)| format!("{key}={value}"))).join(" ")
     }
 
     /// The forms are those under "Connection URIs" in PostgreSQL's manual.
@@ -191,7 +183,7 @@ mod tests {
             ("postgresql://a:1,[::1]:2/db", "dbname=db host=a,::1 port=1,2"),
             ("postgresql:///db?host=/run/pg&port=9", "dbname=db host=/run/pg port=9"),
             ("postgresql://%2Frun%2Fpg/db", "dbname=db host=/run/pg port=7"),
-            ("postgres://h?options=-c%20a%3D1&options[b]=2", "host=h options=-c a=1 -c b=2 port=7"),
+            ("postgres://h?options=-c%20a%3D1", "host=h options=-c a=1 port=7"),
             ("postgres://h?ssl=true&gssencmode=disable", "host=h port=7 sslmode=require"),
         ] {
             assert_eq!(read(url), meaning);
