@@ -210,12 +210,10 @@ test("Cognito: an access token names its app in `client_id`", async () => {
   assert.equal(await me({ iss, token_use: "id", aud: "other", client_id: "CLIENT_ID" }), 401);
 });
 
-test("a start warns of a part that it ignores", async () => {
+test("a start names a part of the wrong shape", async () => {
   const folder = temporaryFolder();
   const rules =
     'export default { id: "duel", version: 1, opponents: "typo", setup: () => ({}), actions: () => [], step() {}, scores: () => null };';
   writeFileSync(join(folder, "duel.js"), rules);
-  const server = await serve(folder, ["--game", "duel.js"]);
-  await server.stop();
-  assert.match(server.log(), /WARN.*ignored.*"key":"opponents"/);
+  await assert.rejects(serve(folder, ["--game", "duel.js"]), /opponents must be .* not "typo"/);
 });

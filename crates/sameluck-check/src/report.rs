@@ -76,7 +76,7 @@ impl Report {
             } else {
                 coverage(info, &campaign, platform)
             },
-            notes: notes(info, &campaign, max_steps),
+            notes: notes(&campaign, max_steps),
             treated_as_public: campaign.public.into_iter().collect(),
             findings: campaign.findings,
         }
@@ -202,7 +202,7 @@ fn coverage(
     coverage
 }
 
-fn notes(info: &Subject, campaign: &Campaign, max_steps: usize) -> Vec<String> {
+fn notes(campaign: &Campaign, max_steps: usize) -> Vec<String> {
     let mut notes = Vec::new();
     if campaign.was_stopped {
         notes.push(
@@ -227,9 +227,6 @@ fn notes(info: &Subject, campaign: &Campaign, max_steps: usize) -> Vec<String> {
         notes.push(format!("{path} is sometimes {number}. Such a state is saved as its replay, and so comes back more slowly and was not loaded here."));
     }
     notes.extend(campaign.paying_loop.clone());
-    for key in &info.abilities.ignored_keys {
-        notes.push(format!("The game's `{key}` is no function, so it is taken for the game's own data, and ignored."));
-    }
     if campaign.too_large > 0 {
         let games = count(campaign.too_large, "game");
         notes.push(format!("{games} reached the cap on JSON and did not end. Options that you set yourself get a higher cap."));

@@ -33,8 +33,18 @@ export default async () => {
 /// sealed rules as they were built.
 ///
 /// It does not depend on where the project lies, and it is cheap to clone.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Source(Code);
+#[derive(Clone, Eq)]
+pub struct Source {
+    code: Code,
+    /// Whether it comes from a database or from a built file, and not from the files that people edit.
+    is_stored: bool,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.code == other.code
+    }
+}
 
 #[derive(Clone, PartialEq, Eq)]
 enum Code {
@@ -60,27 +70,26 @@ impl Source {
         let path = path.as_ref();
         let in_file = |cause: String| format!("{}: {cause}", path.display());
         let read = match sameluck_source::extension_of(path).as_deref() {
-            Some("wasm") => read_wasm(path)
-                .map(|it| (Code::Wasm(it.into()), vec![path.to_owned()]))
-                .map_err(in_file),
+            Some("wasm") => {
+                read_wasm(path).map(|it| (Self::wasm(it), vec![path.to_owned()])).map_err(in_file)
+            }
             Some(extension) if Self::EXTENSIONS.contains(&extension) => read_script(path),
             Some("html" | "htm") => Err(in_file(PAGE_ADVICE.to_owned())),
             _ => Err(in_file("a game is a .js, .mjs, .ts, .mts or .wasm file".to_owned())),
         };
-        read.map(|(code, files)| (Self(code), files))
-            .map_err(|message| Reason::Malformed.because(message))
+        read.map_err(|message| Reason::Malformed.because(message))
     }
 
     /// Whether these are sealed rules.
     pub fn is_sealed(&self) -> bool {
-        matches!(self.0, Code::Sealed(_))
+        matches!(self.code, Code::Sealed(_))
     }
 
     /// The files of a page game's frame. They are no part of the [stored form](Self::to_bytes).
     ///
     /// **Unstable.** It is for sameluck's own crates, and any release may change it.
     pub fn page(&self) -> Option<&Page> {
-        let Code::Sealed(sealed) = &self.0 else { return None };
+        let Code::Sealed(sealed) = &self.code else { return None };
         sealed.page.as_deref()
     }
 
@@ -92,7 +101,7 @@ impl Source {
         entry: &Path,
         settings: &PageCheck,
     ) -> Result<serde_json::Value, String> {
-        let Code::Sealed(Sealed { text, page: Some(page) }) = &self.0 else {
+        let Code::Sealed(Sealed { text, page: Some(page) }) = &self.code else {
             return Err("this is not a page game".to_owned());
         };
         page.check(entry, text.as_bytes(), settings)
@@ -100,18 +109,22 @@ impl Source {
 
     /// For sealed rules, the number of the format in which they were built.
     pub fn sealed_format(&self) -> Option<u32> {
-        let Code::Sealed(Sealed { text, .. }) = &self.0 else { return None };
+        let Code::Sealed(Sealed { text, .. }) = &self.code else { return None };
         text.strip_prefix(sameluck_source::BUILT_HEADER)?.lines().next()?.parse().ok()
     }
 
     /// A module made with [`sameluck::export_game!`]. [`load`](Self::load) validates it.
     pub fn wasm(bytes: impl Into<Vec<u8>>) -> Self {
-        Self(Code::Wasm(bytes.into().into()))
+        Self::stored(Code::Wasm(bytes.into().into()))
+    }
+
+    fn stored(code: Code) -> Self {
+        Self { code, is_stored: true }
     }
 
     /// The form to store, which every later release can read.
     pub fn to_bytes(&self) -> Vec<u8> {
-        match &self.0 {
+        match &self.code {
             Code::Wasm(module) => [MAGIC, &[FORMAT, WASM], module].concat(),
             Code::Sealed(Sealed { text, .. }) => {
                 [MAGIC, &[FORMAT, SEALED], text.as_bytes()].concat()
@@ -128,13 +141,13 @@ impl Source {
         let damaged = || Reason::Malformed.because("the stored rules are damaged");
         match bytes.strip_prefix(MAGIC).ok_or_else(damaged)? {
             [FORMAT, WASM, module @ ..] => Ok(Self::wasm(module)),
-            [FORMAT, SEALED, text @ ..] => {
-                Ok(Self(Code::Sealed(Sealed::of(str::from_utf8(text).map_err(|_| damaged())?))))
-            }
+            [FORMAT, SEALED, text @ ..] => Ok(Self::stored(Code::Sealed(Sealed::of(
+                str::from_utf8(text).map_err(|_| damaged())?,
+            )))),
             [FORMAT, SCRIPT, json @ ..] => {
                 let graph = serde_json::from_slice::<Graph>(json).ok();
                 let graph = graph.filter(|graph| !graph.modules.is_empty()).ok_or_else(damaged)?;
-                Ok(Self(Code::Script(Arc::new(graph))))
+                Ok(Self::stored(Code::Script(Arc::new(graph))))
             }
             [format, ..] if *format > FORMAT => Err(Reason::Malformed.because(format!(
                 "the rules were stored in format {format}, by a newer sameluck than this one"
@@ -152,15 +165,14 @@ impl Source {
     /// Like [`load`](Self::load), on the engine of your choice.
     pub fn load_on(&self, engine: Engine, budget: &Budget) -> Result<Arc<dyn Rules>, Error> {
         let engine = engine.choose(budget)?.engine;
-        let rules = match &self.0 {
+        let load_script = |program| script::load(program, self.is_stored, budget, engine);
+        let rules = match &self.code {
             Code::Wasm(module) => wasm::load(module, budget, engine)?,
             Code::Sealed(Sealed { text, page: Some(_) }) => {
-                Arc::new(PageRules(script::load(Program::sealed(text)?, budget, engine)?))
+                Arc::new(PageRules(load_script(Program::sealed(text)?)?))
             }
-            Code::Sealed(Sealed { text, .. }) => {
-                script::load(Program::sealed(text)?, budget, engine)?
-            }
-            Code::Script(graph) => script::load(Program::plain(graph)?, budget, engine)?,
+            Code::Sealed(Sealed { text, .. }) => load_script(Program::sealed(text)?)?,
+            Code::Script(graph) => load_script(Program::plain(graph)?)?,
         };
         rules.info().validate()?;
         Ok(rules)
@@ -173,7 +185,7 @@ impl Source {
     /// `rules.js`, whose default export is their loader, with its source map in `rules.js.map`.
     /// A page game's `rules.js` only says that it is one, and its `verifier.js` has the loader, for Node.
     pub fn browser_file(&self, name: &str) -> Option<(&'static str, Vec<u8>)> {
-        match &self.0 {
+        match &self.code {
             Code::Wasm(module) => {
                 (name == "rules.wasm").then(|| ("application/wasm", module.to_vec()))
             }
@@ -194,7 +206,7 @@ impl Source {
 
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.code {
             Code::Wasm(module) => write!(f, "Source({} bytes of WebAssembly)", module.len()),
             Code::Sealed(Sealed { text, .. }) => {
                 write!(f, "Source({} bytes of sealed rules)", text.len())
@@ -204,14 +216,15 @@ impl fmt::Debug for Source {
     }
 }
 
-fn read_script(path: &Path) -> Result<(Code, Vec<PathBuf>), String> {
+fn read_script(path: &Path) -> Result<(Source, Vec<PathBuf>), String> {
     if let Some(sealed) = sealed::read_built(path)? {
-        return Ok((Code::Sealed(sealed), vec![path.to_owned()]));
+        return Ok((Source::stored(Code::Sealed(sealed)), vec![path.to_owned()]));
     }
-    match Graph::read(path)? {
-        Some((graph, files)) => Ok((Code::Script(Arc::new(graph)), files)),
-        None => sealed::build(path).map(|(sealed, files)| (Code::Sealed(sealed), files)),
-    }
+    let (code, files) = match Graph::read(path)? {
+        Some((graph, files)) => (Code::Script(Arc::new(graph)), files),
+        None => sealed::build(path).map(|(sealed, files)| (Code::Sealed(sealed), files))?,
+    };
+    Ok((Source { code, is_stored: false }, files))
 }
 
 fn read_wasm(path: &Path) -> Result<Vec<u8>, String> {

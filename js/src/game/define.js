@@ -39,11 +39,6 @@
  */
 
 /**
- * Data of any other shape under the name of an optional part. It is ignored, with a warning.
- * @typedef {{} | null} OwnData
- */
-
-/**
  * The rules of a game: a pure function, whose only chance is `luck`.
  * @template [State=any]
  * @template [Action=any]
@@ -62,9 +57,9 @@
  * @property {(state: State) => readonly number[] | null} scores `null` while the game runs, then a
  *   whole number for each seat.
  * @property {(state: State, action: Action) => boolean} [allows] Legality, where listing is too slow.
- * @property {((value: any) => boolean) | OwnData} [isAction] Whether `allows` may be asked about this
+ * @property {(value: any) => boolean} [isAction] Whether `allows` may be asked about this
  *   value. Without it, the value must have the JSON types of a listed action.
- * @property {((state: State) => unknown) | OwnData} [fingerprint] JSON data that a sealed game's
+ * @property {(state: State) => unknown} [fingerprint] JSON data that a sealed game's
  *   checkpoints and checks compare, in place of all that the state reaches.
  * @property {number | ((options: OptionValues<Specs>) => number)} [seats] How many play.
  * @property {(state: State) => number} [turn] Whose action is next, from 0.
@@ -77,17 +72,17 @@
  * @property {"highest" | "lowest"} [ranking] Which score wins.
  * @property {(options: OptionValues<Specs>) => number} [stake] The credits bet.
  * @property {(date: string) => Partial<OptionValues<Specs>>} [daily] That day's options.
- * @property {((state: State) => number) | OwnData} [tiebreak] A whole number that orders equal scores
+ * @property {(state: State) => number} [tiebreak] A whole number that orders equal scores
  *   on a board; lower wins.
- * @property {((state: State) => readonly number[]) | OwnData} [points] Each seat's score so far. At the
+ * @property {(state: State) => readonly number[]} [points] Each seat's score so far. At the
  *   end it equals `scores`.
- * @property {((state: State) => unknown) | OwnData} [mergeKey] JSON by which exact odds merge states. Equal
+ * @property {(state: State) => unknown} [mergeKey] JSON by which exact odds merge states. Equal
  *   keys promise the same actions, and the same future apart from the `points` already won.
- * @property {boolean | OwnData} [publicRules] A server gives out the code of this `hidden` game.
- * @property {string | false | OwnData} [opponents] The bot whose moves every seat but the first must make in
+ * @property {boolean} [publicRules] A server gives out the code of this `hidden` game.
+ * @property {string | false} [opponents] The bot whose moves every seat but the first must make in
  *   a ranked run, or `false` if one player makes every seat's moves.
- * @property {number | OwnData} [ticksPerSecond] The game's real pace.
- * @property {Record<string, Board> | OwnData} [boards] By name. There is always one called `daily`.
+ * @property {number} [ticksPerSecond] The game's real pace.
+ * @property {Record<string, Board>} [boards] By name. There is always one called `daily`.
  */
 
 /**

@@ -29,45 +29,75 @@ const OPTIONAL = [
   ],
 ];
 
-/** @param {any} board */
-const isBoard = (board) =>
-  isPlainObject(board) &&
-  ["day", "week", "month", "forever"].includes(/** @type {any} */ (board).period) &&
-  Object.entries(BOARD_KEYS).every(([key, fits]) => board[key] === undefined || fits(board[key]));
-
-/** @type {Record<string, (value: any) => boolean>} */
+/** @type {Record<string, [shape: string, fits: (value: any) => boolean]>} */
 const BOARD_KEYS = {
-  local: (value) => typeof value === "boolean",
-  issued: (value) => typeof value === "boolean",
-  seed: (value) => typeof value === "string" || Number.isSafeInteger(value),
-  options: isPlainObject,
-  replays: (value) => value === "after-close" || value === "public",
+  period: [
+    '"day", "week", "month" or "forever"',
+    (period) => ["day", "week", "month", "forever"].includes(period),
+  ],
+  local: ["true or false", (value) => typeof value === "boolean"],
+  issued: ["true or false", (value) => typeof value === "boolean"],
+  seed: [
+    "a text or a whole number",
+    (value) => typeof value === "string" || Number.isSafeInteger(value),
+  ],
+  options: ["an object", isPlainObject],
+  replays: ['"after-close" or "public"', (value) => value === "after-close" || value === "public"],
 };
 
 /**
- * Games were free to keep data under these names, so what lacks the part's shape is left alone.
- * @type {Record<string, (value: any, game: any) => boolean>}
+ * The parts that only a board or a tool needs. Stored rules may hold other data under these names,
+ * and must still play, so only `requireLaterParts` refuses a value of the wrong shape.
+ * @type {Record<string, [shape: string, fits: (value: any, game: any) => boolean]>}
  */
 const LATER_PARTS = {
-  isAction: isFunction,
-  fingerprint: isFunction,
-  tiebreak: isFunction,
-  points: isFunction,
-  mergeKey: isFunction,
-  opponents: (name, game) =>
-    name === false ||
-    name === "random" ||
-    (typeof name === "string" && Object.hasOwn(game.bots ?? {}, name)),
-  publicRules: (value) => typeof value === "boolean",
-  ticksPerSecond: (pace) => Number.isFinite(pace) && pace > 0,
-  boards: (boards) => isPlainObject(boards) && Object.values(boards).every(isBoard),
+  isAction: ["a function", isFunction],
+  fingerprint: ["a function", isFunction],
+  tiebreak: ["a function", isFunction],
+  points: ["a function", isFunction],
+  mergeKey: ["a function", isFunction],
+  opponents: [
+    "the name of one of its bots, or false",
+    (name, game) =>
+      name === false ||
+      name === "random" ||
+      (typeof name === "string" && Object.hasOwn(game.bots ?? {}, name)),
+  ],
+  publicRules: ["true or false", (value) => typeof value === "boolean"],
+  ticksPerSecond: ["a number above 0", (pace) => Number.isFinite(pace) && pace > 0],
+  boards: ["an object of boards by name", isPlainObject],
 };
 
-/** The keys that have a part's name and not its shape. @param {any} game */
-export const ignoredKeys = (game) =>
-  Object.keys(LATER_PARTS).filter(
-    (key) => game[key] !== undefined && !LATER_PARTS[key](game[key], game),
-  );
+/** @type {(key: string, shape: string, value: unknown) => string} */
+const mustBe = (key, shape, value) => `the game's ${key} must be ${shape}, not ${brief(value)}`;
+
+/**
+ * Says how a part differs from its shape, if it does.
+ * @type {(game: any, key: string) => string | undefined}
+ */
+function faultOfPart(game, key) {
+  const [shape, fits] = LATER_PARTS[key];
+  if (!fits(game[key], game)) return mustBe(key, shape, game[key]);
+  return key === "boards" ? Object.entries(game.boards).map(faultOfBoard).find(Boolean) : undefined;
+}
+
+/** @type {(entry: [name: string, board: any]) => string | undefined} */
+function faultOfBoard([name, board]) {
+  if (!isPlainObject(board)) return mustBe(`boards.${name}`, "an object", board);
+  for (const [key, [shape, fits]] of Object.entries(BOARD_KEYS)) {
+    const isLeftOut = board[key] === undefined && key !== "period";
+    if (!isLeftOut && !fits(board[key])) return mustBe(`boards.${name}.${key}`, shape, board[key]);
+  }
+  return undefined;
+}
+
+/** For rules that are read from their source. @param {any} game */
+export function requireLaterParts(game) {
+  for (const key of Object.keys(LATER_PARTS)) {
+    const fault = game[key] !== undefined && faultOfPart(game, key);
+    if (fault) throw invalidGame(fault);
+  }
+}
 
 /**
  * The parts that only a board or exact odds need, as far as the game has them.
@@ -75,7 +105,7 @@ export const ignoredKeys = (game) =>
  */
 function laterParts(game) {
   /** @param {string} key */
-  const has = (key) => LATER_PARTS[key](game[key], game);
+  const has = (key) => game[key] !== undefined && !faultOfPart(game, key);
   /** @param {[string, any]} entry */
   const known = ([name, { period, local, seed, options, issued, replays }]) => [
     name,
@@ -117,7 +147,7 @@ export function readGameInfo(game) {
     for (const key of keys) {
       const isLeftOut = game[key] === undefined && OPTIONAL.includes(part);
       if (!isLeftOut && !fits(game[key])) {
-        throw invalidGame(`the game's ${key} must be ${shape}, not ${brief(game[key])}`);
+        throw invalidGame(mustBe(key, shape, game[key]));
       }
     }
   }

@@ -1,6 +1,6 @@
 // What Rust calls: the package's own PlainHost, with text going in and out.
 
-import { ignoredKeys } from "/sameluck/game/game-info.js";
+import { requireLaterParts } from "/sameluck/game/game-info.js";
 import { PlainHost } from "/sameluck/game/plain-host.js";
 import { sealOf } from "/sameluck/game/seal.js";
 import { readableJsonOf } from "/sameluck/state/readable.js";
@@ -139,6 +139,7 @@ function methodsOf(game, natives, chance, progress) {
 
   return {
     info: () => stringify(host.info),
+    requireLaterParts: () => requireLaterParts(seal?.rules ?? game),
     abilities() {
       const rules = seal?.rules ?? game;
       const has = (/** @type {string} */ key) => typeof rules[key] === "function";
@@ -148,7 +149,6 @@ function methodsOf(game, natives, chance, progress) {
         lacks_redeal: !has("redeal"),
         has_fingerprint: has("fingerprint"),
         has_only_floats: true,
-        ignored_keys: ignoredKeys(rules),
       });
     },
     watchSorts: () => watchSorts(natives.refuse),

@@ -126,20 +126,6 @@ impl Games {
         hides(today) || (hides(version) && !today.public_rules)
     }
 
-    /// Logs what a developer may have overlooked.
-    pub fn warn(&self) {
-        for (game, rules) in self.current() {
-            let Ok(host) = rules.open() else { continue };
-            for key in host.abilities().map(|parts| parts.ignored_keys).unwrap_or_default() {
-                tracing::warn!(
-                    game,
-                    key,
-                    "this key of the game lacks the shape of the part of that name, and is ignored"
-                );
-            }
-        }
-    }
-
     /// Refuses a game with a board on which a player could choose their opponents' moves.
     pub fn require_fair_boards(&self) -> Result<(), Error> {
         for rules in self.current().into_values() {

@@ -174,7 +174,7 @@ async fn an_all_time_board_lasts_as_long_as_its_version(database: Database) {
 
 #[tokio::test]
 async fn the_daily_routes_are_a_view_of_the_board_daily() {
-    let site = Site::open(pick(1, "boards: [[1, 2]], opponents: 3, tiebreak: 'time'")).await;
+    let site = Site::open(pick(1, "")).await;
     let token = site.player("a").await;
     let challenge = site.challenge("daily").await;
     assert_eq!(site.pick(&token, &challenge, 4).await.0, 201);

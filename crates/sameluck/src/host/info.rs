@@ -134,8 +134,6 @@ pub struct Abilities {
     pub has_fingerprint: bool,
     /// All its numbers are floats, as in JavaScript.
     pub has_only_floats: bool,
-    /// The keys that have a part's name and not its shape.
-    pub ignored_keys: Vec<String>,
 }
 
 /// The parts of a game that depend on its options.

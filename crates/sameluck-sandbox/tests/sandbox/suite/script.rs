@@ -181,7 +181,7 @@ fn the_seed_can_be_read_unless_it_is_a_secret() {
 #[test]
 fn is_action_admits_shapes_that_no_sample_shows() {
     let text = r#"export default {
-      id: "say", version: 1, options: { name: { default: "", maxLength: 3 } }, fingerprint: 7,
+      id: "say", version: 1, options: { name: { default: "", maxLength: 3 } },
       setup: (_, { name }) => ({ said: [name] }), actions: () => [{ pass: true }], scores: () => null,
       isAction: (value) => value.pass === true || typeof value.say === "string",
       allows: (_, { say }) => say !== "no", step(state, { say }) { state.said.push(say); },
@@ -196,7 +196,30 @@ fn is_action_admits_shapes_that_no_sample_shows() {
     }
     act(r#"{"say":"yes","loudly":true}"#).unwrap();
     assert_eq!(session.state_json().unwrap(), r#"{"said":["🐍é7","yes"]}"#);
-    assert_eq!(rules.open().unwrap().abilities().unwrap().ignored_keys, ["fingerprint"]);
+}
+
+#[test]
+fn a_part_of_the_wrong_shape_is_refused_unless_the_rules_are_stored() {
+    for (part, cause) in [
+        ("boards: [[1, 2]]", "boards must be an object of boards"),
+        ("boards: { best: { period: 'year' } }", r#"boards.best.period must be "day", "week""#),
+        ("boards: { best: { period: 'day', issued: 1 } }", "boards.best.issued must be true or"),
+        (
+            "opponents: 'typo'",
+            r#"opponents must be the name of one of its bots, or false, not "typo""#,
+        ),
+        ("tiebreak: 'time'", "tiebreak must be a function"),
+    ] {
+        let text = format!(
+            "export default {{ id: 'g', version: 1, setup: () => ({{}}), actions: () => [], step() {{}},
+               scores: () => null, {part} }};"
+        );
+        let source = read(&[("rules.js", &text)]).unwrap();
+        assert_says(&source.on_engine(&PATIENT).err().unwrap(), &[cause]);
+        let stored = sameluck_sandbox::Source::from_bytes(&source.to_bytes()).unwrap();
+        let rules = stored.on_engine(&PATIENT).unwrap();
+        assert!(rules.info().boards.is_empty() && rules.info().opponents.is_none());
+    }
 }
 
 #[test]
