@@ -31,6 +31,8 @@ pub(crate) enum Refusal {
     TooMany,
     /// The same request may succeed later.
     Unavailable,
+    /// A player or a board was removed while the request was under way.
+    JustRemoved,
 }
 
 impl Refusal {

@@ -83,7 +83,7 @@ fn status_of(refusal: Refusal) -> StatusCode {
         Refusal::StillPrivate | Refusal::Forbidden | Refusal::Banned => StatusCode::FORBIDDEN,
         Refusal::OutOfTurn => StatusCode::CONFLICT,
         Refusal::TooMany => StatusCode::TOO_MANY_REQUESTS,
-        Refusal::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Refusal::Unavailable | Refusal::JustRemoved => StatusCode::SERVICE_UNAVAILABLE,
     }
 }
 

@@ -114,6 +114,6 @@ impl Service {
     }
 }
 
-fn gone() -> Fault {
+pub(super) fn gone() -> Fault {
     Refusal::Unauthorized.because("no player has this token")
 }

@@ -11,11 +11,11 @@ use sameluck::Reason;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::allowances::ROW_BYTES;
-use super::{Sender, Service};
+use super::{Sender, Service, players};
 use crate::boards::{
     Challenge, Fault, NewRun, Outcome, Ranked, Refusal, SentBody, Ticket, is_no_verdict, sha256_of,
 };
-use crate::judging::{LeasedRun, Role, Running, parse};
+use crate::judging::{LeasedRun, Role, StartedJob, parse};
 use crate::storage::{Entry, Lease, Progress, Submission};
 
 /// A verdict that comes within this time is the answer to its submission.
@@ -66,7 +66,24 @@ impl Service {
         Ok((Ticket::issue(&self.secret, game, name, player, &seed, self.judge.now()), seed))
     }
 
+    /// A player who is removed meanwhile gets one answer, however far their run had come.
     pub async fn submit(
+        self: &Arc<Self>,
+        challenge: Challenge,
+        sender: Sender,
+        run: SentRun,
+    ) -> Result<Submitted, Fault> {
+        let player = sender.player;
+        let submitted = self.judge_or_queue(challenge, sender, run).await;
+        if let Err(Fault::Rejected(_) | Fault::Refused(Refusal::JustRemoved, _)) = submitted
+            && let Ok(None) = self.store.name_of(player).await
+        {
+            return Err(players::gone());
+        }
+        submitted
+    }
+
+    async fn judge_or_queue(
         self: &Arc<Self>,
         challenge: Challenge,
         sender: Sender,
@@ -139,7 +156,7 @@ impl Service {
             return Ok(Some(Submitted::Queued(receipt)));
         }
         let its_challenge = challenge.clone();
-        let limits = self.judge.terms.limits;
+        let limits = self.judge.settings.limits;
         let reading = self.judge.verifiers.run(sender.job_owner(&challenge.game), move |_| {
             let mut replay = parse(body, limits).ok()?;
             let scores = replay.claim.take()??;
@@ -160,7 +177,7 @@ impl Service {
     async fn begin_judging(
         &self,
         Arrival { challenge, sender, body, ticket, at }: &Arrival,
-    ) -> Option<Running<NewRun>> {
+    ) -> Option<StartedJob<NewRun>> {
         // A player's runs on a board keep their order, and one past the limit costs no verifier's time.
         let follows_another = self
             .judge
@@ -179,7 +196,7 @@ impl Service {
         let player = sender.player;
         let body = body.clone();
         let ticket = ticket.clone();
-        let limits = self.judge.terms.limits;
+        let limits = self.judge.settings.limits;
         Some(turn.run(move |pace| {
             let replay = parse(body, limits)?;
             challenge
@@ -248,7 +265,7 @@ impl Service {
     async fn enqueue(
         self: Arc<Self>,
         Arrival { challenge, sender, body, ticket, at }: Arrival,
-        running: Option<Running<NewRun>>,
+        running: Option<StartedJob<NewRun>>,
     ) -> Result<String, Fault> {
         let player = sender.player;
         let judge = self.judge.clone();
@@ -316,7 +333,7 @@ impl Service {
                 },
             };
             match progress
-                .ok_or_else(|| Refusal::Unavailable.because("the boards have been emptied"))?
+                .ok_or_else(|| Refusal::JustRemoved.because("the boards have been emptied"))?
             {
                 Progress::Judged(Outcome::Ranked(ranked)) => return Ok(Submitted::Ranked(ranked)),
                 Progress::Judged(Outcome::Rejected(rejection)) => {

@@ -85,7 +85,7 @@ impl Store {
     }
 
     fn is_postgres(&self) -> bool {
-        matches!(self.writer.target, Target::Postgres(_))
+        matches!(self.writer.target(), Target::Postgres(_))
     }
 
     /// What an `INSERT` needs in order to choose a row's id.
@@ -174,7 +174,7 @@ impl From<DatabaseError> for Fault {
             return Self::internal(crate::Error::from(error));
         }
         if error.kind == ErrorKind::Gone {
-            return Refusal::Unavailable
+            return Refusal::JustRemoved
                 .because("the player or the board has just been removed; try again");
         }
         tracing::warn!(%error, "the database is unavailable");

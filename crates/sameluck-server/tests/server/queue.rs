@@ -28,6 +28,7 @@ crate::on_both_databases!(
 );
 
 static SHUT_GATES: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+static REACHED_GATES: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
 /// Runs that name it take until it is dropped.
 struct Gate(u32);
@@ -38,6 +39,10 @@ impl Gate {
         let number = NUMBERS.fetch_add(1, Ordering::SeqCst);
         SHUT_GATES.lock().unwrap().insert(number);
         Self(number)
+    }
+
+    async fn reached(&self) {
+        eventually(async || REACHED_GATES.lock().unwrap().contains(&self.0).then_some(())).await;
     }
 }
 
@@ -66,6 +71,7 @@ impl Game for Slow {
         true
     }
     fn step(&mut self, &(gate, score): &(u32, i64), _: &mut Luck, _: &mut Events) {
+        REACHED_GATES.lock().unwrap().insert(gate);
         while SHUT_GATES.lock().unwrap().contains(&gate) {
             std::thread::sleep(Duration::from_millis(10));
         }
@@ -378,19 +384,26 @@ async fn changed_code_loses_no_run_of_the_queue(database: Database) {
 }
 
 #[tokio::test]
-async fn a_player_who_is_removed_while_their_run_is_judged_causes_no_failure() {
-    let site = Site::open(slow).await;
-    let gate = Gate::shut();
-    let token = site.player("a").await;
-    let admin = site.admin().await;
-    let path = scores_of("slow");
-    let sending = site.post(&path, Some(&token), replay("slow", json!([[gate.0, 1]])));
-    let removing = async {
-        tokio::time::sleep(Duration::from_millis(200)).await;
-        admin.remove_player(1).await.unwrap();
-        drop(gate);
-    };
-    assert!(matches!(tokio::join!(sending, removing).0.0, 401 | 422 | 503));
+async fn a_player_who_is_removed_while_their_run_is_judged_is_told_so() {
+    for waits_until_queued in [false, true] {
+        let site = Site::open(slow).await;
+        let gate = Gate::shut();
+        let token = site.player("a").await;
+        let admin = site.admin().await;
+        let path = scores_of("slow");
+        let sending = site.post(&path, Some(&token), replay("slow", json!([[gate.0, 1]])));
+        let removing = async {
+            gate.reached().await;
+            if waits_until_queued {
+                eventually(async || site.database.sql("SELECT receipt FROM queue").await.pop())
+                    .await;
+            }
+            admin.remove_player(1).await.unwrap();
+            drop(gate);
+        };
+        let ((status, _), ()) = tokio::join!(sending, removing);
+        assert_eq!(status, 401);
+    }
 }
 
 async fn a_silent_lease_expires_and_a_run_that_kills_each_verifier_is_set_aside(
