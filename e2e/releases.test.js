@@ -13,6 +13,7 @@ import {
   restoreGenerator,
   Session,
   splitReplays,
+  startRun,
   verify,
 } from "sameluck";
 import { eventually, ROOT, sameluck, serve, temporaryFolder } from "./support/binary.js";
@@ -84,10 +85,8 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
   if (version === "0.1.0") continue;
 
   test(`a file sealed by ${version} gives its checkpoints, and resumes its save`, async () => {
-    const [[input, save], { default: load }] = [
-      lines("sealed.jsonl"),
-      await import(path("sealed.js")),
-    ];
+    const [input, save] = lines("sealed.jsonl");
+    const { default: load } = await import(path("sealed.js"));
     const { scores } = JSON.parse(input).result;
     assert.deepEqual((await verify(load, input, { strict: true })).scores, scores);
     for (const engine of ["node", "quickjs"]) {
@@ -99,7 +98,8 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
     assert.deepEqual(session.scores(), scores);
   });
 
-  test(`a page sends the run that ${version} left in its storage, as the same guest`, async (t) => {
+  /** Gives this process the storage that the release left, and a server on its database. */
+  async function openStoredPage(t) {
     const folder = temporaryFolder();
     copyFileSync(path("scores.sqlite"), join(folder, "sameluck.db"));
     const { url } = await serve(folder, ["--game", path("sealed.js")]);
@@ -114,7 +114,10 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
     t.mock.method(globalThis, "fetch", (route, settings) =>
       original(new URL(route, url), settings),
     );
+  }
 
+  test(`a page sends the run that ${version} left in its storage, as the same guest`, async (t) => {
+    await openStoredPage(t);
     const client = new Client();
     const outbox = new Outbox(client, { token: new Guest(client).token });
     t.after(() => outbox.close());
@@ -122,5 +125,26 @@ for (const version of readdirSync(join(ROOT, "testdata/releases"))) {
     const { scores } = await client.board("ladder", outbox.runs()[0]);
     const rows = scores.map(({ name, tiebreak }) => `${name} ${tiebreak}`);
     assert.deepEqual(rows, ["quick 20", "slow 21", "late 21"]);
+  });
+
+  // The second release had neither saved runs nor page games.
+  if (version === "0.2.0") continue;
+
+  test(`a page goes on with the run that ${version} left unfinished`, async (t) => {
+    await openStoredPage(t);
+    // A run that nobody opens is forgotten after some months.
+    const { date } = JSON.parse(readFileSync(path("databases.json"))).sqlite;
+    t.mock.method(Date, "now", () => Date.parse(`${date}T23:59Z`));
+    const { default: load } = await import(path("sealed.js"));
+    const run = await startRun(load, { board: "level" });
+    t.after(() => run.outbox.close());
+    assert.equal(run.session.steps(), 5);
+    while (!run.session.scores()) run.session.act("climb");
+    assert.equal((await run.finish()).status, "ranked");
+  });
+
+  test(`a page game that ${version} built gives its checkpoints`, () => {
+    const flags = ["--strict", "--game", path("page.js")];
+    assert.match(sameluck(["verify", path("page.jsonl"), ...flags]), /: valid/);
   });
 }

@@ -34,8 +34,11 @@ import {
 
 const LIMIT = { timeout: 180_000 };
 const ON_POSTGRES = { ...LIMIT, skip: withoutPostgres };
-const RELEASE = join(ROOT, "testdata/releases/0.1.0");
-const FACTS = JSON.parse(readFileSync(join(RELEASE, "databases.json"), "utf8"));
+/** The releases whose databases need a migration, each with its schema and a table that it lacks. */
+const OLDER_RELEASES = [
+  { version: "0.1.0", schema: "1", laterTable: "queue" },
+  { version: "0.2.0", schema: "3", laterTable: "copy_marks" },
+];
 const SERVE = ["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0"];
 
 const health = async ({ url }) => (await fetch(`${url}/healthz`)).status;
@@ -65,7 +68,7 @@ async function requireReleasedBoards(db, { date, boards }) {
   for (const game of ["snake", "guess"]) {
     assert.deepEqual(
       asOfFirstRelease((await new Client(server.url).board(game, date)).scores),
-      boards[game].scores,
+      asOfFirstRelease(boards[game].scores),
     );
     assert.match(sameluck(["admin", "verify-board", game, date, "--db", db]), / 0 failed/);
   }
@@ -165,45 +168,50 @@ test("a full disk gives 503, and a backup that it cuts short leaves no file", LI
   }
 });
 
-test(
-  "the SQLite database of 0.1.0 survives a kill at any point of its migration",
-  LIMIT,
-  async () => {
-    let kills = 0;
-    // The migration's log grows by pages, and the limit ends the process in the middle of it.
-    for (let bytes = 32 << 10; ; bytes += 20 << 10) {
-      const file = join(temporaryFolder(), "scores.db");
-      copyFileSync(join(RELEASE, "scores.sqlite"), file);
-      const { signal } = spawnSync(
-        ...withFileLimit(bytes, false, ["admin", "retry", "--db", `sqlite:${file}`]),
-      );
-      await requireReleasedBoards(`sqlite:${file}`, FACTS.sqlite);
-      if (!signal || ++kills === 4) break;
-    }
-    assert.ok(kills >= 2);
-  },
-);
+for (const { version, schema, laterTable } of OLDER_RELEASES) {
+  const release = join(ROOT, "testdata/releases", version);
+  const facts = JSON.parse(readFileSync(join(release, "databases.json"), "utf8"));
 
-test(
-  "the PostgreSQL dump of 0.1.0 survives a kill in the middle of its migration",
-  ON_POSTGRES,
-  async (t) => {
-    const postgres = await startPostgres(t);
-    postgres.sql(readFileSync(join(RELEASE, "postgres.sql"), "utf8").replace(/^\\.*$/gm, ""));
-    const relay = await startRelay(t, postgres.url);
-    for (const [statement, delivers] of [
-      ["CREATE TABLE queue", true],
-      ["COMMIT", false],
-    ]) {
-      const migrating = spawn(BINARY, [...SERVE, "--db", relay.url], { stdio: "ignore" });
-      await relay.silenceAt(statement, delivers);
-      migrating.kill("SIGKILL");
-      await once(migrating, "close");
-      assert.equal(postgres.sql("SELECT max(version) FROM _sqlx_migrations"), "1");
-    }
-    await requireReleasedBoards(postgres.url, FACTS.postgres);
-  },
-);
+  test(
+    `the SQLite database of ${version} survives a kill at any point of its migration`,
+    LIMIT,
+    async () => {
+      let kills = 0;
+      // The migration's log grows by pages, and the limit ends the process in the middle of it.
+      for (let bytes = 32 << 10; ; bytes += 20 << 10) {
+        const file = join(temporaryFolder(), "scores.db");
+        copyFileSync(join(release, "scores.sqlite"), file);
+        const { signal } = spawnSync(
+          ...withFileLimit(bytes, false, ["admin", "retry", "--db", `sqlite:${file}`]),
+        );
+        await requireReleasedBoards(`sqlite:${file}`, facts.sqlite);
+        if (!signal || ++kills === 4) break;
+      }
+      assert.ok(kills >= 2);
+    },
+  );
+
+  test(
+    `the PostgreSQL dump of ${version} survives a kill in the middle of its migration`,
+    ON_POSTGRES,
+    async (t) => {
+      const postgres = await startPostgres(t);
+      postgres.sql(readFileSync(join(release, "postgres.sql"), "utf8").replace(/^\\.*$/gm, ""));
+      const relay = await startRelay(t, postgres.url);
+      for (const [statement, delivers] of [
+        [`CREATE TABLE ${laterTable}`, true],
+        ["COMMIT", false],
+      ]) {
+        const migrating = spawn(BINARY, [...SERVE, "--db", relay.url], { stdio: "ignore" });
+        await relay.silenceAt(statement, delivers);
+        migrating.kill("SIGKILL");
+        await once(migrating, "close");
+        assert.equal(postgres.sql("SELECT max(version) FROM _sqlx_migrations"), schema);
+      }
+      await requireReleasedBoards(postgres.url, facts.postgres);
+    },
+  );
+}
 
 test("a URL connects where it does for psql, and nowhere else", ON_POSTGRES, async (t) => {
   const postgres = await startPostgres(t);

@@ -2,13 +2,23 @@
 // Records what users store with this release, and its public names, in testdata/releases/VERSION.
 // It needs `cargo build`, PostgreSQL and the sqlite3 command. See docs/contributing/releasing.md.
 
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import * as library from "sameluck";
-import { climb, fillBoards, fillLocalStorage } from "./release/boards.js";
+import { climb, fillBoards } from "./release/boards.js";
 import { BINARY, run, withServer } from "./release/server.js";
+import { fillLocalStorage } from "./release/storage.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const MODULES = "crates/sameluck-games/modules";
@@ -24,12 +34,19 @@ const sealed = join(folder, "sealed.js");
 run(BINARY, "build", "scripts/release/ladder.js", "--out", sealed);
 const { default: load } = await import(pathToFileURL(sealed).href);
 
+const page = join(folder, "page.js");
+run(BINARY, "build", "scripts/release/keys/rules.js", "--out", page);
+const pageRun = JSON.parse(run(BINARY, "run", page, "--seed", "level", "--bot", "random"));
+
 /** @type {(name: string, values: unknown[]) => void} */
 const writeLines = (name, values) =>
   writeFileSync(join(folder, name), values.map((value) => `${JSON.stringify(value)}\n`).join(""));
 
 async function recordGames() {
-  const [replays, saves] = [/** @type {unknown[]} */ ([]), /** @type {unknown[]} */ ([])];
+  /** @type {unknown[]} */
+  const replays = [];
+  /** @type {unknown[]} */
+  const saves = [];
   for (const id of GAMES) {
     const replay = JSON.parse(run(BINARY, "run", id, "--seed", version, "--bot", "random"));
     const game = await library.loadWasmGame(readFileSync(`${MODULES}/${id}.wasm`));
@@ -82,16 +99,32 @@ async function fillDays(client) {
   return { facts: { date, token: two, secret, boards }, paths };
 }
 
+/** @param {library.Client} client */
+async function fillPageBoard(client) {
+  const challenge = await client.challenge("keys", "level");
+  await client.submit(await client.createPlayer("typist"), challenge, pageRun);
+}
+
 /** @param {string} db */
 async function fill(db) {
+  await withServer(["--db", db, "--game", page], fillPageBoard);
   const flags = ["--db", db, "--arcade", "--game", "examples/snake/rules.ts", "--game", sealed];
   const { facts, paths } = await withServer(flags, fillDays);
   return { facts: { ...facts, ladder: await fillBoards(flags, load) }, paths };
 }
 
+/** @type {(server: string, profiles: string) => void} */
+function recordNativeClient(server, profiles) {
+  const example = ["run", "--quiet", "--package", "sameluck-client", "--example"];
+  run("cargo", ...example, "keep_run", join(folder, "outbox"));
+  run("cargo", ...example, "pause_run", server, profiles);
+  const [profile] = readdirSync(profiles);
+  cpSync(join(profiles, profile), join(folder, "profile"), { recursive: true });
+}
+
 async function recordDatabases() {
   // The modules of the games that nobody played would add two megabytes.
-  const prune = "DELETE FROM rules WHERE game NOT IN ('snake', 'guess', 'ladder')";
+  const prune = "DELETE FROM rules WHERE game NOT IN ('snake', 'guess', 'ladder', 'keys')";
   const scratch = mkdtempSync(join(tmpdir(), "sameluck-release-"));
   const file = join(scratch, "scores.db");
   const sqlite = await fill(`sqlite:${file}`);
@@ -105,9 +138,15 @@ async function recordDatabases() {
   const dump = run(join(programs, "pg_dump"), url, "--inserts", "--no-owner", "--no-privileges");
   writeFileSync(join(folder, "postgres.sql"), `${dump}\n`);
   run("scripts/postgres", "stop", scratch);
-  rmSync(scratch, { recursive: true });
   writeLines("databases.json", [{ sqlite: sqlite.facts, postgres: postgres.facts }]);
-  writeLines("local-storage.json", [await fillLocalStorage(sqlite.facts.ladder.token, load)]);
+
+  await withServer(["--db", `sqlite:${file}`, "--arcade", "--game", sealed], async ({ server }) => {
+    writeLines("local-storage.json", [
+      await fillLocalStorage(server, sqlite.facts.ladder.token, load),
+    ]);
+    recordNativeClient(server, join(scratch, "profiles"));
+  });
+  rmSync(scratch, { recursive: true });
   return sqlite.paths;
 }
 
@@ -123,16 +162,7 @@ function commands(...command) {
 await recordGames();
 await recordSealedGame();
 recordGenerators();
-run(
-  "cargo",
-  "run",
-  "--quiet",
-  "--example",
-  "keep_run",
-  "--package",
-  "sameluck-client",
-  join(folder, "outbox"),
-);
+writeLines("page.jsonl", [pageRun]);
 const paths = await recordDatabases();
 // The elements' entries are meant for a page.
 const entries = Object.keys(exports).filter((entry) => !/elements|json/.test(entry));

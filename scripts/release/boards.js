@@ -1,6 +1,6 @@
-// Fills the boards of the sealed game `ladder`, and leaves some of its runs unfinished or unsent.
+// Fills the boards of the sealed game `ladder`, and leaves some of its runs unjudged or unsent.
 
-import { Client, Guest, Outbox, Session } from "sameluck";
+import { Session } from "sameluck";
 import { withServer } from "./server.js";
 
 /** @typedef {import("sameluck/sealed").Loader} Loader */
@@ -53,28 +53,4 @@ export async function fillBoards(flags, load) {
     return { location: headers.get("location"), score: replay.result?.scores?.[0] };
   });
   return { ...filled, pending };
-}
-
-/**
- * What a page keeps in `localStorage` for a guest whose run has not been sent.
- * @param {string} token
- * @param {Loader} load
- */
-export async function fillLocalStorage(token, load) {
-  /** @type {Record<string, string>} */
-  const stored = {};
-  const methods = {
-    getItem: (/** @type {string} */ key) => stored[key] ?? null,
-    setItem: (/** @type {string} */ key, /** @type {string} */ text) =>
-      Object.assign(stored, { [key]: text }),
-  };
-  Object.defineProperty(globalThis, "localStorage", {
-    value: Object.setPrototypeOf(stored, methods),
-  });
-  const client = Object.assign(new Client(), { createPlayer: async () => token });
-  await new Guest(client).signIn("late");
-  const outbox = new Outbox(client, { token: () => undefined });
-  outbox.add({ board: "level", period: "v1" }, (await climb(load, "level", 1)).replay());
-  outbox.close();
-  return stored;
 }

@@ -214,3 +214,42 @@ fn a_dealt_game_is_played_resumed_and_checked_against_its_commitment() {
     let published = run.challenge().deal.as_ref().unwrap().commitment.as_ref();
     assert_eq!(Some(&run.replay().unwrap().unwrap().deal.unwrap().commitment), published);
 }
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let copy = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &copy);
+        } else {
+            fs::copy(entry.path(), copy).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_profile_that_a_release_left_on_disk_goes_on_with_its_player_and_its_run() {
+    let releases = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/releases"));
+    let profiles = releases.unwrap().map(|release| release.unwrap().path().join("profile"));
+    let profiles: Vec<_> = profiles.filter(|profile| profile.is_dir()).collect();
+    assert!(!profiles.is_empty());
+    for stored in profiles {
+        let site = Site::start();
+        // A profile's folder is named for its server, and opening one makes that folder.
+        drop(site.profile());
+        let own = site.folder.path().join("profile").read_dir().unwrap().next().unwrap();
+        copy_folder(&stored, &own.unwrap().path());
+
+        let profile = site.profile();
+        assert_eq!(profile.name().as_deref(), Some("Ada"));
+        let mut run = profile.start_run::<sameluck_games::snake::Snake>("all-time").unwrap();
+        assert_eq!(run.session().steps(), 5);
+        while run.session().scores().is_none() {
+            let action = run.bot_action("greedy").unwrap();
+            run.act(action).unwrap();
+        }
+        let score = run.session().scores().unwrap()[0];
+        run.finish().unwrap();
+        assert_eq!(verdict(profile.outbox()), Ok(score));
+    }
+}

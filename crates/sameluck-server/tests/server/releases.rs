@@ -82,9 +82,27 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
     let (_, board) = site.get(&format!("{}/scores", day("guess"))).await;
     assert_eq!(board["scores"].as_array().unwrap().len(), 2);
     site.player("new").await;
+    if release.join("page.js").exists() {
+        watch_the_page_game(&site, release).await;
+    }
     if !is_first {
         carry_on_with_boards(site, release, &facts["ladder"]).await;
     }
+}
+
+/// Its run is stored compressed, and its frame's files apart from its rules.
+async fn watch_the_page_game(site: &Site, release: &Path) {
+    assert_eq!(faults_of_runs(site, "keys", "level/v1").await, [None]);
+    let level = site.get("/games/keys/1/page/level.json").await;
+    assert_eq!(level, (200, json!({"worth": 100, "milliseconds": 20000})));
+
+    let played: Value =
+        serde_json::from_str(&fs::read_to_string(release.join("page.jsonl")).unwrap()).unwrap();
+    let (_, board) = site.get("/api/games/keys/boards/level/v1/scores").await;
+    assert_eq!(board["scores"][0]["score"], played["result"]["scores"][0]);
+    let run = &board["scores"][0]["run"];
+    let (_, stored) = site.get(&format!("/api/games/keys/boards/level/v1/runs/{run}")).await;
+    assert_eq!(stored["actions"], played["actions"]);
 }
 
 /// A sealed game has a board of each kind, a run in the queue, and a ticket that is not used yet.
