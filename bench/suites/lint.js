@@ -16,7 +16,10 @@ export default function* () {
   copyFileSync(join(ROOT, "bench/peers/eslint.config.js"), config);
   const snake = readFileSync(join(ROOT, "bench/ours/snake.js"), "utf8");
   const [, rules] = snake.replace("export default", "return").split('from "sameluck";');
-  const [files, planted] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
+  /** @type {string[]} */
+  const files = [];
+  /** @type {string[]} */
+  const planted = [];
   let lineCount = 0;
   for (let n = 0; n < FILES; n++) {
     const games = Array.from(

@@ -26,6 +26,10 @@ const SNAKE_RUNS = 1000;
 const REAL_RUNS = 12;
 const HONEST_RUNS = 20;
 
+/** Each client then names its own address. @type {(folder: string, rules: string) => ReturnType<typeof serve>} */
+const serveBehindProxy = (folder, rules) =>
+  serve(`sqlite:${folder}/db`, "--game", rules, "--arcade", "--trusted-proxy", "127.0.0.1");
+
 /** @returns {Promise<Row>} */
 async function besideAFlood() {
   const folder = temporaryFolder();
@@ -35,13 +39,7 @@ async function besideAFlood() {
     `export default { id: "loop", version: 1, setup: () => ({}), actions: () => [0], allows: () => true,
       step() { for (;;); }, scores: () => null };`,
   );
-  const { url } = await serve(
-    `sqlite:${folder}/db`,
-    "--game",
-    rules,
-    "--trusted-proxy",
-    "127.0.0.1",
-  );
+  const { url } = await serveBehindProxy(folder, rules);
   const client = new Client(url);
   const { date } = await client.daily("loop");
   const snakes = run([WORKLOADS, "snake", `${SNAKE_RUNS}`, date])
@@ -79,7 +77,9 @@ async function besideAFlood() {
     }
   }
   const floods = Promise.allSettled(Array.from({ length: FLOODERS }, (_, number) => flood(number)));
-  const [token, waits] = [await client.createPlayer("honest"), /** @type {number[]} */ ([])];
+  const token = await client.createPlayer("honest");
+  /** @type {number[]} */
+  const waits = [];
   for (const replay of snakes) {
     waits.push(await timeOf(() => client.submit(token, date, JSON.parse(replay))));
     await sleep(20);
@@ -108,13 +108,7 @@ async function besideEndlessRuns() {
       },
       scores: (state) => (state.hasEnded ? [1] : null) };`,
   );
-  const { url } = await serve(
-    `sqlite:${folder}/db`,
-    "--game",
-    rules,
-    "--trusted-proxy",
-    "127.0.0.1",
-  );
+  const { url } = await serveBehindProxy(folder, rules);
   const client = new Client(url);
   const { date, seed } = await client.daily("churn");
   /** @param {number} steps */

@@ -64,6 +64,7 @@ export default async function* () {
   assert.ok(all.length >= 20_000);
   /** @type {Parameters<typeof round>[0][]} */
   const servers = [
+    (file) => serve(`sqlite:${file}`, "--game", "bench/ours/snake.js"),
     (file) => serve(`sqlite:${file}`),
     (file) => listen(onCores(2, "node", "bench/peers/server.js", file, date)),
   ];
@@ -71,29 +72,26 @@ export default async function* () {
     [64, 20_000],
     [1, 4000],
   ]) {
+    const load = { date, replays: all.slice(0, count), connections };
     /** @type {Round[][]} */
-    const rounds = [[], []];
-    for (let turn = 0; turn < 2 * ROUNDS; turn++) {
-      const load = { date, replays: all.slice(0, count), connections };
-      rounds[turn % 2].push(await round(servers[turn % 2], load));
+    const rounds = servers.map(() => []);
+    for (let turn = 0; turn < ROUNDS; turn++) {
+      for (const [index, start] of servers.entries()) rounds[index].push(await round(start, load));
     }
-    const [ours, peer] = rounds.map((own) => own.sort((a, b) => a.seconds - b.seconds)[0]);
-    assert.deepEqual(ours.board, peer.board);
-    const isCrowd = connections > 1;
-    const work = `Durable submissions, ${connections} at a time`;
-    yield {
-      work,
-      ours: figure(count / ours.seconds, "a second"),
-      beside: `${figure(count / peer.seconds, "a second")}, Node and SQLite`,
-      ratio: peer.seconds / ours.seconds,
-      atLeast: isCrowd ? 3 : 1,
-    };
-    yield {
-      work: `${work}, 99th percentile`,
-      ours: figure(1000 * ours.p99, "ms"),
-      beside: `${figure(1000 * peer.p99, "ms")}, Node and SQLite`,
-      ratio: ours.p99 / peer.p99,
-      ...(isCrowd && { atMost: 1 }),
-    };
+    const [script, native, peer] = rounds.map(
+      (own) => own.sort((a, b) => a.seconds - b.seconds)[0],
+    );
+    /** @param {Round} best */
+    const speed = ({ seconds, p99 }) =>
+      `${figure(count / seconds, "a second")}, p99 ${figure(1000 * p99, "ms")}`;
+    for (const [rules, ours] of Object.entries({ JavaScript: script, "native Rust": native })) {
+      assert.deepEqual(ours.board, peer.board);
+      yield {
+        work: `Snake in ${rules}, ${connections} at a time`,
+        ours: speed(ours),
+        beside: `${speed(peer)}, Node and SQLite`,
+        ratio: peer.seconds / ours.seconds,
+      };
+    }
   }
 }

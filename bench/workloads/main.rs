@@ -1,6 +1,5 @@
 //! Work that `bench/run.js` times or needs as input. Each prints JSON.
 
-mod draws;
 mod load;
 mod odds;
 mod pig;
@@ -19,7 +18,6 @@ fn main() -> Result<()> {
         ["pig-moves", games] => pig::play_in_sessions(games.parse()?)?,
         ["tic-tac-toe"] => tic_tac_toe::solve()?,
         ["odds", game, ref options @ ..] => odds::solve(game, options)?,
-        ["draws"] => draws::measure_all(),
         ["search", threads, ref wanted @ ..] => search::sweep(threads.parse()?, wanted)?,
         ["load", address, path, file, connections] => {
             load::send_all(address, path, file, connections.parse()?)?
