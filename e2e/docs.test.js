@@ -50,7 +50,14 @@ function runCommand(typed, { folder, standIns = {}, path }) {
   const all = { "cargo run --release --": BINARY, "/path/to/dist": `"${dist}"`, ...standIns };
   const command = Object.entries(all).reduce((text, pair) => text.replaceAll(...pair), typed);
   const PATH = [path, join(home, "node_modules/.bin"), process.env.PATH].filter(Boolean).join(":");
-  const own = { PATH, SAMELUCK_LISTEN: "127.0.0.1:0", CARGO_TARGET_DIR: undefined };
+  const own = {
+    PATH,
+    SAMELUCK_LISTEN: "127.0.0.1:0",
+    CARGO_TARGET_DIR: undefined,
+    // A project's results lie where its page says, and its dependencies are built once for all tests.
+    CARGO_BUILD_BUILD_DIR: join(ROOT, "target/new-project"),
+    CARGO_PROFILE_DEV_DEBUG: "false",
+  };
   const options = { cwd: folder, env: { ...process.env, ...own }, encoding: "utf8" };
   if (/ serve\b|npm start/.test(command)) return runServer(command, options);
   return spawnSync("bash", ["-o", "pipefail", "-c", command], options);
@@ -96,7 +103,8 @@ const RUNNERS = {
     fs.writeFileSync(join(folder, "index.html"), `<!doctype html>${code}`);
     const installed = "node_modules/sameluck";
     fs.cpSync(join(home, installed), join(folder, installed), { recursive: true });
-    const [page, { url }] = [await openPage(t), await serve(folder, ["--static", "."])];
+    const page = await openPage(t);
+    const { url } = await serve(folder, ["--static", "."]);
     const rules = page.waitForResponse(/\.wasm$/);
     await page.goto(url);
     assert.equal((await rules).status(), 200);

@@ -6,7 +6,6 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { loadWasmGame, Session, verify } from "sameluck";
 import { BINARY, eventually, ROOT, serve, serveAgain } from "./support/binary.js";
@@ -36,10 +35,9 @@ async function develop(project) {
     });
   }
   async function printed(pattern) {
-    for (let tries = 0; !pattern.test(output); tries++) {
-      assert.ok(tries < 1200, `${pattern} is not in:\n${output}`);
-      await sleep(100);
-    }
+    await eventually(() => pattern.test(output)).catch(() => {
+      assert.fail(`${pattern} is not in:\n${output}`);
+    });
     return output.match(pattern)[0];
   }
   const closed = once(child, "close");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { restoreGenerator } from "sameluck";
 import { ROOT, serve } from "../support/binary.js";
@@ -32,12 +32,9 @@ function write(folder, path, text) {
   writeFileSync(join(folder, path), text);
 }
 
-/** A crate whose builds are kept from one run of the tests to the next. */
 function writeCrate(folder, manifest, code) {
   write(folder, "Cargo.toml", `[package]\nname = "my-game"\nedition = "2024"\n${manifest}`);
   write(folder, "src/lib.rs", code);
-  mkdirSync(join(ROOT, "target/new-project"), { recursive: true });
-  symlinkSync(join(ROOT, "target/new-project"), join(folder, "target"));
 }
 
 /** Serves the game that the page on boards declares. */
@@ -153,7 +150,7 @@ export const SETTINGS = {
   },
 
   "docs/reference/portable-maths.md": () => ({
-    before: "const [ship, target] = [{ x: 0, y: 0, vx: 3, vy: 4 }, { x: 0, y: 9 }];",
+    before: "const ship = { x: 0, y: 0, vx: 3, vy: 4 };\nconst target = { x: 0, y: 9 };",
     after: "assert.ok(Math.abs(ship.y - 4.851495) < 1e-9);",
   }),
 

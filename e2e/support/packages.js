@@ -19,21 +19,28 @@ export function run(command, cwd, env = {}) {
   }
 }
 
+/** `scripts/test` packs once for all test files, since packing writes into `js` and cannot run twice at a time. */
+function packedFolder() {
+  if (process.env.SAMELUCK_TEST_PACKAGES) return process.env.SAMELUCK_TEST_PACKAGES;
+  const dist = join(temporaryFolder(), "packed here");
+  run(`scripts/pack "${dist}"`, ROOT, { SAMELUCK_BINARY: BINARY });
+  return dist;
+}
+
 /** `dist` holds the packages, and `home` is a project that has them installed. */
 export function installPackages() {
   const home = temporaryFolder();
-  const dist = join(home, "packed here");
-  run(`scripts/pack "${dist}"`, ROOT, { SAMELUCK_BINARY: BINARY });
+  const dist = packedFolder();
   writeFileSync(join(home, "package.json"), "{}");
-  run(`npm install "${dist}"/*.tgz`, home);
+  run(`npm install --no-audit "${dist}"/*.tgz`, home);
   return { home, dist };
 }
 
 /** A project that has the npm package alone, and `others` from the registry. */
 export function installLibrary(...others) {
   const home = temporaryFolder();
-  run(`npm pack --silent --pack-destination "${home}" ./js`, ROOT);
+  const library = `"${packedFolder()}"/sameluck-[0-9]*.tgz`;
   writeFileSync(join(home, "package.json"), '{"type": "module"}');
-  run(`npm install --no-audit --legacy-peer-deps ./*.tgz ${others.join(" ")}`, home);
+  run(`npm install --no-audit --legacy-peer-deps ${library} ${others.join(" ")}`, home);
   return home;
 }

@@ -1,4 +1,4 @@
-// A game that uses every kind of draw. `crates/sameluck/tests/session.rs` has its twin.
+// A game that uses every kind of draw. `crates/sameluck/tests/core/session.rs` has its twin.
 
 export default {
   id: "sampler",

@@ -90,7 +90,8 @@ impl<const HAS_KEY: bool> Game for Riddle<HAS_KEY> {
 
 /// The sums of the score and of its square over `histories`, which have been alike until their last step.
 fn search(histories: Vec<(f64, Riddle<false>, bool)>) -> [f64; 2] {
-    let (mut sums, mut alike) = ([0.0; 2], BTreeMap::<_, Vec<_>>::new());
+    let mut sums = [0.0; 2];
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
     for (probability, game, event) in histories {
         match game.scores() {
             Some(_) => {

@@ -1,6 +1,7 @@
-//! Dealt games, storage, days and limits. The storage suite runs on SQLite and on PostgreSQL.
+//! The server, through its routes. The storage suite runs on SQLite and on PostgreSQL.
 
 mod accounts;
+mod api;
 mod changes;
 mod copying;
 mod days;
@@ -23,6 +24,7 @@ mod support;
 mod tickets;
 mod two_servers;
 mod uploads;
+mod versions;
 
 /// Runs each `async fn(Database)` on both kinds of database.
 #[macro_export]

@@ -167,12 +167,11 @@ async fn runs_that_share_a_transaction_each_get_their_own_answer(database: Datab
     let site = Site::on(database, claim).await;
     // A minute after midnight, two boards are open.
     site.set_time(NOON - 12 * 3600 + 60);
-    let refusal = match site.database.url.starts_with("sqlite") {
-        true => {
-            "CREATE TRIGGER unlucky BEFORE INSERT ON runs WHEN NEW.score = 13
+    let refusal = if site.database.url.starts_with("sqlite") {
+        "CREATE TRIGGER unlucky BEFORE INSERT ON runs WHEN NEW.score = 13
              BEGIN SELECT RAISE(ABORT, 'unlucky'); END"
-        }
-        false => "ALTER TABLE runs ADD CHECK (score <> 13)",
+    } else {
+        "ALTER TABLE runs ADD CHECK (score <> 13)"
     };
     site.database.sql(refusal).await;
     for lowest in [20, 0] {

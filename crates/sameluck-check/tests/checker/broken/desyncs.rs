@@ -19,9 +19,10 @@ impl<const BROKEN: bool> Game for HashOrder<BROKEN> {
 
     fn setup(_: &mut Luck, _: &Options, _: &mut Events) -> Self {
         let digits = |order, card| order * 16 + card;
-        let order = match BROKEN {
-            true => HashSet::<u128>::from_iter(0..16).into_iter().fold(0, digits),
-            false => BTreeSet::from_iter(0..16).into_iter().fold(0, digits),
+        let order = if BROKEN {
+            HashSet::<u128>::from_iter(0..16).into_iter().fold(0, digits)
+        } else {
+            BTreeSet::from_iter(0..16).into_iter().fold(0, digits)
         };
         Self { steps: 0, order }
     }

@@ -83,9 +83,10 @@ impl<const BROKEN: bool> Game for PairKeys<BROKEN> {
     usual!(setup, actions, scores);
 
     fn step(&mut self, &action: &u32, _: &mut Luck, _: &mut Events) {
-        match BROKEN {
-            true => self.by_pair.insert((self.steps, action), true),
-            false => self.by_cell.insert(self.steps * 3 + action, true),
+        if BROKEN {
+            self.by_pair.insert((self.steps, action), true)
+        } else {
+            self.by_cell.insert(self.steps * 3 + action, true)
         };
         self.steps += 1;
     }

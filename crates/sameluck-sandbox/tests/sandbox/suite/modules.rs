@@ -109,7 +109,8 @@ fn format_1_stays_readable() {
 
 #[test]
 fn the_browser_files_run_in_another_engine() {
-    let (source, folder) = (sprawling(BODY), project(&[("package.json", r#"{"type":"module"}"#)]));
+    let source = sprawling(BODY);
+    let folder = project(&[("package.json", r#"{"type":"module"}"#)]);
     let mut wanted = vec!["rules.js".to_owned()];
     while let Some(name) = wanted.pop() {
         let (media_type, bytes) = source.browser_file(&name).unwrap();

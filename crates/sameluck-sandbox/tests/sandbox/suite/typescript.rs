@@ -13,7 +13,8 @@ fn class_fields_follow_the_tsconfig() {
         class Grid { cells = this.width * 2; static n = 1; #p = 2; p = this.#p; constructor(public width: number) {} }";
     let value = "[new Knight().hp ?? 0, new Grid(4).cells || 0, Grid.n, new Grid(4).p]";
     let options = |options: &str| format!(r#"{{ "compilerOptions": {{ {options} }}, /* c */ }}"#);
-    let (old, new) = (options(r#""target": "ES2020""#), options(r#""target": "ES2022""#));
+    let old = options(r#""target": "ES2020""#);
+    let new = options(r#""target": "ES2022""#);
     let assigning = options(r#""target": "ESNext", "useDefineForClassFields": false"#);
     let referring = r#"{ "files": [], "references": [{ "path": "./app.json" }] }"#;
     for (configs, expected) in [

@@ -1,16 +1,15 @@
 //! The HTTP routes, on a real database and a clock that the tests turn.
 
-mod support;
-
 use sameluck::rules;
 use sameluck_games::snake::Snake;
 use sameluck_server::Config;
 use serde_json::{Value, json};
-use support::{NOON, Site, TODAY};
+
+use crate::support::{NOON, Site, TODAY};
 
 /// The first vector: today's game, with a score of 3.
 fn three_fruit() -> Value {
-    serde_json::from_str(include_str!("../../../testdata/snake.jsonl").lines().next().unwrap())
+    serde_json::from_str(include_str!("../../../../testdata/snake.jsonl").lines().next().unwrap())
         .unwrap()
 }
 

@@ -1,7 +1,5 @@
 //! What happens to stored runs when a game's rules change.
 
-mod support;
-
 use std::time::Duration;
 
 use sameluck::{Actions, Events, Game, Luck, Options, rules};
@@ -9,7 +7,8 @@ use sameluck_sandbox::{Budget, Source};
 use sameluck_server::Config;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use support::{NOON, Site, TODAY};
+
+use crate::support::{NOON, Site, TODAY};
 
 const SCORES: &str = "/api/games/tap/daily/2026-10-23/scores";
 

@@ -39,7 +39,7 @@ fn guess_hides_the_known_numbers() {
 #[test]
 fn memory_deals_the_known_boards() {
     let vectors: Value =
-        serde_json::from_str(include_str!("../../../testdata/vectors/memory.json")).unwrap();
+        serde_json::from_str(include_str!("../../../../testdata/vectors/memory.json")).unwrap();
     for case in vectors["cases"].as_array().unwrap() {
         let setup = Setup::new(case["seed"].as_str().unwrap()).option("dealer", &case["dealer"]);
         assert_eq!(state(&Session::<Memory>::start(setup).unwrap())["board"], case["board"]);
@@ -68,7 +68,7 @@ fn a_mismatched_pair_turns_back_as_the_next_action_begins() {
 
 #[test]
 fn snake_ends_the_known_games_with_their_scores() {
-    let outcomes = include_str!("../../../testdata/snake.jsonl").lines().map(|line| {
+    let outcomes = include_str!("../../../../testdata/snake.jsonl").lines().map(|line| {
         verify(&*rules::<Snake>(), &Replay::parse(line).unwrap()).unwrap().scores.unwrap()[0]
     });
     assert_eq!(outcomes.collect::<Vec<_>>(), [3, 15, 26]);

@@ -85,7 +85,7 @@ fn an_exploit_comes_with_a_replay_that_a_server_would_rank() {
 
 #[test]
 fn a_game_that_allows_more_than_it_lists_is_sound() {
-    let games = include_str!("../broken/sound.ts").lines();
+    let games = include_str!("../../broken/sound.ts").lines();
     for name in games.filter_map(|line| line.strip_prefix("export const ")?.split(' ').next()) {
         let project = Project::new("exploits", "short", false);
         project.add("sound");

@@ -102,7 +102,7 @@ fn play_out(session: &mut Session<Sampler>) {
 /// The JavaScript session recorded these, with every generator.
 #[test]
 fn javascript_records_the_same_replays_and_saves() {
-    for save in include_str!("../../../testdata/sampler-saves.jsonl").lines() {
+    for save in include_str!("../../../../testdata/sampler-saves.jsonl").lines() {
         let replay =
             Replay::parse(&serde_json::from_str::<Value>(save).unwrap()["replay"].to_string())
                 .unwrap();

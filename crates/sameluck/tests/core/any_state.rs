@@ -193,8 +193,8 @@ fn luck_feeds_rand_with_the_generators_own_words() {
 
     let session = Session::<Drawn>::new("rand").unwrap();
     let mut rng = Sfc32::from_text("rand");
-    let (Drawn(word, wide, bytes, float), [a, b, c, d, e, f]) =
-        (session.state(), [(); 6].map(|()| rng.word()));
+    let Drawn(word, wide, bytes, float) = session.state();
+    let [a, b, c, d, e, f] = [(); 6].map(|()| rng.word());
     assert_eq!((*word, **wide), (a, u64::from(b) + (u64::from(c) << 32)));
     assert_eq!(bytes[..], [d.to_le_bytes(), e.to_le_bytes()].concat()[..6]);
     assert_eq!(f64::from(*float), f64::from(f / 256) / 16_777_216.0);

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const SNAKE_GAMES: &str = include_str!("../../../testdata/snake.jsonl");
+const SNAKE_GAMES: &str = include_str!("../../../../testdata/snake.jsonl");
 
 struct Folder(TempDir);
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 #[test]
 fn each_awkward_replay_gets_its_verdict() {
     let catalog = sameluck_games::catalog();
-    for line in include_str!("../../../testdata/awkward-replays.jsonl").lines() {
+    for line in include_str!("../../../../testdata/awkward-replays.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let verify = if case["strict"] == true { verify_strictly } else { verify };
         let result = Replay::parse(case["text"].as_str().unwrap()).and_then(|replay| {

@@ -22,12 +22,12 @@ fn read(bytes: &[u8], limits: &Limits) -> Vec<(usize, Result<String, Reason>)> {
 }
 
 fn encodings(text: &str) -> Vec<Vec<u8>> {
-    let texts = [text.to_owned(), format!("\u{feff}{text}"), text.replace('\n', "\r\n")];
-    let encode = |text: &String| {
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+    let encode = |text: String| {
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+        [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), text.into(), marked.into()]
     };
-    texts.iter().flat_map(encode).collect()
+    [text.to_owned(), text.replace('\n', "\r\n")].into_iter().flat_map(encode).collect()
 }
 
 #[test]
