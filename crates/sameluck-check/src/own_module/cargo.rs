@@ -23,6 +23,8 @@ struct Workspace {
     packages: Vec<Package>,
     workspace_root: PathBuf,
     target_directory: PathBuf,
+    /// Where Cargo keeps what it has compiled. `build.build-dir` can put that elsewhere.
+    build_directory: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -117,7 +119,9 @@ impl Crate {
 
     fn may_share_target_folder(&self) -> bool {
         let real = |path: &PathBuf| fs::canonicalize(path).unwrap_or_else(|_| path.clone());
-        !real(&self.workspace.target_directory).starts_with(real(&self.workspace.workspace_root))
+        let Workspace { workspace_root, target_directory, build_directory, .. } = &self.workspace;
+        let is_own = |folder| real(folder).starts_with(real(workspace_root));
+        !is_own(target_directory) || !is_own(build_directory)
     }
 
     fn own_artifacts(&self, build: &mut Command) -> Result<Vec<Artifact>, CheckError> {
