@@ -12,7 +12,8 @@ class Alley {
     const floor = new Body({ type: Body.STATIC, shape: new Plane() });
     floor.quaternion.setFromEuler(-Math.PI / 2, 0, 0);
     for (let tower = 0; tower < 3; tower++) {
-      const [x, z] = [8 * Math.random() - 4, 8 * Math.random() - 4];
+      const x = 8 * Math.random() - 4;
+      const z = 8 * Math.random() - 4;
       for (let level = 0; level < 3; level++) {
         const box = new Body({ mass: 1, shape: new Box(new Vec3(0.5, 0.5, 0.5)) });
         box.position.set(x, 0.5 + level, z);

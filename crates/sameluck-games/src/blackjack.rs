@@ -246,16 +246,18 @@ fn basic(game: &Blackjack, actions: &[Action], _: &mut Luck, _: &mut ()) -> Acti
             | (Some(6), 2..=6)
             | (Some(9), 2..=6 | 8..=9)
     );
-    let doubles = match hand.soft {
-        true => matches!(
+    let doubles = if hand.soft {
+        matches!(
             (hand.total, dealer),
             (12..=13, 6) | (14..=15, 5..=6) | (16, 4..=6) | (17..=18, 3..=6)
-        ),
-        false => matches!((hand.total, dealer), (9, 3..=6) | (10, 2..=9) | (11, 2..=10)),
+        )
+    } else {
+        matches!((hand.total, dealer), (9, 3..=6) | (10, 2..=9) | (11, 2..=10))
     };
-    let stands = match hand.soft {
-        true => matches!((hand.total, dealer), (18, 2..=8) | (19.., _)),
-        false => matches!((hand.total, dealer), (12, 4..=6) | (13..=16, 2..=6) | (17.., _)),
+    let stands = if hand.soft {
+        matches!((hand.total, dealer), (18, 2..=8) | (19.., _))
+    } else {
+        matches!((hand.total, dealer), (12, 4..=6) | (13..=16, 2..=6) | (17.., _))
     };
     let wishes = [
         (splits, Action::Split),

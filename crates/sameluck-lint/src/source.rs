@@ -29,8 +29,13 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(path: &'a Path, text: &'a str) -> Self {
-        let (name, line_starts, waived_lines) = Default::default();
-        Self { path, text, name, line_starts, waived_lines }
+        Self {
+            path,
+            text,
+            name: Default::default(),
+            line_starts: Default::default(),
+            waived_lines: Default::default(),
+        }
     }
 
     /// Takes note of a comment, given with its `//` or `/* */`. A waiver must have a reason.

@@ -31,8 +31,9 @@ pub(crate) fn lost(part: &Unsaved) -> Refusal {
 
 /// Plays random games twice: straight through, and from a copy of the state at each step.
 pub(crate) fn spot_check(rules: &dyn Rules, open_game: &mut OpenGame) -> Result<(), Refusal> {
-    let (OpenGame { host: copy, options, conditions, .. }, mut live, mut steps) =
-        (open_game, rules.open()?, 0..STEPS);
+    let OpenGame { host: copy, options, conditions, .. } = open_game;
+    let mut live = rules.open()?;
+    let mut steps = 0..STEPS;
     for game in 0..GAMES {
         let seed = format!("copies:{game}");
         let mut chance = Chance::new(&seed, &conditions.generator)?;

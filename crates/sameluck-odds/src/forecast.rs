@@ -16,7 +16,7 @@ use crate::Refusal;
 use crate::budget::Budget;
 use crate::plan::{Extent, Plan, Views};
 use crate::size::{self, DrawOutline};
-use crate::survey::{BEFORE_SETUP, Pool, Running};
+use crate::survey::{BEFORE_SETUP, LiveState, Pool};
 
 const FIRST_STEPS: usize = 4000;
 /// For quick rules, and for others.
@@ -35,7 +35,7 @@ const MAX_KEYS_TO_BLAME: usize = 2000;
 pub(crate) struct Step<'a> {
     pub game: usize,
     /// `None` before `setup`.
-    pub from: Option<&'a Running>,
+    pub from: Option<&'a LiveState>,
     /// An estimate of how often the rules must run to explore that state.
     pub runs: f64,
 }
@@ -82,7 +82,7 @@ impl Sampler {
         let mut running = Vec::from_iter((self.games..self.games + games).map(|game| (game, None)));
         self.games += games;
         for _ in 0..MAX_GAME_LENGTH {
-            let text = |(_, state): &(_, Option<Running>)| {
+            let text = |(_, state): &(_, Option<LiveState>)| {
                 state.as_ref().map_or_else(|| BEFORE_SETUP.into(), |it| it.text.clone())
             };
             let survey = pool.survey(&self.plan, &Vec::from_iter(running.iter().map(text)))?;

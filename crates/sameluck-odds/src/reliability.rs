@@ -81,7 +81,8 @@ fn hill_climb(
     seed: &str,
     endings: &mut BTreeSet<Vec<i64>>,
 ) -> Option<()> {
-    let (seed, mut luck) = (format!("{seed}:0"), Sfc32::from_text(seed));
+    let mut luck = Sfc32::from_text(seed);
+    let seed = format!("{seed}:0");
     let (start, mut draws) = simulator
         .play(&seed, Some(Vec::new()))
         .ok()

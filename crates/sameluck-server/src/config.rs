@@ -9,7 +9,9 @@ use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::boards::Calendar;
 use crate::http::{self, App, Clients, MemoryPools, page_games};
-use crate::judging::{Clock, Games, Judge, OfferedGame, Role, Terms, Verifiers, versions};
+use crate::judging::{
+    Clock, Games, Judge, JudgingSettings, OfferedGame, Role, Verifiers, versions,
+};
 use crate::service::{Allowances, Authenticator, Service, start_housekeeping};
 use crate::storage::{Batcher, Opening, Store};
 use crate::{Accounts, Admin, Dealing, Error, PendingLimits, Server, Worker, engine};
@@ -230,7 +232,6 @@ impl Config {
         let authenticator = Authenticator::new(self.accounts).await?;
         let engine = engine::for_server(self.engine, &self.budget, &self.offers)?;
         let mut games = Games::load(self.offers, engine, self.budget)?;
-        games.warn();
         let secret_files = http::secret_files(&games, self.source_files);
         let store = Store::open(&self.database, Opening::CreateOrMigrate).await?;
         if self.is_development {
@@ -242,7 +243,7 @@ impl Config {
         // Otherwise a replay of many tiny values could take thirty times its size in memory.
         let mut limits = self.limits;
         limits.values = limits.values.min(limits.bytes.max(Limits::default().bytes) / 128);
-        let terms = Terms { limits, budget: self.budget };
+        let settings = JudgingSettings { limits, budget: self.budget };
         let role = match self.verifiers {
             _ if self.is_development => Role::DevServer,
             Some(0) => Role::QueueOnly,
@@ -253,7 +254,7 @@ impl Config {
             role,
             store.clone(),
             games,
-            terms,
+            settings,
             verifiers,
             self.lease,
             self.clock,
@@ -311,7 +312,7 @@ impl Config {
             Role::Worker,
             store,
             games,
-            Terms::default(),
+            JudgingSettings::default(),
             verifiers,
             self.lease,
             self.clock,

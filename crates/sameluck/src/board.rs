@@ -55,8 +55,14 @@ pub enum Replays {
 impl Board {
     /// A board with the default options, whose seed comes from each period's name.
     pub fn new(period: Period) -> Self {
-        let (options, replays) = Default::default();
-        Self { period, local: false, seed: None, options, issued: false, replays }
+        Self {
+            period,
+            local: false,
+            seed: None,
+            options: Options::default(),
+            issued: false,
+            replays: Default::default(),
+        }
     }
 
     /// Lets a day turn at each player's own midnight.

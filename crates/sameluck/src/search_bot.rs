@@ -167,8 +167,8 @@ impl Tree {
     /// The upper confidence bound. A fourth root stands in for the root of a logarithm, whose last
     /// bit differs between platforms.
     fn promise(&self, node: usize) -> f64 {
-        let (Node { visits, chances, reward, .. }, (low, high)) =
-            (&self.nodes[node], self.range.unwrap_or_default());
+        let Node { visits, chances, reward, .. } = &self.nodes[node];
+        let (low, high) = self.range.unwrap_or_default();
         let mean =
             if high > low { (reward / f64::from(*visits) - low) / (high - low) } else { 0.5 };
         mean + EXPLORATION * (f64::from(*chances).sqrt().sqrt() / f64::from(*visits)).sqrt()

@@ -88,13 +88,12 @@ impl Verify {
     ) -> Result<(String, bool)> {
         let location = || format!("{name}:{}", text.line);
         let verdict = Verdict::new(self.verify(text, catalog, limits)).with_context(location)?;
-        let line = match self.json {
-            true => serde_json::to_string(&verdict)?,
-            false => {
-                let mut line = String::with_capacity(name.len() + 64);
-                write!(line, "{name}:{}: {verdict}", text.line)?;
-                line
-            }
+        let line = if self.json {
+            serde_json::to_string(&verdict)?
+        } else {
+            let mut line = String::with_capacity(name.len() + 64);
+            write!(line, "{name}:{}: {verdict}", text.line)?;
+            line
         };
         Ok((line, matches!(verdict, Verdict::Valid(_))))
     }

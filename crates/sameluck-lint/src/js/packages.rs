@@ -28,8 +28,13 @@ pub(super) struct Reachable<'m> {
 impl<'m> Reachable<'m> {
     /// Starts from everything in the files that are linted whole.
     pub fn new(modules: &'m BTreeMap<PathBuf, Module>, is_whole: impl Fn(&Path) -> bool) -> Self {
-        let (files, parts, requested, pending) = Default::default();
-        let mut reachable = Self { modules, files, parts, requested, pending };
+        let mut reachable = Self {
+            modules,
+            files: Default::default(),
+            parts: Default::default(),
+            requested: Default::default(),
+            pending: Default::default(),
+        };
         for (file, module) in modules.iter().filter(|(file, _)| is_whole(file)) {
             let links = &module.links;
             let needs =

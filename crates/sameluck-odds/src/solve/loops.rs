@@ -171,7 +171,8 @@ fn eliminate<N: Number>(members: &[Steps<N>], most: u64, budget: &Budget) -> Opt
     let mut work = 0;
     let outside = members.len();
     for (index, steps) in members.iter().enumerate() {
-        let (mut row, mut earlier) = (BTreeMap::<usize, N>::new(), Vec::new());
+        let mut row = BTreeMap::<usize, N>::new();
+        let mut earlier = Vec::new();
         steps.iter().for_each(|(to, share)| row.entry(*to).or_default().add(share.clone()));
         while let Some(first) = row.first_entry().filter(|first| *first.key() < index) {
             let (through, share) = first.remove_entry();

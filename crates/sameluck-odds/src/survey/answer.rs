@@ -19,11 +19,11 @@ pub(crate) struct Arrival {
     /// The scores, or those so far. It is empty in a running game that has none apart from its key.
     pub points: Vec<i64>,
     /// `None` once the game has ended.
-    pub running: Option<Running>,
+    pub running: Option<LiveState>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Running {
+pub(crate) struct LiveState {
     /// The game's `mergeKey`, or else the same as `text`.
     pub key: Arc<str>,
     /// The state's JSON.

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use sameluck::host::{Chance, Host};
 use sameluck::{Events, Json};
 
-use super::answer::{Arrival, BEFORE_SETUP, Running};
+use super::answer::{Arrival, BEFORE_SETUP, LiveState};
 use super::branches::{Branches, Walked};
 use super::builder::{OnWork, Probability, SurveyBuilder, with_location};
 use super::obstacle::Obstacle;
@@ -167,7 +167,7 @@ fn arrival(
     }
     Ok(Arrival {
         points: points_apart(host, plan)?,
-        running: Some(Running { key, text, observation, is_apart: builder.keeps_states_apart() }),
+        running: Some(LiveState { key, text, observation, is_apart: builder.keeps_states_apart() }),
     })
 }
 

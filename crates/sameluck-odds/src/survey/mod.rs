@@ -13,6 +13,6 @@ mod remote;
 mod script;
 mod surveyor;
 
-pub(crate) use answer::{BEFORE_SETUP, Running, Shortcuts, Survey, Visit};
+pub(crate) use answer::{BEFORE_SETUP, LiveState, Shortcuts, Survey, Visit};
 pub(crate) use pool::Pool;
 pub(crate) use script::{ask_script, find_unread};

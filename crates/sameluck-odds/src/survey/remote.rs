@@ -27,7 +27,7 @@ use foldhash::HashMap;
 use sameluck::Json;
 use sameluck::host::{Chance, Host};
 
-use super::answer::{Arrival, Running};
+use super::answer::{Arrival, LiveState};
 use super::builder::{CERTAIN, OnWork, Probability, SurveyBuilder, with_location};
 use super::obstacle::Obstacle;
 use super::script::{ask_script, damaged};
@@ -133,7 +133,7 @@ impl Reader<'_, '_> {
                 let points = self.points("points", next())?;
                 let key = next();
                 let text = Arc::<str>::from(next());
-                let running = Some(Running {
+                let running = Some(LiveState {
                     key: if key.is_empty() { text.clone() } else { key.into() },
                     text,
                     observation: json_if_any(next())?,

@@ -6,7 +6,7 @@ mod interpreter;
 mod messages;
 mod program;
 mod quickjs;
-mod running;
+mod timed;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -23,14 +23,16 @@ use in_node::InNode;
 use interpreter::Compiled;
 pub(crate) use program::Program;
 use quickjs::InQuickJs;
-use running::{Running, decode};
+use timed::{TimedInterpreter, decode};
 
 const DIVERGENCE_ADVICE: &str = "if the run is honest, give it to sameluck check --replay; \
     rules that play differently from engine to engine can be sealed, with sealGame from \
     \"sameluck/sealed\"";
 
+/// Stored rules are taken as they are, since nobody can mend them.
 pub(crate) fn load(
     program: Program,
+    is_stored: bool,
     budget: &Budget,
     engine: Engine,
 ) -> Result<Arc<dyn Rules>, Error> {
@@ -39,7 +41,11 @@ pub(crate) fn load(
         Engine::Node => Arc::new(InNode::new(program)?),
         _ => Arc::new(InQuickJs::new(program)),
     };
-    let mut info: GameInfo = Running::start(&compiled, budget)?.ask("info", &[])?;
+    let interpreter = TimedInterpreter::start(&compiled, budget)?;
+    if !is_stored {
+        interpreter.call("requireLaterParts", &[], None)?;
+    }
+    let mut info: GameInfo = interpreter.ask("info", &[])?;
     info.state_form = state_form;
     Ok(Arc::new(ScriptRules { compiled, budget: *budget, info: Arc::new(info) }))
 }
@@ -56,9 +62,9 @@ impl Rules for ScriptRules {
     }
 
     fn open(&self) -> Result<Box<dyn Host>, Error> {
-        let running = Running::start(&self.compiled, &self.budget)?;
+        let interpreter = TimedInterpreter::start(&self.compiled, &self.budget)?;
         Ok(Box::new(ScriptHost {
-            running,
+            interpreter,
             info: self.info.clone(),
             has_set_up: false,
             foreseen: RefCell::default(),
@@ -71,7 +77,7 @@ impl Rules for ScriptRules {
 }
 
 struct ScriptHost {
-    running: Running,
+    interpreter: TimedInterpreter,
     info: Arc<GameInfo>,
     has_set_up: bool,
     /// What will be asked after the next set-up or step.
@@ -80,7 +86,7 @@ struct ScriptHost {
 
 impl ScriptHost {
     fn read_state(&self, method: &str) -> Result<String, Error> {
-        let state = Some(self.running.call(method, &[], None)?).filter(|text| !text.is_empty());
+        let state = Some(self.interpreter.call(method, &[], None)?).filter(|text| !text.is_empty());
         state.ok_or_else(|| Reason::RulesFailed.because("there is no state"))
     }
 }
@@ -91,11 +97,11 @@ impl Host for ScriptHost {
     }
 
     fn conditions(&self, options: &Options) -> Result<Conditions, Error> {
-        self.running.ask_apart("conditions", &encode(options))
+        self.interpreter.ask_apart("conditions", &encode(options))
     }
 
     fn daily(&self, date: &str) -> Result<Options, Error> {
-        self.running.ask_apart("daily", date)
+        self.interpreter.ask_apart("daily", date)
     }
 
     fn setup(
@@ -105,10 +111,10 @@ impl Host for ScriptHost {
         events: &mut Events,
     ) -> Result<(), Error> {
         if std::mem::replace(&mut self.has_set_up, true) && self.info.is_sealed() {
-            self.running.reload()?;
+            self.interpreter.reload()?;
         }
-        self.running.restart()?;
-        self.running.advance("setup", &encode(options), &self.foreseen.take(), chance, events)
+        self.interpreter.restart()?;
+        self.interpreter.advance("setup", &encode(options), &self.foreseen.take(), chance, events)
     }
 
     fn state(&self) -> Result<String, Error> {
@@ -120,36 +126,36 @@ impl Host for ScriptHost {
     }
 
     fn whole_state(&self) -> Result<Option<String>, Error> {
-        self.running.ask::<bool>("isWhole", &[])?.then(|| self.state()).transpose()
+        self.interpreter.ask::<bool>("isWhole", &[])?.then(|| self.state()).transpose()
     }
 
     fn load(&mut self, state: &str) -> Result<(), Error> {
-        self.running.restart()?;
-        self.running.call("load", &[state], None).map(drop)
+        self.interpreter.restart()?;
+        self.interpreter.call("load", &[state], None).map(drop)
     }
 
     fn view(&self, seat: usize) -> Result<Json, Error> {
-        self.running.ask("view", &[&seat.to_string()])
+        self.interpreter.ask("view", &[&seat.to_string()])
     }
 
     fn turn(&self) -> Result<usize, Error> {
-        self.running.ask("turn", &[])
+        self.interpreter.ask("turn", &[])
     }
 
     fn scores(&self) -> Result<Option<Vec<i64>>, Error> {
-        self.running.ask("scores", &[])
+        self.interpreter.ask("scores", &[])
     }
 
     fn tiebreak(&self) -> Result<i64, Error> {
-        self.running.ask("tiebreak", &[])
+        self.interpreter.ask("tiebreak", &[])
     }
 
     fn actions(&self) -> Result<Vec<Json>, Error> {
-        self.running.ask("actions", &[])
+        self.interpreter.ask("actions", &[])
     }
 
     fn allows(&self, action: &Json) -> Result<bool, Error> {
-        self.running.ask("allows", &[action.as_str()])
+        self.interpreter.ask("allows", &[action.as_str()])
     }
 
     fn step(
@@ -158,8 +164,8 @@ impl Host for ScriptHost {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
-        self.running.advance("step", action.as_str(), &self.foreseen.take(), chance, events)?;
-        self.running.stopwatch.add_step();
+        self.interpreter.advance("step", action.as_str(), &self.foreseen.take(), chance, events)?;
+        self.interpreter.stopwatch.add_step();
         Ok(())
     }
 
@@ -173,31 +179,31 @@ impl Host for ScriptHost {
             let (indices, repeats): (Vec<_>, Vec<_>) =
                 batch.runs().iter().map(|run| (run.action, run.count)).unzip();
             let arguments = [&*encode(batch.table()), &encode(&indices), &encode(&repeats)];
-            self.running.play("play", &arguments, chance, steps)
+            self.interpreter.play("play", &arguments, chance, steps)
         })
     }
 
     fn bot(&mut self, name: &str, chance: &mut Chance) -> Result<Json, Error> {
         self.info.require_bot(name)?;
-        decode("bot", &self.running.call("bot", &[name], Some(chance))?)
+        decode("bot", &self.interpreter.call("bot", &[name], Some(chance))?)
     }
 
     fn abilities(&self) -> Result<Abilities, Error> {
-        self.running.ask("abilities", &[])
+        self.interpreter.ask("abilities", &[])
     }
 }
 
 impl Hooks for ScriptHost {
     fn unsaved(&self) -> Result<Vec<Unsaved>, Error> {
-        self.running.ask("unsaved", &[])
+        self.interpreter.ask("unsaved", &[])
     }
 
     fn points(&self) -> Result<Vec<i64>, Error> {
-        self.running.ask("points", &[])
+        self.interpreter.ask("points", &[])
     }
 
     fn merge_key(&self) -> Result<String, Error> {
-        self.running.call("mergeKey", &[], None)
+        self.interpreter.call("mergeKey", &[], None)
     }
 
     fn play_randomly(
@@ -208,7 +214,7 @@ impl Hooks for ScriptHost {
         limit: u64,
     ) -> Result<(), Error> {
         let arguments = [seed, &steps.get().to_string(), &limit.to_string()];
-        self.running.play("playRandomly", &arguments, chance, steps)
+        self.interpreter.play("playRandomly", &arguments, chance, steps)
     }
 
     fn play_bots(
@@ -228,7 +234,7 @@ impl Hooks for ScriptHost {
             return Ok(());
         }
         let range = [first.to_string(), limit.to_string()];
-        self.running.play(
+        self.interpreter.play(
             "playBots",
             &[&[seed, &range[0], &range[1]], bots].concat(),
             chance,
@@ -242,7 +248,7 @@ impl Hooks for ScriptHost {
         request: &str,
         chance: &mut Chance,
     ) -> Result<Option<String>, Error> {
-        self.running.run_tool(script, request, chance).map(Some)
+        self.interpreter.run_tool(script, request, chance).map(Some)
     }
 
     fn foresee(&self, questions: &[Question]) {
@@ -250,18 +256,18 @@ impl Hooks for ScriptHost {
     }
 
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {
-        decode("redeal", &self.running.call("redeal", &[&seat.to_string()], Some(chance))?)
+        decode("redeal", &self.interpreter.call("redeal", &[&seat.to_string()], Some(chance))?)
     }
 
     fn refuse_unsound_sorts(&mut self) -> Result<bool, Error> {
         if !self.info.is_sealed() {
-            self.running.call("watchSorts", &[], None)?;
+            self.interpreter.call("watchSorts", &[], None)?;
         }
         Ok(!self.info.is_sealed())
     }
 
     fn bots_remember(&self) -> Result<bool, Error> {
-        self.running.ask("botsRemember", &[])
+        self.interpreter.ask("botsRemember", &[])
     }
 }
 

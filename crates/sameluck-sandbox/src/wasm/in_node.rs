@@ -6,7 +6,7 @@ use sameluck::host::{Reply, Request};
 use sameluck::{Error, Reason};
 use serde_json::json;
 
-use super::running::{Running, damaged};
+use super::exchange::{ModuleInstance, damaged};
 use crate::Budget;
 use crate::node::{Call, Fault, Lease, Payload, Stopped};
 use crate::stopwatch::Stopwatch;
@@ -30,7 +30,7 @@ impl InNode {
     }
 }
 
-impl Running for InNode {
+impl ModuleInstance for InNode {
     fn exchange(&mut self, request: &Request, stopwatch: &Stopwatch) -> Result<Reply, Error> {
         let text = serde_json::to_string(request).expect("a request is always JSON");
         let call = Call { method: &request.call, texts: vec![&text], ..Call::default() };

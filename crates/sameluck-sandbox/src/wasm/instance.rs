@@ -7,8 +7,8 @@ use wasmi::{
     TypedResumableCall, WasmParams, WasmResults,
 };
 
+use super::exchange::{ModuleInstance, damaged};
 use super::limiter::Limiter;
-use super::running::{Running, damaged};
 use crate::budget::{Budget, out_of_stack};
 use crate::stopwatch::Stopwatch;
 
@@ -56,7 +56,7 @@ pub(super) struct Instance {
     steps: TypedFunc<(), u32>,
 }
 
-impl Running for Instance {
+impl ModuleInstance for Instance {
     fn exchange(&mut self, request: &Request, stopwatch: &Stopwatch) -> Result<Reply, Error> {
         let is_batch = request.call == "play";
         let request = serde_json::to_vec(request).expect("a request is always JSON");

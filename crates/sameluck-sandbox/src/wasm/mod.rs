@@ -1,9 +1,9 @@
 //! Rules that are a WebAssembly module, on either engine.
 
+mod exchange;
 mod in_node;
 mod instance;
 mod limiter;
-mod running;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -18,9 +18,9 @@ use crate::node::Payload;
 use crate::relay::{play_in_batches, relay_events};
 use crate::stopwatch::Stopwatch;
 use crate::{Budget, Engine};
+use exchange::{ModuleInstance, damaged};
 use in_node::InNode;
 use instance::Instance;
-use running::{Running, damaged};
 
 /// wasmi reads every module first, so that both engines refuse the same ones in the same words.
 pub(crate) fn load(bytes: &[u8], budget: &Budget, engine: Engine) -> Result<Arc<dyn Rules>, Error> {
@@ -30,9 +30,9 @@ pub(crate) fn load(bytes: &[u8], budget: &Budget, engine: Engine) -> Result<Arc<
     Instance::new(&module, budget)?;
     let code =
         if in_node { Code::Node(Arc::new(in_node::payload(bytes))) } else { Code::Wasmi(module) };
-    let mut running = code.start(budget)?;
+    let mut instance = code.start(budget)?;
     let stopwatch = Stopwatch::new(budget);
-    let info = value(&stopwatch.time(|| running.exchange(&request("info"), &stopwatch))?)?;
+    let info = value(&stopwatch.time(|| instance.exchange(&request("info"), &stopwatch))?)?;
     Ok(Arc::new(WasmRules { code, budget: *budget, info: Arc::new(info) }))
 }
 
@@ -43,7 +43,7 @@ enum Code {
 }
 
 impl Code {
-    fn start(&self, budget: &Budget) -> Result<Box<dyn Running>, Error> {
+    fn start(&self, budget: &Budget) -> Result<Box<dyn ModuleInstance>, Error> {
         Ok(match self {
             Self::Wasmi(module) => Box::new(Instance::new(module, budget)?),
             Self::Node(module) => Box::new(InNode::new(module, budget)?),
@@ -65,7 +65,7 @@ impl Rules for WasmRules {
 
     fn open(&self) -> Result<Box<dyn Host>, Error> {
         Ok(Box::new(WasmHost {
-            running: RefCell::new(Ok(self.code.start(&self.budget)?)),
+            instance: RefCell::new(Ok(self.code.start(&self.budget)?)),
             played: Cell::new(0),
             stopwatch: Stopwatch::new(&self.budget),
             rules: self.clone(),
@@ -76,7 +76,7 @@ impl Rules for WasmRules {
 struct WasmHost {
     rules: WasmRules,
     /// The instance, or the error that stopped it, since a trap may leave its memory corrupt.
-    running: RefCell<Result<Box<dyn Running>, Error>>,
+    instance: RefCell<Result<Box<dyn ModuleInstance>, Error>>,
     /// The steps that the last batch completed.
     played: Cell<u64>,
     stopwatch: Stopwatch,
@@ -84,19 +84,19 @@ struct WasmHost {
 
 impl WasmHost {
     fn revive(&self) -> Result<(), Error> {
-        if self.running.borrow().is_err() {
-            *self.running.borrow_mut() = Ok(self.rules.code.start(&self.rules.budget)?);
+        if self.instance.borrow().is_err() {
+            *self.instance.borrow_mut() = Ok(self.rules.code.start(&self.rules.budget)?);
         }
         Ok(())
     }
 
     fn exchange(&self, request: &Request) -> Result<Reply, Error> {
-        let mut slot = self.running.borrow_mut();
-        let running = slot.as_mut().map_err(|error| error.clone())?;
+        let mut slot = self.instance.borrow_mut();
+        let instance = slot.as_mut().map_err(|error| error.clone())?;
         let reply = self.stopwatch.time(|| {
-            let reply = running.exchange(request, &self.stopwatch);
+            let reply = instance.exchange(request, &self.stopwatch);
             if request.call == "play" {
-                self.played.set(running.steps().min(request.actions.steps()));
+                self.played.set(instance.steps().min(request.actions.steps()));
                 self.stopwatch.reach_step(self.played.get());
             }
             reply

@@ -1,7 +1,7 @@
 //! A board's challenge for one period, and what a run must be to count for it.
 
 use jiff::Timestamp;
-use sameluck::host::{Contest, Finish, Rules};
+use sameluck::host::{Finish, RankingRules, Rules};
 use sameluck::{
     Board, Deal, Error, GameInfo, GeneratorSpec, Json, Options, Reason, Replay, Replays,
 };
@@ -64,7 +64,8 @@ pub(crate) struct Settings {
     pub issues_seeds: bool,
     pub has_public_replays: bool,
     pub ticks_per_second: Option<f64>,
-    pub contest: Contest,
+    #[serde(rename = "contest")]
+    pub ranking_rules: RankingRules,
     /// Whether it took the place of another challenge of its period.
     pub has_predecessor: bool,
 }
@@ -78,7 +79,7 @@ impl Settings {
             has_public_replays: board.replays == Replays::Public
                 && dealing != Some(Dealing::Shared),
             ticks_per_second: info.ticks_per_second,
-            contest: Contest::of(info),
+            ranking_rules: RankingRules::of(info),
             has_predecessor: false,
         }
     }
@@ -118,7 +119,7 @@ impl Challenge {
         ticket: Option<&Ticket>,
         run: Replay,
     ) -> Result<VerifiedRun, Error> {
-        self.judge_at(Contest::FULL_SPEED, rules, player, ticket, run)
+        self.judge_at(RankingRules::FULL_SPEED, rules, player, ticket, run)
     }
 
     /// Verifies a run of `player`. On a board that issues its seeds, only a run that is stored
@@ -150,7 +151,7 @@ impl Challenge {
         if let Some(generator) = run.generator.as_ref().filter(|_| self.dealing.is_none()) {
             require_same("generator", generator, &rules.open()?.conditions(&options)?.generator)?;
         }
-        let Finish { scores, tiebreak } = self.settings.contest.verify(rules, &run, pace)?;
+        let Finish { scores, tiebreak } = self.settings.ranking_rules.verify(rules, &run, pace)?;
         let score = scores[0];
         let replay = self.stored_form(run, scores);
         let claims = Claims {

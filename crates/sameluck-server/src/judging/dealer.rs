@@ -128,9 +128,12 @@ fn try_play(
     let generator = GeneratorSpec::chacha20();
     let setup = Setup::new(&seed).options(challenge.options.clone()).generator(generator.clone());
     let mut session = HostedSession::start_on(rules.open()?, setup.listen())?;
-    let contest = &challenge.settings.contest;
-    let bot =
-        contest.opponents.as_ref().or(rules.info().bots.first()).map_or("random", String::as_str);
+    let ranking_rules = &challenge.settings.ranking_rules;
+    let bot = ranking_rules
+        .opponents
+        .as_ref()
+        .or(rules.info().bots.first())
+        .map_or("random", String::as_str);
     let max_steps = limits.steps.min(MAX_STEPS);
     let mut stored = stored.iter();
     let mut step = 0;
@@ -170,7 +173,7 @@ fn try_play(
     let mut replay = session.replay();
     replay.checkpoints.clear();
     replay.deal = Some(deal);
-    let tiebreak = contest.tiebreak(&session)?;
+    let tiebreak = ranking_rules.tiebreak(&session)?;
     Ok(Position { shown, last_action, tiebreak, ranking: rules.info().ranking, replay })
 }
 

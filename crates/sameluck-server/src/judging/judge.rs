@@ -10,7 +10,7 @@ use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::timeout;
 
 use super::rules_cache::{CachedRules, RulesCache};
-use super::{Games, Terms, Verifiers};
+use super::{Games, JudgingSettings, Verifiers};
 use crate::boards::{Challenge, SentBody};
 use crate::metrics::Metrics;
 use crate::storage::{DatabaseError, Store};
@@ -37,7 +37,7 @@ pub(crate) struct Judge {
     pub role: Role,
     pub store: Store,
     pub games: Games,
-    pub terms: Terms,
+    pub settings: JudgingSettings,
     pub verifiers: Verifiers,
     pub metrics: Metrics,
     pub lease_time: Duration,
@@ -58,7 +58,7 @@ impl Judge {
         role: Role,
         store: Store,
         games: Games,
-        terms: Terms,
+        settings: JudgingSettings,
         verifiers: Verifiers,
         lease_time: Duration,
         clock: Clock,
@@ -67,7 +67,7 @@ impl Judge {
             role,
             store,
             games,
-            terms,
+            settings,
             verifiers,
             metrics: Metrics::new(),
             lease_time,

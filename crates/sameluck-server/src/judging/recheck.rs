@@ -98,13 +98,13 @@ impl Recheck {
         let which =
             format!("run {} ({:?}, score {}, on {})", run.id, run.name, run.score, challenge.name);
         let ranking = candidates.first.info().ranking;
-        let contest = challenge.settings.contest.clone();
+        let ranking_rules = challenge.settings.ranking_rules.clone();
         let keeps_order = run.key.score_key == SortKey::new(ranking, run.score, None).score_key;
         let tiebreak = run.key.shown_tiebreak();
         async move {
             let verifying = verifiers.turn(JobOwner::spare("")).await.run(move |pace| {
                 let replay = Replay::parse_within(&run.replay, &Limits::WIDEST)?;
-                candidates.try_each(|rules| contest.verify(rules, &replay, pace))
+                candidates.try_each(|rules| ranking_rules.verify(rules, &replay, pace))
             });
             match verifying.await {
                 _ if !keeps_order => {

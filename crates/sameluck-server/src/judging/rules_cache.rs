@@ -1,7 +1,7 @@
 //! Finds and caches the rules that the database has for a version.
 //!
 //! Several servers can share a database, and be given different code under one version. The stored
-//! code is the one that counts, and the stored terms too, so that a run gets one verdict from all.
+//! code is the one that counts, and the stored settings too, so that a run gets one verdict from all.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -11,18 +11,18 @@ use sameluck::{Error, Reason};
 use sameluck_sandbox::{Engine, Source};
 
 use super::games::load_stored_source;
-use super::{Games, RulesWithFallbacks, Terms};
+use super::{Games, JudgingSettings, RulesWithFallbacks};
 use crate::storage::{DatabaseError, Store};
 
 /// The code that has been fetched, by game and version.
 #[derive(Default)]
 pub(super) struct RulesCache(Mutex<HashMap<(String, u32), Arc<CachedRules>>>);
 
-/// One version's code, on one set of terms.
+/// One version's code, with one set of limits and one budget.
 pub(crate) struct CachedRules {
-    /// The fingerprint and the terms, as they were stored.
+    /// The fingerprint and the settings, as they were stored.
     stamp: (Vec<u8>, String),
-    pub terms: Terms,
+    pub settings: JudgingSettings,
     engine: Engine,
     /// Linked rules may have none.
     pub source: Option<Source>,
@@ -45,14 +45,14 @@ impl CachedRules {
             Reason::OutOfTime.because(format!("cannot load the stored rules: {cause}"))
         };
         let source = self.source.as_ref().ok_or_else(|| unusable("they are damaged"))?;
-        let rules = load_stored_source(source, self.engine, &self.terms.budget)
+        let rules = load_stored_source(source, self.engine, &self.settings.budget)
             .map_err(|error| unusable(&error.message))?;
         Ok(self.rules.get_or_init(|| rules).clone())
     }
 
     /// For a run that was accepted under the `earlier` code of this version.
     pub fn with_earlier_code(&self, earlier: &[u8]) -> Result<RulesWithFallbacks, Error> {
-        Ok(RulesWithFallbacks::new(self.rules()?, self.terms.budget).or_else(
+        Ok(RulesWithFallbacks::new(self.rules()?, self.settings.budget).or_else(
             "by its earlier code",
             Source::from_bytes(earlier).ok(),
             self.engine,
@@ -69,24 +69,24 @@ impl RulesCache {
         store: &Store,
         games: &Games,
     ) -> Result<Option<Arc<CachedRules>>, DatabaseError> {
-        let Some((fingerprint, has_source, terms)) =
+        let Some((fingerprint, has_source, settings)) =
             store.fingerprint_and_terms(game, version).await?
         else {
             return Ok(None);
         };
         let key = (game.to_owned(), version);
         let is_own_code = games.fingerprints.get(&key) == Some(&fingerprint);
-        let stamp = (fingerprint, terms);
+        let stamp = (fingerprint, settings);
         let cache = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(cached) = cache().get(&key).filter(|cached| cached.stamp == stamp) {
             return Ok(Some(cached.clone()));
         }
-        let terms = Terms::from_json(&stamp.1).unwrap_or_default();
+        let settings = JudgingSettings::from_json(&stamp.1).unwrap_or_default();
         let own = games.catalog.find(game, version).ok().filter(|rules| {
             if games.is_linked(rules) {
                 is_own_code || !has_source
             } else {
-                is_own_code && games.budget == terms.budget
+                is_own_code && games.budget == settings.budget
             }
         });
         let rules = own.map_or_else(OnceLock::new, |rules| rules.clone().into());
@@ -96,7 +96,7 @@ impl RulesCache {
             let Some(bytes) = store.source(game, version).await? else { return Ok(None) };
             Source::from_bytes(&bytes).ok()
         };
-        let cached = Arc::new(CachedRules { stamp, terms, engine: games.engine, source, rules });
+        let cached = Arc::new(CachedRules { stamp, settings, engine: games.engine, source, rules });
         cache().insert(key, cached.clone());
         Ok(Some(cached))
     }

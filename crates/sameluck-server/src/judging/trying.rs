@@ -7,7 +7,7 @@ use sameluck::{Error, Limits, Reason, Rules};
 use sameluck_sandbox::Shortage;
 use tokio::time::{Instant, sleep};
 
-use super::{JobOwner, Judge, Priority, Role, Running, parse};
+use super::{JobOwner, Judge, Priority, Role, StartedJob, parse};
 use crate::boards::{Challenge, NewRun, is_no_verdict};
 use crate::storage::{DatabaseError, Lease, QueuedRun};
 
@@ -32,7 +32,7 @@ pub(crate) struct LeasedRun {
     pub lease: Lease,
     pub challenge: Challenge,
     pub player: i64,
-    pub running: Running<NewRun>,
+    pub running: StartedJob<NewRun>,
 }
 
 impl Judge {
@@ -69,7 +69,7 @@ impl Judge {
         let its_challenge = challenge.clone();
         let running = turn.run(move |pace| {
             // Its size was checked when it was accepted, perhaps under a higher limit.
-            let mut limits: Limits = cached.terms.limits;
+            let mut limits: Limits = cached.settings.limits;
             limits.bytes = limits.bytes.max(body.text_bytes());
             let replay = parse(body, limits)?;
             let judge = |rules: &dyn Rules, replay| {

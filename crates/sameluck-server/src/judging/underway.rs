@@ -105,7 +105,7 @@ fn examine_attempt(
             challenge.deal(player, &attempt.text),
             &stored,
             number,
-            &judge.terms.limits,
+            &judge.settings.limits,
         )
     };
     let Some(old) = old else {

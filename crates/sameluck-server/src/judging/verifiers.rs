@@ -49,7 +49,9 @@ pub(crate) fn parse(body: SentBody, limits: Limits) -> Result<Replay, Error> {
     if !is_large {
         return read();
     }
-    LARGE.handle().block_on(Running { task: LARGE.spawn_blocking(read), signals: Arc::default() })
+    LARGE
+        .handle()
+        .block_on(StartedJob { task: LARGE.spawn_blocking(read), signals: Arc::default() })
 }
 
 #[derive(Clone)]
@@ -124,7 +126,7 @@ impl Turn {
     pub fn run<T: Send + 'static>(
         self,
         job: impl FnOnce(Pace) -> Result<T, Error> + Send + 'static,
-    ) -> Running<T> {
+    ) -> StartedJob<T> {
         let signals = Arc::<Signals>::default();
         let its_signals = signals.clone();
         let task = THREADS.spawn_blocking(move || {
@@ -136,7 +138,7 @@ impl Turn {
             };
             job(&|| pacer.next_slice())
         });
-        Running { task, signals }
+        StartedJob { task, signals }
     }
 }
 
@@ -196,25 +198,25 @@ impl Drop for Turn {
     }
 }
 
-pub(crate) struct Running<T> {
+pub(crate) struct StartedJob<T> {
     task: JoinHandle<Result<T, Error>>,
     signals: Arc<Signals>,
 }
 
-impl<T> Running<T> {
+impl<T> StartedJob<T> {
     /// Whether the job was stopped because it ran long and found no seat.
     pub fn has_given_way(&self) -> bool {
         self.signals.has_given_way.load(Ordering::Relaxed)
     }
 }
 
-impl<T> Drop for Running<T> {
+impl<T> Drop for StartedJob<T> {
     fn drop(&mut self) {
         self.signals.is_unwanted.store(true, Ordering::Relaxed);
     }
 }
 
-impl<T> Future for Running<T> {
+impl<T> Future for StartedJob<T> {
     type Output = Result<T, Error>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {

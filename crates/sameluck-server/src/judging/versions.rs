@@ -97,7 +97,7 @@ pub(crate) async fn take_over(judge: &Arc<Judge>, grace: Duration) -> Result<(),
         }
     }
     // A larger budget may be all that the runs which were set aside have lacked.
-    if store.put_terms(&judge.terms.to_json(judge.games.engine)).await? {
+    if store.put_judging_settings(&judge.settings.to_json(judge.games.engine)).await? {
         store.retry(None).await?;
     }
     let judge = judge.clone();

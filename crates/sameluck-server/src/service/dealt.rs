@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sameluck::host::Contest;
+use sameluck::host::RankingRules;
 use sameluck::{Json, Reason, Replay};
 
 use super::allowances::ROW_BYTES;
@@ -105,7 +105,7 @@ impl Seat {
         })?;
         let deal = challenge.deal(self.sender.player, &attempt.text);
         let stored = attempt.actions.clone();
-        let limits = judge.terms.limits;
+        let limits = judge.settings.limits;
         let playing = judge.verifiers.run(self.sender.job_owner(game), move |_| {
             let stored: Vec<Json> = serde_json::from_str(&stored).map_err(Fault::internal)?;
             dealer::play(&*rules.rules()?, &challenge, deal, &stored, action.as_ref(), &limits)
@@ -158,7 +158,7 @@ impl Seat {
             id: None,
             challenge: self.challenge.id,
             player: self.sender.player,
-            run: verified.pack(usize::MAX, Contest::FULL_SPEED)?,
+            run: verified.pack(usize::MAX, RankingRules::FULL_SPEED)?,
             accepted_at: self.service.judge.now(),
             judged_by: self.challenge.fingerprint.clone(),
         }))

@@ -1,7 +1,7 @@
 //! What an operator does to boards once a game has a new version.
 
 use jiff::Timestamp;
-use sameluck::host::Contest;
+use sameluck::host::RankingRules;
 use sameluck::{GameInfo, Limits, Period, Replay, Verdict};
 
 use super::{Admin, Recheck};
@@ -186,5 +186,5 @@ fn score_again(
     replay.version = new.version;
     replay.claim = None;
     // No fallback is tried, since it is the present code that must allow the run.
-    new.judge(&*rules.first, run.player, None, replay)?.pack(usize::MAX, Contest::FULL_SPEED)
+    new.judge(&*rules.first, run.player, None, replay)?.pack(usize::MAX, RankingRules::FULL_SPEED)
 }

@@ -18,7 +18,7 @@ impl Service {
         let (current, predecessors) = self.current_and_predecessors(game, name).await?;
         if !predecessors.is_empty() {
             let body = body.clone();
-            let limits = self.judge.terms.limits;
+            let limits = self.judge.settings.limits;
             let reading = self.judge.verifiers.run(sender.job_owner(game), move |_| {
                 parse(body, limits).map(|replay| (replay.version, replay.seed))
             });

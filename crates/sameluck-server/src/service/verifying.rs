@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sameluck::host::Contest;
+use sameluck::host::RankingRules;
 use sameluck::{Error, Verdict};
 
 use super::Service;
@@ -26,13 +26,13 @@ impl Service {
         let judge = self.judge.clone();
         let verifying = self.judge.verifiers.run(JobOwner::spare(client), move |pace| {
             let tell = |error: &Error| judge.tell_developer(error);
-            let replay = parse(body, judge.terms.limits).inspect_err(tell)?;
+            let replay = parse(body, judge.settings.limits).inspect_err(tell)?;
             let rules = match replaced.get(&(replay.game.clone(), replay.version)) {
                 Some(stored) => stored.rules(),
                 None => judge.games.catalog.find(&replay.game, replay.version).cloned(),
             };
             let rules = rules.inspect_err(tell)?;
-            Contest::verify_unranked(&*rules, &replay, pace).map_err(|mut error| {
+            RankingRules::verify_unranked(&*rules, &replay, pace).map_err(|mut error| {
                 tell(&error);
                 if judge.games.is_secret(rules.info()) && !is_no_verdict(&error) {
                     // The message could list legal actions, or quote what the rules have thrown.

@@ -1,4 +1,4 @@
-//! The code of each version, and the terms on which it is run.
+//! The code of each version, and the limits and the budget under which it is run.
 
 use super::Store;
 use super::sql::{Result, values};
@@ -43,7 +43,7 @@ impl Store {
         Ok(self.reading().await?.first(statement, values![game, version]).await?.flatten())
     }
 
-    /// A version's fingerprint, whether it has a source, and the terms that the last server set.
+    /// A version's fingerprint, whether it has a source, and the judging settings of the last server.
     pub async fn fingerprint_and_terms(
         &self,
         game: &str,
@@ -54,9 +54,9 @@ impl Store {
     }
 
     /// Gives whether they are new.
-    pub async fn put_terms(&self, terms: &str) -> Result<bool> {
+    pub async fn put_judging_settings(&self, settings: &str) -> Result<bool> {
         let statement = "UPDATE settings SET terms = $1 WHERE terms <> $1 RETURNING id";
-        Ok(self.writing().await?.first::<i64>(statement, values![terms]).await?.is_some())
+        Ok(self.writing().await?.first::<i64>(statement, values![settings]).await?.is_some())
     }
 
     pub async fn put_rules(&self, stored: StoredVersion, source: Option<Vec<u8>>) -> Result<()> {

@@ -51,7 +51,7 @@ pub use kept::KeptState;
 pub use log::{Draw, MAX_LOGGED_DRAWS, Odds};
 pub use native::Native;
 pub use random_bot::RandomBot;
-pub use ranked::{Contest, Finish};
+pub use ranked::{Finish, RankingRules};
 pub use unsaved::Unsaved;
 
 pub use crate::replay::Run;

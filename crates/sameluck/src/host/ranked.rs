@@ -10,7 +10,7 @@ use crate::{Error, HostedSession, Outcome, Reason, Replay};
 /// The parts of a game that decide a rank. A board keeps those that it opened with.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Contest {
+pub struct RankingRules {
     /// Whether equal scores are ordered.
     pub has_tiebreak: bool,
     /// The bot whose moves every seat but the first must make.
@@ -21,12 +21,12 @@ pub struct Contest {
 pub struct Finish {
     /// One for each seat.
     pub scores: Vec<i64>,
-    /// What orders equal scores, if the contest has that.
+    /// What orders equal scores, if the board does.
     pub tiebreak: Option<i64>,
 }
 
-impl Contest {
-    /// The contest that a game declares.
+impl RankingRules {
+    /// Those that a game declares.
     pub fn of(info: &GameInfo) -> Self {
         Self { has_tiebreak: info.tiebreak, opponents: info.opponents.clone() }
     }

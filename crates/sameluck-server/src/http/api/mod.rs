@@ -130,6 +130,6 @@ async fn verify(
     Extension(Client(address)): Extension<Client>,
     request: Request,
 ) -> Result<Json<Verdict>, Problem> {
-    let body = upload(request, &app.spare_uploads, &app.service.judge.terms.limits).await?;
+    let body = upload(request, &app.spare_uploads, &app.service.judge.settings.limits).await?;
     Ok(Json(app.service.verify(&app.service.sender(0, address).client, body).await?))
 }

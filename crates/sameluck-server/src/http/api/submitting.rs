@@ -23,7 +23,7 @@ pub(super) async fn submit(
     headers: HeaderMap,
     request: Request,
 ) -> Result<Response, Problem> {
-    let body = upload(request, &app.uploads, &app.service.judge.terms.limits).await?;
+    let body = upload(request, &app.uploads, &app.service.judge.settings.limits).await?;
     let sender = app.service.sender(authenticate(&app, &headers).await?, address);
     // The time is read after the body, which a client could hold back until replays are public.
     let challenge = app.service.challenge_of_run(&game, &name, &sender, &body).await?;

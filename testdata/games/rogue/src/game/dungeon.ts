@@ -32,7 +32,8 @@ export class Dungeon {
     const { player, monsters } = this;
     const open = (x: number, y: number) => this.floor.has(`${x},${y}`);
     const [dx, dy] = ROT.DIRS[4][direction];
-    const [x, y] = [player.x + dx, player.y + dy];
+    const x = player.x + dx;
+    const y = player.y + dy;
     const foe = [...monsters].find(([, m]) => m.x === x && m.y === y);
     if (foe) {
       foe[1].hp -= ROT.RNG.getUniformInt(1, 4);

@@ -13,7 +13,7 @@ use crate::Budget;
 use crate::relay::relay_events;
 use crate::stopwatch::Stopwatch;
 
-pub(super) struct Running {
+pub(super) struct TimedInterpreter {
     compiled: Arc<dyn Compiled>,
     /// The interpreter, or the error that stopped it. It cannot be used again, since whatever
     /// filled the memory may still be in a module's variables.
@@ -23,7 +23,7 @@ pub(super) struct Running {
     tools: RefCell<Vec<&'static str>>,
 }
 
-impl Running {
+impl TimedInterpreter {
     pub fn start(compiled: &Arc<dyn Compiled>, budget: &Budget) -> Result<Self, Error> {
         let stopwatch = Rc::new(Stopwatch::new(budget));
         let interpreter = RefCell::new(Ok(compiled.clone().start(&stopwatch)?));
@@ -125,11 +125,11 @@ impl Running {
         &self,
         work: impl FnOnce(&dyn Interpreter) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let running = self.interpreter.borrow();
-        let interpreter = running.as_ref().map_err(Error::clone)?;
+        let current = self.interpreter.borrow();
+        let interpreter = current.as_ref().map_err(Error::clone)?;
         let result = self.stopwatch.time(|| work(&**interpreter));
         let is_poisoned = result.is_err() && interpreter.is_poisoned();
-        drop(running);
+        drop(current);
         result.inspect_err(|error| {
             if is_poisoned || error.reason != Reason::RulesFailed {
                 self.stop(error.clone());

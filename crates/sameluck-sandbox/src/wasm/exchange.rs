@@ -4,7 +4,7 @@ use sameluck::{Error, Reason};
 use crate::stopwatch::Stopwatch;
 
 /// One instance of a module, in either engine.
-pub(super) trait Running {
+pub(super) trait ModuleInstance {
     /// After an error the module was stopped midway, and only [`steps`](Self::steps) still works.
     fn exchange(&mut self, request: &Request, stopwatch: &Stopwatch) -> Result<Reply, Error>;
 

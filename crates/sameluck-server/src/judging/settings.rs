@@ -8,7 +8,7 @@ use sameluck_sandbox::{Budget, Engine};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Terms {
+pub(crate) struct JudgingSettings {
     pub limits: Limits,
     pub budget: Budget,
 }
@@ -31,7 +31,7 @@ struct Stored {
     memory_bytes: usize,
 }
 
-impl Terms {
+impl JudgingSettings {
     pub fn to_json(self, engine: Engine) -> String {
         let Limits { bytes, steps, nesting, seed_characters, values, .. } = self.limits;
         let Budget { time, time_per_step, time_cap, memory_bytes, .. } = self.budget;
