@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use sameluck::host::{GameInfo, Rules};
 use sameluck::{Catalog, Json, Options};
-use sameluck_sandbox::{Budget, Engine, Page, Source};
+use sameluck_sandbox::{Budget, Engine, Source};
+use sameluck_source::sealed::Page;
 
 /// The one game that a command works on.
 #[derive(clap::Args)]

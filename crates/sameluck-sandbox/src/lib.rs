@@ -33,19 +33,16 @@
 //! The crate's own JavaScript is in `js/`, whose README has the protocol between the two sides.
 
 mod budget;
-mod builder;
 mod engine;
 mod node;
 mod package;
 mod page;
 mod relay;
 mod script;
-mod sealed;
 mod source;
 mod stopwatch;
 mod wasm;
 
 pub use budget::{Budget, Shortage};
 pub use engine::{Choice, Engine};
-pub use page::{Page, PageCheck};
 pub use source::Source;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use sameluck::host::Rules;
 use sameluck::{Error, Reason};
+use sameluck_source::sealed::{self, Page, Sealed};
 use sameluck_source::{Graph, MAX_CODE_BYTES, PAGE_ADVICE};
 
 use crate::page::PageRules;
 use crate::script::Program;
-use crate::sealed::Sealed;
-use crate::{Budget, Engine, Page, PageCheck, script, sealed, wasm};
+use crate::{Budget, Engine, script, wasm};
 
 /// The stored form is this, a byte for the format's number, a byte for the kind, and the code.
 const MAGIC: &[u8] = b"sameluck source\n";
@@ -55,7 +55,7 @@ enum Code {
 
 impl Source {
     /// The extensions that [`read`](Self::read) takes.
-    pub const EXTENSIONS: &[&str] = &["js", "mjs", "ts", "mts", "wasm"];
+    const EXTENSIONS: &[&str] = &["js", "mjs", "ts", "mts", "wasm"];
 
     /// Reads a `.wasm` file, or a JavaScript or TypeScript file with all that it imports. Rules
     /// that call `sealGame` are built, which takes Node and the npm package `sameluck`.
@@ -99,7 +99,7 @@ impl Source {
     pub fn check_page(
         &self,
         entry: &Path,
-        settings: &PageCheck,
+        settings: &impl serde::Serialize,
     ) -> Result<serde_json::Value, String> {
         let Code::Sealed(Sealed { text, page: Some(page) }) = &self.code else {
             return Err("this is not a page game".to_owned());

@@ -53,7 +53,7 @@ impl Config {
     /// The default of [`idle_timeout`](Self::idle_timeout).
     pub const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(75);
     /// The default of [`lease`](Self::lease).
-    pub const DEFAULT_LEASE: Duration = Duration::from_secs(10);
+    const DEFAULT_LEASE: Duration = Duration::from_secs(10);
 
     /// A server with no games. `database` is `sqlite:PATH`, whose file is made if it is missing, or
     /// `postgres://…`, which any number of servers can share.

@@ -6,6 +6,7 @@
 //! [`read()`] decodes a file, [`parse()`] makes its syntax tree, and a [`Resolver`] finds the files
 //! that it imports. Parse inside [`with_stack_for`], so that deep nesting cannot overflow the stack.
 //! [`Graph::read`] does all that for a game and its imports, and gives plain JavaScript modules.
+//! [`sealed::build`] has the npm package build sealed rules and page games.
 //!
 //! ```no_run
 //! use oxc::allocator::Allocator;
@@ -24,10 +25,12 @@
 
 mod edits;
 mod graph;
+pub mod node_command;
 mod parse;
 mod private;
 mod read;
 mod resolve;
+pub mod sealed;
 mod stack;
 
 use std::fmt;
@@ -38,7 +41,8 @@ pub use graph::{Graph, Module};
 pub use parse::{extension_of, is_sealed, line_and_column, parse};
 pub use private::public_file;
 pub use read::{read, read_up_to};
-pub use resolve::{Resolver, TypeScriptConfig, is_sameluck_import};
+pub(crate) use resolve::TypeScriptConfig;
+pub use resolve::{Resolver, is_sameluck_import};
 pub use stack::{stack_bytes_for, with_stack_for};
 
 /// The `Math` functions whose results ECMAScript lets each engine approximate in its own way.

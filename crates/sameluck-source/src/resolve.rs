@@ -12,7 +12,7 @@ pub fn is_sameluck_import(specifier: &str) -> bool {
 /// What a file's `tsconfig.json` changes in the JavaScript that it compiles to.
 #[derive(Default)]
 #[non_exhaustive]
-pub struct TypeScriptConfig {
+pub(crate) struct TypeScriptConfig {
     /// Class fields are assigned in the constructor, as for a target before ES2022.
     pub assigns_fields: bool,
     /// An import stays even if all that it names are types.
@@ -69,7 +69,7 @@ impl Resolver {
     }
 
     /// The settings for `file`, from the `tsconfig.json` that covers it.
-    pub fn typescript_config(&self, file: &Path) -> TypeScriptConfig {
+    pub(crate) fn typescript_config(&self, file: &Path) -> TypeScriptConfig {
         let Ok(Some(config)) = self.files.find_tsconfig(file) else {
             return TypeScriptConfig::default();
         };

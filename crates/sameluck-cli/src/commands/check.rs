@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use sameluck::host::{GameInfo, Rules};
-use sameluck::{HostedSession, Limits, Replay, Setup};
+use sameluck::{Limits, Replay};
 use sameluck_check::{Check as Kind, Checker, Recorded, Report};
-use sameluck_sandbox::{Budget, Engine, PageCheck, Source};
+use sameluck_sandbox::{Budget, Engine, Source};
 
 use crate::games::{GameArgument, OptionArguments};
 use crate::replays;
@@ -25,11 +25,6 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 /// A page game's own checks play each run several times over, so they take few runs.
 const PAGE_GAMES: u32 = 3;
 const PAGE_SECONDS: u32 = 20;
-
-/// About what the calls for one step cost when they go to another process.
-const LIGHT_STEP: Duration = Duration::from_micros(300);
-/// A trial ends before the first checkpoint, which would count as a slow step.
-const TRIAL_STEPS: usize = 15;
 
 /// The same rules in another engine, and what to call the two.
 type Second = (Arc<dyn Rules>, [&'static str; 2]);
@@ -189,15 +184,15 @@ impl Check {
     ) -> Result<()> {
         let page_game = source.filter(|source| source.page().is_some());
         let Some((source, path)) = page_game.zip(self.game.path()) else { return Ok(()) };
-        let settings = PageCheck {
-            seed: &self.seed,
-            games: self.games.map_or(PAGE_GAMES, |games| games.min(PAGE_GAMES)),
-            max_steps: self.max_steps.unwrap_or(Checker::MAX_STEPS as u32),
-            seconds: PAGE_SECONDS,
-            options: &self.options.resolve(game)?,
-            replay,
-            uses_browser: !self.one_platform,
-        };
+        let settings = serde_json::json!({
+            "seed": self.seed,
+            "games": self.games.map_or(PAGE_GAMES, |games| games.min(PAGE_GAMES)),
+            "maxSteps": self.max_steps.unwrap_or(Checker::MAX_STEPS as u32),
+            "seconds": PAGE_SECONDS,
+            "options": self.options.resolve(game)?,
+            "replay": replay,
+            "usesBrowser": !self.one_platform,
+        });
         let results = source.check_page(path, &settings).map_err(anyhow::Error::msg)?;
         report.add_page_results(results).map_err(anyhow::Error::msg)
     }
@@ -253,9 +248,7 @@ impl Check {
             return Ok((rules, Err("a page game is compared with a browser".to_owned())));
         }
         let mut engines = [(Engine::Node, "Node"), (Engine::QuickJs, "QuickJS")];
-        if self.game.engine() == Engine::QuickJs
-            || (self.game.engine() == Engine::Auto && is_light(source))
-        {
+        if self.game.engine() == Engine::QuickJs {
             engines.reverse();
         }
         let [first, second] = engines.map(|(engine, _)| source.load_on(engine, &budget));
@@ -290,27 +283,6 @@ impl Check {
         let working_crate = Path::new("Cargo.toml").is_file().then_some(Path::new(""));
         Some(home.or(working_crate).map_or(beside, |home| home.join("golden")))
     }
-}
-
-/// Whether plain rules take less time for a step in QuickJS than the check's calls to Node would.
-fn is_light(source: &Source) -> bool {
-    let usual_step = || {
-        let rules = source.load(&Budget::new().with_time(Duration::from_secs(1))).ok()?;
-        let mut session = HostedSession::start_on(rules.open().ok()?, Setup::new("trial")).ok()?;
-        let mut times = Vec::new();
-        while session.scores().is_none() && times.len() < TRIAL_STEPS {
-            let action = session.bot_action_json("random").ok()?;
-            let started = Instant::now();
-            let played = session.act_json(&action);
-            times.push(started.elapsed());
-            if played.is_err() {
-                break;
-            }
-        }
-        times.sort();
-        Some(times.get(times.len().saturating_sub(1) / 2).copied().unwrap_or_default())
-    };
-    !source.is_sealed() && usual_step().is_some_and(|time| time < LIGHT_STEP)
 }
 
 fn is_module(path: &Path) -> bool {

@@ -10,6 +10,5 @@ mod worker;
 
 pub(crate) use link::{link_all, to_script};
 pub(crate) use pool::{Lease, Payload, probe, version};
-pub(crate) use process::{command, kill};
 pub(crate) use protocol::{Call, Fault};
 pub(crate) use worker::Stopped;

@@ -5,10 +5,10 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use sameluck::host::{Script, StateForm};
 use sameluck::{Error, Reason};
-use sameluck_source::{Graph, Module, PACKAGE_FOLDER, PAGE_ADVICE, SEAL_ADVICE, line_at};
+use sameluck_source::{Graph, Module, PACKAGE_FOLDER, PAGE_ADVICE, SEAL_ADVICE, line_at, sealed};
 
 use super::guards::{self, Author};
-use crate::{package, sealed};
+use crate::package;
 
 pub(super) const BRIDGE: &str = "/sandbox/realm/bridge.js";
 const SEALED_FILE: &str = "rules.js";

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use sameluck_sandbox::{Page, Source};
+use sameluck_sandbox::Source;
+use sameluck_source::sealed::Page;
 
 use super::assets::{self, Tag, not_found};
 use crate::Error;

@@ -1,5 +1,8 @@
 //! Sealed rules: one module, which the npm package's builder makes.
 
+mod builder;
+mod page;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,11 +11,11 @@ use std::time::Duration;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use oxc_sourcemap::SourceMap;
-use sameluck_source::{Lines, MAX_CODE_BYTES, lines_of};
 use serde::Deserialize;
 
-use crate::builder;
-use crate::page::{BuiltPage, Page};
+use crate::{Lines, MAX_CODE_BYTES, lines_of};
+use page::BuiltPage;
+pub use page::Page;
 
 const FORMATS: [&str; 2] = ["1", "2"];
 const MAP_COMMENT: &str = "\n//# sourceMappingURL=data:application/json;base64,";
@@ -20,8 +23,10 @@ const BUILD_TIME: Duration = Duration::from_mins(2);
 
 /// A built file with its source map, and what it says of itself if it is a page game's.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Sealed {
+pub struct Sealed {
+    /// The code, which ends in its source map if it has one.
     pub text: Arc<str>,
+    /// The files of its frame, if it is a page game.
     pub page: Option<Arc<Page>>,
 }
 
@@ -42,24 +47,20 @@ struct Built {
 }
 
 /// The file at `path` with what lies beside it, if it is a built file.
-pub(crate) fn read_built(path: &Path) -> Result<Option<Sealed>, String> {
+pub fn read_built(path: &Path) -> Result<Option<Sealed>, String> {
     let Some(text) = read_with_map(path)? else { return Ok(None) };
     let page = Page::described_in(&text).map(|page| page.read_beside(path)).transpose()?;
     Ok(Some(Sealed { text: text.into(), page: page.map(Arc::new) }))
 }
 
 fn read_with_map(path: &Path) -> Result<Option<String>, String> {
-    let text =
-        sameluck_source::read_up_to(path, MAX_CODE_BYTES as u64).map_err(|e| e.to_string())?;
-    match text.strip_prefix(sameluck_source::BUILT_HEADER).and_then(|rest| rest.lines().next()) {
+    let text = crate::read_up_to(path, MAX_CODE_BYTES as u64).map_err(|e| e.to_string())?;
+    match text.strip_prefix(crate::BUILT_HEADER).and_then(|rest| rest.lines().next()) {
         None => Ok(None),
         Some(format) if FORMATS.contains(&format) => {
             // Git may have changed its line ends, which changes nothing for an engine.
             let code = text.replace("\r\n", "\n");
-            let map = sameluck_source::read_up_to(
-                &path.with_added_extension("map"),
-                MAX_CODE_BYTES as u64,
-            );
+            let map = crate::read_up_to(&path.with_added_extension("map"), MAX_CODE_BYTES as u64);
             Ok(Some(match map {
                 Ok(map) if !code.contains(MAP_COMMENT) => with_map(&code, &map),
                 _ => code,
@@ -72,7 +73,7 @@ fn read_with_map(path: &Path) -> Result<Option<String>, String> {
 }
 
 /// The built module, and the files that it was made of.
-pub(crate) fn build(entry: &Path) -> Result<(Sealed, Vec<PathBuf>), String> {
+pub fn build(entry: &Path) -> Result<(Sealed, Vec<PathBuf>), String> {
     let build_without =
         |files: &[PathBuf]| builder::call::<Built>("build", entry, files, BUILD_TIME);
     let mut built = build_without(&[])?;
@@ -100,14 +101,14 @@ fn with_map(code: &str, map: &str) -> String {
 }
 
 /// The code, and its source map as JSON text, which is empty if there is none.
-pub(crate) fn split(text: &str) -> (&str, Vec<u8>) {
+pub fn split(text: &str) -> (&str, Vec<u8>) {
     let (code, encoded) = text.rsplit_once(MAP_COMMENT).unwrap_or((text, ""));
     (code, BASE64_STANDARD.decode(encoded.trim()).unwrap_or_default())
 }
 
 /// The code without its source map, its lines, and the `file:line` that each of those stands for.
 /// Number 0 stands for none of the user's.
-pub(crate) fn unpack(text: &str) -> (&str, Lines, Vec<String>) {
+pub fn unpack(text: &str) -> (&str, Lines, Vec<String>) {
     let (code, json) = split(text);
     let json = String::from_utf8_lossy(&json);
     let mut locations = vec![String::new()];

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::node;
+use crate::node_command as node;
 
 /// Calls a function of `js/src/sealing/build/command.js`, in the first `sameluck` package that the game's file
 /// or this program can import.
