@@ -122,7 +122,7 @@ impl Admin {
     }
 
     async fn remove(&self, player: i64, manner: Removal) -> Result<(), Error> {
-        let outcome = Reason::WrongChallenge.because("its player has been removed").into();
+        let outcome = super::players::removed_meanwhile().into();
         require(
             self.migrated().await?.remove_player(player, &outcome, manner).await?,
             format!("there is no player {player}"),

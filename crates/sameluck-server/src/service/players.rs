@@ -79,7 +79,7 @@ impl Service {
     }
 
     pub async fn erase(&self, player: i64) -> Result<(), Fault> {
-        let outcome = Reason::WrongChallenge.because("its player has been removed").into();
+        let outcome = removed_meanwhile().into();
         let store = self.store.clone();
         // As a task of its own, a long erasure goes on even if the client hangs up.
         let erasing =
@@ -114,6 +114,11 @@ impl Service {
     }
 }
 
-pub(super) fn gone() -> Fault {
+/// The verdict on a run whose player is removed before it is ranked.
+pub(super) fn removed_meanwhile() -> sameluck::Error {
+    Reason::WrongChallenge.because("its player has been removed")
+}
+
+fn gone() -> Fault {
     Refusal::Unauthorized.because("no player has this token")
 }

@@ -75,10 +75,10 @@ impl Service {
     ) -> Result<Submitted, Fault> {
         let player = sender.player;
         let submitted = self.judge_or_queue(challenge, sender, run).await;
-        if let Err(Fault::Rejected(_) | Fault::Refused(Refusal::JustRemoved, _)) = submitted
+        if let Err(Fault::Refused(Refusal::JustRemoved, _)) = submitted
             && let Ok(None) = self.store.name_of(player).await
         {
-            return Err(players::gone());
+            return Err(players::removed_meanwhile().into());
         }
         submitted
     }

@@ -61,7 +61,8 @@ fn drag(verifiers: usize) -> impl FnOnce(Config) -> Config {
     move |config| config.game(rules::<Drag>()).verifiers(verifiers)
 }
 
-/// Sends a run as a new player, and gives the location of its verdict.
+/// Sends a run as a new player, and gives the location of its verdict. The run must take over a
+/// second, or the answer could be the verdict itself.
 async fn queue(site: &Site, client: u8, label: u32, steps: u32) -> String {
     let run = json!({"sameluck": 1, "game": "drag", "version": 1, "seed": TODAY, "actions": [label, 0], "repeats": [steps, 1]});
     let request = post_from(client, &scores_of("drag"), &site.player("a").await);
@@ -84,8 +85,8 @@ async fn honest_runs_are_ranked_while_endless_ones_are_being_judged() {
     }
     until_under_way(1, true).await;
     until_under_way(2, true).await;
-    // One is long itself, and the other comes from the same address as the endless ones.
-    for location in [queue(&front, 2, 4, 2500).await, queue(&front, 1, 5, 500).await] {
+    // One comes from another address, and one from the same address as the endless ones.
+    for location in [queue(&front, 2, 4, 2500).await, queue(&front, 1, 5, 1200).await] {
         assert_eq!(front.ending(&location).await["status"], "ranked");
     }
 }

@@ -401,8 +401,9 @@ async fn a_player_who_is_removed_while_their_run_is_judged_is_told_so() {
             admin.remove_player(1).await.unwrap();
             drop(gate);
         };
-        let ((status, _), ()) = tokio::join!(sending, removing);
-        assert_eq!(status, 401);
+        let ((status, problem), ()) = tokio::join!(sending, removing);
+        assert_eq!(status, 422);
+        assert!(problem.to_string().contains("its player has been removed"), "{problem}");
     }
 }
 

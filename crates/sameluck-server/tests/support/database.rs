@@ -42,6 +42,7 @@ impl Database {
     /// Runs statements behind the server's back, and gives the first column as text.
     pub async fn sql(&self, statements: &str) -> Vec<String> {
         if let Some(path) = self.url.strip_prefix("sqlite:") {
+            let (path, _options) = path.split_once('?').unwrap_or((path, ""));
             return in_sqlite(path, statements).unwrap();
         }
         let (client, talk) = tokio_postgres::connect(&self.url, NoTls).await.unwrap();
