@@ -47,7 +47,7 @@ async function runServer(command, options) {
 
 /** Runs a command as a reader would type it, with something real for each placeholder. */
 function runCommand(typed, { folder, standIns = {}, path }) {
-  const all = { "cargo run --release --": BINARY, "/path/to/dist": `"${dist}"`, ...standIns };
+  const all = { "cargo run --": BINARY, "/path/to/dist": `"${dist}"`, ...standIns };
   const command = Object.entries(all).reduce((text, pair) => text.replaceAll(...pair), typed);
   const PATH = [path, join(home, "node_modules/.bin"), process.env.PATH].filter(Boolean).join(":");
   const own = {

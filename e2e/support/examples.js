@@ -6,7 +6,7 @@ import { BINARY, ROOT, temporaryFolder } from "./binary.js";
 export function exampleCommand(name) {
   const table = readFileSync(join(ROOT, "examples/README.md"), "utf8");
   const [, command] = table.match(new RegExp(`^\\| \`${name}\` .*\`(.*)\` \\|$`, "m"));
-  const words = command.replace("cargo run --release --", "sameluck").split(" ");
+  const words = command.replace("cargo run --", "sameluck").split(" ");
   const env = {
     ...process.env,
     PORT: "0",
