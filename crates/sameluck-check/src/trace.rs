@@ -91,7 +91,15 @@ impl<'a> Play<'a> {
                 seats => Err(Reason::RulesFailed
                     .because(format!("seats must be from 1 to {MAX_SEATS}, not {seats}"))),
             });
-        let conditions = calling("seats, generator or stake", conditions)?;
+        Self::under(calling("seats, generator or stake", conditions)?, host, plan)
+    }
+
+    /// Like [`new`](Self::new), where an earlier play has asked for the conditions.
+    pub fn under(
+        conditions: Conditions,
+        host: &'a mut dyn Host,
+        plan: &Plan,
+    ) -> Result<Self, Box<FailedCall>> {
         let generator = plan.generator.as_ref().unwrap_or(&conditions.generator);
         let chance = calling("generator", Chance::new(&plan.seed, generator))?;
         Ok(Self {
@@ -111,15 +119,15 @@ impl<'a> Play<'a> {
         self.watched("step", |host, chance, events| host.step(action, chance, events))
     }
 
-    /// A step whose [frame](Self::frame) is to have `detail`, and then its answers if `asks`.
+    /// A step whose [frame](Self::frame) is to have `detail`, after which `next` will be asked.
     pub fn record_step(
         &mut self,
         action: &Json,
         detail: Detail,
-        asks: bool,
+        next: &[Question],
     ) -> Result<Effects, Box<FailedCall>> {
         if !self.compares_variables || detail == Detail::Nothing {
-            self.foresee(detail, asks);
+            self.foresee(detail, next);
             return self.step(action);
         }
         calling("reading the variables", realm::note_variables(self.host))?;
@@ -131,17 +139,20 @@ impl<'a> Play<'a> {
     }
 
     /// Saves a host in another process a round trip for each question.
-    fn foresee(&self, detail: Detail, asks: bool) {
+    pub fn foresee(&self, detail: Detail, next: &[Question]) {
         let mut questions = match detail {
             Detail::Nothing => Vec::new(),
             Detail::Fingerprint => vec![Question::Fingerprint],
             Detail::Whole => vec![Question::State],
         };
-        if asks {
-            questions.extend([Question::Scores, Question::Turn, Question::Actions]);
-            questions.extend(self.viewers().map(Question::View));
-        }
+        questions.extend_from_slice(next);
         self.host.foresee(&questions);
+    }
+
+    /// What [`answers`](Self::answers) asks.
+    pub fn questions(&self) -> Vec<Question> {
+        let for_all = [Question::Scores, Question::Turn, Question::Actions];
+        for_all.into_iter().chain(self.viewers().map(Question::View)).collect()
     }
 
     /// Plays on the batch path, and says whether all of `actions` were played.
@@ -238,7 +249,7 @@ pub fn follow_for(
             let is_last = frame == actions.len();
             let detail = effort.detail(plan, frame, is_last);
             let effects = match action {
-                Some(action) => play.record_step(action, detail, false)?,
+                Some(action) => play.record_step(action, detail, &[])?,
                 None => play.set_up(plan)?,
             };
             trace.frames.push(play.frame(effects, detail)?);

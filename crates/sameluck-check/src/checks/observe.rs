@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use sameluck::Json;
-use sameluck::host::{Chance, Conditions, Host, Unsaved};
+use sameluck::host::{Chance, Conditions, Host, Question, Unsaved};
 
 use super::questions;
 use crate::effort::Effort;
@@ -168,8 +168,9 @@ fn play(host: &mut dyn Host, plan: &Plan, effort: Effort, observed: &mut Observe
             break;
         }
         // A state that is loaded is searched before the questions, which must not change it first.
-        let asks = !loads_state || !effort.covers(plan, at + 1);
-        let stepped = play.record_step(&action, effort.detail(plan, at + 1, false), asks);
+        let search = (loads_state && effort.covers(plan, at + 1)).then_some(Question::Unsaved);
+        let next = Vec::from_iter(search.into_iter().chain(play.questions()));
+        let stepped = play.record_step(&action, effort.detail(plan, at + 1, false), &next);
         observed.actions.push(action);
         effects = observed.note(at + 1, FAILS, stepped)?;
     }
@@ -212,7 +213,10 @@ fn first_refused(
     // Mistakes gather at the ends of a list.
     let spread = listed.iter().skip((at + plan.index) % stride).step_by(stride);
     let ends = [listed.first(), listed.last()].into_iter().flatten().filter(|_| stride > 1);
-    for action in ends.chain(spread) {
+    let tried = Vec::from_iter(ends.chain(spread));
+    let later = tried.iter().skip(1).map(|&action| Question::Allows(action.clone()));
+    play.host.foresee(&Vec::from_iter(later));
+    for action in tried {
         if !play.host.allows(action).map_err(|error| FAILS.failed(at, "allows", error))? {
             return Ok(Some(action.clone()));
         }
@@ -239,6 +243,10 @@ fn choose(play: &mut Play, plan: &Plan, at: usize, answers: &Answers) -> Checked
         }
     };
     let Some(action) = action else { return Ok(None) };
+    if plan.info.loads_state() {
+        // The state is read next, to see whether any question has changed it.
+        play.host.foresee(&[Question::State]);
+    }
     if play.host.allows(&action).map_err(|error| FAILS.failed(at, "allows", error))? {
         return Ok(Some(action));
     }

@@ -3,6 +3,8 @@
 //! The game is played twice on one host, and once after an unrelated game. Outside chance, or
 //! anything that the rules keep between games, then shows as a difference.
 
+use std::cell::Cell;
+
 use sameluck::host::{Chance, Host};
 
 use super::Case;
@@ -82,8 +84,14 @@ pub fn set_up_unrelated<'a>(host: &'a mut dyn Host, plan: &Plan) -> Option<Play<
 
 fn play_unrelated(host: &mut dyn Host, plan: &Plan) -> Option<()> {
     let mut play = set_up_unrelated(host, plan)?;
+    if play.host.scores().ok()?.is_some() {
+        return None;
+    }
+    let steps = Cell::new(0);
+    play.host.play_bots(&["random"], &plan.seed, &mut play.chance, &steps, UNRELATED_STEPS).ok()?;
+    // A host may leave some or all of that batch to single steps.
     let mut luck = Chance::for_bot(&plan.seed, u64::MAX - 1);
-    for _ in 0..UNRELATED_STEPS {
+    for _ in steps.get()..UNRELATED_STEPS {
         if play.host.scores().ok()?.is_some() {
             break;
         }

@@ -86,13 +86,17 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
         },
         Err(error) => error.into(),
     };
-    let mut play = Play::new(host, case.plan).map_err(|error| failed(at, error))?;
+    let conditions = observed.conditions.clone().expect("a game with frames has its conditions");
+    let mut play = Play::under(conditions, host, case.plan).map_err(|error| failed(at, error))?;
     let saved = &trace.frames[at];
     play.chance = observed.chances[at + 1].clone();
-    play.host.load(&saved.state).map_err(|error| unloadable(at, &saved.state, error))?;
-
     // What is wrong with the loaded state shows in the next one too, so a sample is enough.
-    if case.effort.covers(case.plan, at) || at + 1 == trace.frames.len() {
+    let is_asked = case.effort.covers(case.plan, at) || at + 1 == trace.frames.len();
+    if is_asked {
+        play.foresee(Detail::Whole, &play.questions());
+    }
+    play.host.load(&saved.state).map_err(|error| unloadable(at, &saved.state, error))?;
+    if is_asked {
         let state = calling("saving", play.host.state()).map_err(|error| failed(at, error))?;
         let answers = play.answers().map_err(|error| failed(at, error))?;
         let difference = difference::in_texts("state", &saved.state, &state)
@@ -103,7 +107,7 @@ fn resume_at(case: &Case, host: &mut dyn Host, at: usize) -> Checked {
     }
     let Some(action) = observed.actions.get(at) else { return Ok(()) };
     let next = play
-        .record_step(action, Detail::Whole, false)
+        .record_step(action, Detail::Whole, &[])
         .and_then(|effects| play.frame(effects, Detail::Whole));
     match (trace.frames.get(at + 1), next) {
         (Some(expected), Ok(next)) => match expected.difference(&next) {

@@ -99,25 +99,27 @@ impl Compiled for InNode {
 /// A method of the bridge that only reads, and its argument.
 struct Inquiry {
     method: &'static str,
-    seat: Option<String>,
+    argument: Option<String>,
 }
 
 impl Inquiry {
     fn of(question: &Question) -> Self {
-        let (method, seat) = match question {
+        let (method, argument) = match question {
             Question::State => ("state", None),
             Question::Fingerprint => ("fingerprint", None),
             Question::Scores => ("scores", None),
             Question::Turn => ("turn", None),
             Question::Actions => ("actions", None),
             Question::View(seat) => ("view", Some(seat.to_string())),
+            Question::Allows(action) => ("allows", Some(action.as_str().to_owned())),
+            Question::Unsaved => ("unsaved", None),
         };
-        Self { method, seat }
+        Self { method, argument }
     }
 
     fn to_call(&self) -> Call<'_> {
         let while_running = matches!(self.method, "turn" | "actions");
-        let texts = self.seat.as_deref().into_iter().collect();
+        let texts = self.argument.as_deref().into_iter().collect();
         Call { method: self.method, texts, chance: None, while_running }
     }
 }
@@ -138,7 +140,7 @@ impl Instance {
     fn early_answer(&self, method: &str, texts: &[&str]) -> Option<Result<String, Error>> {
         let mut answers = self.early_answers.borrow_mut();
         let (inquiry, answer) = answers.pop_front()?;
-        if inquiry.method == method && inquiry.seat.as_deref() == texts.first().copied() {
+        if inquiry.method == method && inquiry.argument.as_deref() == texts.first().copied() {
             return Some(answer);
         }
         // A call that was cut short has spoiled the game, whether or not its answer is wanted.

@@ -8,7 +8,7 @@ mod program;
 mod quickjs;
 mod timed;
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::sync::Arc;
 
 use sameluck::host::{
@@ -63,12 +63,7 @@ impl Rules for ScriptRules {
 
     fn open(&self) -> Result<Box<dyn Host>, Error> {
         let interpreter = TimedInterpreter::start(&self.compiled, &self.budget)?;
-        Ok(Box::new(ScriptHost {
-            interpreter,
-            info: self.info.clone(),
-            has_set_up: false,
-            foreseen: RefCell::default(),
-        }))
+        Ok(Box::new(ScriptHost { interpreter, info: self.info.clone(), has_set_up: false }))
     }
 
     fn divergence_advice(&self, _host: &dyn Host) -> Option<String> {
@@ -80,8 +75,6 @@ struct ScriptHost {
     interpreter: TimedInterpreter,
     info: Arc<GameInfo>,
     has_set_up: bool,
-    /// What will be asked after the next set-up or step.
-    foreseen: RefCell<Vec<Question>>,
 }
 
 impl ScriptHost {
@@ -114,7 +107,7 @@ impl Host for ScriptHost {
             self.interpreter.reload()?;
         }
         self.interpreter.restart()?;
-        self.interpreter.advance("setup", &encode(options), &self.foreseen.take(), chance, events)
+        self.interpreter.advance("setup", &encode(options), chance, events)
     }
 
     fn state(&self) -> Result<String, Error> {
@@ -164,7 +157,7 @@ impl Host for ScriptHost {
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
-        self.interpreter.advance("step", action.as_str(), &self.foreseen.take(), chance, events)?;
+        self.interpreter.advance("step", action.as_str(), chance, events)?;
         self.interpreter.stopwatch.add_step();
         Ok(())
     }
@@ -252,7 +245,7 @@ impl Hooks for ScriptHost {
     }
 
     fn foresee(&self, questions: &[Question]) {
-        self.foreseen.replace(questions.to_vec());
+        self.interpreter.foreseen.replace(questions.to_vec());
     }
 
     fn redeal(&mut self, seat: usize, chance: &mut Chance) -> Result<bool, Error> {

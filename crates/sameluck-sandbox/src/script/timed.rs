@@ -19,6 +19,8 @@ pub(super) struct TimedInterpreter {
     /// filled the memory may still be in a module's variables.
     interpreter: RefCell<Result<Box<dyn Interpreter>, Error>>,
     pub stopwatch: Rc<Stopwatch>,
+    /// What will be asked after the next call.
+    pub foreseen: RefCell<Vec<Question>>,
     /// The names of the scripts that this interpreter has loaded.
     tools: RefCell<Vec<&'static str>>,
 }
@@ -27,7 +29,13 @@ impl TimedInterpreter {
     pub fn start(compiled: &Arc<dyn Compiled>, budget: &Budget) -> Result<Self, Error> {
         let stopwatch = Rc::new(Stopwatch::new(budget));
         let interpreter = RefCell::new(Ok(compiled.clone().start(&stopwatch)?));
-        Ok(Self { compiled: compiled.clone(), interpreter, stopwatch, tools: RefCell::default() })
+        Ok(Self {
+            compiled: compiled.clone(),
+            interpreter,
+            stopwatch,
+            foreseen: RefCell::default(),
+            tools: RefCell::default(),
+        })
     }
 
     /// Gives a new budget, and a new interpreter if the old one was stopped.
@@ -55,7 +63,10 @@ impl TimedInterpreter {
         arguments: &[&str],
         chance: Option<&mut Chance>,
     ) -> Result<String, Error> {
-        self.timed(|interpreter| interpreter.call(method, arguments, chance))
+        self.timed(|interpreter| {
+            interpreter.foresee(&self.foreseen.take());
+            interpreter.call(method, arguments, chance)
+        })
     }
 
     /// For a batch. It adds the steps that were completed to `steps`, even if it fails.
@@ -106,15 +117,11 @@ impl TimedInterpreter {
         &self,
         method: &str,
         argument: &str,
-        foreseen: &[Question],
         chance: &mut Chance,
         events: &mut Events,
     ) -> Result<(), Error> {
         let listens = if events.is_listening() { "listens" } else { "" };
-        let emitted = self.timed(|interpreter| {
-            interpreter.foresee(foreseen);
-            interpreter.call(method, &[argument, listens], Some(chance))
-        })?;
+        let emitted = self.call(method, &[argument, listens], Some(chance))?;
         if events.is_listening() {
             relay_events(decode("emit", &emitted)?, events);
         }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Chance, Unsaved};
-use crate::Error;
+use crate::{Error, Json};
 
 /// A tool's own JavaScript, which runs beside JavaScript rules to save a call for each question.
 ///
@@ -18,7 +18,7 @@ pub struct Script {
 }
 
 /// A method of [`Host`](super::Host) that a caller can [announce](Hooks::foresee).
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each is the method of its name")]
 pub enum Question {
     State,
@@ -27,6 +27,8 @@ pub enum Question {
     Turn,
     Actions,
     View(usize),
+    Allows(Json),
+    Unsaved,
 }
 
 /// The calls that the check, the odds engine and the search bot make. A game can be played and
@@ -82,7 +84,7 @@ pub trait Hooks {
         Ok(None)
     }
 
-    /// Announces what the caller will ask right after its next `setup` or `step`, in this order, so
+    /// Announces what the caller will ask right after its next call, in this order, so
     /// that a host in another process can answer it all at once. Once the scores have shown the
     /// game's end, the turn and the actions are left out.
     fn foresee(&self, _questions: &[Question]) {}
