@@ -7,7 +7,7 @@ import { run } from "./support/packages.js";
 
 test("the command is the repository's only binary", () => {
   const manifests = run(
-    "find . -name Cargo.toml -not -path '*/target/*' -not -path './dist/*'",
+    "find . -name Cargo.toml -not -path '*/target/*' -not -path '*/node_modules/*' -not -path './dist/*'",
     ROOT,
   )
     .trim()

@@ -1,7 +1,7 @@
 // The packages that `scripts/pack` makes, installed outside the checkout.
 
 import { execSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, ROOT, temporaryFolder } from "./binary.js";
 
@@ -19,11 +19,15 @@ export function run(command, cwd, env = {}) {
   }
 }
 
-/** `scripts/test` packs once for all test files, since packing writes into `js` and cannot run twice at a time. */
+/**
+ * A folder of packages that the test may move or change. `scripts/test` packs once for all test files,
+ * since packing writes into `js` and cannot run twice at a time.
+ */
 function packedFolder() {
-  if (process.env.SAMELUCK_TEST_PACKAGES) return process.env.SAMELUCK_TEST_PACKAGES;
   const dist = join(temporaryFolder(), "packed here");
-  run(`scripts/pack "${dist}"`, ROOT, { SAMELUCK_BINARY: BINARY });
+  const packed = process.env.SAMELUCK_TEST_PACKAGES;
+  if (packed) cpSync(packed, dist, { recursive: true, preserveTimestamps: true });
+  else run(`scripts/pack "${dist}"`, ROOT, { SAMELUCK_BINARY: BINARY });
   return dist;
 }
 

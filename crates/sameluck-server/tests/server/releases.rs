@@ -93,6 +93,10 @@ async fn carry_on(database: Database, release: &Path, engine: &str) {
 /// Its run is stored compressed, and its frame's files apart from its rules.
 async fn watch_the_page_game(site: &Site, release: &Path) {
     assert_eq!(faults_of_runs(site, "keys", "level/v1").await, [None]);
+    // With a later version on offer, the files can come only from the database.
+    let later = "id: 'keys', version: 2, setup: () => ({}), actions: () => [], step() {}, scores: () => [0],
+                 boards: { level: { period: 'forever', seed: 'level', replays: 'public' } }";
+    let site = site.restart(crate::dealt::script(later)).await.unwrap();
     let level = site.get("/games/keys/1/page/level.json").await;
     assert_eq!(level, (200, json!({"worth": 100, "milliseconds": 20000})));
 

@@ -85,7 +85,7 @@ fn assert_caught(file: &str, name: &str, place: Value, says: &str) {
     project.choose(file, name, false);
     let (status, output) = project.shell(&check);
     assert_eq!(status, 0, "{output}");
-    assert_eq!(output.contains("played in QuickJS and in Node"), needs_node, "{output}");
+    assert_eq!(output.contains("played in Node and in QuickJS"), needs_node, "{output}");
 }
 
 macro_rules! caught {
