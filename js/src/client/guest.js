@@ -1,5 +1,5 @@
 import { isRefusal } from "./request.js";
-import { read, write } from "./storage.js";
+import { read, readText, write } from "./storage.js";
 
 /** @import { Client } from "../client.js" */
 
@@ -13,6 +13,8 @@ import { read, write } from "./storage.js";
  */
 
 const MOST_EARLIER_TOKENS = 16;
+/** A lock can reach another tab before a change to `localStorage` does, so it is held this much longer. */
+const STORAGE_LAG_MILLISECONDS = 1000;
 
 /** This browser's player, for a game with no accounts of its own. All tabs share it. */
 export class Guest {
@@ -145,22 +147,31 @@ export class Guest {
    * @returns {Promise<T>}
    */
   #exclusively(work) {
-    let hasBegun = false;
-    const begin = () => {
-      hasBegun = true;
-      return work();
-    };
-    const locked = async () => {
-      try {
-        return await navigator.locks.request(this.#key, begin);
-      } catch (error) {
-        if (hasBegun) throw error;
-        return work();
-      }
-    };
-    const result = this.#queue.then(locked);
+    const result = this.#queue.then(() => this.#locked(work));
     this.#queue = result.catch(() => {});
     return result;
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  #locked(work) {
+    return new Promise((resolve) => {
+      const hold = async () => {
+        const before = readText(this.#key);
+        const working = work();
+        resolve(working);
+        await working.catch(() => {});
+        if (readText(this.#key) === before) return;
+        await new Promise((release) => setTimeout(release, STORAGE_LAG_MILLISECONDS));
+      };
+      // `hold` never fails, so a failure means that this page may take no lock.
+      const unlocked = () => resolve(work());
+      if (globalThis.navigator?.locks) navigator.locks.request(this.#key, hold).catch(unlocked);
+      else unlocked();
+    });
   }
 }
 
