@@ -71,7 +71,7 @@ export default function* () {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    const [times, outOf] = expected?.[0].split("/") ?? [mean[0], 1];
+    const [times, outOf = 1] = expected?.[0].split("/") ?? mean;
     assert.ok(Math.abs(times / outOf - known) < 5e-7, `the mean of ${game} is ${times / outOf}`);
     assert.ok(kibibytes < (game === "yahtzee" ? 2 : 1) << 20, `${game} takes ${kibibytes} KiB`);
     yield {

@@ -23,10 +23,15 @@ for (const name of ["requestAnimationFrame", "setTimeout", "setInterval"]) {
   const schedule = window[name];
   window[name] = (callback, ...rest) => schedule(marked(callback), ...rest);
 }
-const { addEventListener: listen } = EventTarget.prototype;
-EventTarget.prototype.addEventListener = function (type, listener, options) {
-  listen.call(this, type, marked(listener), options);
-};`;
+// A listener keeps one marked form, so that the game can remove it again.
+const markedListeners = new WeakMap();
+for (const name of ["addEventListener", "removeEventListener"]) {
+  const change = EventTarget.prototype[name];
+  EventTarget.prototype[name] = function (type, listener, options) {
+    if (listener && !markedListeners.has(listener)) markedListeners.set(listener, marked(listener));
+    change.call(this, type, markedListeners.get(listener), options);
+  };
+}`;
 
 /** @param {TraceEvent} event */
 const isCall = ({ name, ph }) => ph === "X" && /^(FunctionCall|RunMicrotasks)$/.test(name);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -39,6 +39,8 @@ pub fn send_all(address: &str, path: &str, file: &str, connections: usize) -> Re
     })
 }
 
+const PATIENCE: Duration = Duration::from_mins(2);
+
 /// Gives the seconds that each of its requests took.
 async fn keep_sending(
     stream: TcpStream,
@@ -50,17 +52,28 @@ async fn keep_sending(
     let mut waits = Vec::new();
     while let Some(request) = requests.get(next.fetch_add(1, Ordering::Relaxed)) {
         let start = Instant::now();
-        let mut head = String::new();
-        stream.write_all(request.as_bytes()).await?;
-        while !head.ends_with("\r\n\r\n") {
-            ensure!(stream.read_line(&mut head).await? > 0, "the server hung up");
+        // A run that has waited too long in the queue gets 503, and its verdict when it is sent again.
+        let mut answer = exchange(&mut stream, request).await?;
+        while answer.starts_with("http/1.1 503") {
+            ensure!(start.elapsed() < PATIENCE, "{answer}");
+            answer = exchange(&mut stream, request).await?;
         }
-        head.make_ascii_lowercase();
-        let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
-        let mut body = vec![0; length.context("an answer has no length")?.parse()?];
-        stream.read_exact(&mut body).await?;
-        ensure!(head.starts_with("http/1.1 201"), "{head}{}", String::from_utf8_lossy(&body));
+        ensure!(answer.starts_with("http/1.1 20"), "{answer}");
         waits.push(start.elapsed().as_secs_f64());
     }
     Ok(waits)
+}
+
+/// Gives the answer's head in lower case, and its body.
+async fn exchange(stream: &mut BufReader<TcpStream>, request: &str) -> Result<String> {
+    let mut head = String::new();
+    stream.write_all(request.as_bytes()).await?;
+    while !head.ends_with("\r\n\r\n") {
+        ensure!(stream.read_line(&mut head).await? > 0, "the server hung up");
+    }
+    head.make_ascii_lowercase();
+    let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
+    let mut body = vec![0; length.context("an answer has no length")?.parse()?];
+    stream.read_exact(&mut body).await?;
+    Ok(head + &String::from_utf8_lossy(&body))
 }
