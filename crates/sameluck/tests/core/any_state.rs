@@ -194,10 +194,13 @@ fn luck_feeds_rand_with_the_generators_own_words() {
     let session = Session::<Drawn>::new("rand").unwrap();
     let mut rng = Sfc32::from_text("rand");
     let Drawn(word, wide, bytes, float) = session.state();
-    let [a, b, c, d, e, f] = [(); 6].map(|()| rng.word());
-    assert_eq!((*word, **wide), (a, u64::from(b) + (u64::from(c) << 32)));
-    assert_eq!(bytes[..], [d.to_le_bytes(), e.to_le_bytes()].concat()[..6]);
-    assert_eq!(f64::from(*float), f64::from(f / 256) / 16_777_216.0);
+    assert_eq!(*word, rng.word());
+    let low = u64::from(rng.word());
+    let high = u64::from(rng.word());
+    assert_eq!(**wide, low + (high << 32));
+    let two_words = [rng.word().to_le_bytes(), rng.word().to_le_bytes()].concat();
+    assert_eq!(bytes[..], two_words[..6]);
+    assert_eq!(f64::from(*float), f64::from(rng.word() / 256) / 16_777_216.0);
 }
 
 #[derive(Default, Serialize, Deserialize)]
